@@ -1,0 +1,3 @@
+//! The `setwise` command.
+
+fn main() {}

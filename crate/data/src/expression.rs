@@ -1,0 +1,128 @@
+//! A matrix of genes by samples.
+
+use std::borrow::Cow;
+
+use ndarray::{Array2, ArrayView1, CowArray, Ix2};
+
+/// Expression values with their names. A missing value is NaN; no value is infinite.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expression {
+    /// The rows' identifiers.
+    pub genes: Vec<String>,
+    /// The columns' names, all distinct.
+    pub samples: Vec<String>,
+    /// Genes by samples.
+    pub values: Values,
+}
+
+/// How the values are stored.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Values {
+    /// Every value, in row-major order.
+    Dense(Array2<f64>),
+    /// Only the values that are not zero.
+    Sparse(Sparse),
+}
+
+/// Compressed sparse rows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sparse {
+    /// Row `i` holds the entries `starts[i]..starts[i + 1]`.
+    pub starts: Vec<usize>,
+    /// Each entry's column, increasing within a row.
+    pub columns: Vec<u32>,
+    /// Each entry's value, never zero.
+    pub values: Vec<f64>,
+}
+
+impl Sparse {
+    /// The columns and values of one row's entries.
+    pub fn row(&self, row: usize) -> (&[u32], &[f64]) {
+        let entries = self.starts[row]..self.starts[row + 1];
+        (&self.columns[entries.clone()], &self.values[entries])
+    }
+}
+
+impl Expression {
+    /// A dense matrix with a row for each gene and a column for each sample.
+    pub fn new(genes: Vec<String>, samples: Vec<String>, values: Array2<f64>) -> Self {
+        assert_eq!(values.dim(), (genes.len(), samples.len()));
+        let values = if values.is_standard_layout() { values } else { values.as_standard_layout().into_owned() };
+        Self { genes, samples, values: Values::Dense(values) }
+    }
+
+    /// One gene's value in every sample.
+    pub fn row(&self, gene: usize) -> Cow<'_, [f64]> {
+        match &self.values {
+            Values::Dense(matrix) => Cow::Borrowed(matrix.row(gene).to_slice().expect("rows are contiguous")),
+            Values::Sparse(sparse) => {
+                let mut row = vec![0.0; self.samples.len()];
+                let (columns, values) = sparse.row(gene);
+                columns.iter().zip(values).for_each(|(&column, &value)| row[column as usize] = value);
+                Cow::Owned(row)
+            }
+        }
+    }
+
+    /// The given genes in the given samples, as a dense block.
+    pub fn block(&self, genes: &[usize], samples: &[usize]) -> Array2<f64> {
+        let mut values = Vec::with_capacity(genes.len() * samples.len());
+        for &gene in genes {
+            let row = self.row(gene);
+            values.extend(samples.iter().map(|&sample| row[sample]));
+        }
+        Array2::from_shape_vec((genes.len(), samples.len()), values).expect("one value for each cell")
+    }
+
+    /// The whole matrix. Sparse values are expanded, so prefer [`Expression::row`] where that will do.
+    pub fn dense(&self) -> CowArray<'_, f64, Ix2> {
+        match &self.values {
+            Values::Dense(matrix) => matrix.view().into(),
+            Values::Sparse(_) => {
+                let mut matrix = Array2::zeros((self.genes.len(), self.samples.len()));
+                for (gene, mut row) in matrix.rows_mut().into_iter().enumerate() {
+                    row.assign(&ArrayView1::from(&*self.row(gene)));
+                }
+                matrix.into()
+            }
+        }
+    }
+
+    /// The stored values in no particular order: all of a dense matrix, the non-zero ones of a sparse one.
+    pub fn stored(&self) -> &[f64] {
+        match &self.values {
+            Values::Dense(matrix) => matrix.as_slice().expect("the matrix is row-major"),
+            Values::Sparse(sparse) => &sparse.values,
+        }
+    }
+
+    /// Whether every observed value is whole and not negative.
+    pub fn is_counts(&self) -> bool {
+        self.stored().iter().all(|&value| value.is_nan() || (value >= 0.0 && value == value.trunc()))
+    }
+
+    /// The given genes in the given samples, both in increasing order, stored as before.
+    #[must_use]
+    pub fn select(&self, genes: &[usize], samples: &[usize]) -> Self {
+        let pick = |names: &[String], places: &[usize]| places.iter().map(|&place| names[place].clone()).collect();
+        let values = match &self.values {
+            Values::Dense(_) => Values::Dense(self.block(genes, samples)),
+            Values::Sparse(sparse) => {
+                let mut new_column = vec![None; self.samples.len()];
+                (0..).zip(samples).for_each(|(new, &old)| new_column[old] = Some(new));
+                let mut kept = Sparse { starts: vec![0], columns: Vec::new(), values: Vec::new() };
+                for (columns, values) in genes.iter().map(|&gene| sparse.row(gene)) {
+                    for (&column, &value) in columns.iter().zip(values) {
+                        if let Some(column) = new_column[column as usize] {
+                            kept.columns.push(column);
+                            kept.values.push(value);
+                        }
+                    }
+                    kept.starts.push(kept.values.len());
+                }
+                Values::Sparse(kept)
+            }
+        };
+        Self { genes: pick(&self.genes, genes), samples: pick(&self.samples, samples), values }
+    }
+}

@@ -1,0 +1,19 @@
+//! What an analysis returns, as plain data that every layer can share: tables, figure descriptions, notes and errors.
+//!
+//! There are no numerics here, so the page can link this crate and stay small.
+
+mod control;
+mod error;
+pub mod figure;
+mod note;
+pub mod packed;
+mod report;
+mod table;
+mod tsv;
+pub mod words;
+
+pub use control::{Control, ControlKind, Drawn, Settings};
+pub use error::{Error, Place, Result};
+pub use note::{Level, Note, Notes};
+pub use report::{Action, FigureEntry, Finding, Report, Scope};
+pub use table::{Cell, Column, Table, Values};
