@@ -1,1 +1,23 @@
-//! Numerics that know nothing of genes.
+//! Numerics that know nothing of genes: distributions, ranks, linear models, resampling and clustering.
+//!
+//! A missing value is NaN throughout. Nothing here reads a clock or the system's randomness, and elementary functions
+//! come from `libm`, so a result depends only on its arguments.
+
+pub mod adjust;
+pub mod cluster;
+pub mod describe;
+pub mod distribution;
+pub mod kernel;
+pub mod linalg;
+pub mod linear;
+pub mod membership;
+pub mod random;
+pub mod rank;
+pub mod relabel;
+pub mod shrink;
+pub mod smooth;
+pub mod special;
+pub mod walk;
+
+#[cfg(test)]
+mod testing;

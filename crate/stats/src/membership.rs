@@ -1,0 +1,113 @@
+//! Many subsets of one range of items, as a sparse 0/1 matrix.
+
+use ndarray::{Array2, ArrayView2, s};
+use serde::{Deserialize, Serialize};
+use wide::f64x4;
+
+/// Columns summed at a time: one cache line of each item.
+const LANES: usize = 8;
+
+/// For each subset, the distinct items that it holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Membership {
+    ends: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl Membership {
+    /// Adds a subset.
+    pub fn push(&mut self, items: impl IntoIterator<Item = u32>) {
+        self.items.extend(items);
+        self.ends.push(self.items.len() as u32);
+    }
+
+    /// The number of subsets.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are no subsets.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The items of one subset.
+    pub fn get(&self, subset: usize) -> &[u32] {
+        let start = subset.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.items[start as usize..self.ends[subset] as usize]
+    }
+
+    /// The items of each subset in turn.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> {
+        (0..self.len()).map(|subset| self.get(subset))
+    }
+
+    /// The sum of the subsets' sizes, which is the cost of most work on them.
+    pub fn total_size(&self) -> usize {
+        self.items.len()
+    }
+
+    /// The items that some subset holds, in increasing order, and the same subsets as places in that list.
+    pub fn compact(&self) -> (Vec<usize>, Self) {
+        let mut places = vec![None; self.items.iter().max().map_or(0, |&last| last as usize + 1)];
+        self.items.iter().for_each(|&item| places[item as usize] = Some(0));
+        let used: Vec<usize> = (0..places.len()).filter(|&item| places[item].is_some()).collect();
+        (0..).zip(&used).for_each(|(place, &item)| places[item] = Some(place));
+        let items = self.items.iter().filter_map(|&item| places[item as usize]).collect();
+        (used, Self { ends: self.ends.clone(), items })
+    }
+
+    /// For `values` of items by columns, each subset's sum of each column: subsets by columns.
+    pub fn sums(&self, values: ArrayView2<f64>) -> Array2<f64> {
+        let mut sums = Array2::zeros((self.len(), values.ncols()));
+        let mut panel = vec![[f64x4::ZERO; 2]; values.nrows()];
+        for first in (0..values.ncols()).step_by(LANES) {
+            let columns = first..values.ncols().min(first + LANES);
+            for (lanes, row) in panel.iter_mut().zip(values.slice(s![.., columns.clone()]).rows()) {
+                bytemuck::cast_slice_mut(lanes)
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(lane, &value): (&mut f64, _)| *lane = value);
+            }
+            for (items, row) in self.iter().zip(sums.slice_mut(s![.., columns]).rows_mut()) {
+                let total: [f64; LANES] = bytemuck::cast(sum_rows(&panel, items));
+                row.into_iter().zip(total).for_each(|(sum, total)| *sum = total);
+            }
+        }
+        sums
+    }
+}
+
+#[inline(never)]
+fn sum_rows(panel: &[[f64x4; 2]], items: &[u32]) -> [f64x4; 2] {
+    let rows = items.iter().map(|&item| &panel[item as usize]);
+    rows.fold([f64x4::ZERO; 2], |[left, right], row| [left + row[0], right + row[1]])
+}
+
+impl<S: IntoIterator<Item = u32>> FromIterator<S> for Membership {
+    fn from_iter<I: IntoIterator<Item = S>>(subsets: I) -> Self {
+        let mut membership = Self::default();
+        subsets.into_iter().for_each(|items| membership.push(items));
+        membership
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Axis;
+
+    use super::*;
+
+    #[test]
+    fn sums_match_a_plain_loop_before_and_after_compacting() {
+        let membership: Membership = [vec![5, 0, 3], vec![], vec![3]].into_iter().collect();
+        let values = Array2::from_shape_fn((7, 11), |(item, column)| (item * 100 + column) as f64);
+        let expected = Array2::from_shape_fn((3, 11), |(subset, column)| {
+            membership.get(subset).iter().map(|&item| values[[item as usize, column]]).sum::<f64>()
+        });
+        assert_eq!(membership.sums(values.view()), expected);
+        let (used, compact) = membership.compact();
+        assert_eq!(used, [0, 3, 5]);
+        assert_eq!(compact.sums(values.select(Axis(0), &used).view()), expected);
+    }
+}
