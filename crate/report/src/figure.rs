@@ -51,7 +51,7 @@ pub enum Body {
     /// A coloured matrix.
     Heatmap(Box<Heatmap>),
     /// Nodes and edges.
-    Network(Network),
+    Network(Box<Network>),
     /// What several lists share.
     Venn(Venn),
 }
@@ -89,7 +89,7 @@ impl From<Heatmap> for Body {
 
 impl From<Network> for Body {
     fn from(network: Network) -> Self {
-        Self::Network(network)
+        Self::Network(Box::new(network))
     }
 }
 

@@ -1,0 +1,140 @@
+//! Heatmaps. The cost is one pass over the cells in view; where they outnumber the pixels, their mean is shown.
+
+mod cells;
+mod side;
+
+use setwise_report::{
+    figure::{Colours, Heatmap, Side, Symbol},
+    words::rounded,
+};
+
+use self::side::{Dimension, Window};
+use crate::{
+    Hit, Point, Rect, Room, Scene, Style,
+    colouring::{self, Colouring, Mapping},
+    hit::{Area, Target},
+    legend::{self, Glyph, Guide, Key, Legend},
+    names::{Fitted, LEAST_PITCH},
+    palette::Palette,
+    scene::{Finish, Font},
+    text,
+};
+
+/// A part of a heatmap that can be pointed at: the cells, or the bars or names of one side.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Part {
+    /// The rows that it spans from top to bottom, if it has any.
+    rows: Vec<usize>,
+    /// The columns that it spans from left to right, if it has any.
+    columns: Vec<usize>,
+}
+
+/// Draws the heatmap and its legend, and returns the lowest y used.
+pub(crate) fn draw(scene: &mut Scene, map: &Heatmap, style: &Style, room: Room) -> f64 {
+    let shape = (map.rows.names.names.len(), map.columns.names.names.len());
+    if map.values.is_empty() || shape.0.checked_mul(shape.1) != Some(map.values.len()) {
+        return crate::explain(scene, "There is nothing to draw.", room);
+    }
+    let (palette, view) = (scene.palette, style.view.bounded());
+    let mapping = Mapping::new(&map.scale, map.values.iter().map(|&value| value.into()), palette);
+    let legend = Legend::new(&guides(map, &mapping, palette), room.width, palette);
+    let mut rows = Window::new(&map.rows, Dimension::Rows, view.y, map.compact, style.y_label.as_deref());
+    let mut columns = Window::new(&map.columns, Dimension::Columns, view.x, map.compact, style.x_label.as_deref());
+    let inner = Room { height: room.height.map(|height| height - legend.height()), ..room };
+    let frame = fit(map, &mut rows, &mut columns, inner, palette);
+
+    cells::draw(scene, map, &mapping, [&rows.shown, &columns.shown], frame);
+    for window in [&rows, &columns] {
+        window.draw(scene, frame, style);
+    }
+    let part = Part { rows: rows.shown.clone(), columns: columns.shown.clone() };
+    scene.region(Area::Rect(frame), Target::Heatmap(Box::new(part)));
+    scene.viewport = Some(frame);
+    scene.least_span = ((6.0 / shape.1 as f64).min(1.0), (6.0 / shape.0 as f64).min(1.0));
+
+    let bottom = frame.bottom() + columns.after();
+    legend.draw(scene, (room.left, room.width), frame.centre().0, bottom);
+    bottom + legend.height()
+}
+
+/// Fits the names of both sides, and returns where the cells go. The size does not depend on the zoom.
+fn fit(map: &Heatmap, rows: &mut Window, columns: &mut Window, room: Room, palette: &Palette) -> Rect {
+    let (row_count, column_count) = (map.rows.names.names.len() as f64, map.columns.names.names.len() as f64);
+    let bar_title = text::widest(&columns.bar_titles(), Font::new(10.0, palette.ink)).min(0.25 * room.width);
+    let widest_cell = if row_count > 12.0 { 44.0 } else { 64.0 };
+    let name_room = (0.42 * room.width).max(room.width - rows.before() - 24.0 - widest_cell * column_count).min(380.0);
+    let pitch = if map.compact || row_count > 130.0 { 0.0 } else { (8.0 + 230.0 / row_count).min(34.0) };
+    let natural = if pitch == 0.0 { (14.0 * row_count).min(460.0) } else { pitch * row_count };
+
+    // The names of the columns are not known until those of the rows are, so the first round works from a guess.
+    let (mut frame, mut after) = (Rect::default(), 60.0);
+    for _ in 0..2 {
+        let whole = room.height.unwrap_or(natural + columns.before() + after);
+        let height = if room.height.is_some() { (whole - columns.before() - after).max(24.0) } else { natural };
+        let pitch = height / rows.shown.len() as f64;
+        let names = rows.names().filter(|_| pitch >= LEAST_PITCH);
+        rows.fitted = names.map(|names| Fitted::beside(&names, pitch, name_room, palette.ink));
+        let right = rows.after().max(if bar_title > 0.0 { bar_title + 6.0 } else { 0.0 });
+        let width = (room.width - rows.before() - right).min(widest_cell * column_count).max(24.0);
+        let left = room.left + rows.before() + (room.width - rows.before() - width - right).max(0.0) / 2.0;
+
+        let (pitch, depth) = (width / columns.shown.len() as f64, room.height.map_or(170.0, |height| 0.25 * height));
+        let names = columns.names().filter(|_| pitch >= LEAST_PITCH);
+        let spare = if map.rows.bars.is_empty() { left - room.left } else { 0.0 };
+        columns.fitted = names.map(|names| Fitted::below(&names, pitch, depth, spare, palette.ink));
+        columns.least_after = text::widest(&rows.bar_titles(), Font::new(10.0, palette.ink)).min(90.0) + 6.0;
+        after = columns.after();
+        frame = Rect::new(left, room.top + columns.before(), width, height);
+    }
+    Rect {
+        height: room.height.map_or(frame.height, |whole| (whole - columns.before() - after).max(frame.height - 1.0)),
+        ..frame
+    }
+}
+
+fn guides(map: &Heatmap, mapping: &Mapping, palette: &'static Palette) -> Vec<Guide> {
+    let swatch = |colour, _| Glyph::Swatch(colour);
+    let mut keys = Vec::new();
+    if map.values.iter().any(|value| value.is_nan()) {
+        keys.push(Key::new("missing", Glyph::Swatch(cells::missing(mapping, palette))));
+    }
+    for (label, radius) in map.dot_labels.iter().zip([1.8, 3.4]).filter(|(label, _)| !label.is_empty()) {
+        keys.push(Key::new(label, Glyph::Symbol(Symbol::Circle, radius, dot_finish(palette))));
+    }
+    let bars =
+        map.columns.bars.iter().chain(&map.rows.bars).filter_map(|bar| Colouring::new(bar, palette).guide(&swatch));
+    let mut guides = Vec::new();
+    for guide in [mapping.guide(&swatch), Guide::keys("", keys)].into_iter().chain(bars) {
+        legend::merge(&mut guides, guide);
+    }
+    guides
+}
+
+fn dot_finish(palette: &Palette) -> Finish {
+    Finish::outlined(palette.soft_ink.faded(0.8), 0.5).fill(crate::Colour::WHITE)
+}
+
+/// Fills in the row, column and value under the pointer, and narrows the hit's bounds to them.
+pub(crate) fn describe(hit: &mut Hit, map: &Heatmap, part: &Part, pointer: Point) -> Option<()> {
+    let (across, down) = hit.bounds.shares(pointer);
+    let place = |shown: &[usize], share: f64| ((share * shown.len() as f64) as usize).min(shown.len().max(1) - 1);
+    let (x, y) = (place(&part.columns, across), place(&part.rows, down));
+    let (width, height) = (part.columns.len().max(1) as f64, part.rows.len().max(1) as f64);
+    let corner = |step: f64| hit.bounds.at(((x as f64 + step) / width, (y as f64 + step) / height));
+    hit.bounds = Rect::between(corner(0.0), corner(1.0));
+
+    let (row, column) = (part.rows.get(y).copied(), part.columns.get(x).copied());
+    let sides: Vec<(&Side, usize)> =
+        [(&map.rows, row), (&map.columns, column)].into_iter().filter_map(|(side, item)| Some((side, item?))).collect();
+    sides.iter().for_each(|(side, item)| hit.name(&side.names, *item));
+    if let (Some(row), Some(column)) = (row, column) {
+        let cell = row * map.columns.names.names.len() + column;
+        hit.say(Some(colouring::describe(&map.scale, (*map.values.get(cell)?).into())));
+        hit.say(map.printed.get(cell).map(|&value| format!("Value: {}", rounded(value))));
+        hit.say(map.dots.get(cell).and_then(|&dot| map.dot_labels.get(usize::from(dot).checked_sub(1)?).cloned()));
+    }
+    for (side, item) in sides {
+        side.bars.iter().for_each(|bar: &Colours| hit.say(colouring::describe_item(bar, item)));
+    }
+    Some(())
+}

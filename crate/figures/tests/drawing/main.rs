@@ -1,0 +1,5 @@
+//! Figures as a reader meets them.
+
+mod checks;
+mod degenerate;
+mod gallery;
