@@ -1,9 +1,23 @@
 //! Users' data: its types, the readers of its files, and the matching of its identifiers.
 
+mod chip;
+mod corrections;
+mod decoded;
 mod expression;
+pub mod limits;
+mod ranks;
+pub mod read;
 mod sets;
 mod sheet;
+mod source;
+mod table;
+mod text;
 
+pub use chip::{Chip, Reading};
+pub use corrections::{Corrections, DecimalMark, Orientation, Role};
+pub use decoded::{Decoded, DecodedMatrix, Worksheet};
 pub use expression::{Expression, Sparse, Values};
+pub use ranks::{RankColumn, Ranks};
 pub use sets::{GeneSet, GeneSets};
 pub use sheet::{SampleSheet, SheetColumn};
+pub use source::{Source, Stream};

@@ -1,5 +1,11 @@
 //! Collections of gene sets.
 
+use rustc_hash::FxHashMap;
+use setwise_report::{
+    Notes,
+    words::{count, listed},
+};
+
 /// Gene sets that share one list of identifiers, so that each identifier is matched to the data only once.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GeneSets {
@@ -20,4 +26,80 @@ pub struct GeneSet {
     pub members: Vec<u32>,
     /// A weight for each member, if the file gave any.
     pub weights: Option<Vec<f64>>,
+}
+
+impl GeneSets {
+    /// Adds the sets of `other`. A name that is taken gets a number, with a note.
+    pub fn append(&mut self, other: Self, notes: &mut Notes) {
+        if self.sets.is_empty() {
+            *self = other;
+            return;
+        }
+        let mut genes = Interner::default();
+        for gene in &self.genes {
+            genes.place(gene);
+        }
+        let places: Vec<u32> = other.genes.iter().map(|gene| genes.place(gene)).collect();
+        for mut set in other.sets {
+            set.members.iter_mut().for_each(|member| *member = places[*member as usize]);
+            self.sets.push(set);
+        }
+        self.genes = genes.into_names();
+        self.make_names_distinct(notes);
+    }
+
+    /// Drops a set that repeats an earlier one, and numbers one that only shares its name.
+    pub(crate) fn make_names_distinct(&mut self, notes: &mut Notes) {
+        let mut seen: FxHashMap<String, (usize, usize)> = FxHashMap::default();
+        let (mut dropped, mut renamed) = (Vec::new(), Vec::new());
+        for mut set in std::mem::take(&mut self.sets) {
+            if let Some(&(first, mut copies)) = seen.get(&set.name) {
+                if self.sets[first].members == set.members && self.sets[first].weights == set.weights {
+                    dropped.push(set.name);
+                    continue;
+                }
+                let original = set.name.clone();
+                while seen.contains_key(&set.name) {
+                    copies += 1;
+                    set.name = format!("{original} ({copies})");
+                }
+                seen.insert(original, (first, copies));
+                renamed.push(set.name.clone());
+            }
+            seen.insert(set.name.clone(), (self.sets.len(), 1));
+            self.sets.push(set);
+        }
+        if !dropped.is_empty() {
+            notes.info(format!("{} given more than once and kept once: {}.", were(dropped.len()), listed(&dropped)));
+        }
+        if !renamed.is_empty() {
+            let (sets, names) = (were(renamed.len()), listed(&renamed));
+            notes.warn(format!("{sets} renamed because another set has the same name: {names}."));
+        }
+    }
+}
+
+fn were(sets: usize) -> String {
+    format!("{} {}", count(sets, "set"), if sets == 1 { "was" } else { "were" })
+}
+
+/// Numbers distinct names in the order in which they are first seen.
+#[derive(Default)]
+pub(crate) struct Interner(FxHashMap<String, u32>);
+
+impl Interner {
+    pub fn place(&mut self, name: &str) -> u32 {
+        if let Some(&place) = self.0.get(name) {
+            return place;
+        }
+        let place = self.0.len() as u32;
+        self.0.insert(name.to_owned(), place);
+        place
+    }
+
+    pub fn into_names(self) -> Vec<String> {
+        let mut names = vec![String::new(); self.0.len()];
+        self.0.into_iter().for_each(|(name, place)| names[place as usize] = name);
+        names
+    }
 }

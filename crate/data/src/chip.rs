@@ -1,0 +1,61 @@
+//! A user's map from probes to genes.
+
+use rustc_hash::FxHashMap;
+
+/// What an identifier stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading<T> {
+    /// Just one gene.
+    One(T),
+    /// Any of several genes.
+    Several,
+    /// No gene that is known.
+    Unknown,
+}
+
+impl<T> Reading<T> {
+    /// The gene, if there is just one.
+    pub fn one(self) -> Option<T> {
+        if let Self::One(gene) = self { Some(gene) } else { None }
+    }
+
+    /// The same reading, with the gene converted.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reading<U> {
+        match self {
+            Self::One(gene) => Reading::One(convert(gene)),
+            Self::Several => Reading::Several,
+            Self::Unknown => Reading::Unknown,
+        }
+    }
+}
+
+/// A map from probes to gene symbols.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Chip {
+    /// `None` for a probe of several genes.
+    genes: FxHashMap<String, Option<String>>,
+    examples: Vec<String>,
+}
+
+impl Chip {
+    /// Records a probe's gene, or several joined by `///`.
+    pub fn insert(&mut self, probe: &str, genes: &str) {
+        if self.examples.len() < 5 {
+            self.examples.push(probe.to_owned());
+        }
+        for gene in genes.split("///").map(str::trim) {
+            let known = self.genes.entry(probe.to_owned()).or_insert_with(|| Some(gene.to_owned()));
+            known.take_if(|known| known != gene);
+        }
+    }
+
+    /// The gene that a probe measures.
+    pub fn gene(&self, probe: &str) -> Reading<&str> {
+        self.genes.get(probe).map_or(Reading::Unknown, |gene| gene.as_deref().map_or(Reading::Several, Reading::One))
+    }
+
+    /// The first few probes, to show in a message.
+    pub fn examples(&self) -> &[String] {
+        &self.examples
+    }
+}

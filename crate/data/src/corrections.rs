@@ -1,0 +1,72 @@
+//! What a user can say about a file when it is not read as they meant.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// What a file is used as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Values of genes in samples.
+    Expression,
+    /// A sample sheet.
+    Samples,
+    /// Gene sets.
+    Sets,
+    /// A ranking or a differential expression table.
+    Ranks,
+    /// A gene list.
+    Genes,
+    /// The list of all genes that were measured.
+    Universe,
+    /// A map from probes to genes.
+    Chip,
+    /// Gene lengths.
+    Lengths,
+    /// Chromosome bands of genes.
+    Cytobands,
+}
+
+/// Corrections to how one file is read. Whatever is left out is recognised from the file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Corrections {
+    /// The column of gene identifiers or sample names: its header, or its number counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id_column: Option<String>,
+    /// The column of values, in a ranking, an annotation or a file for one sample: its header, or its number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_column: Option<String>,
+    /// Which way the samples run, in a matrix or a sample sheet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub orientation: Option<Orientation>,
+    /// The worksheet of a workbook, by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worksheet: Option<String>,
+    /// The decimal mark. The other mark may then separate thousands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<DecimalMark>,
+    /// The cluster or contrast to take from a differential table that holds several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
+}
+
+/// Which way the samples run in a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Orientation {
+    /// A column for each sample.
+    SamplesInColumns,
+    /// A row for each sample.
+    SamplesInRows,
+}
+
+/// The mark between a number's whole part and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DecimalMark {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}

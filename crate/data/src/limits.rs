@@ -1,0 +1,57 @@
+//! The sizes past which a file is refused. A browser's worker has 4 GiB, and at most 2 GiB in one piece.
+
+use setwise_report::{Error, Result};
+
+const IN_BROWSER: bool = cfg!(target_pointer_width = "32");
+const MILLION: u64 = 1_000_000;
+
+/// A bound on one measure of a file, in millions.
+pub struct Limit {
+    unit: &'static str,
+    browser: u64,
+    native: u64,
+}
+
+/// The values of a dense matrix.
+pub const DENSE_VALUES: Limit = Limit { unit: "million values", browser: 250, native: 2_000 };
+/// The values of a sparse matrix that are not zero.
+pub const SPARSE_VALUES: Limit = Limit { unit: "million non-zero values", browser: 150, native: 2_000 };
+/// The rows, or the columns, of any table.
+pub const ROWS: Limit = Limit { unit: "million rows or columns", browser: 5, native: 5 };
+/// The cells of a table that is not an expression matrix, or of a workbook.
+pub const CELLS: Limit = Limit { unit: "million cells", browser: 25, native: 50 };
+/// The text of an expression matrix, after decompression.
+pub const MATRIX_TEXT: Limit = Limit { unit: "MB of text", browser: 6_000, native: 50_000 };
+/// The text of any other file, after decompression.
+pub const OTHER_TEXT: Limit = Limit { unit: "MB of text", browser: 250, native: 250 };
+/// One row of a table.
+pub const LINE: Limit = Limit { unit: "MB in one row", browser: 32, native: 32 };
+/// A workbook or an HDF5 file, as stored.
+pub const BINARY_FILE: Limit = Limit { unit: "MB", browser: 1_500, native: 16_000 };
+/// The parts of a workbook, after decompression.
+pub const WORKBOOK: Limit = Limit { unit: "MB once unpacked", browser: 1_000, native: 2_000 };
+
+impl Limit {
+    /// The largest amount allowed here.
+    pub fn most(&self) -> u64 {
+        MILLION * if IN_BROWSER { self.browser } else { self.native }
+    }
+
+    /// Refuses an amount past the limit.
+    pub fn check(&self, amount: u64) -> Result<()> {
+        if amount <= self.most() {
+            return Ok(());
+        }
+        let cause = format!("The file is too large: it holds more than {} {}.", self.most() / MILLION, self.unit);
+        Err(Error::new(cause, if amount <= MILLION * self.native { USE_COMMAND_LINE } else { REDUCE }))
+    }
+}
+
+const USE_COMMAND_LINE: &str = "Save the recipe and run it on the command line: setwise run recipe.json --out results";
+const REDUCE: &str = "Check that it is the right file, or split it into smaller ones.";
+
+/// Makes room for `more` items, or refuses if memory has run out.
+pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    let remedy = if IN_BROWSER { USE_COMMAND_LINE } else { REDUCE };
+    items.try_reserve_exact(more).map_err(|_| Error::new("There is not enough memory to hold this file.", remedy))
+}

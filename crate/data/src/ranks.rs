@@ -1,0 +1,29 @@
+//! A ranking of genes, or a table of differential expression.
+
+/// The rows of a ranking as the file has them: repeats, missing values (NaN) and infinities included.
+///
+/// At least one of the columns is there.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ranks {
+    /// Each row's identifier, which is empty if the row has none.
+    pub genes: Vec<String>,
+    /// The score to use as it stands: that of a two-column file, or the column that the user chose.
+    pub score: Option<RankColumn>,
+    /// A test statistic of a kind that has a sign, such as `stat` or `t`; never `F` or `LR`.
+    pub statistic: Option<RankColumn>,
+    /// The log fold change.
+    pub effect: Option<RankColumn>,
+    /// The unadjusted p-value.
+    pub p: Option<RankColumn>,
+    /// The table's own adjusted p-value.
+    pub p_adjusted: Option<RankColumn>,
+}
+
+/// One column of a ranking.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RankColumn {
+    /// Its header in the file.
+    pub name: String,
+    /// A value for each row.
+    pub values: Vec<f64>,
+}

@@ -1,0 +1,76 @@
+//! Expression matrices, read in three parts so that the costly one can run anywhere.
+//!
+//! [`open_expression`] recognises the layout from the files' heads. Its [`Chunks`] are pieces of text, each of which
+//! parses on its own into a [`Block`], and its [`Builder`] takes the blocks in order.
+
+mod builder;
+mod chunks;
+mod dense;
+mod entries;
+mod formats;
+mod layout;
+mod market;
+mod plain;
+mod rows;
+mod samples;
+
+pub use builder::Builder;
+pub use chunks::{Block, Chunk, Chunks};
+use setwise_report::{Error, Notes, Result};
+
+use super::naming;
+use crate::{
+    Corrections, Decoded, Expression, SampleSheet, Source,
+    text::{Extent, Text},
+};
+
+/// A matrix with whatever else its files say.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExpressionFile {
+    /// The matrix. A gene may have several rows.
+    pub expression: Expression,
+    /// What the files say about the samples, with a row for each.
+    pub sheet: Option<SampleSheet>,
+    /// A second identifier for each row, such as a symbol beside an Ensembl ID; or nothing.
+    pub other_ids: Vec<String>,
+}
+
+/// Opens one matrix, a file for each sample, or a Matrix Market file with its genes and barcodes.
+pub fn open_expression(sources: &[Source], corrections: &Corrections) -> Result<(Chunks, Builder)> {
+    let mut notes = Notes::default();
+    if let [source] = sources
+        && let Some(Decoded::Matrix(_)) = source.decoded()
+    {
+        return Ok((Chunks::new(Vec::new()), Builder::decoded(source)));
+    }
+    let mut tables = Vec::new();
+    let mut file_sheet = None;
+    for (place, source) in sources.iter().enumerate() {
+        let head = naming(source, || Text::read(source, corrections, Extent::Head, &mut notes))?;
+        if market::is_market(&head.text) {
+            let (part, market) = naming(source, || market::open(&head, place, sources, corrections, &mut notes))?;
+            return Ok((Chunks::new(vec![part]), Builder::sparse(market, notes)));
+        }
+        if sources.len() > 1 && samples::is_file_sheet(&head.text) {
+            file_sheet = Some(naming(source, || samples::FileSheet::read(source, &mut notes))?);
+        } else if !sources.iter().any(|source| crate::source::extension(source.name()) == "mtx") {
+            tables.push(naming(source, || layout::Layout::recognise(&head, corrections, &mut notes))?);
+        }
+    }
+    if tables.is_empty() {
+        let remedy = "Give a table of genes by samples, or a Matrix Market file that starts with %%MatrixMarket.";
+        return Err(Error::new("No file holds expression values.", remedy));
+    }
+    let sheet = samples::name(&mut tables, file_sheet, &mut notes)?;
+    let parts = tables.iter().map(layout::Layout::part).collect();
+    Ok((Chunks::new(parts), Builder::dense(tables, sheet, notes)))
+}
+
+/// Reads a matrix on this thread.
+pub fn expression(sources: &[Source], corrections: &Corrections, notes: &mut Notes) -> Result<ExpressionFile> {
+    let (chunks, mut builder) = open_expression(sources, corrections)?;
+    for chunk in chunks {
+        builder.push(chunk?.parse()?)?;
+    }
+    builder.finish(notes)
+}

@@ -1,0 +1,154 @@
+//! Parses the body of a delimited matrix.
+
+use serde::{Deserialize, Serialize};
+use setwise_report::{Error, Result, packed};
+
+use super::plain;
+use crate::{
+    DecimalMark,
+    table::{Frame, Records, Row, is_comment, names, number::Notation, quoted, tidy},
+};
+
+/// What becomes of a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Use {
+    Value,
+    Id,
+    /// Kept as text.
+    Text,
+    Skipped,
+    /// Unnamed, and empty as far as was seen.
+    Margin,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct RowParser {
+    pub delimiter: u8,
+    pub notation: Notation,
+    pub uses: Vec<Use>,
+}
+
+/// Parsed rows.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Rows {
+    pub ids: Vec<String>,
+    /// The columns kept as text, row by row.
+    pub texts: Vec<String>,
+    #[serde(with = "packed")]
+    pub values: Vec<f64>,
+    /// The names of the rows that were left out as summaries.
+    pub summaries: Vec<String>,
+    pub missing: usize,
+    /// How many infinite values were made missing.
+    pub infinite: usize,
+}
+
+impl Rows {
+    fn push(&mut self, value: f64) {
+        self.missing += usize::from(value.is_nan());
+        self.infinite += usize::from(value.is_infinite());
+        self.values.push(if value.is_finite() { value } else { f64::NAN });
+    }
+}
+
+impl RowParser {
+    /// Takes ordinary rows by the fast path, and from the first other row on, all by the csv crate.
+    pub fn parse(&self, text: &str, first_line: u64) -> Result<Rows> {
+        let mut rows = Rows { values: Vec::with_capacity(text.len() / 7), ..Rows::default() };
+        let mut place = 0;
+        while place < text.len() {
+            let before = (rows.ids.len(), rows.texts.len(), rows.values.len(), rows.missing, rows.infinite);
+            if let Some(next) = self.plain_row(text, place, &mut rows) {
+                place = next;
+                continue;
+            }
+            rows.ids.truncate(before.0);
+            rows.texts.truncate(before.1);
+            rows.values.truncate(before.2);
+            (rows.missing, rows.infinite) = (before.3, before.4);
+            let mut records = Records::new(&text[place..], self.delimiter, first_line + before.0 as u64);
+            while records.advance()? {
+                self.any_row(&records.row(), &mut rows)?;
+            }
+            break;
+        }
+        Ok(rows)
+    }
+
+    /// Reads a complete row that fills one line, and returns the start of the next.
+    fn plain_row(&self, text: &str, start: usize, rows: &mut Rows) -> Option<usize> {
+        let bytes = text.as_bytes();
+        let mark = match self.notation.0 {
+            Some(DecimalMark::Comma) if self.delimiter == b',' => return None,
+            Some(DecimalMark::Comma) => b',',
+            _ => b'.',
+        };
+        if matches!(bytes[start..], [b'#' | b'!' | b'`' | b' ', ..] | [b'"', b'#' | b'!' | b'`', ..]) {
+            return None;
+        }
+        let ends_cell = |place: usize| {
+            bytes.get(place).is_none_or(|&byte| byte == self.delimiter || byte == b'\n' || byte == b'\r')
+        };
+        let mut place = start;
+        for (column, &used) in self.uses.iter().enumerate() {
+            if column > 0 {
+                if bytes.get(place) != Some(&self.delimiter) {
+                    return None;
+                }
+                place += 1;
+            }
+            if used == Use::Value
+                && let Some((value, end)) = plain::number(bytes, place, mark)
+                && ends_cell(end)
+            {
+                rows.values.push(value);
+                place = end;
+            } else {
+                place = self.plain_cell(text, place, used, rows)?;
+            }
+        }
+        plain::next_line(bytes, place)
+    }
+
+    #[inline(never)]
+    fn plain_cell(&self, text: &str, start: usize, used: Use, rows: &mut Rows) -> Option<usize> {
+        let (cell, end) = plain::cell(text, start, self.delimiter)?;
+        match used {
+            Use::Value => rows.push(self.notation.read(&tidy(cell))?),
+            Use::Id => rows.ids.push(Some(tidy(cell)).filter(|id| !id.is_empty() && !names::is_summary(id))?.into()),
+            Use::Text => rows.texts.push(tidy(cell).into()),
+            Use::Margin if !cell.is_empty() => return None,
+            Use::Margin | Use::Skipped => {}
+        }
+        Some(end)
+    }
+
+    fn any_row(&self, row: &Row, rows: &mut Rows) -> Result<()> {
+        let id = row.cell(self.uses.iter().position(|&used| used == Use::Id).unwrap_or(0));
+        if is_comment(row.cell(0)) {
+            return Ok(());
+        }
+        if names::is_summary(id) {
+            rows.summaries.push(id.to_owned());
+            return Ok(());
+        }
+        let needed = self.uses.iter().rposition(|&used| used != Use::Margin).map_or(0, |last| last + 1);
+        if row.cells.len() < needed || row.cells.iter().skip(self.uses.len()).any(|cell| !cell.is_empty()) {
+            return Err(Frame::ragged(row, needed));
+        }
+        for (column, (cell, used)) in row.cells.iter().zip(&self.uses).enumerate() {
+            match used {
+                Use::Value => rows.push(self.notation.require(cell, row.line, column)?),
+                Use::Id => rows.ids.push(cell.clone()),
+                Use::Text => rows.texts.push(cell.clone()),
+                Use::Margin if !cell.is_empty() => {
+                    let cause = format!("{} stands in a column that has no name.", quoted(cell));
+                    let error = Error::new(cause, "Remove the cell, or check that the row has not shifted.");
+                    return Err(error.at_line(row.line).at_column(column as u32 + 1));
+                }
+                Use::Margin | Use::Skipped => {}
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,124 @@
+//! Gene set files: GMT, GMX, GRP, MSigDB's JSON, and tables with a row for each member.
+
+mod collector;
+mod layout;
+
+use collector::Collector;
+pub(super) use layout::Layout;
+use serde_json::Value;
+use setwise_report::{Error, Notes, Result};
+
+use super::{genes, naming};
+use crate::{
+    Corrections, GeneSets, Source,
+    source::{base_name, stem},
+    table::{Frame, Records, Row, Table, is_comment, number::is_blank},
+    text::{Extent, Text},
+};
+
+/// Reads a file of gene sets.
+pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Result<GeneSets> {
+    naming(source, || {
+        let text = Text::read(source, corrections, Extent::Whole, notes)?;
+        let whole = || Table::parse(&text, corrections, Extent::Whole);
+        let mut sets = Collector::default();
+        match Layout::recognise(&text, corrections)? {
+            Layout::Json => from_json(&text.text, &mut sets)?,
+            Layout::Rows { delimiter, described } => {
+                if !described {
+                    let file = base_name(source.name());
+                    notes.info(format!("The second column of {file} holds genes, not descriptions, and was read so."));
+                }
+                from_rows(Records::new(&text.text, delimiter, 1), described, &mut sets)?;
+            }
+            Layout::Columns => from_columns(whole()?, &mut sets),
+            Layout::Pairs => from_pairs(&layout::pairs_frame(whole()?), corrections, &mut sets)?,
+            Layout::List => {
+                let table = whole()?;
+                let remark = table.rows.first().filter(|row| row.is_comment()).map(|row| row.cells.join(" "));
+                let name = stem(source.name());
+                sets.start(name, remark.unwrap_or_default().trim_start_matches(['#', ' ']));
+                // MSigDB's GRP files repeat the set's name on their first line.
+                genes::list(table, corrections, notes)?
+                    .iter()
+                    .filter(|gene| *gene != name)
+                    .for_each(|gene| sets.add(gene));
+            }
+        }
+        sets.finish(notes)
+    })
+}
+
+fn from_rows(mut records: Records, described: bool, sets: &mut Collector) -> Result<()> {
+    while records.advance()? {
+        let mut cells = records.cells();
+        let name = cells.next().unwrap_or_default();
+        if is_comment(&name) {
+            continue;
+        }
+        if name.is_empty() {
+            return Err(Error::new("This set has no name.", "Put one in the first column.").at_line(records.line()));
+        }
+        sets.start(&name, &if described { cells.next().unwrap_or_default() } else { "".into() });
+        cells.for_each(|member| sets.add(&member));
+    }
+    Ok(())
+}
+
+fn from_columns(table: Table, sets: &mut Collector) {
+    let rows: Vec<&Row> = table.rows.iter().filter(|row| !row.is_comment()).collect();
+    // A title above the names has one cell.
+    let start = rows.iter().position(|row| row.filled().count() > 1).unwrap_or(0);
+    let Some((names, rest)) = rows[start..].split_first() else { return };
+    let described = rest.first().filter(|row| layout::are_descriptions(row, names, rest.get(1).copied()));
+    for column in 0..rest.iter().map(|row| row.cells.len()).max().unwrap_or(0) {
+        let unnamed = format!("column {}", column + 1);
+        let name = if names.cell(column).is_empty() { &unnamed } else { names.cell(column) };
+        let members = || rest.iter().skip(usize::from(described.is_some())).map(|row| row.cell(column));
+        if !members().all(is_blank) {
+            sets.start(name, described.map_or("", |row| row.cell(column)));
+            members().for_each(|member| sets.add(member));
+        }
+    }
+}
+
+fn from_pairs(frame: &Frame, corrections: &Corrections, sets: &mut Collector) -> Result<()> {
+    frame.check_rows()?;
+    let (term, gene) = layout::pair_columns(frame);
+    let gene = frame.chosen(corrections.id_column.as_ref())?.unwrap_or(gene);
+    let term = frame.chosen(corrections.value_column.as_ref())?.unwrap_or(term);
+    let weights = frame.find(layout::WEIGHT);
+    let weights = weights.map(|at| frame.numbers(at, frame.notation(&[at], &mut Notes::default())?)).transpose()?;
+    let mut terms = crate::sets::Interner::default();
+    let named = frame.column(term).enumerate().filter(|(_, term)| !is_blank(term));
+    let mut rows: Vec<(u32, usize)> = named.map(|(row, term)| (terms.place(term), row)).collect();
+    rows.sort_unstable();
+    let description = frame.find(layout::DESCRIPTION);
+    for set in rows.chunk_by(|a, b| a.0 == b.0) {
+        let first = &frame.body[set[0].1];
+        sets.start(first.cell(term), description.map_or("", |column| first.cell(column)));
+        for &(_, row) in set {
+            match &weights {
+                Some(weights) => sets.add_weighted(frame.body[row].cell(gene), Some(weights[row])),
+                None => sets.add(frame.body[row].cell(gene)),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn from_json(text: &str, sets: &mut Collector) -> Result<()> {
+    const REMEDY: &str = "Use MSigDB's JSON, an object that maps each set's name to a list of genes, or a GMT file.";
+    let named: serde_json::Map<String, Value> = serde_json::from_str(text)
+        .map_err(|error| Error::new(format!("The JSON is damaged or incomplete: {error}."), REMEDY))?;
+    for (name, set) in &named {
+        let members =
+            set.as_array().or_else(|| ["geneSymbols", "genes"].iter().find_map(|field| set[field].as_array()));
+        let members = members.ok_or_else(|| Error::new(format!("The set \"{name}\" has no list of genes."), REMEDY))?;
+        sets.start(name, ["description", "msigdbURL"].iter().find_map(|field| set[field].as_str()).unwrap_or(""));
+        for member in members {
+            sets.add(&member.as_str().map_or_else(|| member.to_string(), |gene| gene.trim().to_owned()));
+        }
+    }
+    Ok(())
+}

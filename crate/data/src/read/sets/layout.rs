@@ -1,0 +1,127 @@
+//! Recognises how a file lays out its gene sets.
+
+use rustc_hash::FxHashSet;
+use setwise_report::Result;
+
+use crate::{
+    Corrections,
+    source::extension,
+    table::{
+        Frame, Row, Table, mostly,
+        names::{self, Names},
+        number::is_blank,
+    },
+    text::{Extent, Text},
+};
+
+const TERM: Names = Names(
+    "gsname term termname set setname geneset genesetname pathway pathwayname signature source termid goid goterm go \
+     ont module category celltype cluster",
+);
+const TARGET: Names = Names("target member marker");
+pub(super) const WEIGHT: Names = Names("weight mor");
+pub(super) const DESCRIPTION: Names = Names("gsdescription description");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::read) enum Layout {
+    Json,
+    /// A set in each row (GMT).
+    Rows {
+        delimiter: u8,
+        described: bool,
+    },
+    /// A set in each column (GMX).
+    Columns,
+    /// A row for each member of each set.
+    Pairs,
+    /// One set (GRP).
+    List,
+}
+
+impl Layout {
+    pub fn recognise(text: &Text, corrections: &Corrections) -> Result<Self> {
+        if text.text.trim_start().starts_with('{') {
+            return Ok(Self::Json);
+        }
+        let table = Table::parse(text, corrections, Extent::Head)?;
+        let rows: Vec<&Row> = table.rows.iter().filter(|row| !row.is_comment()).collect();
+        let by_rows = Self::Rows { delimiter: table.delimiter, described: !second_cells_are_genes(&rows) };
+        Ok(match extension(text.source.name()).as_str() {
+            "gmx" => Self::Columns,
+            _ if rows.iter().all(|row| row.filled().count() == 1) => Self::List,
+            "grp" => Self::List,
+            "gmt" => by_rows,
+            _ if are_pairs(&rows) => Self::Pairs,
+            _ if run_down_columns(&rows) => Self::Columns,
+            _ => by_rows,
+        })
+    }
+}
+
+/// Whether a cell could be an identifier of the same kind as `gene`.
+fn resembles(cell: &str, gene: &str) -> bool {
+    let shape = |cell: &str| (cell.bytes().all(|byte| byte.is_ascii_digit()), cell.contains(char::is_lowercase));
+    let plain =
+        cell.split(',').next().is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || "-._".contains(c)));
+    !is_blank(cell) && (names::is_evident_gene(cell) || (plain && shape(cell) == shape(gene)))
+}
+
+/// Hand-made files often leave out the descriptions. A description may well repeat the set's name or one of its genes.
+fn second_cells_are_genes(rows: &[&Row]) -> bool {
+    let distinct: FxHashSet<&str> = rows.iter().map(|row| row.cell(1)).collect();
+    let could_be_gene = |row: &&Row| {
+        let second = row.cell(1);
+        resembles(second, row.cell(2))
+            && !row.cell(0).contains(second)
+            && !row.cells[2..].iter().any(|cell| cell == second)
+    };
+    let evident = || mostly(rows, |row| names::is_evident_gene(row.cell(1)));
+    mostly(rows, could_be_gene) && (evident() || (rows.len() > 1 && 2 * distinct.len() > rows.len()))
+}
+
+/// Whether `row`, under the sets' `names`, holds their descriptions rather than their first genes.
+pub(super) fn are_descriptions(row: &Row, names: &Row, next: Option<&Row>) -> bool {
+    let columns = (0..names.cells.len()).filter(|&column| !names.cell(column).is_empty());
+    mostly(columns, |at| row.cell(at) == names.cell(at) || !resembles(row.cell(at), next.unwrap_or(row).cell(at)))
+}
+
+fn are_pairs(rows: &[&Row]) -> bool {
+    let Some(first) = rows.iter().find(|row| row.filled().count() > 1) else { return false };
+    let named = first.filled().any(|cell| TERM.has(cell))
+        && first.filled().any(|cell| names::names_genes(cell) || TARGET.has(cell));
+    let repeats = |column: usize| {
+        let cells: Vec<&str> = rows.iter().map(|row| row.cell(column)).filter(|cell| !is_blank(cell)).collect();
+        cells.len() == rows.len() && 2 * cells.iter().collect::<FxHashSet<_>>().len() <= cells.len()
+    };
+    let narrow = |most: usize| rows.iter().all(|row| row.filled().count() <= most);
+    named || (narrow(3) && repeats(0)) || (narrow(2) && repeats(1))
+}
+
+pub(super) fn pairs_frame(table: Table) -> Frame {
+    Frame::new(table, |first, _| first.filled().any(|cell| TERM.has(cell) || names::names_genes(cell)))
+}
+
+/// The columns of set names and of genes.
+pub(super) fn pair_columns(frame: &Frame) -> (usize, usize) {
+    let evident = |column: usize| frame.column(column).take(500).filter(|cell| names::is_evident_gene(cell)).count();
+    let (term, gene) =
+        (frame.find(TERM), [names::SYMBOL, TARGET, names::ACCESSION].into_iter().find_map(|names| frame.find(names)));
+    let distinct = |column: usize| frame.column(column).collect::<FxHashSet<_>>().len();
+    let others = (0..frame.width).filter(|&column| Some(column) != term);
+    let gene = gene.or(others.max_by_key(|&column| (evident(column), distinct(column)))).unwrap_or(1);
+    (term.unwrap_or(usize::from(gene == 0)), gene)
+}
+
+fn run_down_columns(rows: &[&Row]) -> bool {
+    let rows = &rows[rows.iter().position(|row| row.filled().count() > 1).unwrap_or(0)..];
+    let [first, rest @ ..] = rows else { return false };
+    if rest.is_empty() || rest.iter().any(|row| row.filled().count() > first.filled().count()) {
+        return false;
+    }
+    let across = first.filled().skip(1).filter(|cell| names::is_evident_gene(cell)).count();
+    let down = rest.iter().filter(|row| names::is_evident_gene(row.cell(0))).count();
+    let has_gap = |row: &&Row| {
+        row.cell(0).is_empty() || row.cells.windows(2).skip(2).any(|pair| pair[0].is_empty() && !pair[1].is_empty())
+    };
+    rest.iter().any(has_gap) || if across == down { rest.len() > first.cells.len() } else { down > across }
+}

@@ -1,0 +1,140 @@
+//! A user's file, wherever it is kept.
+
+use std::{
+    fmt,
+    io::{self, Cursor, Read, Seek},
+    rc::Rc,
+};
+
+use setwise_report::{Error, Result};
+
+use crate::{Decoded, limits};
+
+/// An open file.
+pub trait Stream: Read + Seek {}
+
+impl<T: Read + Seek> Stream for T {}
+
+/// A named file that can be opened any number of times. Cloning it is cheap.
+///
+/// Readers ask for large pieces, so a stream whose every call is costly needs no buffer of its own.
+#[derive(Clone)]
+pub struct Source {
+    name: Rc<str>,
+    size: u64,
+    open: Rc<dyn Fn() -> io::Result<Box<dyn Stream>>>,
+    decoded: Option<Rc<Decoded>>,
+}
+
+impl Source {
+    /// A file of `size` bytes that `open` opens at its start.
+    pub fn new<S: Stream + 'static>(name: &str, size: u64, open: impl Fn() -> io::Result<S> + 'static) -> Self {
+        Self { name: name.into(), size, open: Rc::new(move || Ok(Box::new(open()?))), decoded: None }
+    }
+
+    /// A file held in memory.
+    pub fn from_bytes(name: &str, bytes: impl Into<Rc<[u8]>>) -> Self {
+        let bytes = bytes.into();
+        Self::new(name, bytes.len() as u64, move || Ok(Cursor::new(Rc::clone(&bytes))))
+    }
+
+    /// The name, as the recipe gives it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The size in bytes.
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Opens the file at its start.
+    pub fn open(&self) -> Result<Box<dyn Stream>> {
+        (self.open)().map_err(|error| self.unreadable(&error))
+    }
+
+    /// Whether this is a workbook or an HDF5 file whose [`Source::bytes`] have yet to go through `setwise-binary`.
+    pub fn needs_decoding(&self) -> Result<bool> {
+        const SIGNATURES: [&[u8]; 3] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0", b"\x89HDF"];
+        if self.decoded.is_some() {
+            return Ok(false);
+        }
+        let start = self.first_bytes(4)?;
+        Ok(SIGNATURES.contains(&start.as_slice()))
+    }
+
+    /// The whole file, as it is stored.
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        limits::BINARY_FILE.check(self.size).map_err(|error| error.in_file(&self.name))?;
+        self.first_bytes(self.size)
+    }
+
+    /// The same file, to be read through what `setwise-binary` made of it.
+    #[must_use]
+    pub fn with_decoded(self, decoded: Decoded) -> Self {
+        Self { decoded: Some(Rc::new(decoded)), ..self }
+    }
+
+    pub(crate) fn decoded(&self) -> Option<&Decoded> {
+        self.decoded.as_deref()
+    }
+
+    fn first_bytes(&self, count: u64) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; count.min(self.size) as usize];
+        self.open()?.read_exact(&mut bytes).map_err(|error| self.unreadable(&error))?;
+        Ok(bytes)
+    }
+
+    pub(crate) fn unreadable(&self, error: &io::Error) -> Error {
+        Error::new(format!("The file cannot be read: {error}."), "Check that it is still there, and choose it again.")
+            .in_file(&self.name)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({} bytes)", self.name, self.size)
+    }
+}
+
+/// A path without its folders.
+pub(crate) fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The last extension of a file's name other than `.gz`, in lower case.
+pub(crate) fn extension(path: &str) -> String {
+    let name = base_name(path).to_lowercase();
+    name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension).to_owned()
+}
+
+/// A file's name without its folders and without the endings that programs add: `bam/A1.sorted.bam` gives `A1`.
+pub(crate) fn stem(path: &str) -> &str {
+    const ENDINGS: &str = "gz txt tsv csv tab xls xlsx grp bam sam cram cel sf out sorted sort dedup markdup \
+        sortedbycoord aligned readspergene results genes isoforms rsem htseq count counts featurecounts quant abundance \
+        rna_seq augmented_star_gene_counts";
+    let mut name = base_name(path);
+    let shorter = |name: &str, ending: &str| {
+        let (start, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        let joined_by_star = end == "Aligned" || end == "ReadsPerGene";
+        let start = start.strip_suffix(['.', '_', '-']).or(joined_by_star.then_some(start))?;
+        (end.eq_ignore_ascii_case(ending) && !start.is_empty()).then_some(start.len())
+    };
+    while let Some(length) = ENDINGS.split(' ').filter_map(|ending| shorter(name, ending)).min() {
+        name = &name[..length];
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stems_lose_folders_and_the_endings_of_programs() {
+        let paths =
+            ["bam/A1.sorted.bam", "C:\\x\\A1Aligned.sortedByCoord.out.bam", "A1.genes.results", "A1_counts.txt.gz"];
+        assert_eq!(paths.map(stem), ["A1"; 4]);
+        assert_eq!([stem("day.1.tsv"), stem("counts.tsv"), &extension("a/b.GMT.gz")], ["day.1", "counts", "gmt"]);
+    }
+}

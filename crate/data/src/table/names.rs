@@ -1,0 +1,96 @@
+//! What the usual headers mean, and what gene identifiers look like.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+/// A header without case, spaces or punctuation: `adj.P.Val` gives `adjpval`.
+pub(crate) fn key(header: &str) -> String {
+    header.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Headers that mean the same, as keys separated by spaces, the most telling first.
+#[derive(Clone, Copy)]
+pub(crate) struct Names(pub &'static str);
+
+impl Names {
+    pub fn has(self, header: &str) -> bool {
+        self.has_key(&key(header))
+    }
+
+    pub fn has_key(self, key: &str) -> bool {
+        self.0.split(' ').any(|name| name == key)
+    }
+}
+
+pub(crate) const SYMBOL: Names = Names(
+    "genesymbol symbol hugosymbol hgncsymbol mgisymbol externalgenename genename gene genes genesymbols symbols \
+     genenames geneshortname featurename hugo hgnc",
+);
+pub(crate) const ACCESSION: Names = Names(
+    "geneid geneids ensembl ensemblid ensemblgene ensemblgeneid ensgene ensg genestableid entrez entrezid entrezgene \
+     entrezgeneid ncbigeneid ncbigene refseq refseqid transcript transcriptid targetid trackingid feature featureid \
+     probe probes probeid probeset probesetid idref id ids uid yorf accession identifier name names genelist",
+);
+/// What R and pandas call a column of row names that has been saved and read again.
+pub(crate) const ROW_NAMES: Names = Names("x v1 1 unnamed0 index row rowname rownames rn");
+pub(crate) const SAMPLE: Names = Names(
+    "sample sampleid samplename samples sampleidentifier barcode cell cellid run library array geoaccession column",
+);
+/// Columns beside a matrix that describe its genes, and may hold numbers or nothing.
+pub(crate) const GENE_ANNOTATION: Names = Names(
+    "description desc genedescription title genetitle chr chrom chromosome seqname seqnames start end stop strand \
+     length genelength effectivelength efflength transcriptlength width exoniclength genestart geneend \
+     startposition endposition gc gccontent gweight gorder taxid biotype genetype genebiotype locus band",
+);
+
+/// Whether a header names a column of gene identifiers.
+pub(crate) fn names_genes(header: &str) -> bool {
+    let key = key(header);
+    SYMBOL.has_key(&key) || ACCESSION.has_key(&key)
+}
+
+/// Whether a row with this name sums up the others, or counts reads that belong to no gene.
+pub(crate) fn is_summary(name: &str) -> bool {
+    const NAMES: [&str; 16] = [
+        "N_unmapped",
+        "N_multimapping",
+        "N_noFeature",
+        "N_ambiguous",
+        "no_feature",
+        "ambiguous",
+        "too_low_aQual",
+        "not_aligned",
+        "alignment_not_unique",
+        "EWEIGHT",
+        "EORDER",
+        "Total",
+        "Totals",
+        "Total:",
+        "Grand Total",
+        "Sum",
+    ];
+    name.starts_with("__") || NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
+/// Whether a name is surely a gene's: an accession, a probe, or one of a few thousand well-known symbols.
+///
+/// Most true symbols fail, so this tells only whether a list of names holds genes. Short symbols are left out because
+/// samples have such names too (C2, F3).
+pub(crate) fn is_evident_gene(name: &str) -> bool {
+    static KNOWN: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| include_str!("../../assets/well-known-genes.txt").lines().collect());
+    let name = name.split([' ', '|']).next().unwrap_or(name).to_ascii_uppercase();
+    let numbered = |start: &str| name.starts_with(start) && name.bytes().filter(u8::is_ascii_digit).count() >= 6;
+    ["ENS", "NM_", "NR_", "XM_", "ILMN_"].into_iter().any(numbered) || name.ends_with("_AT") || KNOWN.contains(&*name)
+}
+
+/// Whether the names count up from 0 or 1, as row numbers do. Filtering may have left a few gaps.
+///
+/// Sorted Entrez IDs start alike (1, 2, 9, 10, 12) but skip at least one number in ten.
+pub(crate) fn are_row_numbers<'a>(names: impl Iterator<Item = &'a str>) -> bool {
+    let Ok(mut numbers) = names.map(str::parse::<u32>).collect::<Result<Vec<_>, _>>() else { return false };
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers.len() > 2 && numbers.last().is_some_and(|&last| f64::from(last) <= 1.1 * numbers.len() as f64)
+}

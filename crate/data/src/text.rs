@@ -1,0 +1,211 @@
+//! From a file's bytes to its text: gzip, byte order marks, worksheets.
+
+use std::{
+    borrow::Cow,
+    cell::Cell,
+    io::{self, BufRead, BufReader, Read},
+    rc::Rc,
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+use setwise_report::{Error, Notes, Result, words::listed};
+
+use crate::{Corrections, Decoded, Source, Worksheet, limits};
+
+/// How much of a file is read at a time, past its head.
+pub(crate) const PIECE: usize = 1 << 20;
+const HEAD: usize = 1 << 17;
+const HEAD_LINES: usize = 16;
+/// No real table shrinks this much in gzip, whose best is about 1,000.
+const MOST_EXPANSION: u64 = 400;
+
+/// Counts the bytes that pass.
+struct Counted<R>(R, Rc<Cell<u64>>);
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        self.1.set(self.1.get() + count as u64);
+        Ok(count)
+    }
+}
+
+/// A file's text as it is read: UTF-8, but not yet checked.
+pub(crate) struct TextStream {
+    source: Source,
+    reader: Box<dyn Read>,
+    gzipped: bool,
+    consumed: Rc<Cell<u64>>,
+    produced: u64,
+}
+
+impl TextStream {
+    /// Opens a text file, to be fetched in pieces of `piece` bytes.
+    pub fn open(source: &Source, piece: usize) -> Result<Self> {
+        let mut file = BufReader::with_capacity(piece.min(source.size() as usize | 0xfff), source.open()?);
+        let gzipped = file.fill_buf().map_err(|error| source.unreadable(&error))?.starts_with(b"\x1f\x8b");
+        let consumed = Rc::default();
+        let file = Counted(file, Rc::clone(&consumed));
+        let bytes: Box<dyn Read> = if gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes));
+        Ok(Self { source: source.clone(), reader, gzipped, consumed, produced: 0 })
+    }
+
+    /// Appends `count` bytes. Returns false if the file ended first.
+    pub fn append(&mut self, count: usize, bytes: &mut Vec<u8>) -> Result<bool> {
+        let (start, mut filled) = (bytes.len(), 0);
+        bytes.resize(start + count, 0);
+        while filled < count {
+            match self.reader.read(&mut bytes[start + filled..]).map_err(|error| self.failure(&error))? {
+                0 => break,
+                more => filled += more,
+            }
+        }
+        bytes.truncate(start + filled);
+        self.produced += filled as u64;
+        if self.produced > limits::LINE.most() && self.produced / MOST_EXPANSION > self.consumed.get() {
+            let cause = format!("The file expands to over {MOST_EXPANSION} times its size, which no real table does.");
+            return Err(Error::new(cause, "Check that it is the right file."));
+        }
+        limits::MATRIX_TEXT.check(self.produced)?;
+        Ok(filled == count)
+    }
+
+    /// The share of the file that has been read.
+    pub fn share(&self) -> f64 {
+        (self.consumed.get() as f64 / self.source.size().max(1) as f64).min(1.0)
+    }
+
+    fn failure(&self, error: &io::Error) -> Error {
+        use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
+        if self.gzipped && matches!(error.kind(), InvalidData | InvalidInput | UnexpectedEof) {
+            Error::new("The gzip file is damaged or incomplete.", "Download or copy it again.")
+        } else {
+            self.source.unreadable(error)
+        }
+    }
+}
+
+/// Bytes as text, and whether any were not UTF-8.
+pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes)
+}
+
+pub(crate) fn note_encoding(file: &str, notes: &mut Notes) {
+    notes.warn(format!(
+        "Some text in {} is not UTF-8 and is shown as \u{fffd}. Numbers are not affected. To keep such letters, save \
+         the file with the UTF-8 encoding.",
+        crate::source::base_name(file)
+    ));
+}
+
+/// How much of a file to read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// Enough whole lines to recognise the layout.
+    Head,
+    Whole,
+}
+
+/// The text of a file, or of its head.
+pub(crate) struct Text {
+    /// The file, or the worksheet as a file of its own.
+    pub source: Source,
+    pub text: String,
+    /// Whether the file ends where `text` does.
+    pub complete: bool,
+    pub worksheet: Option<String>,
+}
+
+impl Text {
+    pub fn read(source: &Source, corrections: &Corrections, extent: Extent, notes: &mut Notes) -> Result<Self> {
+        let worksheet = match source.decoded() {
+            Some(Decoded::Workbook(worksheets)) => Some(choose_worksheet(worksheets, corrections, notes)?),
+            Some(Decoded::Matrix(_)) => {
+                return Err(Error::new("This file holds an expression matrix.", "Give it as the expression input."));
+            }
+            None => None,
+        };
+        let source = worksheet.map_or(source.clone(), |sheet| Source::from_bytes(source.name(), sheet.text.as_bytes()));
+        let (bytes, complete) = read_bytes(&source, extent)?;
+        refuse_other_kinds(&bytes, complete)?;
+        let (text, damaged) = decode(&bytes);
+        if damaged {
+            note_encoding(source.name(), notes);
+        }
+        Ok(Self { source, text: text.into_owned(), complete, worksheet: worksheet.map(|sheet| sheet.name.clone()) })
+    }
+}
+
+fn read_bytes(source: &Source, extent: Extent) -> Result<(Vec<u8>, bool)> {
+    let piece = if extent == Extent::Head { HEAD } else { PIECE };
+    let (mut stream, mut bytes) = (TextStream::open(source, piece)?, Vec::new());
+    while stream.append(if extent == Extent::Head { bytes.len().max(piece) } else { piece }, &mut bytes)? {
+        if extent == Extent::Whole {
+            limits::OTHER_TEXT.check(bytes.len() as u64)?;
+            continue;
+        }
+        let lines = bytes.split(|byte| b"\r\n".contains(byte));
+        let enough = lines.filter(|line| line.first().is_some_and(|byte| !b"#!".contains(byte))).nth(HEAD_LINES);
+        if enough.is_some() || bytes.len() as u64 > limits::LINE.most() {
+            let end = memchr::memrchr2(b'\n', b'\r', &bytes).unwrap_or(0);
+            limits::LINE.check((bytes.len() - end) as u64)?;
+            bytes.truncate(end);
+            return Ok((bytes, false));
+        }
+    }
+    Ok((bytes, true))
+}
+
+/// The worksheet asked for, or else the first that is not much smaller than the largest: notes often come first.
+fn choose_worksheet<'a>(
+    sheets: &'a [Worksheet],
+    corrections: &Corrections,
+    notes: &mut Notes,
+) -> Result<&'a Worksheet> {
+    let names = || listed(sheets.iter().map(|sheet| format!("\"{}\"", sheet.name)));
+    if let Some(name) = &corrections.worksheet {
+        return sheets.iter().find(|sheet| sheet.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            Error::new(format!("No worksheet with data is named \"{name}\"."), format!("Choose from {}.", names()))
+        });
+    }
+    let cells = |sheet: &Worksheet| sheet.text.split(['\t', '\n']).filter(|cell| !cell.is_empty()).take(400).count();
+    let most = sheets.iter().map(cells).max().unwrap_or(0);
+    let sheet = sheets.iter().find(|sheet| 2 * cells(sheet) >= most).ok_or_else(empty)?;
+    if sheets.len() > 1 {
+        notes.info(format!("Of the worksheets {}, \"{}\" was read. Set `worksheet` for another.", names(), sheet.name));
+    }
+    Ok(sheet)
+}
+
+pub(crate) fn empty() -> Error {
+    Error::new("The file is empty.", "Export or download it again.")
+}
+
+/// Says what a file is when it is plainly not a table.
+fn refuse_other_kinds(bytes: &[u8], complete: bool) -> Result<()> {
+    const EXPORT: &str = "Export the table as tab-separated text, CSV or .xlsx.";
+    const UNPACK: &str = "Unpack it, and give the files inside.";
+    let start = bytes.trim_ascii_start();
+    let start = start[..start.len().min(512)].to_ascii_lowercase();
+    let begins = |signatures: &[&[u8]]| signatures.iter().any(|signature| start.starts_with(signature));
+    let (kind, remedy) = if start.is_empty() && complete {
+        return Err(empty());
+    } else if begins(&[b"<!doctype", b"<html", b"<?xml", b"<head", b"<table"]) {
+        ("a web page (HTML or XML)", "Download the file itself, after signing in if the site asks for that.")
+    } else if begins(&[b"%pdf", b"{\\rtf"]) {
+        ("a formatted document", EXPORT)
+    } else if begins(&[b"rdx", b"x\n\0"]) {
+        ("an R data file", "In R, save the table with write.csv().")
+    } else if begins(&[b"pk\x03\x04", b"bzh9", b"\xfd7zxz", b"\x28\xb5\x2f\xfd"])
+        || start.get(257..262) == Some(b"ustar")
+    {
+        ("an archive", UNPACK)
+    } else if memchr::memchr_iter(0, &start).count() > start.len() / 8 {
+        ("binary data, or UTF-16 text without a byte order mark", EXPORT)
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(format!("The file is {kind}, not a table."), remedy))
+}
