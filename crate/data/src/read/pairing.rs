@@ -46,7 +46,9 @@ fn as_r_name(name: &str) -> String {
 
 /// A name without case, file endings, the kind of its separators, R's X, or the zeros that a spreadsheet drops.
 fn loose(name: &str) -> String {
-    let name = stem(name).to_lowercase().replace(['-', '_', ' ', '–'], ".");
+    // A dash at the end is a sign, as in CD4-.
+    let separators: &[char] = if name.ends_with('-') { &['_', ' '] } else { &['-', '_', ' ', '–'] };
+    let name = stem(name).to_lowercase().replace(separators, ".");
     let name =
         name.strip_prefix('x').filter(|rest| rest.starts_with(|next: char| next.is_ascii_digit())).unwrap_or(&name);
     name.parse::<u64>().map_or(name.to_owned(), |number| number.to_string())
