@@ -1,0 +1,77 @@
+#!/usr/bin/env Rscript
+# Derives annotation.bin from Debian's r-bioc-org.hs.eg.db and r-bioc-genelendatabase and conda-forge's r-babelgene.
+#
+# The file is a table with a row for each human gene, stored by column so that a column is inflated only when it is
+# needed. Its first line lists each column as name:bytes. The columns follow, each as zlib-compressed text with a line
+# for each gene. Several identifiers on a line are separated by tabs.
+source("tools/derive/common.R")
+
+genes <- query_human_genes(
+  "SELECT gene_id, symbol FROM genes JOIN gene_info USING (_id) JOIN genetype USING (_id)
+   WHERE gene_type != 'biological-region' ORDER BY CAST(gene_id AS INTEGER)"
+)
+# A few symbols serve two Entrez records; the older keeps the row, and takes the other's identifiers.
+symbols <- unique(genes$symbol)
+row_of <- function(entrez) match(genes$symbol[match(as.character(entrez), genes$gene_id)], symbols)
+
+# A column from pairs of an Entrez ID and a value.
+column <- function(entrez, values) {
+  pairs <- unique(data.frame(row = row_of(entrez), value = as.character(values)))
+  pairs <- pairs[!is.na(pairs$row) & !is.na(pairs$value) & pairs$value != "", ]
+  pairs <- pairs[order(pairs$value, method = "radix"), ]
+  vapply(split(pairs$value, factor(pairs$row, seq_along(symbols))), paste, "", collapse = "\t")
+}
+
+human <- function(table, field, where = "1") {
+  query_human_genes(sprintf("SELECT gene_id, %s AS value FROM genes JOIN %s USING (_id) WHERE %s", field, table, where))
+}
+human_column <- function(...) with(human(...), column(gene_id, value))
+
+aliases <- human("alias", "alias_symbol")
+aliases <- aliases[!aliases$value %in% symbols & !grepl("[[:space:]]", aliases$value), ]
+refseq <- human("refseq", "accession", "accession GLOB 'N[MR]_*' OR accession GLOB 'XM_*'")
+
+# An alias that was a gene's official symbol in the hg19 annotation is a retired symbol, whoever else has used it.
+transcripts <- package_data("hg19.geneSymbol.LENGTH", "geneLenDataBase")$hg19.geneSymbol.LENGTH
+official <- paste(refseq$gene_id[match(transcripts$Transcript, refseq$value)], transcripts$Gene)
+renamed_family <- sub("^SEPTIN", "SEPT", sub("^MARCHF", "MARCH", sub("^MTARC", "MARC", genes$symbol)))
+retired <- paste(aliases$gene_id, aliases$value) %in% c(official, paste(genes$gene_id, renamed_family))
+
+# Lengths go by the old symbol where it is still current, and otherwise by the gene of the transcript.
+owner <- genes$gene_id[match(transcripts$Gene, genes$symbol)]
+owner[is.na(owner)] <- refseq$gene_id[match(transcripts$Transcript[is.na(owner)], refseq$value)]
+lengths <- tapply(transcripts$Length, owner, median)
+
+orthologs <- internal_data("babelgene")$orthologs_df
+# Each rodent gene goes to the human gene of the same name, or else to those that most databases agree on.
+best_orthologs <- function(taxon) {
+  pairs <- orthologs[orthologs$taxon_id == taxon & !is.na(orthologs$symbol), ]
+  namesake <- toupper(pairs$symbol) == toupper(pairs$human_symbol)
+  support <- ifelse(namesake, Inf, pairs$support_n)
+  pairs[support >= 3 & support == ave(support, pairs$symbol, FUN = max), ]
+}
+rodents <- rbind(best_orthologs(10090), best_orthologs(10116))
+species_column <- function(taxon) with(rodents[rodents$taxon_id == taxon, ], column(human_entrez, symbol))
+
+# Ensembl IDs that NCBI leaves unlinked are known to the ortholog table.
+ensembl <- human("ensembl", "ensembl_id")
+unlinked <- orthologs[!orthologs$human_ensembl %in% ensembl$value, ]
+
+columns <- list(
+  symbol = symbols,
+  retired = with(aliases[retired, ], column(gene_id, value)),
+  alias = with(aliases[!retired, ], column(gene_id, value)),
+  entrez = column(genes$gene_id, genes$gene_id),
+  ensembl = column(c(ensembl$gene_id, unlinked$human_entrez), c(ensembl$value, unlinked$human_ensembl)),
+  transcript = human_column("ensembl_trans", "trans_id"),
+  refseq = with(refseq[startsWith(refseq$value, "N"), ], column(gene_id, value)),
+  mouse = species_column(10090),
+  rat = species_column(10116),
+  rodent_entrez = with(rodents, column(human_entrez, entrez)),
+  rodent_ensembl = with(rodents, column(human_entrez, ensembl)),
+  length = column(names(lengths), lengths),
+  band = human_column("cytogenetic_locations", "cytogenetic_location")
+)
+packed <- lapply(columns, function(lines) memCompress(charToRaw(enc2utf8(paste(lines, collapse = "\n"))), "gzip"))
+header <- paste0(paste0(names(packed), ":", lengths(packed), collapse = " "), "\n")
+writeBin(c(charToRaw(header), unlist(packed, use.names = FALSE)), file.path(assets, "annotation.bin"))
