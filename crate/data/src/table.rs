@@ -48,6 +48,7 @@ pub(crate) fn is_comment(first_cell: &str) -> bool {
 }
 
 /// The rows of a file, or of its head.
+#[derive(Clone)]
 pub(crate) struct Table {
     pub rows: Vec<Row>,
     pub delimiter: u8,

@@ -22,7 +22,7 @@ fn is_numeric(first_line: &[&str]) -> bool {
     first_line.concat().eq_ignore_ascii_case("#numeric")
 }
 
-pub(super) fn is_cls(text: &str) -> bool {
+pub(crate) fn is_cls(text: &str) -> bool {
     let mut lines = lines(text);
     let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
     let sizes = first.len() == 3 && first.iter().all(|word| word.parse::<u32>().is_ok());

@@ -13,10 +13,10 @@ use crate::{
     text::Extent,
 };
 
-pub(super) const PROBE: Names = Names("probesetid probeid probeset probe idref id");
-pub(super) const LENGTH: Names =
+pub(crate) const PROBE: Names = Names("probesetid probeid probeset probe idref id");
+pub(crate) const LENGTH: Names =
     Names("length genelength transcriptlength medianlength exoniclength effectivelength width");
-pub(super) const BAND: Names = Names("band cytoband maplocation karyotypeband chromosomeband location map");
+pub(crate) const BAND: Names = Names("band cytoband maplocation karyotypeband chromosomeband location map");
 
 /// A table with its column of identifiers and its column of values.
 struct Map {

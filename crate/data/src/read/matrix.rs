@@ -18,9 +18,12 @@ pub use builder::Builder;
 pub use chunks::{Block, Chunk, Chunks};
 use setwise_report::{Error, Notes, Result};
 
-use super::naming;
+pub(crate) use market::is_market;
+pub(crate) use samples::is_file_sheet;
+
+use super::{Outline, naming};
 use crate::{
-    Corrections, Decoded, Expression, SampleSheet, Source,
+    Corrections, Decoded, Expression, Orientation, SampleSheet, Source,
     text::{Extent, Text},
 };
 
@@ -54,7 +57,7 @@ pub fn open_expression(sources: &[Source], corrections: &Corrections) -> Result<
         if sources.len() > 1 && samples::is_file_sheet(&head.text) {
             file_sheet = Some(naming(source, || samples::FileSheet::read(source, &mut notes))?);
         } else if !sources.iter().any(|source| crate::source::extension(source.name()) == "mtx") {
-            tables.push(naming(source, || layout::Layout::recognise(&head, corrections, &mut notes))?);
+            tables.push(naming(source, || layout::Layout::recognise(&head, corrections, &mut notes))?.0);
         }
     }
     if tables.is_empty() {
@@ -73,4 +76,15 @@ pub fn expression(sources: &[Source], corrections: &Corrections, notes: &mut Not
         builder.push(chunk?.parse()?)?;
     }
     builder.finish(notes)
+}
+
+pub(super) fn outline(head: &Text, corrections: &Corrections) -> Result<Outline> {
+    let (layout, frame) = layout::Layout::recognise(head, corrections, &mut Notes::default())?;
+    let orientation = if layout.samples_in_rows { Orientation::SamplesInRows } else { Orientation::SamplesInColumns };
+    Ok(Outline {
+        layout: layout.format,
+        frame: Some((frame, layout.parser.id_column())),
+        orientation: Some(orientation),
+        one_sample: layout.names.len() == 1 && !layout.samples_in_rows,
+    })
 }

@@ -17,12 +17,12 @@ use crate::{
 
 const STATISTIC: Names =
     Names("stat t statistic waldstat waldstatistic wald tstat tstatistic tvalue teststat z zscore scores");
-pub(super) const EFFECT: Names = Names(
+pub(crate) const EFFECT: Names = Names(
     "log2foldchange logfc avglog2fc avglogfc log2fc logfoldchanges logfoldchange lfc log2ratio logratio effect \
      avgdiff estimate",
 );
-pub(super) const P: Names = Names("pvalue pval p pvals pvalues rawp");
-pub(super) const P_ADJUSTED: Names =
+pub(crate) const P: Names = Names("pvalue pval p pvals pvalues rawp");
+pub(crate) const P_ADJUSTED: Names =
     Names("padj adjpval fdr pvaladj pvalsadj padjusted padjust adjp adjpvalue adjustedpvalue qvalue qval fdrpvalue");
 const SCORE: Names = Names("score metric rankmetric rankingmetric signedp");
 const CLUSTER: Names = Names("cluster contrast comparison group celltype");

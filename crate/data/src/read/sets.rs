@@ -4,7 +4,7 @@ mod collector;
 mod layout;
 
 use collector::Collector;
-pub(super) use layout::Layout;
+pub(crate) use layout::Layout;
 use serde_json::Value;
 use setwise_report::{Error, Notes, Result};
 

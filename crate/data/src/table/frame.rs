@@ -94,6 +94,11 @@ impl Frame {
         Self { kinds: kinds(&body, header.len()), width: header.len(), header, body, ..self }
     }
 
+    /// The columns that hold numbers.
+    pub fn numeric_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.width).filter(|&column| self.kinds[column] == Kind::Numbers)
+    }
+
     /// The cells of one column.
     pub fn column(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
         self.body.iter().map(move |row| row.cell(column))

@@ -80,7 +80,7 @@ pub(crate) fn is_summary(name: &str) -> bool {
 pub(crate) fn is_evident_gene(name: &str) -> bool {
     static KNOWN: LazyLock<FxHashSet<&str>> =
         LazyLock::new(|| include_str!("../../assets/well-known-genes.txt").lines().collect());
-    let name = name.split([' ', '|']).next().unwrap_or(name).to_ascii_uppercase();
+    let name = name.split([' ', '|', ',']).next().unwrap_or(name).to_ascii_uppercase();
     let numbered = |start: &str| name.starts_with(start) && name.bytes().filter(u8::is_ascii_digit).count() >= 6;
     ["ENS", "NM_", "NR_", "XM_", "ILMN_"].into_iter().any(numbered) || name.ends_with("_AT") || KNOWN.contains(&*name)
 }

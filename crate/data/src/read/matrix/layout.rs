@@ -39,7 +39,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn recognise(head: &Text, corrections: &Corrections, notes: &mut Notes) -> Result<Self> {
+    /// The layout, and the table as it was found in the head.
+    pub fn recognise(head: &Text, corrections: &Corrections, notes: &mut Notes) -> Result<(Self, Frame)> {
         let table = Table::parse(head, corrections, Extent::Head)?;
         let delimiter = table.delimiter;
         let (mut format, mut frame) = formats::recognise(table)?;
@@ -78,7 +79,7 @@ impl Layout {
         }
         let property =
             |(name, row): (String, Row)| sheet::column(name, values.iter().map(|&at| row.cell(at)), corrections, notes);
-        Ok(Self {
+        let layout = Self {
             sheet: format.sample_rows.into_iter().map(property).collect(),
             source: head.source.clone(),
             format: format.name,
@@ -88,7 +89,8 @@ impl Layout {
             names,
             samples_in_rows,
             declared: format.declared,
-        })
+        };
+        Ok((layout, frame))
     }
 
     pub fn part(&self) -> Part {
@@ -100,7 +102,7 @@ impl Layout {
 /// Rows of words between the header and the numbers describe the samples. If the header repeats itself where such a
 /// row does not, the header held groups and the row holds the names.
 fn take_sample_rows(frame: &mut Frame, format: &mut Format) {
-    let numeric: Vec<usize> = (0..frame.width).filter(|&column| frame.kinds[column] == Kind::Numbers).collect();
+    let numeric: Vec<usize> = frame.numeric_columns().collect();
     let is_word = |cell: &str| !is_blank(cell) && !is_number(cell);
     let are_names = |row: &Row| {
         let cells = || numeric.iter().map(|&column| row.cell(column));

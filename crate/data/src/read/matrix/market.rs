@@ -22,7 +22,7 @@ use crate::{
 
 const TRIPLE: &str = "Give matrix.mtx together with its features.tsv (or genes.tsv) and barcodes.tsv.";
 
-pub(in crate::read) fn is_market(text: &str) -> bool {
+pub(crate) fn is_market(text: &str) -> bool {
     text.get(..14).is_some_and(|start| start.eq_ignore_ascii_case("%%MatrixMarket"))
 }
 

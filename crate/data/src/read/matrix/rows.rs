@@ -52,6 +52,10 @@ impl Rows {
 }
 
 impl RowParser {
+    pub fn id_column(&self) -> usize {
+        self.uses.iter().position(|&used| used == Use::Id).unwrap_or(0)
+    }
+
     /// Takes ordinary rows by the fast path, and from the first other row on, all by the csv crate.
     pub fn parse(&self, text: &str, first_line: u64) -> Result<Rows> {
         let mut rows = Rows { values: Vec::with_capacity(text.len() / 7), ..Rows::default() };
@@ -124,7 +128,7 @@ impl RowParser {
     }
 
     fn any_row(&self, row: &Row, rows: &mut Rows) -> Result<()> {
-        let id = row.cell(self.uses.iter().position(|&used| used == Use::Id).unwrap_or(0));
+        let id = row.cell(self.id_column());
         if is_comment(row.cell(0)) {
             return Ok(());
         }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Whether a text starts as the sample sheet of a GDC download does.
-pub(in crate::read) fn is_file_sheet(text: &str) -> bool {
+pub(crate) fn is_file_sheet(text: &str) -> bool {
     let header = text.lines().next().unwrap_or("");
     header.contains("File Name") && header.contains("Sample ID")
 }

@@ -23,7 +23,7 @@ pub(super) const WEIGHT: Names = Names("weight mor");
 pub(super) const DESCRIPTION: Names = Names("gsdescription description");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::read) enum Layout {
+pub(crate) enum Layout {
     Json,
     /// A set in each row (GMT).
     Rows {

@@ -1,0 +1,49 @@
+//! How each reader would take a file, found from its head without reading it all.
+
+use setwise_report::{Notes, Result};
+
+use super::{SetLayout, cls, matrix, ranks, sheet};
+use crate::{
+    Corrections, Orientation, Role,
+    table::{Frame, Table},
+    text::Text,
+};
+
+#[derive(Default)]
+pub(crate) struct Outline {
+    pub layout: &'static str,
+    /// The table, with its column of identifiers.
+    pub frame: Option<(Frame, usize)>,
+    pub orientation: Option<Orientation>,
+    /// Whether it is a matrix of just one sample.
+    pub one_sample: bool,
+}
+
+pub(crate) fn outline(role: Role, head: &Text, table: Table, corrections: &Corrections) -> Result<Outline> {
+    let named = |layout| Outline { layout, ..Outline::default() };
+    let notes = &mut Notes::default();
+    Ok(match role {
+        Role::Expression => matrix::outline(head, corrections)?,
+        Role::Samples if cls::is_cls(&head.text) => named("CLS"),
+        Role::Samples => Outline {
+            frame: Some(sheet::frame(table, corrections, &[], notes)?),
+            orientation: corrections.orientation.or(Some(Orientation::SamplesInRows)),
+            ..named("sample sheet")
+        },
+        Role::Sets => named(match SetLayout::recognise(head, corrections)? {
+            SetLayout::Json => "JSON",
+            SetLayout::Rows { .. } => "GMT",
+            SetLayout::Columns => "a set in each column",
+            SetLayout::Pairs => "a row for each member",
+            SetLayout::List => "one set",
+        }),
+        Role::Ranks => {
+            let frame = Frame::new(table, Frame::has_titles);
+            let layout = if frame.width > 2 { "differential table" } else { "ranking" };
+            Outline { frame: Some(ranks::id_column(&frame, corrections).map(|id| (frame, id))?), ..named(layout) }
+        }
+        Role::Genes | Role::Universe => named("gene list"),
+        Role::Chip => named("CHIP"),
+        Role::Lengths | Role::Cytobands => named("table"),
+    })
+}
