@@ -4,6 +4,7 @@
 
 mod control;
 mod error;
+pub mod exports;
 pub mod figure;
 mod note;
 pub mod packed;
@@ -15,5 +16,5 @@ pub mod words;
 pub use control::{Control, ControlKind, Drawn, Settings};
 pub use error::{Error, Place, Result};
 pub use note::{Level, Note, Notes};
-pub use report::{Action, FigureEntry, Finding, Report, Scope};
+pub use report::{Action, FigureEntry, Finding, Project, Report, Scope};
 pub use table::{Cell, Column, Table, Values};

@@ -86,3 +86,12 @@ pub enum Action {
     /// Subtract each sample's median.
     CenterSamples,
 }
+
+/// Everything in a project file but the input files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Project {
+    /// Each run's label and results, the oldest first.
+    pub runs: Vec<(String, Report)>,
+    /// What the page needs to be as it was left, as JSON of its own. It may be empty.
+    pub workspace: String,
+}

@@ -21,7 +21,11 @@ impl Table {
     }
 }
 
-fn write_row<'a>(out: &mut impl Write, line: &mut String, cells: impl Iterator<Item = Cell<'a>>) -> io::Result<()> {
+pub(crate) fn write_row<'a>(
+    out: &mut impl Write,
+    line: &mut String,
+    cells: impl Iterator<Item = Cell<'a>>,
+) -> io::Result<()> {
     line.clear();
     let mut digits = ryu_js::Buffer::new();
     for cell in cells {
