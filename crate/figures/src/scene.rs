@@ -80,7 +80,8 @@ pub struct Finish {
 }
 
 impl Finish {
-    pub(crate) fn filled(colour: Colour) -> Self {
+    /// One colour, with no outline.
+    pub fn filled(colour: Colour) -> Self {
         Self { fill: Some(colour), stroke: None }
     }
 
@@ -205,6 +206,11 @@ impl Text {
         self.lowered(0.35 * self.font.size)
     }
 
+    /// The unit vector along the line.
+    pub fn forward(&self) -> Point {
+        direction(self.angle)
+    }
+
     fn lowered(&self, by: f64) -> Point {
         let down = direction(self.angle - 90.0);
         (self.at.0 + by * down.0, self.at.1 + by * down.1)
@@ -212,7 +218,7 @@ impl Text {
 
     /// The corners of the box that `content` fills.
     pub fn corners(&self, content: &str) -> [Point; 4] {
-        let (width, forward) = (text::width(content, self.font), direction(self.angle));
+        let (width, forward) = (text::width(content, self.font), self.forward());
         [(0.0, -0.4), (1.0, -0.4), (1.0, 0.45), (0.0, 0.45)].map(|(across, down)| {
             let (start, reach) = (self.lowered(down * self.font.size), (across - self.align.share()) * width);
             (start.0 + reach * forward.0, start.1 + reach * forward.1)

@@ -1,0 +1,151 @@
+//! The report as one HTML file that opens offline. It has no script, and its policy forbids every request.
+
+mod tables;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use setwise_figures::escaped;
+use setwise_report::{Level, Report, exports::command_line, words::grouped};
+use sha2::{Digest, Sha256};
+
+use crate::{Checksum, VERSION};
+
+const STYLE: &str = include_str!("html/report.css");
+
+/// A figure as it goes into the report.
+pub struct Plate {
+    /// Its name in the report's list of figures.
+    pub name: String,
+    /// Its caption.
+    pub caption: String,
+    /// What `Scene::to_svg` wrote.
+    pub svg: String,
+}
+
+/// The whole document.
+pub fn report(report: &Report, plates: &[Plate], inputs: &[Checksum]) -> String {
+    let sections = [
+        ("Figures", plates.iter().enumerate().map(|(index, plate)| figure(index + 1, plate)).collect()),
+        ("Tables", report.tables.iter().map(tables::table).collect()),
+        ("Notes", notes(report, Level::Info)),
+        ("Methods", methods(report)),
+        ("Inputs", checksums(inputs)),
+        ("Recipe", recipe(report)),
+    ];
+    let (mut contents, mut body) = (String::new(), String::new());
+    for (heading, html) in sections.iter().filter(|(_, html)| !html.is_empty()) {
+        let id = heading.to_lowercase();
+        contents += &format!("<a href=\"#{id}\">{heading}</a>\n");
+        body.extend([&format!("<section id=\"{id}\">\n<h2>{heading}</h2>\n"), html, "</section>\n"]);
+    }
+    let (title, summary) = (escaped(&report.title), escaped(&report.summary));
+    let (findings, warnings) = (findings(report, plates), notes(report, Level::Warning));
+    let warnings = wrapped("<aside>\n<h2>Reasons for caution</h2>\n", warnings, "</aside>\n");
+    let style_digest = BASE64_STANDARD.encode(Sha256::digest(STYLE));
+    format!(
+        r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-{style_digest}'; img-src data:; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="Setwise {VERSION}">
+<title>{title} · Setwise</title>
+<style>{STYLE}</style>
+</head>
+<body>
+<header>
+<p class="brand">Setwise report</p>
+<h1>{title}</h1>
+<p class="summary">{summary}</p>
+{findings}{warnings}<nav>
+{contents}</nav>
+</header>
+<main>
+{body}</main>
+<footer>Made with Setwise {VERSION}. This file is complete in itself, and holds sample names and results.</footer>
+</body>
+</html>
+"#
+    )
+}
+
+/// `content` between two tags, or nothing if there is none.
+fn wrapped(open: &str, content: String, close: &str) -> String {
+    if content.is_empty() { content } else { [open, &content, close].concat() }
+}
+
+fn items<'a>(texts: impl Iterator<Item = &'a String>) -> String {
+    texts.map(|text| format!("<li>{}</li>\n", escaped(text))).collect()
+}
+
+fn findings(report: &Report, plates: &[Plate]) -> String {
+    let items = report.findings.iter().map(|finding| {
+        let number =
+            plates.iter().position(|plate| Some(&plate.name) == finding.figure.as_ref()).map(|index| index + 1);
+        let link = number.map(|number| format!(" <a href=\"#figure-{number}\">Figure {number}</a>"));
+        format!("<li>{}{}</li>\n", escaped(&finding.text), link.unwrap_or_default())
+    });
+    wrapped("<ul>\n", items.collect(), "</ul>\n")
+}
+
+fn notes(report: &Report, level: Level) -> String {
+    wrapped("<ul>\n", items(report.notes.iter().filter(|note| note.level == level).map(|note| &note.text)), "</ul>\n")
+}
+
+fn figure(number: usize, Plate { caption, svg, .. }: &Plate) -> String {
+    let caption = format!("<figcaption><b>Figure {number}.</b> {}</figcaption>", escaped(caption));
+    format!("<figure id=\"figure-{number}\">\n{svg}{caption}\n</figure>\n")
+}
+
+fn methods(report: &Report) -> String {
+    let references =
+        wrapped("<h3>References</h3>\n<ol class=\"references\">\n", items(report.citations.iter()), "</ol>\n");
+    wrapped("<p>", escaped(&report.methods), "</p>\n") + &references
+}
+
+fn checksums(inputs: &[Checksum]) -> String {
+    let rows = inputs.iter().map(|Checksum { name, bytes, sha256 }| {
+        let size = usize::try_from(*bytes).map_or_else(|_| bytes.to_string(), grouped);
+        format!("<tr><th>{}<td class=\"number\">{size}<td class=\"digest\">{}\n", escaped(name), escaped(sha256))
+    });
+    wrapped("<table>\n<thead><tr><th>File<th class=\"number\">Bytes<th>SHA-256</thead>\n", rows.collect(), "</table>\n")
+}
+
+fn recipe(report: &Report) -> String {
+    let link = download("recipe.json", "application/json", &report.recipe);
+    let (command, recipe) = (escaped(&command_line("recipe.json", "results")), escaped(&report.recipe));
+    format!(
+        "<p>To repeat this analysis, save the recipe below as {link}, put the input files where it names them, and run \
+         this with Setwise {VERSION}:</p>\n<pre>{command}</pre>\n<pre>{recipe}</pre>\n"
+    )
+}
+
+/// A link that holds the file which it saves.
+fn download(name: &str, media_type: &str, content: &str) -> String {
+    let (name, data) = (escaped(name), BASE64_STANDARD.encode(content));
+    format!("<a download=\"{name}\" href=\"data:{media_type};base64,{data}\">{name}</a>")
+}
+
+#[cfg(test)]
+mod tests {
+    use setwise_report::{Finding, Table};
+
+    use super::*;
+
+    #[test]
+    fn users_text_stays_text_everywhere() {
+        let name = || "<img src=x>\"".to_owned();
+        let mut results =
+            Report { title: name(), summary: name(), methods: name(), recipe: name(), ..Report::default() };
+        results.citations.push(name());
+        results.findings.push(Finding { text: name(), figure: Some("a".into()), actions: Vec::new() });
+        results.tables.push(Table::new(&name(), &name()).text(&name(), [name()]));
+        results.notes.info(name());
+        results.notes.warn(name());
+        let plates = [Plate { name: "a".into(), caption: name(), svg: "<svg></svg>".into() }];
+        let html = report(&results, &plates, &[Checksum::of(&name(), &b""[..]).unwrap()]);
+        assert!(!html.contains("<img") && !html.contains("<script"));
+        assert_eq!(html.matches("&lt;img src=x&gt;&quot;").count(), 16);
+        assert!(html.contains("href=\"#figure-1\"") && html.contains("e3b0c44298fc1c149afbf4c8996fb924"));
+    }
+}
