@@ -1,6 +1,6 @@
 //! A matrix of genes by samples.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use ndarray::{Array2, ArrayView1, CowArray, Ix2};
 
@@ -72,6 +72,53 @@ impl Expression {
             values.extend(samples.iter().map(|&sample| row[sample]));
         }
         Array2::from_shape_vec((genes.len(), samples.len()), values).expect("one value for each cell")
+    }
+
+    /// The columns in which one gene is not zero, and its values there.
+    pub fn non_zero(&self, gene: usize) -> (Cow<'_, [u32]>, Cow<'_, [f64]>) {
+        if let Values::Sparse(sparse) = &self.values {
+            let (columns, values) = sparse.row(gene);
+            return (columns.into(), values.into());
+        }
+        let row = self.row(gene);
+        let (columns, values): (Vec<u32>, Vec<f64>) =
+            (0..).zip(row.iter().copied()).filter(|entry| entry.1 != 0.0).unzip();
+        (columns.into(), values.into())
+    }
+
+    /// The given genes in a run of samples, as a dense block. Its cost does not depend on the other samples.
+    pub fn span(&self, genes: &[usize], samples: Range<usize>) -> Array2<f64> {
+        let mut block = Vec::with_capacity(genes.len() * samples.len());
+        for &gene in genes {
+            if let Values::Sparse(sparse) = &self.values {
+                let ((columns, values), start) = (sparse.row(gene), block.len());
+                block.resize(start + samples.len(), 0.0);
+                let first = columns.partition_point(|&column| (column as usize) < samples.start);
+                let within =
+                    columns[first..].iter().map(|&column| column as usize).take_while(|&column| column < samples.end);
+                within.zip(&values[first..]).for_each(|(column, &value)| block[start + column - samples.start] = value);
+            } else {
+                block.extend_from_slice(&self.row(gene)[samples.clone()]);
+            }
+        }
+        Array2::from_shape_vec((genes.len(), samples.len()), block).expect("one value for each cell")
+    }
+
+    /// Each sample's sum of observed values: for counts, its library size.
+    pub fn column_sums(&self) -> Vec<f64> {
+        let mut sums = vec![0.0; self.samples.len()];
+        let observed = |value: &f64| if value.is_nan() { 0.0 } else { *value };
+        match &self.values {
+            Values::Dense(_) => {
+                for gene in 0..self.genes.len() {
+                    sums.iter_mut().zip(&*self.row(gene)).for_each(|(sum, value)| *sum += observed(value));
+                }
+            }
+            Values::Sparse(Sparse { columns, values, .. }) => {
+                columns.iter().zip(values).for_each(|(&column, value)| sums[column as usize] += observed(value));
+            }
+        }
+        sums
     }
 
     /// The whole matrix. Sparse values are expanded, so prefer [`Expression::row`] where that will do.

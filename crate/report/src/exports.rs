@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Cell, Report, Table, Values, tsv::write_row};
+use crate::{Cell, Report, Table, Values, tsv::push_row};
 
 /// The tables that are matrices with a column for each sample.
 const MATRICES: [&str; 3] = ["scores", "second_scores", "expression"];
@@ -112,17 +112,15 @@ impl Export<'_> {
 
     /// The file's content.
     pub fn bytes(&self) -> Vec<u8> {
-        let (mut bytes, mut line) = (Vec::new(), String::new());
-        let mut write = |cells: &[Cell]| {
-            write_row(&mut bytes, &mut line, cells.iter().copied()).expect("writing to memory cannot fail")
-        };
+        let mut text = String::new();
+        let mut write = |cells: &[Cell]| push_row(&mut text, cells.iter().copied());
         match self.format {
             Format::Gct => gct(self.table, &mut write),
             Format::Rnk => rnk(self.table, &mut write),
             Format::Gmt => gmt(self.table, &mut write),
             Format::EnrichmentMap => enrichment_map(self.table, &mut write),
         }
-        bytes
+        text.into_bytes()
     }
 }
 

@@ -1,32 +1,30 @@
 //! Tables as tab-separated text.
 
-use std::io::{self, Write};
+use std::ops::Range;
 
 use crate::{Cell, Table};
 
 impl Table {
-    /// Writes UTF-8 with one header row, `NA` for a missing value, and numbers that read back exactly.
-    pub fn write_tsv(&self, mut out: impl Write) -> io::Result<()> {
-        let mut line = String::new();
-        write_row(&mut out, &mut line, self.columns.iter().map(|column| Cell::Text(&column.name)))?;
-        (0..self.rows())
-            .try_for_each(|row| write_row(&mut out, &mut line, self.columns.iter().map(|c| c.values.cell(row))))
+    /// UTF-8 with one header row, `NA` for a missing value, and numbers that read back exactly.
+    pub fn to_tsv(&self) -> String {
+        self.tsv_lines(0..self.rows() + 1)
     }
 
-    /// The text that [`Table::write_tsv`] writes.
-    pub fn to_tsv(&self) -> String {
-        let mut bytes = Vec::new();
-        self.write_tsv(&mut bytes).expect("writing to memory cannot fail");
-        String::from_utf8(bytes).expect("every field is UTF-8")
+    /// Some lines of [`Table::to_tsv`], the header being line 0, so that a large table can be written in pieces.
+    pub fn tsv_lines(&self, lines: Range<usize>) -> String {
+        let mut text = String::new();
+        for line in lines {
+            let row = line.checked_sub(1);
+            push_row(
+                &mut text,
+                self.columns.iter().map(|column| row.map_or(Cell::Text(&column.name), |row| column.values.cell(row))),
+            );
+        }
+        text
     }
 }
 
-pub(crate) fn write_row<'a>(
-    out: &mut impl Write,
-    line: &mut String,
-    cells: impl Iterator<Item = Cell<'a>>,
-) -> io::Result<()> {
-    line.clear();
+pub(crate) fn push_row<'a>(line: &mut String, cells: impl Iterator<Item = Cell<'a>>) {
     let mut digits = ryu_js::Buffer::new();
     for cell in cells {
         match cell {
@@ -40,7 +38,6 @@ pub(crate) fn write_row<'a>(
     }
     line.pop();
     line.push('\n');
-    out.write_all(line.as_bytes())
 }
 
 fn push_text(line: &mut String, text: &str) {

@@ -60,28 +60,29 @@ impl Membership {
     /// For `values` of items by columns, each subset's sum of each column: subsets by columns.
     pub fn sums(&self, values: ArrayView2<f64>) -> Array2<f64> {
         let mut sums = Array2::zeros((self.len(), values.ncols()));
-        let mut panel = vec![[f64x4::ZERO; 2]; values.nrows()];
+        let mut panel = vec![[0.0; LANES]; values.nrows()];
         for first in (0..values.ncols()).step_by(LANES) {
             let columns = first..values.ncols().min(first + LANES);
             for (lanes, row) in panel.iter_mut().zip(values.slice(s![.., columns.clone()]).rows()) {
-                bytemuck::cast_slice_mut(lanes)
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(lane, &value): (&mut f64, _)| *lane = value);
+                lanes.iter_mut().zip(row).for_each(|(lane, &value)| *lane = value);
             }
-            for (items, row) in self.iter().zip(sums.slice_mut(s![.., columns]).rows_mut()) {
-                let total: [f64; LANES] = bytemuck::cast(sum_rows(&panel, items));
-                row.into_iter().zip(total).for_each(|(sum, total)| *sum = total);
+            for (totals, row) in self.sums_of_eight(&panel).zip(sums.slice_mut(s![.., columns]).rows_mut()) {
+                row.into_iter().zip(totals).for_each(|(sum, total)| *sum = total);
             }
         }
         sums
     }
+
+    /// For eight values of each item, each subset's eight sums.
+    pub fn sums_of_eight(&self, panel: &[[f64; LANES]]) -> impl Iterator<Item = [f64; LANES]> {
+        self.iter().map(|items| sum_rows(panel, items))
+    }
 }
 
 #[inline(never)]
-fn sum_rows(panel: &[[f64x4; 2]], items: &[u32]) -> [f64x4; 2] {
-    let rows = items.iter().map(|&item| &panel[item as usize]);
-    rows.fold([f64x4::ZERO; 2], |[left, right], row| [left + row[0], right + row[1]])
+fn sum_rows(panel: &[[f64; LANES]], items: &[u32]) -> [f64; LANES] {
+    let rows = items.iter().map(|&item| bytemuck::cast::<_, [f64x4; 2]>(panel[item as usize]));
+    bytemuck::cast(rows.fold([f64x4::ZERO; 2], |[left, right], row| [left + row[0], right + row[1]]))
 }
 
 impl<S: IntoIterator<Item = u32>> FromIterator<S> for Membership {

@@ -19,6 +19,7 @@ pub struct Sorter {
     keys: Vec<f64>,
     entries: Vec<u64>,
     spare: Vec<u64>,
+    tied: usize,
 }
 
 impl Sorter {
@@ -32,6 +33,11 @@ impl Sorter {
         self.order_by(values, -1.0)
     }
 
+    /// How many values of the last order equal another.
+    pub fn tied(&self) -> usize {
+        self.tied
+    }
+
     fn order_by(&mut self, values: &[f64], sign: f64) -> &[u32] {
         self.order.clear();
         self.order.extend(0..values.len() as u32);
@@ -40,8 +46,9 @@ impl Sorter {
         }
         self.entries.resize(self.order.len(), 0);
         self.spare.resize(self.order.len(), 0);
-        let mut pass = Pass { values, sign, keys: &mut self.keys };
+        let mut pass = Pass { values, sign, keys: &mut self.keys, tied: 0 };
         pass.sort(&mut self.order, &mut self.entries, &mut self.spare, 0);
+        self.tied = pass.tied;
         &self.order
     }
 }
@@ -50,6 +57,7 @@ struct Pass<'a> {
     values: &'a [f64],
     sign: f64,
     keys: &'a mut Vec<f64>,
+    tied: usize,
 }
 
 impl Pass<'_> {
@@ -57,7 +65,10 @@ impl Pass<'_> {
         let (values, sign) = (self.values, self.sign);
         // Adding zero turns -0 into 0, so that the two tie.
         let key = |place: u32| sign * values[place as usize] + 0.0;
-        let compare = |order: &mut [u32]| order.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
+        let mut compare = |order: &mut [u32]| {
+            order.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
+            self.tied += ties(values, order).map(|(_, run)| run.len()).filter(|&length| length > 1).sum::<usize>();
+        };
         if order.len() <= SHORT || depth == MAX_DEPTH {
             return compare(order);
         }
@@ -67,6 +78,7 @@ impl Pass<'_> {
         let bits = (order.len().ilog2() / 2 + 4).min(DIGIT_BITS);
         let scale = f64::from((1 << (2 * bits)) - 1) / (max - min);
         if min == max {
+            self.tied += order.len();
             return;
         } else if !scale.is_normal() {
             return compare(order);
@@ -158,6 +170,7 @@ mod tests {
             assert_eq!(sorter.ascending(&values), expected);
             expected.sort_by(|&a, &b| values[b as usize].partial_cmp(&values[a as usize]).unwrap());
             assert_eq!(sorter.descending(&values), expected);
+            assert_eq!(sorter.tied(), values.iter().filter(|&a| values.iter().filter(|&b| a == b).count() > 1).count());
         }
     }
 
