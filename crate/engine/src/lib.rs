@@ -1,1 +1,33 @@
-//! A recipe in, a report out.
+//! A recipe in, a report out: the one path that the page, `setwise.js` and the command line all take.
+//!
+//! A [`Session`] reads a [`Recipe`], loads and prepares its inputs, and runs its method. It reaches the outside world
+//! only through a [`Host`], whose [`Executor`] does its parallel work. `docs/architecture.md` shows how to add a
+//! method.
+
+mod cache;
+mod citations;
+mod cohort;
+mod design;
+mod differential;
+pub mod exec;
+mod host;
+mod inputs;
+mod job;
+mod method;
+mod methods;
+mod options;
+mod outcome;
+mod picker;
+mod plots;
+mod prepare;
+mod recipe;
+mod scores;
+mod session;
+mod sets;
+
+pub use exec::Executor;
+pub use host::{Host, Later, Progress};
+pub use method::catalog;
+pub use outcome::Outcome;
+pub use recipe::Recipe;
+pub use session::Session;

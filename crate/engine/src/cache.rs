@@ -1,0 +1,35 @@
+//! What is kept between runs, so that changing an option repeats only the work that depends on it.
+
+use std::{any::Any, cell::RefCell, collections::BTreeMap, rc::Rc};
+
+use setwise_report::{Notes, Table};
+
+/// One value for each named slot. Memory is therefore bounded, however many runs there are.
+#[derive(Default)]
+pub(crate) struct Cache(RefCell<BTreeMap<String, Rc<Entry>>>);
+
+/// A value, with all that making it added to its job.
+pub(crate) struct Entry {
+    pub key: String,
+    pub value: Rc<dyn Any>,
+    pub notes: Notes,
+    pub input_tables: Vec<Table>,
+    pub memory_needed: u64,
+}
+
+impl Cache {
+    /// The slot's entry, if it holds a `T` made for `key`. Any other is dropped here, before its successor needs the room.
+    pub fn get<T: 'static>(&self, slot: &str, key: &str) -> Option<Rc<Entry>> {
+        let entry = self.0.borrow_mut().remove(slot).filter(|entry| entry.key == key && entry.value.is::<T>())?;
+        Some(self.put(slot, entry))
+    }
+
+    pub fn put(&self, slot: &str, entry: Rc<Entry>) -> Rc<Entry> {
+        self.0.borrow_mut().insert(slot.into(), Rc::clone(&entry));
+        entry
+    }
+
+    pub fn clear(&self) {
+        self.0.borrow_mut().clear();
+    }
+}

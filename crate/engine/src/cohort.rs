@@ -1,0 +1,80 @@
+//! An expression matrix together with what is known of its samples.
+
+use std::rc::Rc;
+
+use setwise_data::{Expression, SampleSheet, SheetColumn};
+use setwise_report::{Error, Notes, Result};
+
+use crate::{
+    design::{Design, DesignSpec},
+    recipe::schema::unknown,
+};
+
+/// The data of one study. Cloning it is cheap, so figures can keep one.
+#[derive(Clone)]
+pub(crate) struct Cohort {
+    pub expression: Rc<Expression>,
+    /// A row for each column of `expression`, in the same order. With no sheet, it has no columns.
+    pub sheet: Rc<SampleSheet>,
+    pub spec: Option<DesignSpec>,
+    /// What identifies `expression` and `sheet`, for [`crate::job::Job::cached`].
+    pub key: String,
+}
+
+impl Cohort {
+    /// The design of a method that estimates the variable's effect. It refuses one that cannot.
+    pub fn design(&self, notes: &mut Notes) -> Result<Design> {
+        let design = self.any_design(notes)?;
+        design.check_effect()?;
+        Ok(design)
+    }
+
+    /// The design as given, which may lack a variable or replicates. With none, all samples share one intercept.
+    pub fn any_design(&self, notes: &mut Notes) -> Result<Design> {
+        Design::new(&self.sheet, &self.spec.clone().unwrap_or_default(), notes)
+    }
+
+    /// Whether the recipe names a variable of interest.
+    pub fn has_variable(&self) -> bool {
+        self.spec.as_ref().is_some_and(|spec| spec.variable.is_some())
+    }
+
+    /// Other values for the same samples, such as their scores.
+    pub fn with_values(&self, expression: impl Into<Rc<Expression>>, how: &str) -> Self {
+        Self { expression: expression.into(), key: format!("{how} of {}", self.key), ..self.clone() }
+    }
+
+    /// The given genes in the given samples, both in increasing order.
+    #[allow(dead_code)]
+    pub fn select(&self, genes: &[usize], samples: &[usize]) -> Self {
+        let pick = |column: &SheetColumn| SheetColumn {
+            name: column.name.clone(),
+            values: samples.iter().map(|&sample| column.values[sample].clone()).collect(),
+        };
+        let expression = self.expression.select(genes, samples);
+        let sheet =
+            SampleSheet { samples: expression.samples.clone(), columns: self.sheet.columns.iter().map(pick).collect() };
+        let how = format!("part {:x}", std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (genes, samples)));
+        Self { sheet: Rc::new(sheet), ..self.with_values(expression, &how) }
+    }
+}
+
+/// The sheet's column of this name: as written, or else in any letter case if that is unambiguous.
+pub(crate) fn sheet_column<'s>(sheet: &'s SampleSheet, name: &str) -> Result<&'s SheetColumn> {
+    if sheet.columns.is_empty() {
+        return Err(Error::new(
+            format!("The column {name:?} is asked for, but nothing is known about the samples."),
+            "Give a sample sheet as the input \"samples\", or make the groups on the page.",
+        ));
+    }
+    let names: Vec<&str> = sheet.columns.iter().map(|column| column.name.as_str()).collect();
+    let place = find_name(&names, name).ok_or_else(|| unknown("column of the sample sheet", name, names))?;
+    Ok(&sheet.columns[place])
+}
+
+/// The place of `wanted`: as written, or else in any letter case if that is unambiguous.
+pub(crate) fn find_name(names: &[&str], wanted: &str) -> Option<usize> {
+    let folded = wanted.trim().to_lowercase();
+    let mut alike = (0..names.len()).filter(|&place| names[place].to_lowercase() == folded);
+    names.iter().position(|&name| name == wanted).or_else(|| alike.next().filter(|_| alike.next().is_none()))
+}

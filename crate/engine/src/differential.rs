@@ -1,0 +1,173 @@
+//! Effects of the design's variable on many rows, genes or sets alike: what the models share in their results.
+
+pub(crate) mod limma;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_report::{
+    Table,
+    words::{count, grouped},
+};
+use setwise_stats::{
+    adjust::{benjamini_hochberg, bonferroni},
+    rank,
+};
+
+use crate::{
+    citations::FDR,
+    design::{Contrast, Design},
+};
+
+/// What a model finds for each row, in the rows' own order. NaN is a value that could not be estimated.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Effects {
+    pub effect: Vec<f64>,
+    pub se: Vec<f64>,
+    pub mean: Vec<f64>,
+    pub statistic: Vec<f64>,
+    /// The degrees of freedom of a t statistic; `None` for a normal one.
+    pub df: Option<Vec<f64>>,
+    pub p: Vec<f64>,
+}
+
+/// When an effect is called.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Calling {
+    /// The false discovery rate: a row is called if its adjusted p is at most this.
+    #[schemars(range(min = 0, max = 1))]
+    pub alpha: f64,
+    /// A row is called only if its effect is at least this large. It changes no p-value.
+    #[schemars(range(min = 0))]
+    pub min_effect: f64,
+}
+
+impl Default for Calling {
+    fn default() -> Self {
+        Self { alpha: 0.05, min_effect: 0.0 }
+    }
+}
+
+/// The verdict on one row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Call {
+    No,
+    Up,
+    Down,
+}
+
+impl Call {
+    pub fn name(self) -> &'static str {
+        ["no", "up", "down"][self as usize]
+    }
+}
+
+impl Calling {
+    pub fn call(self, effect: f64, p_adjusted: f64) -> Call {
+        match effect {
+            _ if !(p_adjusted <= self.alpha && effect.abs() >= self.min_effect) => Call::No,
+            _ if effect > 0.0 => Call::Up,
+            _ if effect < 0.0 => Call::Down,
+            _ => Call::No,
+        }
+    }
+
+    /// For a sentence: `at a false discovery rate of 5%`.
+    pub fn describe(self) -> String {
+        let effect = if self.min_effect > 0.0 {
+            format!(" and an effect of at least {}", self.min_effect)
+        } else {
+            String::new()
+        };
+        format!("at a false discovery rate of {}%{effect}", setwise_report::words::rounded(100.0 * self.alpha))
+    }
+
+    /// A sentence for a methods paragraph, which cites [`FDR`].
+    pub fn methods(self) -> String {
+        format!("P-values were adjusted for multiple testing ({FDR}), and effects were called {}.", self.describe())
+    }
+}
+
+/// What the rows of a test are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Gene,
+    Set,
+}
+
+impl Unit {
+    pub fn noun(self) -> &'static str {
+        ["gene", "set"][self as usize]
+    }
+}
+
+/// Effects with their names, adjustments and calls: all that a table or a figure needs.
+#[derive(Clone, Debug)]
+pub(crate) struct Tested {
+    pub unit: Unit,
+    pub names: Vec<String>,
+    pub contrast: Contrast,
+    pub effects: Effects,
+    pub p_adjusted: Vec<f64>,
+    pub calling: Calling,
+    /// The rows by increasing p, with NA last and ties in input order.
+    pub order: Vec<usize>,
+}
+
+impl Tested {
+    /// Adjusts over every row that has a p-value.
+    pub fn new(unit: Unit, names: Vec<String>, design: &Design, effects: Effects, calling: Calling) -> Self {
+        let contrast = design.contrast.clone().unwrap_or_default();
+        let (p_adjusted, order) = (benjamini_hochberg(&effects.p), rank::order(&effects.p));
+        Self { unit, names, contrast, effects, p_adjusted, calling, order }
+    }
+
+    pub fn call(&self, row: usize) -> Call {
+        self.calling.call(self.effects.effect[row], self.p_adjusted[row])
+    }
+
+    /// The called rows, by increasing p.
+    pub fn called(&self) -> Vec<usize> {
+        self.order.iter().copied().filter(|&row| self.call(row) != Call::No).collect()
+    }
+
+    /// The table `genes` or `sets`, sorted by p. `extra` adds columns after the key, in the rows' own order.
+    pub fn table(&self, extra: impl FnOnce(Table) -> Table) -> Table {
+        let (noun, effects) = (self.unit.noun(), &self.effects);
+        let title = format!("Effect on each {noun}: {}", self.contrast.label());
+        let mut table = extra(Table::new(&format!("{noun}s"), &title).text(noun, &self.names));
+        let columns = [
+            ("effect", Some(&effects.effect)),
+            ("se", Some(&effects.se)),
+            ("mean", Some(&effects.mean)),
+            ("statistic", Some(&effects.statistic)),
+            ("df", effects.df.as_ref()),
+            ("p", Some(&effects.p)),
+            ("p_adjusted", Some(&self.p_adjusted)),
+            ("p_bonferroni", Some(&bonferroni(&effects.p))),
+        ];
+        for (name, values) in columns.into_iter().filter_map(|(name, values)| Some((name, values?))) {
+            table = table.numbers(name, values.iter().copied());
+        }
+        table.text("call", (0..self.names.len()).map(|row| self.call(row).name())).select(&self.order)
+    }
+
+    /// The finding in words.
+    pub fn summary(&self) -> String {
+        let (called, tested) = (self.called(), count(self.names.len(), self.unit.noun()));
+        let Some(&best) = called.first() else {
+            return format!("None of the {tested} differs ({}) {}.", self.contrast.label(), self.calling.describe());
+        };
+        let up = called.iter().filter(|&&row| self.call(row) == Call::Up).count();
+        let are = |number: usize| format!("{} {}", grouped(number), if number == 1 { "is" } else { "are" });
+        format!(
+            "Of {tested}, {} {} and {} lower, {}. The clearest is {} ({}).",
+            are(up),
+            self.contrast.direction(1.0),
+            are(called.len() - up),
+            self.calling.describe(),
+            self.names[best],
+            if self.call(best) == Call::Up { "higher" } else { "lower" },
+        )
+    }
+}

@@ -1,0 +1,75 @@
+//! limma's moderated t-test (Smyth 2004): a linear model for each row, with variances shrunk towards a common prior.
+//!
+//! It takes time in proportion to the matrix, less than sending that to a worker would, so it is not a stage.
+
+use setwise_data::Expression;
+use setwise_report::{
+    Error, Notes, Result,
+    words::{count, rounded},
+};
+use setwise_stats::{
+    describe::mean,
+    distribution::t_two_sided,
+    linear::{Fit, Fitter},
+    shrink::Shrinkage,
+};
+
+use super::Effects;
+use crate::{citations::LIMMA, design::Design};
+
+/// Fits and tests every row of `values`. With `trend`, the prior variance follows the rows' means.
+pub(crate) fn test(values: &Expression, design: &Design, trend: bool, notes: &mut Notes) -> Result<Effects> {
+    let mut fitter = Fitter::new(&design.model);
+    let fit_row = |row: usize| {
+        let response = design.gather(&values.row(row));
+        (fitter.fit(&response), mean(response))
+    };
+    let (fits, means): (Vec<Fit>, Vec<f64>) = (0..values.genes.len()).map(fit_row).unzip();
+    moderate(&fits, means, trend, notes)
+}
+
+/// Tests rows that have been fitted already, with weights or without.
+pub(crate) fn moderate(fits: &[Fit], means: Vec<f64>, trend: bool, notes: &mut Notes) -> Result<Effects> {
+    let (df, variances): (Vec<f64>, Vec<f64>) = fits.iter().map(|fit| (fit.df, fit.variance)).unzip();
+    let shrinkage = Shrinkage::new(&df, trend.then_some(&means)).ok_or_else(|| {
+        Error::new(
+            "No row has enough observed values to estimate its variance.",
+            "Add replicate samples, fill in missing values, or adjust for fewer covariates.",
+        )
+    })?;
+    let prior = shrinkage.prior(&variances);
+    let weight = if prior.df.is_finite() { rounded(prior.df) } else { "infinitely many".into() };
+    notes.info(format!("Variances were shrunk towards a prior with {weight} degrees of freedom."));
+    let constant = variances.iter().filter(|&&variance| variance == 0.0).count();
+    if constant > 0 {
+        notes.warn(format!(
+            "The residual variance is 0 in {}, as for constant genes. Such rows weaken the shrinkage of all the others; \
+             remove them with the step drop_genes (constant) or filter_counts.",
+            count(constant, "row")
+        ));
+    }
+
+    let mut effects = Effects { mean: means, ..Effects::default() };
+    let mut dfs = Vec::with_capacity(fits.len());
+    for (row, fit) in fits.iter().enumerate() {
+        let se = fit.unscaled_error * shrinkage.posterior(&prior, row, fit.variance).sqrt();
+        let statistic = if se > 0.0 { fit.effect / se } else { f64::NAN };
+        let df = if fit.effect.is_nan() { f64::NAN } else { shrinkage.posterior_df(&prior, row) };
+        effects.effect.push(fit.effect);
+        effects.se.push(se);
+        effects.statistic.push(statistic);
+        effects.p.push(t_two_sided(statistic, df));
+        dfs.push(df);
+    }
+    Ok(Effects { df: Some(dfs), ..effects })
+}
+
+/// A sentence for a methods paragraph, which cites [`LIMMA`]. `rows` says what was tested: `gene`, `set's score`.
+pub(crate) fn methods(rows: &str, design: &Design, trend: bool) -> String {
+    format!(
+        "Each {rows} was tested in {} ({}) with a linear model and moderated t-statistics{} ({LIMMA}).",
+        count(design.samples.len(), "sample"),
+        design.describe(),
+        if trend { ", the prior variance following the mean" } else { "" },
+    )
+}

@@ -1,0 +1,34 @@
+//! The list of methods. Each is one module here and one line in [`METHODS`].
+
+// Scores for each sample
+mod concordance;
+mod power;
+mod scoring;
+
+// Genes, and lists of them
+mod limma;
+
+// Tests on a ranking
+
+// Linear models and checks of samples
+
+// Relations between sets
+
+use crate::{method::Entry, scores};
+
+pub(crate) const METHODS: &[Entry] = &[
+    // Scores for each sample
+    Entry::of::<scoring::Scoring<scores::Gsva>>(),
+    Entry::of::<scoring::Scoring<scores::Ssgsea>>(),
+    Entry::of::<scoring::Scoring<scores::Plage>>(),
+    Entry::of::<scoring::Scoring<scores::Zscore>>(),
+    Entry::of::<concordance::Concordance>(),
+    Entry::of::<power::Power>(),
+    // Genes, and lists of them
+    Entry::of::<limma::Limma>(),
+    // Tests on a ranking
+
+    // Linear models and checks of samples
+
+    // Relations between sets
+];

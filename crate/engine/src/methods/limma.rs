@@ -1,0 +1,54 @@
+//! The method `limma`: which genes differ, for values on a log scale.
+
+use std::rc::Rc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_report::Result;
+
+use crate::{
+    Outcome,
+    citations::{FDR, LIMMA},
+    differential::{Calling, Tested, Unit, limma},
+    job::Job,
+    method::{About, Method, Need},
+    plots::effects::add_gene_figures,
+};
+
+/// Tests each gene with a linear model, shrinking the variances towards a common prior.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Limma {
+    /// Let the prior variance follow mean expression, as is right for log-CPM or log-TPM.
+    trend: bool,
+    #[serde(flatten)]
+    calling: Calling,
+}
+
+impl Method for Limma {
+    const ABOUT: About = About {
+        name: "limma",
+        title: "limma",
+        question: "Which genes differ between groups?",
+        needs: &[&[Need::LogExpression, Need::Variable]],
+        uses: &[],
+    };
+
+    async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
+        let cohort = job.cohort().await?;
+        let design = cohort.design(&mut job.notes)?;
+        if cohort.expression.is_counts() {
+            job.notes
+                .warn("The values look like read counts, but limma expects a log scale. Use voom or deseq2 instead.");
+        }
+        let effects = limma::test(&cohort.expression, &design, self.trend, &mut job.notes)?;
+        let tested = Rc::new(Tested::new(Unit::Gene, cohort.expression.genes.clone(), &design, effects, self.calling));
+
+        let mut outcome = Outcome::new(tested.summary());
+        outcome.table(tested.table(|table| table));
+        add_gene_figures(&mut outcome, &tested, &cohort);
+        outcome.methods(limma::methods("gene", &design, self.trend), &[LIMMA]);
+        outcome.methods(self.calling.methods(), &[FDR]);
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,134 @@
+//! The methods `gsva`, `ssgsea`, `plage` and `zscore`: a score for each set in each sample, and a test on the scores.
+
+use std::rc::Rc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_report::{
+    Result, Scope,
+    figure::{Axis, Chart, Charts, Figure, Layer},
+    words::{count, rounded},
+};
+use setwise_stats::{describe::Moments, rank, smooth::density, walk::Ranking};
+
+use crate::{
+    Outcome,
+    citations::{FDR, LIMMA},
+    cohort::Cohort,
+    differential::{Calling, Tested, Unit, limma},
+    job::Job,
+    method::{About, Method},
+    picker::Picker,
+    plots::{effects::volcano, heatmap::Clustered, samples::by_group, walk::walk_panels},
+    scores::{Scorer, Scores, score},
+};
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, bound = "")]
+#[schemars(bound = "S: Scorer")]
+pub(crate) struct Scoring<S: Scorer> {
+    #[serde(flatten)]
+    scorer: S,
+    #[serde(flatten)]
+    calling: Calling,
+    /// In the test on the scores, let the prior variance follow the mean score.
+    trend: bool,
+}
+
+impl<S: Scorer> Method for Scoring<S> {
+    const ABOUT: About = S::ABOUT;
+
+    async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
+        let cohort = job.cohort().await?;
+        let design = cohort.has_variable().then(|| cohort.design(&mut job.notes)).transpose()?;
+        let scores = score(&mut self.scorer, job, &cohort).await?;
+        let matrix = &scores.cohort.expression;
+        let test = |design| {
+            let effects = limma::test(matrix, design, self.trend, &mut job.notes)?;
+            Result::Ok(Rc::new(Tested::new(Unit::Set, matrix.genes.clone(), design, effects, self.calling)))
+        };
+        let tested = design.as_ref().map(test).transpose()?;
+        let leading = tested.as_ref().map_or_else(|| most_variable(&scores), |tested| tested.order[0]);
+
+        let mut outcome =
+            Outcome::new(tested.as_ref().map_or_else(|| summary(&scores, leading), |tested| tested.summary()));
+        outcome.methods(&scores.methods.0, &[scores.methods.1]);
+        if let Some((tested, design)) = tested.as_ref().zip(design.as_ref()) {
+            outcome.table(tested.table(|table| table.counts("size", scores.sets.sizes())));
+            outcome.methods(limma::methods("set's score", design, self.trend), &[LIMMA]);
+            outcome.methods(self.calling.methods(), &[FDR]);
+        }
+        outcome.table(scores.table("scores"));
+        let clustered = Rc::new(Clustered::leading(matrix, Unit::Set, tested.as_deref()));
+        outcome.table(clustered.table());
+
+        let (title, label) =
+            (format!("{} scores", S::ABOUT.title), format!("{} score", S::ABOUT.title.trim_end_matches("-score")));
+        // The scores may have been kept from a run with another design, so figures take this run's.
+        let cohort = cohort.with_values(Rc::clone(matrix), "scores");
+        outcome.figure(("heatmap", "Heatmap", Scope::Overview), &cohort, move |cohort, picker| {
+            clustered.figure(cohort, &title, picker)
+        });
+        if let Some(tested) = &tested {
+            outcome.figure(("volcano", "Volcano", Scope::Overview), tested, |tested, picker| volcano(tested, picker));
+        }
+        let data = (cohort, label);
+        outcome.figure(("density", "Score density", Scope::Overview), &data, |(cohort, label), _| {
+            score_density(cohort, label)
+        });
+        outcome.figure(("set_by_group", "Scores by group", Scope::Set), &data, move |(cohort, label), picker| {
+            let set = picker.set(&cohort.expression.genes, leading);
+            let chart = by_group(cohort, &cohort.expression.row(set), label, picker);
+            Figure::new(
+                &cohort.expression.genes[set],
+                "The set's score in each sample. Boxes span the quartiles.",
+                chart,
+            )
+        });
+        if scores.ranking.is_some() {
+            outcome.figure(("walk", "A sample's walk", Scope::Set), &scores, move |scores, picker| {
+                walk(scores, leading, picker)
+            });
+        }
+        Ok(outcome)
+    }
+}
+
+fn most_variable(scores: &Scores) -> usize {
+    let matrix = &scores.cohort.expression;
+    rank::order(&(0..matrix.genes.len()).map(|set| -Moments::of(&matrix.row(set)).variance).collect::<Vec<_>>())[0]
+}
+
+fn summary(scores: &Scores, most_variable: usize) -> String {
+    let matrix = &scores.cohort.expression;
+    let scored = format!("Scored {} in {}.", count(matrix.genes.len(), "set"), count(matrix.samples.len(), "sample"));
+    if matrix.samples.len() < 2 {
+        scored
+    } else {
+        format!("{scored} {} varies most between them.", matrix.genes[most_variable])
+    }
+}
+
+fn score_density(scores: &Cohort, label: &str) -> Figure {
+    let (x, y): (Vec<f64>, Vec<f64>) = density(scores.expression.stored()).into_iter().unzip();
+    if x.is_empty() {
+        return Figure::empty("Score density", "The scores do not vary.");
+    }
+    let chart = Chart::new(label, Axis::linear("Density").including(0.0)).layer(Layer::area(x, y));
+    Figure::new("Score density", "All sets in all samples. A test on the scores suits a single mode best.", chart)
+}
+
+fn walk(scores: &Scores, leading: usize, picker: &mut Picker) -> Figure {
+    let matrix = &scores.cohort.expression;
+    let set = picker.set(&matrix.genes, leading);
+    let row = matrix.row(set);
+    let highest = rank::order(&row.iter().map(|score| -score).collect::<Vec<_>>())[0];
+    let sample = picker.sample(&matrix.samples, highest);
+    let (order, weights) = scores.ranking.as_ref().map(|ranking| ranking(sample)).unwrap_or_default();
+    let [line, ticks] =
+        walk_panels(Ranking { order: &order, weights: &weights }, scores.sets.members.get(set), &scores.genes);
+    let line = line.note(format!("Sample {}, score {}", matrix.samples[sample], rounded(row[sample])));
+    let caption = "Going down the sample's genes from highest to lowest, the sum rises at each of the set's genes (ticks) \
+                   and falls at the others.";
+    Figure::new(&matrix.genes[set], caption, Charts::stack([line, ticks]))
+}

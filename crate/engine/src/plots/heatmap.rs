@@ -1,0 +1,137 @@
+//! The clustered heatmap of chosen rows, genes or sets, over all samples.
+
+use ndarray::{Array2, Axis};
+use setwise_data::{Expression, SheetColumn};
+use setwise_report::{
+    Table,
+    figure::{Figure, Heatmap, Names, Scale, Side},
+    words::{count, grouped},
+};
+use setwise_stats::{
+    cluster::{Linkage, Tree, pearson_distances, spearman_distances},
+    describe::Moments,
+    rank,
+};
+
+use super::samples::{ordered_levels, pick_bars};
+use crate::{
+    cohort::Cohort,
+    differential::{Tested, Unit},
+    picker::Picker,
+};
+
+/// More samples than this are not clustered: the time would grow with their square, and no tree that wide can be read.
+const MAX_CLUSTERED: usize = 3000;
+
+/// A heatmap's side in the order of a tree, with the tree drawn.
+pub(crate) fn with_tree(side: Side, tree: &Tree) -> Side {
+    side.tree(tree.merges.iter().map(|merge| (merge.left, merge.right, merge.height)))
+}
+
+/// Some rows of a matrix, with the trees of those rows and of the samples.
+pub(crate) struct Clustered {
+    unit: Unit,
+    names: Vec<String>,
+    /// Which rows these are, as the start of a sentence.
+    which: String,
+    values: Array2<f64>,
+    rows: Tree,
+    columns: Option<Tree>,
+}
+
+impl Clustered {
+    /// The called rows (the 100 of least p); with fewer than two, or no test, the 50 of greatest variance.
+    pub fn leading(matrix: &Expression, unit: Unit, tested: Option<&Tested>) -> Self {
+        let called = tested.map_or_else(Vec::new, Tested::called);
+        let mut rows: Vec<usize> =
+            called.iter().copied().filter(|&row| variance(matrix, row).is_some()).take(100).collect();
+        let mut which = if rows.len() < called.len() { "of least p" } else { "called" };
+        if rows.len() < 2 {
+            let spreads: Vec<f64> =
+                (0..matrix.genes.len()).map(|row| -variance(matrix, row).unwrap_or(f64::NAN)).collect();
+            rows = rank::order(&spreads).into_iter().filter(|&row| !spreads[row].is_nan()).take(50).collect();
+            which = "of greatest variance";
+        }
+        rows.sort_unstable();
+        Self::new(matrix, unit, &rows, format!("The {} {which}", count(rows.len(), unit.noun())))
+    }
+
+    /// The given rows, less any that is constant or has a missing value. `which` names them, as the start of a sentence.
+    pub fn new(matrix: &Expression, unit: Unit, rows: &[usize], which: String) -> Self {
+        let rows: Vec<usize> = rows.iter().copied().filter(|&row| variance(matrix, row).is_some()).collect();
+        let values = matrix.span(&rows, 0..matrix.samples.len());
+        let columns = (!rows.is_empty() && values.ncols() <= MAX_CLUSTERED)
+            .then(|| Tree::new(spearman_distances(values.t()), Linkage::Complete));
+        let names = rows.iter().map(|&row| matrix.genes[row].clone()).collect();
+        Self {
+            unit,
+            names,
+            which,
+            rows: Tree::new(pearson_distances(values.view()), Linkage::Complete),
+            columns,
+            values,
+        }
+    }
+
+    /// The table `tree`: the height of each merge.
+    pub fn table(&self) -> Table {
+        let trees = [("rows", Some(&self.rows)), ("columns", self.columns.as_ref())];
+        let merges = trees.into_iter().flat_map(|(axis, tree)| {
+            (1..)
+                .zip(tree.map_or(&[][..], |tree| &tree.merges))
+                .map(move |(number, merge)| (axis, number, merge.height))
+        });
+        let (axes, numbers, heights): (Vec<_>, Vec<_>, Vec<_>) = merges.collect();
+        Table::new("tree", "The heatmap's trees").text("axis", axes).counts("merge", numbers).numbers("height", heights)
+    }
+
+    /// The heatmap, over the samples of `cohort`.
+    pub fn figure(&self, cohort: &Cohort, title: &str, picker: &mut Picker) -> Figure {
+        if self.names.is_empty() {
+            return Figure::empty(title, format!("No {} varies and has a value in every sample.", self.unit.noun()));
+        }
+        let mut scaled = self.values.clone();
+        for mut row in scaled.axis_iter_mut(Axis(0)) {
+            let moments = Moments::of(&row.to_vec());
+            row.mapv_inplace(|value| moments.standardize(value));
+        }
+        let names = if self.unit == Unit::Set { Names::sets(&self.names) } else { Names::genes(&self.names) };
+        let samples: Vec<usize> = (0..scaled.ncols()).collect();
+        let side = Side::new(Names::samples(&cohort.sheet.samples)).bars(pick_bars(cohort, &samples, picker));
+
+        let first = if self.columns.is_some() { "(similarity)" } else { "(input order)" };
+        let orders: Vec<&str> =
+            [first].into_iter().chain(cohort.sheet.columns.iter().map(|column| &*column.name)).collect();
+        let grouping = picker.choice("order", "Order samples by", &orders, 0).checked_sub(1);
+        let (side, arranged) = match (grouping.map(|column| &cohort.sheet.columns[column]), &self.columns) {
+            (Some(column), _) => (grouped_side(side, cohort, column), format!("grouped by {}", column.name)),
+            (None, Some(tree)) => (with_tree(side, tree), "on Spearman's".into()),
+            (None, None) => (side, format!("left in input order, as there are over {}", grouped(MAX_CLUSTERED))),
+        };
+        let caption = format!(
+            "{}, each standardised over the samples. Rows are clustered by complete linkage on Pearson's correlation; \
+             samples {arranged}.",
+            self.which
+        );
+        let scale = Scale::diverging("Row z-score").range(-3.0, 3.0);
+        Figure::new(title, caption, Heatmap::new(scaled.view(), with_tree(Side::new(names), &self.rows), side, scale))
+    }
+}
+
+/// The variance of a row that can be shown.
+fn variance(matrix: &Expression, row: usize) -> Option<f64> {
+    let moments = Moments::of(&matrix.row(row));
+    (moments.varies() && moments.count == matrix.samples.len()).then_some(moments.variance)
+}
+
+fn grouped_side(side: Side, cohort: &Cohort, column: &SheetColumn) -> Side {
+    let numbered: rustc_hash::FxHashMap<&str, f64> =
+        ordered_levels(cohort, column).into_iter().zip((0..).map(f64::from)).collect();
+    let groups: Vec<f64> =
+        column.values.iter().map(|value| value.as_deref().map_or(f64::MAX, |value| numbered[value])).collect();
+    let order = rank::order(&groups);
+    let breaks: Vec<usize> =
+        (1..order.len()).filter(|&place| groups[order[place - 1]] != groups[order[place]]).collect();
+    let few = breaks.len() <= order.len() / 4;
+    side.order(order).breaks(breaks.into_iter().filter(|_| few))
+}

@@ -1,0 +1,171 @@
+//! The document that says everything about one analysis.
+
+pub(crate) mod schema;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use setwise_data::Corrections;
+use setwise_report::{Error, Result};
+
+use crate::{design::DesignSpec, prepare::Step};
+
+/// The newest format, which is the one written.
+const FORMAT: u64 = 1;
+
+/// Everything about one analysis.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Recipe {
+    /// The version of the recipe format.
+    #[serde(default = "one")]
+    #[schemars(range(min = 1))]
+    format: u64,
+    /// The files to read. On the command line, paths are relative to the recipe.
+    #[serde(default)]
+    pub(crate) inputs: Inputs,
+    /// How to read a file, by its name, where it was not recognised as intended.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) files: BTreeMap<String, Corrections>,
+    /// Values that add to or replace those of the sample sheet: column, then sample, then value (null for missing).
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) labels: Labels,
+    /// How the data's identifiers meet the sets'.
+    #[serde(default, rename = "match")]
+    pub(crate) matching: Matching,
+    /// Steps applied to the expression matrix, in order.
+    #[serde(default)]
+    pub(crate) prepare: Vec<Step>,
+    /// What to compare, and what to adjust for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) design: Option<DesignSpec>,
+    /// The method and its options.
+    pub(crate) analysis: Analysis,
+    /// The seed of all random draws.
+    #[serde(default = "one")]
+    pub(crate) seed: u64,
+}
+
+const fn one() -> u64 {
+    1
+}
+
+pub(crate) type Labels = BTreeMap<String, BTreeMap<String, Option<String>>>;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Analysis {
+    /// The method's name.
+    pub method: String,
+    #[serde(flatten)]
+    pub options: Map<String, Value>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Matching {
+    /// As written first; then translated where there is just one reading.
+    #[default]
+    Auto,
+    /// Only as written.
+    Exact,
+}
+
+macro_rules! inputs {
+    ($($(#[$help:meta])* $name:ident,)*) => {
+        #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+        pub(crate) struct Inputs {
+            $($(#[$help])* #[serde(default, skip_serializing_if = "Files::is_empty")] pub $name: Files,)*
+        }
+
+        impl Inputs {
+            /// Every file and library named.
+            pub fn names(&self) -> impl Iterator<Item = &String> {
+                [$(&self.$name),*].into_iter().flat_map(Files::names)
+            }
+        }
+    };
+}
+
+inputs! {
+    /// Genes by samples. A list means one file a sample, or a Matrix Market triple.
+    expression,
+    /// A sample sheet or a CLS file.
+    samples,
+    /// Gene set files and `builtin:NAME` libraries.
+    sets,
+    /// One score a gene, or a differential expression table.
+    ranks,
+    /// A gene list, for over-representation.
+    genes,
+    /// The genes that could have been in the list.
+    universe,
+    /// A map from probes to genes.
+    chip,
+    /// Gene lengths in bases, in place of the built-in ones.
+    lengths,
+    /// Chromosome bands, in place of the built-in ones.
+    cytobands,
+    /// A second measurement (`concordance`) or a second cohort (`compare_cohorts`).
+    second_expression,
+    /// The second cohort's sample sheet.
+    second_samples,
+    /// The second cohort's ranking.
+    second_ranks,
+    /// Sets that should not be enriched (`benchmark`).
+    negative_sets,
+    /// Sets by samples, in place of scoring (`network`).
+    scores,
+    /// Pairs of sets that fix the graph (`network`).
+    edges,
+}
+
+/// A file name, or several.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Files {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        Self::Several(Vec::new())
+    }
+}
+
+impl Files {
+    pub fn names(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Several(names) => names,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names().is_empty()
+    }
+}
+
+impl Recipe {
+    /// Reads a recipe. The method's options are checked when it runs, before any file is read.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let value: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+            let cause = error.to_string();
+            let cause = cause.split(" at line ").next().unwrap_or_default();
+            Error::new(format!("The recipe is not valid JSON: {cause}."), "Check its quotes, commas and brackets.")
+                .at_line(error.line() as u64)
+                .at_column(error.column() as u32)
+        })?;
+        if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT) {
+            let cause = format!("The recipe has format {format}, and this release reads up to format {FORMAT}.");
+            return Err(Error::new(cause, "Use a newer release of Setwise."));
+        }
+        schema::read(value, "")
+    }
+
+    /// The names of the user's files that it reads.
+    pub fn file_names(&self) -> impl Iterator<Item = &String> {
+        self.inputs.names().filter(|name| !name.starts_with("builtin:"))
+    }
+}

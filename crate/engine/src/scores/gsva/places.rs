@@ -1,0 +1,110 @@
+//! GSVA's first stage: each value's place within its gene, gathered by sample.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+use setwise_report::{Result, packed};
+use setwise_stats::{
+    kernel::{Estimator, Kernel},
+    rank::Sorter,
+};
+
+use crate::{
+    exec::{Runner, Task, block_size},
+    scores::Input,
+};
+
+/// One sample's places.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Sample {
+    /// In the sparse regime, the genes that are not zero here, in increasing order. Otherwise empty.
+    #[serde(with = "packed")]
+    pub genes: Vec<u32>,
+    /// A place for each of those genes, or else for every gene.
+    #[serde(with = "packed")]
+    pub places: Vec<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Place {
+    kernel: Kernel,
+    #[serde(skip)]
+    estimator: OnceLock<Estimator>,
+}
+
+/// Rows of any lengths, end to end.
+#[derive(Default, Serialize, Deserialize)]
+struct Rows {
+    lengths: Vec<usize>,
+    #[serde(with = "packed")]
+    values: Vec<f64>,
+}
+
+impl Task for Place {
+    type Block = Rows;
+    type Output = Rows;
+
+    fn run(&self, mut rows: Rows) -> Rows {
+        let (estimator, mut sorter) = (self.estimator.get_or_init(|| Estimator::new(self.kernel)), Sorter::default());
+        let mut rest = &mut rows.values[..];
+        for &length in &rows.lengths {
+            estimator.apply(rest.split_off_mut(..length).expect("the lengths add up"), &mut sorter);
+        }
+        rows
+    }
+}
+
+/// The places of every sample. With `sparse`, zeros take no part and no room.
+pub(super) async fn by_sample(
+    runner: Runner<'_>,
+    input: &Input<'_>,
+    kernel: Kernel,
+    sparse: bool,
+) -> Result<Vec<Arc<Sample>>> {
+    let (expression, genes) = (input.expression, input.genes);
+    let mut entries = vec![if sparse { 0 } else { genes.len() }; input.samples()];
+    for &gene in genes.iter().filter(|_| sparse) {
+        expression.non_zero(gene).0.iter().for_each(|&sample| entries[sample as usize] += 1);
+    }
+    let length = entries.iter().map(|&count| count as f64).sum::<f64>() / genes.len() as f64;
+    let room = |&count: &usize| Sample {
+        genes: Vec::with_capacity(if sparse { count } else { 0 }),
+        places: Vec::with_capacity(count),
+    };
+    let mut samples: Vec<Sample> = entries.iter().map(room).collect();
+
+    let per_pair = match kernel {
+        Kernel::Gaussian => 0.3,
+        Kernel::Poisson => 5.0,
+        Kernel::Step => 0.0,
+    };
+    let height = block_size(genes.len(), length * (30.0 + per_pair * length)).min((2e5 / length) as usize + 1);
+    let blocks = genes.chunks(height).map(|genes| {
+        let mut rows = Rows { lengths: Vec::new(), values: Vec::with_capacity(genes.len() * length as usize) };
+        for row in genes.iter().map(|&gene| if sparse { expression.non_zero(gene).1 } else { expression.row(gene) }) {
+            rows.lengths.push(row.len());
+            rows.values.extend_from_slice(&row);
+        }
+        rows
+    });
+    let mut merged = (0..).zip(genes);
+    let transpose = |rows: Rows| {
+        if sparse {
+            let mut places = rows.values.into_iter();
+            for (gene, &row) in merged.by_ref().take(rows.lengths.len()) {
+                for (&sample, place) in expression.non_zero(row).0.iter().zip(&mut places) {
+                    samples[sample as usize].genes.push(gene);
+                    samples[sample as usize].places.push(place);
+                }
+            }
+        } else {
+            for (column, sample) in samples.iter_mut().enumerate() {
+                sample.places.extend(rows.values.chunks_exact(entries.len()).map(|row| row[column]));
+            }
+        }
+    };
+    runner
+        .each("Placing each value within its gene", &Place { kernel, estimator: OnceLock::new() }, blocks, transpose)
+        .await?;
+    Ok(samples.into_iter().map(Arc::new).collect())
+}

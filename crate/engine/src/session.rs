@@ -1,0 +1,64 @@
+//! The door to the engine.
+
+use std::{cell::RefCell, collections::VecDeque, rc::Rc};
+
+use setwise_report::Result;
+
+use crate::{Host, Outcome, Recipe, cache::Cache, job::Job, method};
+
+/// How many outcomes are kept for drawing figures. An older one is made again when it is asked for.
+const KEPT_OUTCOMES: usize = 4;
+/// After an analysis that held more bytes than this, no outcome is kept beside the next.
+const LARGE: u64 = 200 << 20;
+
+/// Runs recipes one at a time, keeping what it has read and computed for as long as that stays valid.
+#[derive(Default)]
+pub struct Session {
+    pub(crate) cache: Cache,
+    recent: RefCell<Recent>,
+    turn: async_lock::Mutex<()>,
+}
+
+#[derive(Default)]
+struct Recent {
+    /// The expression files behind all that is kept.
+    data: String,
+    outcomes: VecDeque<(String, Rc<Outcome>)>,
+    large: bool,
+}
+
+impl Session {
+    /// Runs `recipe` once any earlier run has ended, or returns its outcome at once if it ran lately on the same files.
+    pub async fn run(&self, host: &dyn Host, recipe: Recipe) -> Result<Rc<Outcome>> {
+        let mut job = Job::new(self, host, recipe);
+        let key = job.key(&(&job.recipe, job.versions(job.recipe.inputs.names())));
+        if let Some(outcome) = self.recall(&key) {
+            return Ok(outcome);
+        }
+        let _turn = self.turn.lock().await;
+        if let Some(outcome) = self.recall(&key) {
+            return Ok(outcome);
+        }
+        self.make_room(&job);
+        let outcome = Rc::new(method::run(&mut job).await?);
+        let mut recent = self.recent.borrow_mut();
+        recent.large = job.memory_needed > LARGE;
+        recent.outcomes.push_front((key, Rc::clone(&outcome)));
+        Ok(outcome)
+    }
+
+    fn recall(&self, key: &str) -> Option<Rc<Outcome>> {
+        self.recent.borrow().outcomes.iter().find(|(known, _)| known == key).map(|(_, outcome)| Rc::clone(outcome))
+    }
+
+    fn make_room(&self, job: &Job) {
+        let mut recent = self.recent.borrow_mut();
+        let data = job.key(&job.versions(job.recipe.inputs.expression.names()));
+        if recent.data != data && recent.large {
+            self.cache.clear();
+        }
+        let kept = if recent.large || recent.data != data { 0 } else { KEPT_OUTCOMES - 1 };
+        recent.outcomes.truncate(kept);
+        recent.data = data;
+    }
+}

@@ -1,0 +1,81 @@
+//! Gene sets as a method sees them: matched to the rows of its data.
+
+use setwise_report::{
+    Error, Notes, Result,
+    words::{count, grouped},
+};
+use setwise_stats::membership::Membership;
+
+/// The sizes that a set may have after matching, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct Limits {
+    pub min: usize,
+    pub max: usize,
+}
+
+/// Sets in input order, whose members are places in some list of genes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sets {
+    pub names: Vec<String>,
+    pub members: Membership,
+    /// For each set, a weight for each member, if its file gave any.
+    pub weights: Vec<Option<Vec<f64>>>,
+}
+
+impl Sets {
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn sizes(&self) -> impl Iterator<Item = usize> {
+        self.members.iter().map(<[u32]>::len)
+    }
+
+    /// The given sets, in the given order.
+    pub fn select(&self, sets: &[usize]) -> Self {
+        Self {
+            names: sets.iter().map(|&set| self.names[set].clone()).collect(),
+            members: sets.iter().map(|&set| self.members.get(set).iter().copied()).collect(),
+            weights: sets.iter().map(|&set| self.weights[set].clone()).collect(),
+        }
+    }
+
+    /// The sets within `limits`, with a note that counts the rest. It refuses if none is left.
+    pub fn within(&self, limits: Limits, notes: &mut Notes) -> Result<Self> {
+        let sizes: Vec<usize> = self.sizes().collect();
+        let kept: Vec<usize> = (0..self.len()).filter(|&set| (limits.min..=limits.max).contains(&sizes[set])).collect();
+        let small = sizes.iter().filter(|&&size| size < limits.min).count();
+        let large = self.len() - kept.len() - small;
+        let left_out: Vec<String> = [(small, "fewer", limits.min), (large, "more", limits.max)]
+            .iter()
+            .filter(|(sets, ..)| *sets > 0)
+            .map(|&(sets, side, limit)| format!("{} with {side} than {}", count(sets, "set"), count(limit, "gene")))
+            .collect();
+        let left_out = left_out.join(" and ");
+        if kept.is_empty() {
+            let [least, most] =
+                [sizes.iter().min(), sizes.iter().max()].map(|size| grouped(size.copied().unwrap_or(0)));
+            return Err(Error::new(
+                format!("No set is within the size limits: the data leave {left_out}."),
+                format!(
+                    "Change min_size or max_size (the sets have from {least} to {most} genes in the data), or use other sets."
+                ),
+            ));
+        }
+        if kept.len() < self.len() {
+            notes.info(format!(
+                "Kept {} of {}, leaving out {left_out} in the data.",
+                grouped(kept.len()),
+                count(self.len(), "set")
+            ));
+        }
+        Ok(self.select(&kept))
+    }
+}
+
+impl Limits {
+    /// These limits, also leaving out a set that holds all of `genes` genes and so has nothing to be compared with.
+    pub fn short_of(self, genes: usize) -> Self {
+        Self { max: self.max.min(genes.saturating_sub(1)), ..self }
+    }
+}
