@@ -1,1 +1,68 @@
-//! The engine as a Web Worker.
+//! The engine as a Web Worker. This only converts: `web/js/runtime/worker.js` is its other half.
+//!
+//! One module plays two parts. As the [`Coordinator`] it holds the data and runs recipes; in the pool's workers it holds
+//! one [`Stage`] at a time and works on its blocks.
+
+mod host;
+mod pool;
+mod result;
+
+use std::borrow::Cow;
+
+use host::Call;
+pub use pool::Stage;
+use setwise_engine::{Recipe, Session};
+use setwise_protocol::{Reply, Request, decode, encode};
+use setwise_report::Result;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Tells the page why this worker is about to stop.
+    #[wasm_bindgen(js_name = reportCrash)]
+    fn report_crash(message: &str);
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| report_crash(&panic.to_string())));
+}
+
+/// Runs recipes, keeping their data between calls.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Coordinator(Session);
+
+#[wasm_bindgen]
+impl Coordinator {
+    /// A coordinator with nothing read yet.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs a recipe for `setwise.js`.
+    pub async fn run(&self, call: Call, recipe: String) -> Result<JsValue, JsError> {
+        let outcome = self.0.run(&call, Recipe::from_json(&recipe)?).await?;
+        Ok(result::to_js(&outcome.report)?)
+    }
+
+    /// Answers the page: an encoded [`Request`] in, an encoded `Result<Reply>` out.
+    pub async fn answer(&self, call: Call, request: Vec<u8>) -> Vec<u8> {
+        self.reply(&call, &request).await.unwrap_or_else(|error| encode(&Result::<Reply>::Err(error)))
+    }
+}
+
+impl Coordinator {
+    async fn reply(&self, call: &Call, request: &[u8]) -> Result<Vec<u8>> {
+        let send = |reply: Reply| encode(&Result::<Reply>::Ok(reply));
+        let run = async |recipe: &str| self.0.run(call, Recipe::from_json(recipe)?).await;
+        Ok(match decode(request)? {
+            Request::Catalog => send(Reply::Catalog(setwise_engine::catalog().to_string())),
+            Request::Run { recipe } => send(Reply::Report(Cow::Borrowed(&run(&recipe).await?.report))),
+            Request::Draw { recipe, figure, settings } => {
+                send(Reply::Drawn(run(&recipe).await?.draw(&figure, &settings)?.into()))
+            }
+        })
+    }
+}

@@ -1,0 +1,9 @@
+// Starts the page. Trunk's own loader is an inline script, which the content security policy forbids.
+
+import { ask } from "./runtime/engine.js";
+
+const { js = "", wasm = "" } = document.getElementById("boot")?.dataset ?? {};
+// The page's wasm finds the engine here.
+Object.assign(globalThis, { setwiseEngine: { ask } });
+const { default: start } = await import(js);
+await start({ module_or_path: wasm });

@@ -1,0 +1,56 @@
+// The messages between the page's thread and its workers. Rust's own messages travel inside them as bytes.
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** How far the current stage of an analysis has come. */
+export interface Progress {
+  /** What is being done, in words for a user. */
+  stage: string;
+  /** The tasks finished. */
+  done: number;
+  /** The tasks in this stage. */
+  total: number;
+}
+
+/** What went wrong and what to do about it, each in whole sentences. */
+export interface Refusal {
+  cause: string;
+  remedy: string;
+}
+
+/** A recipe from `run()`, or an encoded request from the page. */
+export type Question = { recipe: string } | { request: Bytes };
+
+/** The files of one call, each with a number that tells it from any other file of the same name. */
+export type Files = Map<string, { blob: Blob; version: number }>;
+
+export type ToWorker =
+  | { type: "start"; module: WebAssembly.Module; lock: string }
+  | { type: "call"; id: number; question: Question; files: Files; workers: number }
+  | { type: "cancel"; id: number }
+  | { type: "supply"; ticket: number; bytes: Bytes }
+  | { type: "refuse"; ticket: number; refusal: Refusal }
+  | { type: "stage"; loader: number; task: Bytes }
+  | { type: "block"; bytes: Bytes };
+
+export type FromWorker =
+  | { type: "locked" }
+  | { type: "crash"; message: string }
+  | { type: "done"; id: number; value: unknown }
+  | { type: "failed"; id: number; message: string }
+  | { type: "cancelled"; id: number }
+  | { type: "progress"; id: number; progress: Progress }
+  | { type: "asset"; ticket: number; name: string }
+  | { type: "begin"; id: number; loader: number; task: Bytes }
+  | { type: "submit"; ticket: number; bytes: Bytes }
+  | { type: "output"; bytes: Bytes };
+
+/** A report as the worker sends it to `run()`. */
+export interface SentReport {
+  summary: string;
+  notes: string[];
+  methods: string;
+  citations: string[];
+  recipe: string;
+  tables: { name: string; title: string; rows: number; bytes: Bytes }[];
+}

@@ -1,0 +1,76 @@
+// Starts workers, and notices when one dies.
+
+import { compileOwn, fetchOwn, once, Refused } from "./site.js";
+
+/** @import { Bytes, FromWorker, ToWorker } from "./messages.js" */
+/** @typedef {{ url: string, module: WebAssembly.Module }} Program */
+
+/**
+ * A loader for the program made of the wasm-bindgen module `name` and the script that drives it.
+ *
+ * Workers start from a blob, never from a URL: only then do they inherit the page's content security policy.
+ * @param {string} name
+ * @param {string} script
+ * @returns {() => Promise<Program>}
+ */
+export function program(name, script) {
+  return once(async () => {
+    const text = (/** @type {string} */ path) => fetchOwn(path, (response) => response.text());
+    const [module, glue, driver] = await Promise.all([compileOwn(`${name}_bg.wasm`), text(`${name}.js`), text(script)]);
+    return { url: URL.createObjectURL(new Blob([glue, "\n", driver], { type: "text/javascript" })), module };
+  });
+}
+
+/** One worker, whose death is reported once. */
+export class Thread {
+  #worker;
+  #stopped = false;
+
+  /**
+   * @param {Program} program
+   * @param {(message: FromWorker) => void} onMessage
+   * @param {(reason: Refused) => void} onDeath
+   */
+  constructor({ url, module }, onMessage, onDeath) {
+    const lock = `setwise-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
+    const die = (/** @type {Refused} */ reason) => {
+      if (this.#stopped) return;
+      this.stop();
+      onDeath(reason);
+    };
+    this.#worker = new Worker(url);
+    this.#worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      die(crashed(event.message ?? "it could not start"));
+    });
+    this.#worker.addEventListener("message", (/** @type {MessageEvent<FromWorker>} */ { data }) => {
+      if (data.type === "crash") die(crashed(data.message));
+      else if (data.type === "locked") void navigator.locks.request(lock, () => die(crashed("it was shut down")));
+      else if (!this.#stopped) onMessage(data);
+    });
+    this.send({ type: "start", module, lock });
+  }
+
+  /** @param {ToWorker} message @param {Bytes} [moved] bytes to hand over instead of copying */
+  send(message, moved) {
+    this.#worker.postMessage(message, moved ? [moved.buffer] : []);
+  }
+
+  stop() {
+    this.#stopped = true;
+    this.#worker.terminate();
+  }
+}
+
+/** @param {string} detail */
+function crashed(detail) {
+  // A panic reports itself first, so a bare trap is an allocation that failed.
+  if (/RuntimeError|RangeError|out of memory/i.test(detail)) {
+    const remedy = "Use fewer sets or samples, or save the recipe and run `setwise run recipe.json --out results`.";
+    return new Refused("A worker ran out of memory and has been replaced; your files are still loaded.", remedy);
+  }
+  return new Refused(
+    `A worker stopped (${detail.replaceAll("\n", " ")}) and has been replaced; your files are still loaded.`,
+    "Run the analysis again, and report it if it happens twice.",
+  );
+}

@@ -1,0 +1,122 @@
+//! The browser as the engine's host.
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+use js_sys::{Promise, Uint8Array};
+use setwise_data::Source;
+use setwise_engine::{Executor, Host, Later, Progress};
+use setwise_report::{Error, Result};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, FileReaderSync};
+
+/// A worker's memory ends at 4 GiB, some of which goes on blocks in transit and on gaps between allocations.
+const MEMORY_LIMIT: u64 = 3_700_000_000;
+
+#[wasm_bindgen]
+extern "C" {
+    /// One request under way, as `worker.js` presents it.
+    pub type Call;
+
+    #[wasm_bindgen(method)]
+    fn blob(this: &Call, name: &str) -> Option<Blob>;
+    #[wasm_bindgen(method, js_name = version)]
+    fn blob_version(this: &Call, name: &str) -> u32;
+    #[wasm_bindgen(method, js_name = asset)]
+    fn fetch_asset(this: &Call, name: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = progress)]
+    fn send_progress(this: &Call, stage: &str, done: usize, total: usize);
+    #[wasm_bindgen(method, getter)]
+    fn cancelled(this: &Call) -> bool;
+    #[wasm_bindgen(method, getter = workers)]
+    pub(crate) fn pool_size(this: &Call) -> usize;
+    #[wasm_bindgen(method, js_name = begin)]
+    pub(crate) fn begin_stage(this: &Call, loader: usize, task: Vec<u8>);
+    #[wasm_bindgen(method, js_name = submit)]
+    pub(crate) fn submit_block(this: &Call, block: Vec<u8>) -> Promise;
+
+    /// Why something that the page was asked for failed.
+    type Refusal;
+
+    #[wasm_bindgen(method, getter)]
+    fn cause(this: &Refusal) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn remedy(this: &Refusal) -> String;
+}
+
+impl Host for Call {
+    fn file(&self, name: &str) -> Result<Source> {
+        let blob = self.blob(name).ok_or_else(|| {
+            Error::new("The recipe names this file, but it was not given.", "Add it to the files, under that name.")
+                .in_file(name)
+        })?;
+        let size = blob.size() as u64;
+        Ok(Source::new(name, size, move || Ok(BlobReader { blob: blob.clone(), size, position: 0 })))
+    }
+
+    fn version(&self, name: &str) -> u64 {
+        self.blob_version(name).into()
+    }
+
+    fn asset(&self, name: &str) -> Later<'_, Vec<u8>> {
+        bytes_of(self.fetch_asset(name))
+    }
+
+    fn executor(&self) -> Executor<'_> {
+        Executor::Remote(self)
+    }
+
+    fn progress(&self, progress: Progress) {
+        self.send_progress(progress.stage, progress.done, progress.total);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancelled()
+    }
+
+    fn memory_limit(&self) -> Option<u64> {
+        Some(MEMORY_LIMIT)
+    }
+}
+
+/// The bytes that the page promised, or its refusal.
+pub(crate) fn bytes_of(promise: Promise) -> Later<'static, Vec<u8>> {
+    let answer = JsFuture::from(promise);
+    Box::pin(async move {
+        let refused = |refusal: Refusal| Error::new(refusal.cause(), refusal.remedy());
+        Ok(answer.await.map_err(|refusal| refused(refusal.unchecked_into()))?.unchecked_into::<Uint8Array>().to_vec())
+    })
+}
+
+/// Reads a file in pieces, so that it is never in memory whole.
+struct BlobReader {
+    blob: Blob,
+    size: u64,
+    position: u64,
+}
+
+impl Read for BlobReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.size.saturating_sub(self.position).min(buffer.len() as u64);
+        if length > 0 {
+            let piece = self.blob.slice_with_f64_and_f64(self.position as f64, (self.position + length) as f64);
+            let bytes = piece.and_then(|piece| FileReaderSync::new()?.read_as_array_buffer(&piece));
+            let bytes = bytes.map_err(|_| io::Error::other("it has been changed or moved since it was chosen"))?;
+            Uint8Array::new(&bytes).copy_to(&mut buffer[..length as usize]);
+            self.position += length;
+        }
+        Ok(length as usize)
+    }
+}
+
+impl Seek for BlobReader {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(offset) => self.size.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

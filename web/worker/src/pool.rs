@@ -1,0 +1,45 @@
+//! The two ends of the worker pool: the coordinator's handle on it, and the stage that each of its workers holds.
+
+use setwise_engine::{
+    Later,
+    exec::{Loader, Pool, Work},
+};
+use wasm_bindgen::prelude::*;
+
+use crate::host::{Call, bytes_of};
+
+impl Pool for Call {
+    fn workers(&self) -> usize {
+        self.pool_size()
+    }
+
+    fn begin(&self, loader: Loader, task: Vec<u8>) {
+        self.begin_stage(loader as usize, task);
+    }
+
+    fn submit(&self, block: Vec<u8>) -> Later<'static, Vec<u8>> {
+        bytes_of(self.submit_block(block))
+    }
+}
+
+/// A task that is ready for its blocks.
+#[wasm_bindgen]
+pub struct Stage(Work);
+
+#[wasm_bindgen]
+impl Stage {
+    /// Loads the task that a coordinator sent.
+    #[wasm_bindgen(constructor)]
+    pub fn new(loader: usize, task: &[u8]) -> Result<Self, JsError> {
+        // SAFETY: the number came from `Pool::begin` in another instance of this very module. In WebAssembly a function
+        // pointer is an index into the module's table, the same in every instance, and a call through it is type-checked.
+        #[allow(unsafe_code)]
+        let loader = unsafe { std::mem::transmute::<*const (), Loader>(loader as *const ()) };
+        Ok(Self(loader(task)?))
+    }
+
+    /// The output for one block.
+    pub fn run(&self, block: &[u8]) -> Result<Vec<u8>, JsError> {
+        Ok(self.0(block)?)
+    }
+}
