@@ -14,6 +14,20 @@ pub enum Reading<T> {
 }
 
 impl<T> Reading<T> {
+    /// The reading that has these candidates, of which some may be the same.
+    pub(crate) fn of(mut candidates: impl Iterator<Item = T>) -> Self
+    where
+        T: PartialEq,
+    {
+        let Some(first) = candidates.next() else { return Self::Unknown };
+        if candidates.all(|other| other == first) { Self::One(first) } else { Self::Several }
+    }
+
+    /// This reading, or another if this one knows nothing.
+    pub(crate) fn or(self, other: impl FnOnce() -> Self) -> Self {
+        if let Self::Unknown = self { other() } else { self }
+    }
+
     /// The gene, if there is just one.
     pub fn one(self) -> Option<T> {
         if let Self::One(gene) = self { Some(gene) } else { None }

@@ -1,5 +1,6 @@
 //! Users' data: its types, the readers of its files, and the matching of its identifiers.
 
+mod annotation;
 mod chip;
 mod corrections;
 mod decoded;
@@ -7,6 +8,8 @@ mod expression;
 mod inspect;
 mod library;
 pub mod limits;
+mod matching;
+pub mod merge;
 mod ranks;
 pub mod read;
 mod sets;
@@ -15,6 +18,7 @@ mod source;
 mod table;
 mod text;
 
+pub use annotation::{Annotation, Route};
 pub use chip::{Chip, Reading};
 pub use corrections::{Corrections, DecimalMark, Orientation, Role};
 pub use decoded::{Decoded, DecodedMatrix, Worksheet};
@@ -23,6 +27,7 @@ pub use inspect::{Piece, Preview, group, inspect};
 pub use library::Library;
 #[cfg(feature = "bundled")]
 pub use library::bundled;
+pub use matching::{Located, Renaming};
 pub use ranks::{RankColumn, Ranks};
 pub use sets::{GeneSet, GeneSets};
 pub use sheet::{SampleSheet, SheetColumn};

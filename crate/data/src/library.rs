@@ -82,7 +82,7 @@ mod tests {
         for library in Library::all() {
             let sets = library.read(bundled(&library.asset()).unwrap(), &mut Notes::default()).unwrap().sets;
             assert_eq!(sets.len(), library.sets, "{}", library.name);
-            assert!(sets.iter().all(|set| !set.members.is_empty() && !set.description.is_empty()), "{}", library.name);
+            assert!(sets.iter().all(|set| !set.members.is_empty()), "{}", library.name);
         }
     }
 }

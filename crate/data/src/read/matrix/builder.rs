@@ -1,10 +1,7 @@
 //! Takes parsed blocks in order, and checks the matrix that they make.
 
 use ndarray::Array2;
-use setwise_report::{
-    Error, Notes, Result,
-    words::{listed, rounded},
-};
+use setwise_report::{Error, Notes, Result, words::listed};
 
 use super::{
     ExpressionFile,
@@ -108,14 +105,11 @@ fn check(expression: &Expression, notes: &mut Notes) -> Result<()> {
     if !empty.is_empty() {
         notes.warn(format!("These samples have no values at all: {}.", listed(empty)));
     }
-    let sample = || expression.stored().iter().take(50_000);
-    let largest = sample().fold(0.0, |largest, &value| value.max(largest));
-    if largest > 1000.0 && !sample().any(|&value| value < 0.0) && sample().any(|value| value.fract() > 0.0) {
-        notes.info(format!(
-            "Values reach {} and have fractions, so they are not on a log scale. They may be estimated counts, which \
-             count methods accept, or a measure such as TPM, which they do not suit.",
-            rounded(largest)
-        ));
+    if expression.is_unlogged() && !expression.is_counts() {
+        notes.info(
+            "The values have fractions but are not on a log scale. They may be estimated counts, which count methods \
+             accept, or a measure such as TPM, which those methods do not suit.",
+        );
     }
     Ok(())
 }

@@ -1,0 +1,151 @@
+//! The built-in table of human genes: their identifiers of every kind, rodent orthologs, lengths and bands.
+//!
+//! It is one file, so that no request depends on the user's genes. A column is inflated and indexed on first use.
+
+mod column;
+mod dates;
+mod identify;
+
+use column::Column;
+pub use identify::Route;
+pub(crate) use identify::{Identifier, Identity};
+use setwise_report::{Error, Result};
+
+use crate::Reading;
+
+/// A gene, as its row in the annotation.
+pub(crate) type Gene = u32;
+
+/// The built-in annotation.
+pub struct Annotation {
+    symbol: Column,
+    retired: Column,
+    alias: Column,
+    entrez: Column,
+    ensembl: Column,
+    transcript: Column,
+    refseq: Column,
+    mouse: Column,
+    rat: Column,
+    rodent_entrez: Column,
+    rodent_ensembl: Column,
+    length: Column,
+    band: Column,
+}
+
+impl Annotation {
+    /// The name of its file among the assets.
+    pub const ASSET: &str = "annotation.bin";
+
+    /// Opens the file that `tools/derive/annotation.R` describes.
+    pub fn new(bytes: &[u8]) -> Result<Self> {
+        Self::open(bytes).ok_or_else(|| {
+            Error::new("The built-in gene annotation arrived damaged.", "Reload the page, or set `match` to \"exact\".")
+        })
+    }
+
+    fn open(bytes: &[u8]) -> Option<Self> {
+        let (header, mut rest) = bytes.split_at(memchr::memchr(b'\n', bytes)? + 1);
+        let mut packed = Vec::new();
+        for entry in str::from_utf8(header).ok()?.split_whitespace() {
+            let (name, size) = entry.split_once(':')?;
+            packed.push((name, rest.split_off(..size.parse().ok()?)?));
+        }
+        let column =
+            |wanted: &str| packed.iter().find(|(name, _)| *name == wanted).map(|(_, bytes)| Column::new(bytes));
+        Some(Self {
+            symbol: column("symbol").filter(|symbols| !symbols.cell(0).is_empty())?,
+            retired: column("retired")?,
+            alias: column("alias")?,
+            entrez: column("entrez")?,
+            ensembl: column("ensembl")?,
+            transcript: column("transcript")?,
+            refseq: column("refseq")?,
+            mouse: column("mouse")?,
+            rat: column("rat")?,
+            rodent_entrez: column("rodent_entrez")?,
+            rodent_ensembl: column("rodent_ensembl")?,
+            length: column("length")?,
+            band: column("band")?,
+        })
+    }
+
+    pub(crate) fn symbol(&self, gene: Gene) -> &str {
+        self.symbol.cell(gene)
+    }
+
+    /// The current human symbol of each identifier. The list as a whole decides whether its numbers are Entrez IDs.
+    pub fn symbols(&self, ids: &[String]) -> Vec<Reading<&str>> {
+        let identifier = Identifier::new(self, ids);
+        ids.iter().map(|id| identifier.identify(id).map(|found| self.symbol(found.gene))).collect()
+    }
+
+    /// The median transcript length of each human gene, or NaN.
+    pub fn lengths(&self, ids: &[String]) -> Vec<f64> {
+        self.cells(&self.length, ids).map(|cell| cell.parse().unwrap_or(f64::NAN)).collect()
+    }
+
+    /// The chromosome bands of each human gene.
+    pub fn bands(&self, ids: &[String]) -> Vec<Vec<String>> {
+        self.cells(&self.band, ids).map(|cell| cell.split_terminator('\t').map(str::to_owned).collect()).collect()
+    }
+
+    fn cells<'a>(&'a self, column: &'a Column, ids: &'a [String]) -> impl Iterator<Item = &'a str> {
+        let identifier = Identifier::new(self, ids);
+        let human = move |id: &String| identifier.identify(id).one().filter(|found| !found.route.is_ortholog());
+        ids.iter().map(human).map(|found| found.map_or("", |found| column.cell(found.gene)))
+    }
+}
+
+#[cfg(test)]
+pub(crate) fn built_in() -> Annotation {
+    Annotation::new(crate::library::bundled(Annotation::ASSET).unwrap()).unwrap()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn symbols(ids: &str) -> String {
+        let (annotation, ids) = (built_in(), ids.split(", ").map(String::from).collect::<Vec<_>>());
+        let shown = |reading| if reading == Reading::Several { "?" } else { Reading::one(reading).unwrap_or("-") };
+        annotation.symbols(&ids).into_iter().map(shown).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn every_kind_of_identifier_leads_to_the_current_symbol() {
+        let ids = "TP53, tp53, 7157, ENSG00000141510.18, NM_000546.6, TP53|7157, ?|7157, TP53 (7157), Trp53, Tp53, \
+                   ENSMUSG00000059552, 22059, ENSG00000141510_TP53, LFS1, LOC7157";
+        assert_eq!(symbols(ids), ["TP53"; 15].join(" "));
+        assert_eq!(symbols("SEPT2, H2AFZ, C1ORF43, HLA.A, A /// B, nonsense"), "SEPTIN2 H2AZ1 C1orf43 HLA-A ? -");
+    }
+
+    #[test]
+    fn dates_are_restored_only_where_they_have_one_reading() {
+        let dates = "ACTB, 2-Sep, Sep-02, 02. Sep, 2019-09-02, 9/2/2019, 02.09.2019, 43710, X2.Sep, 2-sept.";
+        assert_eq!(symbols(dates), format!("ACTB {}", ["SEPTIN2"; 9].join(" ")));
+        assert_eq!(symbols("1-Mar, 2-Mrz, 3/9/2019, 5-Mar, 1-Dec"), "? ? ? MARCHF5 DELEC1");
+    }
+
+    #[test]
+    fn row_numbers_are_not_entrez_ids() {
+        for step in [1, 3] {
+            let rows: Vec<String> = (1..9000).step_by(step).map(|row| row.to_string()).collect();
+            assert!(built_in().symbols(&rows).iter().all(|&reading| reading == Reading::Unknown));
+        }
+        assert_eq!(symbols("1, 2, 9, 10, 12, 13"), "A1BG A2M NAT1 NAT2 SERPINA3 AADAC");
+    }
+
+    #[test]
+    fn lengths_and_bands_are_those_of_human_genes() {
+        let (annotation, ids) = (built_in(), ["A1BG", "ENSG00000121410", "A1bg"].map(String::from));
+        assert_eq!(annotation.lengths(&ids)[..2], [1772.0; 2]);
+        assert_eq!(annotation.bands(&ids), [vec!["19q13.43"], vec!["19q13.43"], vec![]]);
+    }
+
+    #[test]
+    fn a_file_cut_short_is_refused() {
+        let bytes = crate::library::bundled(Annotation::ASSET).unwrap();
+        assert!(Annotation::new(&bytes[..bytes.len() - 1]).is_err() && Annotation::new(b"<html>\n").is_err());
+    }
+}

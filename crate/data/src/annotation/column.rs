@@ -1,0 +1,95 @@
+//! One column of the annotation: a line for each gene, with its values separated by tabs.
+
+use std::{cell::OnceCell, io::Read};
+
+use flate2::bufread::ZlibDecoder;
+use hashbrown::HashTable;
+
+use super::Gene;
+use crate::Reading;
+
+pub(super) struct Column {
+    packed: Vec<u8>,
+    lines: OnceCell<Lines>,
+    index: OnceCell<HashTable<Entry>>,
+}
+
+struct Lines {
+    text: String,
+    /// Where each line starts, and where one after the last would.
+    starts: Vec<u32>,
+}
+
+/// A value's place in the text, and its gene.
+struct Entry {
+    start: u32,
+    end: u32,
+    gene: Gene,
+}
+
+/// Whether letter case matters in a look-up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Case {
+    Exact,
+    Any,
+}
+
+/// FNV-1a of a text in any letter case, with its low bits spread upward for tables that use only 32.
+fn hash(text: &[u8]) -> u64 {
+    let step = |hash: u32, byte: &u8| (hash ^ u32::from(byte | 0x20)).wrapping_mul(0x0100_0193);
+    u64::from(text.iter().fold(0x811c_9dc5, step)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl Column {
+    pub fn new(packed: &[u8]) -> Self {
+        Self { packed: packed.to_vec(), lines: OnceCell::new(), index: OnceCell::new() }
+    }
+
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| {
+            let mut text = String::with_capacity(4 * self.packed.len());
+            if ZlibDecoder::new(&self.packed[..]).read_to_string(&mut text).is_err() {
+                text.clear();
+            }
+            let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+            Lines { starts: [0].into_iter().chain(ends.map(|end| end as u32 + 1)).collect(), text }
+        })
+    }
+
+    /// A gene's values.
+    pub fn cell(&self, gene: Gene) -> &str {
+        let Lines { text, starts } = self.lines();
+        starts.get(gene as usize..gene as usize + 2).map_or("", |line| &text[line[0] as usize..line[1] as usize - 1])
+    }
+
+    fn value(&self, entry: &Entry) -> &[u8] {
+        &self.lines().text.as_bytes()[entry.start as usize..entry.end as usize]
+    }
+
+    fn index(&self) -> &HashTable<Entry> {
+        self.index.get_or_init(|| {
+            let text = self.lines().text.as_bytes();
+            let (mut entries, mut start, mut gene) = (Vec::new(), 0, 0);
+            for (end, &byte) in (0..).zip(text.iter().chain(b"\n")).filter(|&(_, &byte)| byte <= b'\n') {
+                if end > start {
+                    entries.push(Entry { start, end, gene });
+                }
+                (start, gene) = (end + 1, gene + u32::from(byte == b'\n'));
+            }
+            let hash_of = |entry: &Entry| hash(&text[entry.start as usize..entry.end as usize]);
+            let mut index = HashTable::with_capacity(entries.len());
+            entries.into_iter().for_each(|entry| _ = index.insert_unique(hash_of(&entry), entry, hash_of));
+            index
+        })
+    }
+
+    /// The gene that has this value.
+    pub fn find(&self, value: &str, case: Case) -> Reading<Gene> {
+        let value = value.as_bytes();
+        let equal = |entry: &&Entry| match case {
+            Case::Exact => self.value(entry) == value,
+            Case::Any => self.value(entry).eq_ignore_ascii_case(value),
+        };
+        Reading::of(self.index().iter_hash(hash(value)).filter(equal).map(|entry| entry.gene))
+    }
+}

@@ -1,0 +1,63 @@
+//! Makes the data's identifiers meet the sets', and gives an account of it.
+//!
+//! Identifiers that are the same as written always meet. With an [`Annotation`], [`Renaming`] first gives the data's
+//! other rows their current human symbols, and [`Located`] then finds the sets' other members among them. Nothing that
+//! has two readings is translated.
+
+mod diagnosis;
+mod locate;
+mod rename;
+
+pub use locate::Located;
+pub use rename::Renaming;
+use rustc_hash::FxHashSet;
+use setwise_report::words::{grouped, listed};
+
+use crate::{Annotation, Route, annotation::Identifier, table::mostly};
+
+/// What two lists of identifiers already have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Agreement {
+    /// Under half of the shorter list.
+    Little,
+    HumanSymbols,
+    HumanAccessions,
+    /// Genes of another species, or things that are not genes. Going through human genes could only confuse them.
+    Foreign,
+}
+
+impl Agreement {
+    fn between(ids: &[String], others: &FxHashSet<&str>, annotation: &Annotation) -> Self {
+        const SAMPLED: usize = 200;
+        let shared: Vec<&String> = ids.iter().filter(|id| others.contains(id.as_str())).collect();
+        if shared.is_empty() || 2 * shared.len() < ids.len().min(others.len()) {
+            return Self::Little;
+        }
+        let sample: Vec<String> = shared.iter().step_by(shared.len().div_ceil(SAMPLED)).map(|&id| id.clone()).collect();
+        let identifier = Identifier::new(annotation, &sample);
+        let route = |id: &String| identifier.identify(id).one().map(|found| found.route);
+        if mostly(&sample, |id| route(id).is_some_and(Route::is_symbol)) {
+            Self::HumanSymbols
+        } else if mostly(&sample, |id| route(id).is_some_and(|route| !route.is_ortholog())) {
+            Self::HumanAccessions
+        } else {
+            Self::Foreign
+        }
+    }
+}
+
+/// Counts translations by route, with an example of each: `3 by Entrez ID (7157 is TP53) and 1 by alias (P53 is TP53)`.
+fn by_route<'a>(translations: impl Iterator<Item = (Route, &'a str, &'a str)>) -> String {
+    let mut routes = std::collections::BTreeMap::new();
+    for (route, id, name) in translations {
+        routes.entry(route).or_insert((0, id, name)).0 += 1;
+    }
+    let phrases: Vec<String> = routes
+        .into_iter()
+        .map(|(route, (count, id, name))| format!("{} by {} ({id} is {name})", grouped(count), route.name()))
+        .collect();
+    if phrases.len() > 5 { phrases.join(", ") } else { listed(phrases) }
+}
+
+#[cfg(test)]
+mod tests;

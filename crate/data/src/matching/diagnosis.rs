@@ -1,0 +1,104 @@
+//! Names the likely reason when the data and the sets have few genes in common.
+
+use setwise_report::{
+    Error,
+    words::{count, listed},
+};
+
+use crate::table::{commonest, names::are_row_numbers};
+
+/// What a list of identifiers looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Look {
+    Symbols,
+    RodentSymbols,
+    Numbers,
+    Ensembl,
+    Transcripts,
+    Probes,
+    OtherSpecies,
+    Unknown,
+    RowNumbers,
+}
+
+impl Look {
+    fn of_one(id: &str) -> Self {
+        let starts = |starts: &[&str]| starts.iter().any(|start| id.starts_with(start));
+        let digits = id.bytes().filter(u8::is_ascii_digit).count();
+        let plant = id.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("AT") || start == "Os") && digits >= 6;
+        match id {
+            _ if digits == id.len() => Self::Numbers,
+            _ if id.ends_with("_at") || id.ends_with("_st") || starts(&["ILMN_", "A_", "AFFX", "TC0", "cg0"]) => {
+                Self::Probes
+            }
+            _ if starts(&["ENST0", "ENSMUST", "NM_", "NR_", "XM_", "uc0"]) => Self::Transcripts,
+            _ if starts(&["ENSG0", "ENSMUSG", "ENSRNOG"]) => Self::Ensembl,
+            _ if plant || starts(&["FBgn", "WBGene", "Zm0", "Solyc"]) || (starts(&["ENS"]) && digits > 6) => {
+                Self::OtherSpecies
+            }
+            _ if id.len() > 12 || digits > 4 || id.contains([' ', '_']) => Self::Unknown,
+            _ if id.contains(char::is_lowercase) && !id.contains("orf") => Self::RodentSymbols,
+            _ => Self::Symbols,
+        }
+    }
+
+    fn of(ids: &[String]) -> Self {
+        if are_row_numbers(ids.iter().map(String::as_str)) {
+            return Self::RowNumbers;
+        }
+        let looks: Vec<Self> = ids.iter().step_by(ids.len() / 500 + 1).map(|id| Self::of_one(id)).collect();
+        let usual = commonest(looks.iter().map(|&look| look as usize));
+        looks.into_iter().find(|&look| Some(look as usize) == usual).unwrap_or(Self::Unknown)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Symbols => "gene symbols",
+            Self::RodentSymbols => "symbols in lower case, as of a species other than human",
+            Self::Numbers => "numbers",
+            Self::Ensembl => "Ensembl IDs",
+            Self::Transcripts => "transcript IDs",
+            Self::Probes => "microarray probe IDs",
+            Self::OtherSpecies => "genes of a species other than human, mouse or rat",
+            Self::Unknown => "identifiers of an unknown kind",
+            Self::RowNumbers => "row numbers, not Entrez IDs",
+        }
+    }
+}
+
+pub(super) struct Diagnosis {
+    pub error: Error,
+    pub kinds_differ: bool,
+}
+
+impl Diagnosis {
+    pub fn new(genes: &[String], members: &[String], matched: usize, translating: bool) -> Self {
+        let (data, sets) = (Look::of(genes), Look::of(members));
+        let either = |look: Look| data == look || sets == look;
+        let remedy = match data {
+            Look::RowNumbers => "Export the table with its gene names, or set `id_column` to the column that has them.",
+            Look::Probes => {
+                "Give the platform's CHIP file, or any table of probes and gene symbols, as the input \"chip\"."
+            }
+            _ if data == sets => "Check that both are for one species, and that the data hold all measured genes.",
+            _ if either(Look::OtherSpecies) => "Use gene sets made for the species of the data.",
+            _ if !translating => "Set `match` to \"auto\" to translate between kinds of identifier.",
+            Look::Numbers => "If they are probe numbers, give the platform's CHIP file; otherwise set `id_column`.",
+            Look::Transcripts => {
+                "Sum the transcripts by gene, or give a table of transcripts and genes as the input \"chip\"."
+            }
+            _ => {
+                "Check `id_column` and `orientation`, or give a table from these identifiers to the sets' as the input \"chip\"."
+            }
+        };
+        let common = if matched == 0 { "no gene".into() } else { format!("only {}", count(matched, "gene")) };
+        let cause = format!(
+            "The data and the sets have {common} in common. The data have {} ({}); the sets have {} ({}).",
+            data.name(),
+            listed(genes),
+            sets.name(),
+            listed(members)
+        );
+        Self { error: Error::new(cause, remedy), kinds_differ: data != sets }
+    }
+}

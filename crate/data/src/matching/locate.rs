@@ -1,0 +1,133 @@
+//! Finds one list's identifiers among another's.
+
+use rustc_hash::FxHashMap;
+use setwise_report::{
+    Notes, Result, Table,
+    words::{count, grouped, listed, percent},
+};
+
+use super::{Agreement, by_route, diagnosis::Diagnosis, rename::outcome};
+use crate::{
+    Annotation, Reading, Route,
+    annotation::{Gene, Identifier, Identity},
+    table::names::are_row_numbers,
+};
+
+/// Where each of some identifiers is among some genes.
+pub struct Located<'a> {
+    ids: &'a [String],
+    genes: &'a [String],
+    found: Vec<Reading<(u32, Route)>>,
+    translating: bool,
+}
+
+impl<'a> Located<'a> {
+    /// Looks for each of `ids` among `genes` as it is written.
+    pub fn as_written(ids: &'a [String], genes: &'a [String]) -> Self {
+        let places: FxHashMap<&str, u32> = genes.iter().map(String::as_str).zip(0..).collect();
+        let find = |id: &String| {
+            places.get(id.as_str()).map_or(Reading::Unknown, |&place| Reading::One((place, Route::AsWritten)))
+        };
+        Self { ids, genes, found: ids.iter().map(find).collect(), translating: false }
+    }
+
+    /// Whether every identifier has been found.
+    pub fn is_complete(&self) -> bool {
+        !self.found.contains(&Reading::Unknown)
+    }
+
+    /// Looks for the rest by the gene that each stands for, and then in any letter case.
+    pub fn translate(&mut self, annotation: &Annotation) {
+        self.translating = true;
+        if are_row_numbers(self.genes.iter().map(String::as_str)) {
+            // Sets of row numbers lie within the rows. Entrez IDs would meet them only by chance.
+            if 10 * self.places().flatten().count() < 9 * self.ids.len() {
+                self.found.fill(Reading::Unknown);
+            }
+            return;
+        }
+        let ids = self.ids.iter().map(String::as_str).collect();
+        if Agreement::between(self.genes, &ids, annotation) != Agreement::Foreign {
+            self.by_gene(annotation);
+        }
+        self.by_spelling();
+    }
+
+    fn missing(&mut self) -> impl Iterator<Item = (&'a String, &mut Reading<(u32, Route)>)> {
+        self.ids.iter().zip(&mut self.found).filter(|(_, found)| **found == Reading::Unknown)
+    }
+
+    fn by_gene(&mut self, annotation: &Annotation) {
+        let mut rows: FxHashMap<Gene, (Route, u32)> =
+            FxHashMap::with_capacity_and_hasher(self.genes.len(), <_>::default());
+        let identifier = Identifier::new(annotation, self.genes);
+        for (row, gene) in (0..).zip(self.genes) {
+            if let Reading::One(Identity { gene, route }) = identifier.identify(gene) {
+                rows.entry(gene).and_modify(|known| *known = (route, row).min(*known)).or_insert((route, row));
+            }
+        }
+        let identifier = Identifier::new(annotation, self.ids);
+        for (id, found) in self.missing() {
+            *found = match identifier.identify(id) {
+                Reading::One(Identity { gene, route }) => {
+                    rows.get(&gene).map_or(Reading::Unknown, |&(other, row)| Reading::One((row, route.max(other))))
+                }
+                Reading::Several => Reading::Several,
+                Reading::Unknown => Reading::Unknown,
+            };
+        }
+    }
+
+    /// Serves any species: letter case, and the version of an Ensembl ID.
+    fn by_spelling(&mut self) {
+        let plain = |id: &str| {
+            let accession = id.starts_with("ENS").then(|| id.split('.').next()).flatten();
+            accession.unwrap_or(id).to_uppercase()
+        };
+        let mut wanted: FxHashMap<String, Vec<u32>> = self.missing().map(|(id, _)| (plain(id), Vec::new())).collect();
+        for (row, gene) in (0..).zip(self.genes) {
+            wanted.entry(plain(gene)).and_modify(|rows| rows.push(row));
+        }
+        for (id, found) in self.missing() {
+            *found = Reading::of(wanted[&plain(id)].iter().copied()).map(|row| (row, Route::Spelling));
+        }
+    }
+
+    /// Each identifier's place among the genes.
+    pub fn places(&self) -> impl Iterator<Item = Option<u32>> {
+        self.found.iter().map(|found| Some(found.one()?.0))
+    }
+
+    /// Says how the sets' members, which are the identifiers, met the data, and lists those not found as written.
+    ///
+    /// It refuses if none was found, or so few among identifiers of another kind that they are accidents.
+    pub fn report(&self, notes: &mut Notes) -> Result<Table> {
+        let matched = self.places().flatten().count();
+        let possible = self.ids.len().min(self.genes.len());
+        if 5 * matched < possible || matched == 0 {
+            let diagnosis = Diagnosis::new(self.genes, self.ids, matched, self.translating);
+            if matched == 0 || (diagnosis.kinds_differ && 50 * matched < possible) {
+                return Err(diagnosis.error);
+            }
+            notes.warn(diagnosis.error.to_string());
+        }
+        let route = |place: usize| self.found[place].map(|(_, route)| route);
+        let gene = |place: usize| Some(self.genes[self.found[place].one()?.0 as usize].as_str());
+        let others: Vec<usize> =
+            (0..self.ids.len()).filter(|&place| route(place) != Reading::One(Route::AsWritten)).collect();
+        let translated = by_route(others.iter().filter_map(|&at| Some((route(at).one()?, &*self.ids[at], gene(at)?))));
+        let absent = listed(others.iter().filter(|&&place| gene(place).is_none()).map(|&place| &self.ids[place]));
+        notes.info(format!(
+            "Found {} of the sets' {} in the data ({}){}.{}",
+            grouped(matched),
+            count(self.ids.len(), "gene"),
+            percent(matched, self.ids.len()),
+            if translated.is_empty() { translated } else { format!(", including {translated}") },
+            if absent.is_empty() { absent } else { format!(" Not found: {absent}.") },
+        ));
+        Ok(Table::new("matching", "Members of the sets that are not in the data as written")
+            .text("member", others.iter().map(|&place| &self.ids[place]))
+            .optional_text("gene", others.iter().map(|&place| gene(place)))
+            .text("how", others.iter().map(|&place| outcome(route(place), "not in the data"))))
+    }
+}

@@ -1,0 +1,207 @@
+//! Gives the rows of a user's data their current human symbols.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use setwise_report::{
+    Notes, Table,
+    words::{count, grouped, listed},
+};
+
+use super::{Agreement, by_route};
+use crate::{
+    Annotation, Chip, Expression, Reading, Route,
+    annotation::Identifier,
+    merge,
+    table::{first_repeat, number::is_blank},
+};
+
+/// A name for each row of some data.
+#[derive(Clone, Debug)]
+pub struct Renaming {
+    /// The names. Rows of one gene share one.
+    pub names: Vec<String>,
+    routes: Vec<Reading<Route>>,
+}
+
+impl Renaming {
+    /// Every row under its own identifier.
+    pub fn none(ids: &[String]) -> Self {
+        Self { names: ids.to_vec(), routes: vec![Reading::One(Route::AsWritten); ids.len()] }
+    }
+
+    /// Translates the `ids` that are not among the sets' genes, which are `wanted`.
+    ///
+    /// `other_ids` is a second identifier for each row, or nothing. A row with no reading, or several, keeps its own.
+    pub fn new(
+        ids: &[String],
+        other_ids: &[String],
+        wanted: &[String],
+        chip: Option<&Chip>,
+        annotation: &Annotation,
+    ) -> Self {
+        let wanted: FxHashSet<&str> = wanted.iter().map(String::as_str).collect();
+        let mut renaming = Self::none(ids);
+        if let Some(chip) = chip {
+            for (row, id) in ids.iter().enumerate().filter(|(_, id)| !wanted.contains(id.as_str())) {
+                match chip.gene(id) {
+                    Reading::Unknown => {}
+                    reading => renaming.set(row, reading.map(|gene| (gene, Route::Probe))),
+                }
+            }
+        }
+        match Agreement::between(&renaming.names, &wanted, annotation) {
+            Agreement::Little if Agreement::between(other_ids, &wanted, annotation) == Agreement::Foreign => {
+                for (row, id) in other_ids.iter().enumerate().filter(|(_, id)| !is_blank(id)) {
+                    renaming.set(row, Reading::One((id, Route::OtherColumn)));
+                }
+            }
+            Agreement::Little | Agreement::HumanSymbols => renaming.translate(other_ids, &wanted, annotation),
+            Agreement::HumanAccessions | Agreement::Foreign => {}
+        }
+        renaming.keep_ambiguous_apart();
+        renaming
+    }
+
+    fn set(&mut self, row: usize, reading: Reading<(&str, Route)>) {
+        self.routes[row] = reading.map(|(_, route)| route);
+        if let Reading::One((name, _)) = reading
+            && name != self.names[row]
+        {
+            self.names[row] = name.to_owned();
+        }
+    }
+
+    fn translate(&mut self, other_ids: &[String], wanted: &FxHashSet<&str>, annotation: &Annotation) {
+        let (first, second) = (Identifier::new(annotation, &self.names), Identifier::new(annotation, other_ids));
+        let by_other = |row: usize| {
+            let id = other_ids.get(row)?;
+            let symbol = second
+                .identify(id)
+                .one()
+                .filter(|found| found.route != Route::Alias)
+                .map(|found| annotation.symbol(found.gene));
+            symbol.or(wanted.contains(id.as_str()).then_some(id))
+        };
+        let mut readings = Vec::new();
+        for (row, name) in self.names.iter().enumerate() {
+            if !name.is_empty() && !wanted.contains(name.as_str()) && self.routes[row] != Reading::Several {
+                let reading = first.identify(name).map(|found| (annotation.symbol(found.gene), found.route));
+                readings.push((
+                    row,
+                    match reading {
+                        Reading::One((_, Route::AsWritten)) => continue,
+                        Reading::One(_) => reading,
+                        _ => by_other(row).map_or(reading, |name| Reading::One((name, Route::OtherColumn))),
+                    },
+                ));
+            }
+        }
+        // An alias beside the gene's own row, or beside another alias, more likely belongs to a gene unknown here.
+        let mut claims: FxHashMap<&str, usize> = FxHashMap::default();
+        let claimed = readings.iter().filter_map(|(_, reading)| Some(reading.one()?.0));
+        self.names.iter().map(String::as_str).chain(claimed).for_each(|name| *claims.entry(name).or_default() += 1);
+        let doubtful = |reading: &Reading<(&str, Route)>| matches!(reading, Reading::One((name, Route::Alias)) if claims[name] > 1);
+        let readings: Vec<_> = readings
+            .iter()
+            .map(|&(row, reading)| (row, if doubtful(&reading) { Reading::Unknown } else { reading }))
+            .collect();
+        for (row, reading) in readings {
+            match (self.routes[row], reading) {
+                (Reading::One(Route::Probe), Reading::One((name, _))) => {
+                    self.set(row, Reading::One((name, Route::Probe)))
+                }
+                (Reading::One(Route::Probe), _) => {}
+                _ => self.set(row, reading),
+            }
+        }
+    }
+
+    /// Two rows named 1-Mar are two genes.
+    fn keep_ambiguous_apart(&mut self) {
+        let mut seen: FxHashMap<String, usize> = FxHashMap::default();
+        for (name, _) in self.names.iter_mut().zip(&self.routes).filter(|(_, route)| **route == Reading::Several) {
+            let times = seen.entry(name.clone()).or_default();
+            *times += 1;
+            if *times > 1 {
+                *name = format!("{name} [{times}]");
+            }
+        }
+    }
+
+    /// Says what became of `ids`, the identifiers of `input`, and lists those that were not taken as written.
+    pub fn report(&self, input: &str, ids: &[String], notes: &mut Notes) -> Option<Table> {
+        let rows: Vec<usize> =
+            (0..ids.len()).filter(|&row| self.routes[row] != Reading::One(Route::AsWritten)).collect();
+        let translated =
+            || rows.iter().filter_map(|&row| Some((self.routes[row].one()?, &*ids[row], &*self.names[row])));
+        let ambiguous: Vec<&String> =
+            rows.iter().filter(|&&row| self.routes[row] == Reading::Several).map(|&row| &ids[row]).collect();
+        if translated().next().is_none() && ambiguous.is_empty() {
+            return None;
+        }
+        if translated().next().is_some() {
+            let (some, all) = (grouped(translated().count()), count(ids.len(), "identifier"));
+            notes.info(format!("Translated {some} of {all} in the input {input}: {}.", by_route(translated())));
+        }
+        if 4 * translated().filter(|(route, ..)| route.is_ortholog()).count() > ids.len() {
+            notes.info(
+                "These are rodent genes. Results name their human orthologs, and a gene with none joins no human set.",
+            );
+        }
+        if !ambiguous.is_empty() {
+            let (some, names) = (count(ambiguous.len(), "identifier"), listed(&ambiguous));
+            let text = format!(
+                "Left {some} in the input {input} untranslated, since each could be any of several genes: {names}."
+            );
+            let dated =
+                ambiguous.iter().any(|id| id.starts_with(|first: char| first.is_ascii_digit()) && !id.contains('_'));
+            if dated {
+                notes.warn(format!("{text} Export the table again without opening it in a spreadsheet."))
+            } else {
+                notes.info(text)
+            }
+        }
+        let route = |&row: &usize| outcome(self.routes[row], "unknown");
+        Some(
+            Table::new(
+                &format!("matching_{input}"),
+                &format!("Identifiers of the input {input} that were not taken as written"),
+            )
+            .text("identifier", rows.iter().map(|&row| &ids[row]))
+            .optional_text("gene", rows.iter().map(|&row| self.routes[row].one().map(|_| &self.names[row])))
+            .text("how", rows.iter().map(route)),
+        )
+    }
+
+    /// Whether a matrix with rows `ids` would change.
+    pub fn changes(&self, ids: &[String]) -> bool {
+        self.names != ids || first_repeat(ids.iter().map(String::as_str)).is_some()
+    }
+
+    /// The matrix under these names. Of the rows of one gene, counts are summed; otherwise the highest row is kept.
+    pub fn apply(&self, expression: Expression, notes: &mut Notes) -> Expression {
+        let names: Vec<Option<&str>> = self.names.iter().map(|name| Some(name.as_str())).collect();
+        let mut seen = FxHashSet::default();
+        let mut repeated: Vec<&String> = self.names.iter().filter(|name| !seen.insert(*name)).collect();
+        let rows = repeated.len();
+        seen.clear();
+        repeated.retain(|name| seen.insert(*name));
+        // Estimated counts and TPM of a gene's transcripts add up as well.
+        let transcripts = || self.routes.contains(&Reading::One(Route::Transcript)) && expression.is_unlogged();
+        let summed = rows > 0 && (expression.is_counts() || transcripts());
+        if rows > 0 {
+            let rule = if summed { "summing them" } else { "keeping the row with the highest mean" };
+            let (rows, genes) = (count(rows + repeated.len(), "row"), count(repeated.len(), "gene"));
+            notes.info(format!("Merged {rows} of {genes} listed more than once, by {rule}: {}.", listed(repeated)));
+        }
+        expression.merge_rows(&names, if summed { merge::sum } else { merge::largest_mean })
+    }
+}
+
+/// What became of an identifier, for a table.
+pub(super) fn outcome(reading: Reading<Route>, otherwise: &'static str) -> &'static str {
+    match reading {
+        Reading::One(route) => route.name(),
+        Reading::Several => "ambiguous",
+        Reading::Unknown => otherwise,
+    }
+}
