@@ -13,6 +13,7 @@ mod limma;
 // Linear models and checks of samples
 
 // Relations between sets
+mod overlap;
 
 use crate::{method::Entry, scores};
 
@@ -31,4 +32,5 @@ pub(crate) const METHODS: &[Entry] = &[
     // Linear models and checks of samples
 
     // Relations between sets
+    Entry::of::<overlap::SetOverlap>(),
 ];

@@ -1,6 +1,7 @@
 //! Figures, and parts of figures, that several methods draw.
 
 pub(crate) mod effects;
+pub(crate) mod enrichment_map;
 pub(crate) mod heatmap;
 pub(crate) mod samples;
 pub(crate) mod walk;

@@ -31,6 +31,13 @@ impl Sets {
         self.members.iter().map(<[u32]>::len)
     }
 
+    /// Every set's place, in the byte order of the names.
+    pub fn by_name(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.len()).collect();
+        order.sort_by_key(|&set| &self.names[set]);
+        order
+    }
+
     /// The given sets, in the given order.
     pub fn select(&self, sets: &[usize]) -> Self {
         Self {

@@ -11,6 +11,7 @@ pub mod kernel;
 pub mod linalg;
 pub mod linear;
 pub mod membership;
+pub mod overlap;
 pub mod random;
 pub mod rank;
 pub mod relabel;
