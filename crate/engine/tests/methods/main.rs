@@ -1,0 +1,17 @@
+//! Whole analyses through the engine's one door. They share one binary, since each binary links the whole engine.
+
+mod support;
+
+mod engine;
+mod scores;
+
+// Genes, and lists of them
+mod limma;
+
+// Tests on a ranking
+
+// Linear models and checks of samples
+
+// Relations between sets
+
+// Inputs
