@@ -95,7 +95,7 @@ function hear(message, coordinator, pool) {
   const supply = (/** @type {number} */ ticket, /** @type {Promise<Bytes>} */ promised) =>
     promised.then(
       (bytes) => coordinator.send({ type: "supply", ticket, bytes }, bytes),
-      (/** @type {Refused} */ { cause, remedy }) => coordinator.send({ type: "refuse", ticket, refusal: { cause, remedy } }),
+      (/** @type {Refused} */ { refusal }) => coordinator.send({ type: "refuse", ticket, refusal }),
     );
   switch (message.type) {
     case "done":

@@ -2,14 +2,13 @@
 
 /** @import { Refusal } from "./messages.js" */
 
-/** A failure that can be put to a user. @implements {Refusal} */
+/** A failure that can be put to a user. */
 export class Refused extends Error {
   /** @param {string} cause @param {string} remedy */
   constructor(cause, remedy) {
     super(`${cause} ${remedy}`);
-    /** @type {string} */
-    this.cause = cause;
-    this.remedy = remedy;
+    /** @type {Refusal} */
+    this.refusal = { cause, remedy };
   }
 }
 
