@@ -2,10 +2,12 @@
 
 mod terms;
 
+use std::rc::Rc;
+
 use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::SampleSheet;
+use setwise_data::{Expression, SampleSheet};
 use setwise_report::{
     Error, Notes, Result,
     words::{count, listed},
@@ -202,6 +204,14 @@ impl Design {
         Array2::from_shape_fn((blocks.len(), 1 + kept.len()), |(sample, column)| {
             column.checked_sub(1).map_or(1.0, |column| plain.covariates[kept[column]][sample])
         })
+    }
+
+    /// The fitted samples' columns of a matrix, which is copied only if it has others.
+    pub fn fitted(&self, values: &Rc<Expression>) -> Rc<Expression> {
+        if self.samples.len() == values.samples.len() {
+            return Rc::clone(values);
+        }
+        Rc::new(values.select(&(0..values.genes.len()).collect::<Vec<_>>(), &self.samples))
     }
 
     /// The fitted samples' values in one row of the matrix.

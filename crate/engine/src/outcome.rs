@@ -56,6 +56,10 @@ impl Outcome {
     /// Adds sentences, in the past tense and with this run's settings, to the methods paragraph.
     pub(crate) fn methods(&mut self, sentences: impl AsRef<str>, cited: &[Citation]) {
         let _ = write!(self.report.methods, " {}", sentences.as_ref());
+        self.cite(cited);
+    }
+
+    fn cite(&mut self, cited: &[Citation]) {
         for citation in cited.iter().map(|citation| citation.reference.to_owned()) {
             if !self.report.citations.contains(&citation) {
                 self.report.citations.push(citation);
@@ -65,12 +69,13 @@ impl Outcome {
 
     /// Adds what every report carries.
     pub(crate) fn complete(mut self, title: &str, job: &mut Job) -> Self {
+        let (prepared, cited) = crate::prepare::describe(&job.recipe.prepare);
+        self.cite(&cited);
         let report = &mut self.report;
         report.title = title.into();
         report.notes = std::mem::take(&mut job.notes);
         report.tables.append(&mut job.input_tables);
         report.recipe = serde_json::to_string_pretty(&job.recipe).expect("a recipe is plain data");
-        let prepared = crate::prepare::describe(&job.recipe.prepare);
         let version = env!("CARGO_PKG_VERSION");
         report.methods = format!(
             "The analysis was run in Setwise {version} (seed {}).{prepared}{}",

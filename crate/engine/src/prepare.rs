@@ -1,24 +1,102 @@
 //! The steps that a recipe applies to its matrix before the analysis.
 
-mod filter;
+pub(crate) mod counts;
+mod depth;
+pub(crate) mod filter;
+mod samples;
+pub(crate) mod scale;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::{Error, Result, words::count};
 
-use crate::{cohort::Cohort, job::Job};
+use crate::{citations::Citation, cohort::Cohort, job::Job};
 
 /// One step, with its options.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub(crate) enum Step {
+    /// Keeps, or leaves out, samples by their names or by a column of the sample sheet.
+    KeepSamples(samples::KeepSamples),
     /// Drops rows by their names, their missing values, or for being constant.
     DropGenes(filter::DropGenes),
+    /// Keeps the rows that vary most, by their interquartile range.
+    FilterIqr(filter::FilterIqr),
+    /// Keeps the rows that are above a level in enough samples.
+    FilterAbundance(filter::FilterAbundance),
+    /// Keeps the genes with enough reads to test.
+    FilterCounts(filter::FilterCounts),
+    /// Takes logarithms to base 2.
+    Log2(scale::Log2),
+    /// Turns counts into counts per million.
+    Cpm(depth::PerMillion),
+    /// Turns counts into reads per kilobase and million.
+    Rpkm(depth::PerMillion),
+    /// Turns counts into transcripts per million.
+    Tpm,
+    /// Gives every sample the same distribution.
+    QuantileNormalize,
+    /// Subtracts each sample's median.
+    CenterSamples,
 }
 
+/// What a step did, for a methods paragraph, and the work that it cites.
+type Sentence = (String, Option<Citation>);
+
+#[allow(dead_code)]
 impl Step {
+    /// `filter_counts` with its defaults.
+    pub fn filter_counts() -> Self {
+        Self::FilterCounts(filter::FilterCounts::default())
+    }
+
+    /// `cpm` with `log`, and otherwise its defaults.
+    pub fn log_cpm() -> Self {
+        Self::Cpm(depth::PerMillion::logged())
+    }
+
+    /// `log2` with its defaults.
+    pub fn log2() -> Self {
+        Self::Log2(scale::Log2::default())
+    }
+
     fn name(&self) -> String {
         serde_json::json!(self)["step"].as_str().unwrap_or_default().into()
+    }
+
+    async fn apply(&mut self, job: &mut Job<'_>, cohort: &Cohort) -> Result<Cohort> {
+        let values = match self {
+            Self::KeepSamples(options) => return options.apply(cohort),
+            Self::DropGenes(options) => return Ok(options.apply(cohort)),
+            Self::FilterIqr(options) => return options.apply(job, cohort).await,
+            Self::FilterAbundance(options) => return Ok(options.apply(cohort)),
+            Self::FilterCounts(options) => return options.apply(cohort, &mut job.notes),
+            Self::Log2(options) => options.apply(job, &cohort.expression)?,
+            Self::Cpm(options) => options.cpm(job, &cohort.expression).await?,
+            Self::Rpkm(options) => options.rpkm(job, &cohort.expression).await?,
+            Self::Tpm => depth::tpm(job, &cohort.expression).await?,
+            Self::QuantileNormalize => scale::quantile_normalize(job, &cohort.expression)?,
+            Self::CenterSamples => scale::center_samples(job, &cohort.expression)?,
+        };
+        Ok(cohort.with_values(values, &job.key(self)))
+    }
+
+    fn describe(&self) -> Sentence {
+        match self {
+            Self::KeepSamples(options) => options.describe(),
+            Self::DropGenes(options) => options.describe(),
+            Self::FilterIqr(options) => options.describe(),
+            Self::FilterAbundance(options) => options.describe(),
+            Self::FilterCounts(options) => options.describe(),
+            Self::Log2(options) => options.describe(),
+            Self::Cpm(options) => options.describe("counts per million"),
+            Self::Rpkm(options) => options.describe("reads per kilobase and million"),
+            Self::Tpm => ("Counts were converted to transcripts per million.".into(), None),
+            Self::QuantileNormalize => {
+                (format!("Samples were quantile normalised ({}).", scale::QUANTILES), Some(scale::QUANTILES))
+            }
+            Self::CenterSamples => ("Each sample's median was subtracted from it.".into(), None),
+        }
     }
 }
 
@@ -29,9 +107,7 @@ pub(crate) async fn apply(job: &mut Job<'_>, mut cohort: Cohort, steps: &mut [St
     };
     for step in steps {
         let before = shape(&cohort);
-        cohort = match step {
-            Step::DropGenes(options) => options.apply(&cohort),
-        };
+        cohort = step.apply(job, &cohort).await?;
         if cohort.expression.genes.is_empty() || cohort.expression.samples.is_empty() {
             return Err(Error::new(
                 format!("The step {} leaves nothing of {before}.", step.name()),
@@ -43,7 +119,8 @@ pub(crate) async fn apply(job: &mut Job<'_>, mut cohort: Cohort, steps: &mut [St
     Ok(cohort)
 }
 
-/// The steps as sentences for a methods paragraph, each after a space.
-pub(crate) fn describe(steps: &[Step]) -> String {
-    steps.iter().map(|step| format!(" The step {} was applied.", step.name())).collect()
+/// The steps as sentences for a methods paragraph, each after a space, and the works that they cite.
+pub(crate) fn describe(steps: &[Step]) -> (String, Vec<Citation>) {
+    let (sentences, cited): (Vec<String>, Vec<_>) = steps.iter().map(Step::describe).unzip();
+    (sentences.iter().flat_map(|sentence| [" ", sentence]).collect(), cited.into_iter().flatten().collect())
 }

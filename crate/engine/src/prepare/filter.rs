@@ -3,9 +3,39 @@
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_stats::describe::Moments;
+use setwise_data::Expression;
+use setwise_report::{
+    Error, Notes, Result,
+    words::{listed, rounded},
+};
+use setwise_stats::{
+    describe::{Moments, median, observed, quantile, sorted},
+    linear::{Basis, Model},
+    normalize::quantile_in_place,
+};
 
-use crate::cohort::Cohort;
+use super::{Sentence, counts::library_sizes};
+use crate::{
+    citations::Citation,
+    cohort::{Cohort, sheet_column},
+    design::Design,
+    exec::{Matrix, Runner, Task, block_size, ranges},
+    job::Job,
+};
+
+/// What a number of samples may fall short by through rounding alone.
+const ROUNDING: f64 = 1e-9;
+
+const EDGER: Citation = Citation {
+    short: "Chen et al. 2016",
+    reference: "Chen Y, Lun ATL, Smyth GK (2016). From reads to genes to pathways: differential expression analysis of \
+                RNA-Seq experiments using Rsubread and the edgeR quasi-likelihood pipeline. F1000Research 5, 1438.",
+};
+
+fn keep_rows(cohort: &Cohort, keep: impl Fn(usize) -> bool) -> Cohort {
+    let genes: Vec<usize> = (0..cohort.expression.genes.len()).filter(|&gene| keep(gene)).collect();
+    cohort.select(&genes, &(0..cohort.expression.samples.len()).collect::<Vec<_>>())
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -30,14 +60,185 @@ impl Default for DropGenes {
 impl DropGenes {
     pub fn apply(&self, cohort: &Cohort) -> Cohort {
         let (expression, named) = (&cohort.expression, self.names.iter().collect::<FxHashSet<_>>());
-        let samples: Vec<usize> = (0..expression.samples.len()).collect();
+        let samples = expression.samples.len();
         let dropped = |gene: usize| {
             let (name, moments) = (&expression.genes[gene], Moments::of(&expression.row(gene)));
             named.contains(name)
                 || self.prefix.iter().any(|prefix| name.starts_with(prefix))
-                || (samples.len() - moments.count) as f64 / samples.len() as f64 > self.max_missing
+                || (samples - moments.count) as f64 / samples as f64 > self.max_missing
                 || (self.constant && !moments.varies())
         };
-        cohort.select(&(0..expression.genes.len()).filter(|&gene| !dropped(gene)).collect::<Vec<_>>(), &samples)
+        keep_rows(cohort, |gene| !dropped(gene))
+    }
+
+    pub(super) fn describe(&self) -> Sentence {
+        let reasons = [
+            (!self.prefix.is_empty()).then(|| format!("had an identifier starting with {}", self.prefix.join(" or "))),
+            (!self.names.is_empty()).then(|| format!("were among {}", listed(&self.names))),
+            (self.max_missing < 1.0)
+                .then(|| format!("lacked over {}% of their values", rounded(100.0 * self.max_missing))),
+            self.constant.then(|| "were constant".into()),
+        ];
+        match reasons.into_iter().flatten().collect::<Vec<_>>().join(", or ") {
+            none if none.is_empty() => ("No row was dropped by name or for missing values.".into(), None),
+            reasons => (format!("Rows were dropped if they {reasons}."), None),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct FilterIqr {
+    /// Keep rows whose interquartile range is at least this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0))]
+    min: Option<f64>,
+    /// Or keep those whose range is above this quantile of all the ranges. With neither option, it is 0.5.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 1))]
+    quantile: Option<f64>,
+}
+
+impl FilterIqr {
+    pub async fn apply(&mut self, job: &mut Job<'_>, cohort: &Cohort) -> Result<Cohort> {
+        match (self.min, self.quantile) {
+            (Some(_), Some(_)) => {
+                return Err(Error::new("The step filter_iqr has both \"min\" and \"quantile\".", "Give just one."));
+            }
+            (None, None) => self.quantile = Some(self.share()),
+            _ => {}
+        }
+        let spreads = interquartile_ranges(job.runner(), &cohort.expression).await?;
+        let cut = self.cut(&spreads);
+        Ok(keep_rows(cohort, |gene| spreads[gene] > cut || (self.min.is_some() && spreads[gene] == cut)))
+    }
+
+    /// The range that parts the rows kept from those dropped.
+    pub fn cut(&self, spreads: &[f64]) -> f64 {
+        self.min.unwrap_or_else(|| quantile(&sorted(spreads.iter().copied()), self.share()))
+    }
+
+    fn share(&self) -> f64 {
+        self.quantile.unwrap_or(0.5)
+    }
+
+    pub(super) fn describe(&self) -> Sentence {
+        let bound = match self.min {
+            Some(min) => format!("at least {min}"),
+            None => format!("above the {} quantile of all the rows' ranges", self.share()),
+        };
+        (format!("Rows were kept if their interquartile range was {bound}."), None)
+    }
+}
+
+/// Each row's interquartile range; NaN for a row with no value.
+pub(crate) async fn interquartile_ranges(runner: Runner<'_>, values: &Expression) -> Result<Vec<f64>> {
+    let (genes, samples) = (values.genes.len(), values.samples.len());
+    let blocks = ranges(genes, block_size(genes, 15.0 * samples as f64));
+    let blocks = blocks.map(|genes| Matrix(values.span(&genes.collect::<Vec<_>>(), 0..samples)));
+    Ok(runner.map("Measuring each row's spread", &Spreads, blocks).await?.concat())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Spreads;
+
+impl Task for Spreads {
+    type Block = Matrix;
+    type Output = Vec<f64>;
+
+    fn run(&self, Matrix(rows): Matrix) -> Vec<f64> {
+        let spread = |mut row: Vec<f64>| quantile_in_place(&mut row, 0.75) - quantile_in_place(&mut row, 0.25);
+        rows.rows().into_iter().map(|row| spread(observed(row.iter().copied()))).collect()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct FilterAbundance {
+    /// The level that a value must exceed.
+    above: f64,
+    /// The least share of the samples in which it must.
+    #[schemars(range(min = 0, max = 1))]
+    fraction: f64,
+}
+
+impl Default for FilterAbundance {
+    fn default() -> Self {
+        Self { above: 1.0, fraction: 0.4 }
+    }
+}
+
+impl FilterAbundance {
+    pub fn apply(&self, cohort: &Cohort) -> Cohort {
+        let needed = self.fraction * cohort.expression.samples.len() as f64 - ROUNDING;
+        let above = |gene: usize| cohort.expression.row(gene).iter().filter(|&&value| value > self.above).count();
+        keep_rows(cohort, |gene| above(gene) as f64 >= needed)
+    }
+
+    pub(super) fn describe(&self) -> Sentence {
+        let share = rounded(100.0 * self.fraction);
+        (format!("Rows were kept if they exceeded {} in at least {share}% of the samples.", self.above), None)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct FilterCounts {
+    /// The reads that a gene needs, in a library of the median size, in as many samples as the smallest group has.
+    #[schemars(range(min = 0))]
+    min_count: f64,
+    /// The reads that it needs in all.
+    #[schemars(range(min = 0))]
+    min_total: f64,
+    /// The share of a group's samples beyond the first ten that count towards that number.
+    #[schemars(range(min = 0, max = 1))]
+    min_fraction: f64,
+    /// Take the groups from the design. Otherwise all the samples are one group.
+    use_design: bool,
+}
+
+impl Default for FilterCounts {
+    fn default() -> Self {
+        Self { min_count: 10.0, min_total: 15.0, min_fraction: 0.7, use_design: true }
+    }
+}
+
+impl FilterCounts {
+    pub fn apply(&self, cohort: &Cohort, notes: &mut Notes) -> Result<Cohort> {
+        let mut spec = cohort.spec.clone().filter(|_| self.use_design).unwrap_or_default();
+        // Methods that take every level of a factor name none, and then all its groups count.
+        let is_factor = |name: &mut String| sheet_column(&cohort.sheet, name).is_ok_and(|own| own.numbers().is_none());
+        if spec.test.is_none() && spec.reference.is_none() {
+            spec.covariates.extend(spec.variable.take_if(is_factor));
+        }
+        let design = Design::new(&cohort.sheet, &spec, &mut Notes::default())?;
+        let counts = design.fitted(&cohort.expression);
+        let kept = self.kept(&counts, &library_sizes(&counts, "The step filter_counts", notes)?, &design.model);
+        Ok(keep_rows(cohort, |gene| kept[gene]))
+    }
+
+    /// Whether each gene has enough reads, given just the samples of `model`.
+    pub fn kept(&self, counts: &Expression, sizes: &[f64], model: &Model) -> Vec<bool> {
+        const SMALL_GROUP: f64 = 10.0;
+        let group = 1.0 / Basis::new(model).leverages().into_iter().fold(0.0, f64::max);
+        let needed = group.min(SMALL_GROUP + (group - SMALL_GROUP).max(0.0) * self.min_fraction) - ROUNDING;
+        let usual = median(sizes.iter().copied());
+        let has_enough = |gene: usize| {
+            let row = counts.row(gene);
+            let samples = row.iter().zip(sizes).filter(|&(count, size)| count * usual >= self.min_count * size).count();
+            samples as f64 >= needed && row.iter().sum::<f64>() >= self.min_total
+        };
+        (0..counts.genes.len()).map(has_enough).collect()
+    }
+
+    pub(super) fn describe(&self) -> Sentence {
+        let Self { min_count, min_total, min_fraction, use_design } = self;
+        let sentence = format!(
+            "Genes were kept if they had {min_total} reads in all and, scaled to the median library size, {min_count} \
+             reads in as many samples as {} (counting {}% of those beyond ten; {EDGER}).",
+            if *use_design { "the smallest group has" } else { "there are" },
+            rounded(100.0 * min_fraction)
+        );
+        (sentence, Some(EDGER))
     }
 }

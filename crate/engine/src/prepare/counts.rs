@@ -1,0 +1,156 @@
+//! What the steps and models for read counts share: the check of their input, library sizes and TMM factors.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_data::Expression;
+use setwise_report::{
+    Error, Notes, Result, packed,
+    words::{listed, rounded},
+};
+use setwise_stats::{
+    describe::{mean, median},
+    normalize::{quantile_in_place, trimmed_mean_of_ratios},
+    rank,
+};
+
+use crate::{
+    citations::Citation,
+    exec::{Matrix, Runner, Task, block_size, ranges},
+};
+
+/// Logged expression stays below this, and the counts of a real library do not.
+pub(super) const LOGGED_BELOW: f64 = 30.0;
+/// Beyond this, a 64-bit number cannot tell one count from the next.
+const MAX_COUNT: f64 = 9e15;
+
+pub(crate) const TMM: Citation = Citation {
+    short: "Robinson and Oshlack 2010",
+    reference: "Robinson MD, Oshlack A (2010). A scaling normalization method for differential expression analysis of \
+                RNA-seq data. Genome Biology 11, R25.",
+};
+
+/// How library sizes are corrected.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Scaling {
+    /// By the trimmed mean of M-values, so that a few abundant genes do not shift all the others.
+    #[default]
+    Tmm,
+    /// Not at all.
+    None,
+}
+
+/// The library sizes of a matrix that can be taken for counts. `user` names what needs them, to start a sentence.
+pub(crate) fn library_sizes(counts: &Expression, user: &str, notes: &mut Notes) -> Result<Vec<f64>> {
+    let (mut possible, mut whole, mut large) = (true, true, false);
+    for &value in counts.stored() {
+        possible &= (0.0..=MAX_COUNT).contains(&value);
+        whole &= value == value.floor();
+        large |= value > LOGGED_BELOW;
+    }
+    if !possible {
+        return Err(not_counts(counts, user));
+    }
+    let sizes = counts.column_sums();
+    if sizes.contains(&0.0) {
+        let empty = listed(counts.samples.iter().zip(&sizes).filter(|pair| *pair.1 == 0.0).map(|pair| pair.0));
+        return Err(Error::new(
+            format!("{user} needs reads in every sample, but there are none in {empty}."),
+            "Leave such samples out with the step keep_samples (names, exclude).",
+        ));
+    }
+    match (whole, large) {
+        (true, _) => {}
+        (false, true) => notes.info(format!("{user} took the fractional values for estimated counts.")),
+        (false, false) => notes.warn(format!(
+            "{user} needs read counts, but these values look logged: they are fractional, and none exceeds \
+             {LOGGED_BELOW}. If so, the result is not valid. Give the raw counts, or use limma on these values."
+        )),
+    }
+    Ok(sizes)
+}
+
+/// The refusal of the first value that no count can have.
+fn not_counts(counts: &Expression, user: &str) -> Error {
+    let impossible = |gene: usize| {
+        let row = counts.row(gene);
+        row.iter().position(|value| !(0.0..=MAX_COUNT).contains(value)).map(|sample| (gene, sample, row[sample]))
+    };
+    let (gene, sample, value) = (0..counts.genes.len()).find_map(impossible).unwrap_or_default();
+    let (found, remedy) = match value {
+        ..0.0 => (
+            format!("is {}: the values look logged or centred", rounded(value)),
+            "Give the raw counts. For values on a log scale, use limma, and no step that expects counts.",
+        ),
+        0.0.. => (format!("is {}, more than any count", rounded(value)), "Give the raw counts."),
+        _ => (
+            "is missing".into(),
+            "If it means no reads, write 0. Otherwise drop such genes with the step drop_genes (max_missing 0).",
+        ),
+    };
+    Error::new(
+        format!("{user} needs read counts, but {} in {} {found}.", counts.genes[gene], counts.samples[sample]),
+        remedy,
+    )
+}
+
+impl Scaling {
+    /// The factor by which to multiply each library size. Their geometric mean is 1.
+    pub async fn factors(self, runner: Runner<'_>, counts: &Expression, sizes: &[f64]) -> Result<Vec<f64>> {
+        if self == Self::None || sizes.len() == 1 {
+            return Ok(vec![1.0; sizes.len()]);
+        }
+        let has_reads = |&gene: &usize| counts.row(gene).iter().any(|&count| count > 0.0);
+        let genes: Vec<usize> = (0..counts.genes.len()).filter(has_reads).collect();
+        let samples = ranges(sizes.len(), block_size(sizes.len(), 60.0 * genes.len() as f64));
+        let reference = reference_sample(counts, &genes, sizes, samples.clone());
+        let task = Ratios {
+            reference: counts.span(&genes, reference..reference + 1).into_iter().collect(),
+            size: sizes[reference],
+        };
+        let blocks = samples.map(|samples| (Matrix(counts.span(&genes, samples.clone())), sizes[samples].to_vec()));
+        let factors = runner.map("Normalising the libraries", &task, blocks).await?.concat();
+        let centre = libm::exp(mean(factors.iter().copied().map(libm::log)));
+        Ok(factors.iter().map(|factor| factor / centre).collect())
+    }
+}
+
+/// The sample whose upper quartile is most typical or, where most of those are 0, whose reads are most spread.
+fn reference_sample(
+    counts: &Expression,
+    genes: &[usize],
+    sizes: &[f64],
+    blocks: impl Iterator<Item = std::ops::Range<usize>>,
+) -> usize {
+    let (mut quartiles, mut roots) = (Vec::new(), Vec::new());
+    for samples in blocks {
+        for (column, size) in counts.span(genes, samples.clone()).columns().into_iter().zip(&sizes[samples]) {
+            let mut column = column.to_vec();
+            roots.push(-column.iter().map(|count| count.sqrt()).sum::<f64>());
+            quartiles.push(quantile_in_place(&mut column, 0.75) / size);
+        }
+    }
+    let typical = mean(quartiles.iter().copied());
+    let gaps = quartiles.iter().map(|quartile| (quartile - typical).abs()).collect();
+    rank::order(&if median(quartiles) < 1e-20 { roots } else { gaps })[0]
+}
+
+#[derive(Serialize, Deserialize)]
+struct Ratios {
+    #[serde(with = "packed")]
+    reference: Vec<f64>,
+    size: f64,
+}
+
+impl Task for Ratios {
+    /// Genes by some samples, and those samples' library sizes.
+    type Block = (Matrix, Vec<f64>);
+    type Output = Vec<f64>;
+
+    fn run(&self, (Matrix(counts), sizes): Self::Block) -> Vec<f64> {
+        let samples = counts.columns().into_iter().zip(sizes);
+        samples
+            .map(|(column, size)| trimmed_mean_of_ratios((&column.to_vec(), size), (&self.reference, self.size)))
+            .collect()
+    }
+}

@@ -1,0 +1,72 @@
+//! The step that chooses columns.
+
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_report::{Error, Result, words::listed};
+
+use super::Sentence;
+use crate::{
+    cohort::{Cohort, find_name, sheet_column},
+    recipe::schema::unknown,
+};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct KeepSamples {
+    /// The column of the sample sheet to choose by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<String>,
+    /// Choose the samples that have any of these values in that column.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    values: Vec<String>,
+    /// Choose these samples, in place of a column and values.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    names: Vec<String>,
+    /// Leave the chosen samples out, and keep the others.
+    exclude: bool,
+}
+
+impl KeepSamples {
+    pub fn apply(&self, cohort: &Cohort) -> Result<Cohort> {
+        let sheet = &cohort.sheet;
+        let (texts, wanted): (Vec<Option<&str>>, _) = match (&self.column, &self.values[..], &self.names[..]) {
+            (Some(column), [_, ..], []) => {
+                let column = sheet_column(sheet, column)?;
+                let wanted = find_all(&column.levels(), &self.values, &format!("value of {}", column.name))?;
+                (column.values.iter().map(Option::as_deref).collect(), wanted)
+            }
+            (None, [], [_, ..]) => {
+                let names: Vec<&str> = sheet.samples.iter().map(String::as_str).collect();
+                (names.iter().copied().map(Some).collect(), find_all(&names, &self.names, "sample")?)
+            }
+            _ => {
+                return Err(Error::new(
+                    "The step keep_samples does not say in just one way which samples it means.",
+                    "Give it either a \"column\" and its \"values\", or \"names\".",
+                ));
+            }
+        };
+        let kept = |&sample: &usize| texts[sample].is_some_and(|text| wanted.contains(text)) != self.exclude;
+        let genes: Vec<usize> = (0..cohort.expression.genes.len()).collect();
+        Ok(cohort.select(&genes, &(0..texts.len()).filter(kept).collect::<Vec<_>>()))
+    }
+
+    pub(super) fn describe(&self) -> Sentence {
+        let which = match &self.column {
+            Some(column) => format!("with {column} {}", self.values.join(" or ")),
+            None => listed(&self.names),
+        };
+        (format!("The samples {which} were {}.", if self.exclude { "left out" } else { "kept" }), None)
+    }
+}
+
+/// The `known` names that are `wanted`, refusing any other.
+fn find_all<'k>(known: &[&'k str], wanted: &[String], kind: &str) -> Result<FxHashSet<&'k str>> {
+    let as_written: FxHashSet<&str> = known.iter().copied().collect();
+    let find = |name: &String| {
+        let found = as_written.get(name.as_str()).copied().or_else(|| Some(known[find_name(known, name)?]));
+        found.ok_or_else(|| unknown(kind, name, known.iter().copied()))
+    };
+    wanted.iter().map(find).collect()
+}
