@@ -10,7 +10,7 @@ use setwise_report::{
 
 use self::side::{Dimension, Window};
 use crate::{
-    Hit, Point, Rect, Room, Scene, Style,
+    Hit, Point, Rect, Room, Scene, Style, View,
     colouring::{self, Colouring, Mapping},
     hit::{Area, Target},
     legend::{self, Glyph, Guide, Key, Legend},
@@ -38,10 +38,18 @@ pub(crate) fn draw(scene: &mut Scene, map: &Heatmap, style: &Style, room: Room) 
     let (palette, view) = (scene.palette, style.view.bounded());
     let mapping = Mapping::new(&map.scale, map.values.iter().map(|&value| value.into()), palette);
     let legend = Legend::new(&guides(map, &mapping, palette), room.width, palette);
-    let mut rows = Window::new(&map.rows, Dimension::Rows, view.y, map.compact, style.y_label.as_deref());
-    let mut columns = Window::new(&map.columns, Dimension::Columns, view.x, map.compact, style.x_label.as_deref());
-    let inner = Room { height: room.height.map(|height| height - legend.height()), ..room };
-    let frame = fit(map, &mut rows, &mut columns, inner, palette);
+    let fitted = |view: View, height: Option<f64>| {
+        let mut rows = Window::new(&map.rows, Dimension::Rows, view.y, map.compact, style.y_label.as_deref());
+        let mut columns = Window::new(&map.columns, Dimension::Columns, view.x, map.compact, style.x_label.as_deref());
+        (fit(map, &mut rows, &mut columns, Room { height, ..room }, palette), rows, columns)
+    };
+    let (mut frame, mut rows, mut columns) =
+        fitted(View::default(), room.height.map(|height| height - legend.height()));
+    // Names come and go with the zoom, but the figure keeps the height that it has when whole.
+    let bottom = frame.bottom() + columns.after();
+    if view != View::default() {
+        (frame, rows, columns) = fitted(view, Some(bottom - room.top));
+    }
 
     cells::draw(scene, map, &mapping, [&rows.shown, &columns.shown], frame);
     for window in [&rows, &columns] {
@@ -52,43 +60,38 @@ pub(crate) fn draw(scene: &mut Scene, map: &Heatmap, style: &Style, room: Room) 
     scene.viewport = Some(frame);
     scene.least_span = ((6.0 / shape.1 as f64).min(1.0), (6.0 / shape.0 as f64).min(1.0));
 
-    let bottom = frame.bottom() + columns.after();
     legend.draw(scene, (room.left, room.width), frame.centre().0, bottom);
     bottom + legend.height()
 }
 
-/// Fits the names of both sides, and returns where the cells go. The size does not depend on the zoom.
+/// Fits the names of both sides, and returns where the cells go.
 fn fit(map: &Heatmap, rows: &mut Window, columns: &mut Window, room: Room, palette: &Palette) -> Rect {
     let (row_count, column_count) = (map.rows.names.names.len() as f64, map.columns.names.names.len() as f64);
-    let bar_title = text::widest(&columns.bar_titles(), Font::new(10.0, palette.ink)).min(0.25 * room.width);
+    let titles = |window: &Window| text::widest(&window.bar_titles(), Font::new(10.0, palette.ink)) + 6.0;
+    (rows.least_after, columns.least_after) = (titles(columns).min(0.25 * room.width), titles(rows).min(96.0));
     let widest_cell = if row_count > 12.0 { 44.0 } else { 64.0 };
     let name_room = (0.42 * room.width).max(room.width - rows.before() - 24.0 - widest_cell * column_count).min(380.0);
     let pitch = if map.compact || row_count > 130.0 { 0.0 } else { (8.0 + 230.0 / row_count).min(34.0) };
     let natural = if pitch == 0.0 { (14.0 * row_count).min(460.0) } else { pitch * row_count };
 
-    // The names of the columns are not known until those of the rows are, so the first round works from a guess.
-    let (mut frame, mut after) = (Rect::default(), 60.0);
-    for _ in 0..2 {
-        let whole = room.height.unwrap_or(natural + columns.before() + after);
-        let height = if room.height.is_some() { (whole - columns.before() - after).max(24.0) } else { natural };
+    // The space for the columns' names is not known until the rows' are fitted. It only ever grows, so this settles.
+    let mut after = 0.0;
+    loop {
+        let height = room.height.map_or(natural, |whole| (whole - columns.before() - after).max(24.0));
         let pitch = height / rows.shown.len() as f64;
         let names = rows.names().filter(|_| pitch >= LEAST_PITCH);
         rows.fitted = names.map(|names| Fitted::beside(&names, pitch, name_room, palette.ink));
-        let right = rows.after().max(if bar_title > 0.0 { bar_title + 6.0 } else { 0.0 });
-        let width = (room.width - rows.before() - right).min(widest_cell * column_count).max(24.0);
-        let left = room.left + rows.before() + (room.width - rows.before() - width - right).max(0.0) / 2.0;
+        let width = (room.width - rows.before() - rows.after()).min(widest_cell * column_count).max(24.0);
+        let left = room.left + rows.before() + (room.width - rows.before() - width - rows.after()).max(0.0) / 2.0;
 
         let (pitch, depth) = (width / columns.shown.len() as f64, room.height.map_or(170.0, |height| 0.25 * height));
         let names = columns.names().filter(|_| pitch >= LEAST_PITCH);
         let spare = if map.rows.bars.is_empty() { left - room.left } else { 0.0 };
         columns.fitted = names.map(|names| Fitted::below(&names, pitch, depth, spare, palette.ink));
-        columns.least_after = text::widest(&rows.bar_titles(), Font::new(10.0, palette.ink)).min(90.0) + 6.0;
-        after = columns.after();
-        frame = Rect::new(left, room.top + columns.before(), width, height);
-    }
-    Rect {
-        height: room.height.map_or(frame.height, |whole| (whole - columns.before() - after).max(frame.height - 1.0)),
-        ..frame
+        if columns.after() <= after || room.height.is_none() {
+            return Rect::new(left, room.top + columns.before(), width, height);
+        }
+        after = columns.after().ceil();
     }
 }
 

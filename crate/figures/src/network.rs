@@ -32,11 +32,12 @@ struct Gauge {
 }
 
 impl Gauge {
-    fn new(network: &Network) -> Self {
+    fn new(network: &Network, width: f64) -> Self {
         let weights = extent(network.edges.iter().map(|edge| edge.weight.abs()));
         Self {
             greatest_size: greatest(network.nodes.iter().map(|node| node.size)),
-            greatest_radius: (3.0 + 55.0 / (network.nodes.len() as f64).sqrt()).min(13.0),
+            greatest_radius: (3.0 + 55.0 / (network.nodes.len() as f64).sqrt()).min(13.0)
+                * (width / 640.0).clamp(0.6, 1.0),
             greatest_weight: weights.filter(|(low, high)| low < high).map(|(_, high)| high),
         }
     }
@@ -58,7 +59,7 @@ pub(crate) fn draw(scene: &mut Scene, network: &Network, style: &Style, room: Ro
     if network.nodes.is_empty() {
         return crate::explain(scene, "There is nothing to draw.", room);
     }
-    let (gauge, palette) = (Gauge::new(network), scene.palette);
+    let (gauge, palette) = (Gauge::new(network, room.width), scene.palette);
     let legend = Legend::new(&guides(network, &gauge, palette), room.width, palette);
     let natural = (130.0 + 75.0 * (network.nodes.len() as f64).sqrt()).min(room.width.max(420.0));
     let frame = Rect::new(

@@ -50,7 +50,7 @@ impl<'a> Edge<'a> {
 
     /// Fits a y axis to a height, with `room` for names.
     pub fn fit_beside(&mut self, height: f64, room: f64, palette: &Palette) {
-        self.ruler.choose_ticks(((height / 42.0) as usize + 1).clamp(3, 8));
+        self.ruler.choose_ticks(((height / 40.0) as usize + 1).clamp(if height < 70.0 { 3 } else { 5 }, 8));
         let pitch = self.ruler.pitch(height);
         self.names = self.category_names().map(|names| Fitted::beside(&names, pitch, room, palette.ink));
         let numbers = self.ruler.ticks.iter().map(|(_, label)| text::width(label, number_font(palette)));
@@ -60,8 +60,15 @@ impl<'a> Edge<'a> {
     /// Fits an x axis to a width, with `room` below for names and `spare` to the left and right.
     pub fn fit_below(&mut self, width: f64, room: f64, spare: (f64, f64), palette: &Palette) {
         let half = |label: &str| text::width(label, number_font(palette)) / 2.0;
+        self.ruler.ticks.clear();
         for most in (2..=((width / 55.0) as usize + 1).clamp(6, 10)).rev() {
+            let finer = std::mem::take(&mut self.ruler.ticks);
             self.ruler.choose_ticks(most);
+            // One number gives no scale. It is better to keep the finer ticks, and drop those that collide.
+            if self.ruler.ticks.len() < 2 && finer.len() >= 2 {
+                self.ruler.ticks = finer;
+                break;
+            }
             let gap = |pair: &[(f64, String)]| (self.ruler.share(pair[1].0) - self.ruler.share(pair[0].0)) * width;
             if self.ruler.ticks.windows(2).all(|pair| gap(pair) >= half(&pair[0].1) + half(&pair[1].1) + 16.0) {
                 break;

@@ -1,10 +1,10 @@
 //! Shares a figure's room among its panels, so that their edges line up.
 
-use setwise_report::figure::{Arrangement, AxisKind, Chart, Charts};
+use setwise_report::figure::{Arrangement, AxisKind, Chart, Charts, Mark};
 
 use super::{
     Dimension, Part, PartKind,
-    frame::{Edge, Heading},
+    frame::{Edge, Heading, number_font},
     panel,
     ruler::Ruler,
 };
@@ -15,6 +15,7 @@ use crate::{
     names::Fitted,
     palette::Palette,
     scene::Align,
+    text,
 };
 
 /// The least length of a panel's side.
@@ -45,6 +46,8 @@ struct Track {
     before: f64,
     length: f64,
     after: f64,
+    /// The length below which its content would be cut, if that is more than [`LEAST_SIDE`].
+    least: f64,
 }
 
 impl Track {
@@ -150,6 +153,8 @@ impl<'a> Grid<'a> {
             let (track, height) = (&mut tracks[index % self.columns], rows[index / self.columns].length);
             cell.y.fit_beside(height, room, self.palette);
             track.before = track.before.max(cell.y.margin());
+            track.least =
+                track.least.max(text_width(cell.chart, self.palette).min(self.room.width / self.columns as f64));
             track.length = if self.arrangement == Arrangement::Row { weight(cell.chart) } else { 1.0 };
             widest = widest.max(match cell.x.ruler.categories() {
                 _ if cell.chart.equal => self.room.height.map_or(420.0, |_| height),
@@ -224,16 +229,22 @@ fn weight(chart: &Chart) -> f64 {
     if chart.weight > 0.0 { chart.weight.clamp(1e-3, 1e6) } else { 1.0 }
 }
 
+/// The width of a panel's longest text. A number that lost its end would mislead.
+fn text_width(chart: &Chart, palette: &Palette) -> f64 {
+    let texts = chart.layers.iter().filter(|layer| layer.mark == Mark::Text).flat_map(|layer| &layer.labels);
+    greatest(texts.map(|(_, content)| text::width(content, number_font(palette)) + 1.0))
+}
+
 /// Scales the tracks' lengths so that, with their margins, they fill `whole`.
 fn stretch(tracks: &mut [Track], whole: f64) {
+    let least = |track: &Track| track.least.max(LEAST_SIDE);
     let lengths: f64 = tracks.iter().map(|track| track.length).sum();
     let free = whole - tracks.iter().map(|track| track.before + track.after).sum::<f64>();
-    let spare = (free - LEAST_SIDE * tracks.len() as f64).max(0.0);
-    let proportional = greatest(tracks.iter().map(|track| LEAST_SIDE - track.length / lengths * free)) == 0.0;
-    for track in tracks {
-        let share = track.length / lengths;
-        track.length = if proportional { share * free } else { LEAST_SIDE + share * spare };
-    }
+    // What the short tracks lack is taken from the others, in proportion to what they can spare.
+    let surplus = |track: &Track| (track.length / lengths * free - least(track)).max(0.0);
+    let spare = (free - tracks.iter().map(least).sum::<f64>()).max(0.0);
+    let kept = spare / tracks.iter().map(surplus).sum::<f64>().max(1e-9);
+    tracks.iter_mut().for_each(|track| track.length = least(track) + kept * surplus(track));
 }
 
 /// The panels whose x and y axes a panel uses.

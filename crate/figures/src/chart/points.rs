@@ -79,7 +79,13 @@ pub(super) fn size_guide(layer: &Layer, rulers: [&Ruler; 2], palette: &Palette) 
 }
 
 pub(super) fn draw(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
-    let (radii, palette) = (Radii::new(layer, panel.rulers), panel.scene.palette);
+    let (mut radii, palette) = (Radii::new(layer, panel.rulers), panel.scene.palette);
+    // With no legend to match, balloons can shrink to fit their cells.
+    if layer.sizes.as_ref().is_some_and(|sizes| sizes.label.is_empty())
+        && panel.rulers.iter().all(|ruler| ruler.categories().is_some())
+    {
+        radii.radius = radii.radius.min(0.48 * panel.pitch(Dimension::X).min(panel.pitch(Dimension::Y)));
+    }
     let mut centres: Vec<Option<Point>> = positions(layer).into_iter().map(|point| panel.pixel(point)).collect();
     if layer.mark == Mark::Swarm {
         spread(panel, &mut centres, radii.radius);

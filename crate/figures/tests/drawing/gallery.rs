@@ -219,8 +219,6 @@ fn no_text_is_cut_off_or_overlaps_other_text() {
             if let Some(folder) = std::env::var_os("GALLERY") {
                 std::fs::write(std::path::Path::new(&folder).join(format!("{width}-{name}.svg")), scene.to_svg())
                     .unwrap();
-                checks::text_faults(&scene).iter().take(3).for_each(|fault| println!("{name} at {width}: {fault}"));
-                continue;
             }
             assert_eq!(checks::text_faults(&scene), [""; 0], "{name} at {width}");
             assert_eq!(scene.height, height.unwrap_or(scene.height), "{name}");
@@ -250,7 +248,8 @@ fn a_click_on_a_cell_chooses_its_row_and_column_at_any_zoom() {
     let (whole, corner, scene) = under_corner(&style);
     assert_eq!(whole.choices, [("set".into(), sets(64)[63].clone()), ("sample".into(), "GSM1032".into())]);
     style.zoom(&scene, corner, 4.0);
-    let (zoomed, ..) = under_corner(&style);
+    let (zoomed, _, zoomed_scene) = under_corner(&style);
+    assert_eq!(zoomed_scene.height, scene.height);
     assert_eq!(zoomed.lines, whole.lines);
     assert!(zoomed.bounds.height > 3.9 * whole.bounds.height);
 }
