@@ -1,5 +1,6 @@
 //! The `setwise` command: arguments, files, threads and a progress bar around the engine.
 
+mod exports;
 mod folder;
 mod results;
 mod terminal;
@@ -13,7 +14,7 @@ use std::{
 
 use clap::{Args, Parser, Subcommand};
 use setwise_engine::{Recipe, Session, catalog};
-use setwise_report::{Error, Result};
+use setwise_report::{Error, Note, Result};
 use terminal::Terminal;
 
 const EXAMPLE: &str = r#"A recipe is a JSON file. This one scores every sample and compares two groups:
@@ -36,7 +37,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a recipe, and write its tables, its figures and the completed recipe to a folder
+    /// Run a recipe, and write its tables, its figures, a report and the completed recipe to a folder
     #[command(after_help = EXAMPLE)]
     Run(Run),
     /// List the methods, or the options of one
@@ -58,6 +59,8 @@ struct Run {
     /// How many threads to use; the results do not depend on it [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    #[command(flatten)]
+    exports: exports::Options,
 }
 
 fn main() -> ExitCode {
@@ -87,15 +90,21 @@ fn run(arguments: &Run) -> Result<String> {
     let inputs: Vec<PathBuf> = recipe.file_names().map(|name| terminal.path(name)).collect();
     let mut folder = folder::Folder::open(&arguments.out, &inputs)?;
 
+    let exports = exports::Exports::start(&arguments.exports, recipe.file_names(), &terminal);
     let outcome = pollster::block_on(Session::default().run(&terminal, recipe));
     terminal.finish();
     let outcome = outcome?;
-    for note in outcome.report.notes.iter() {
-        let _ = writeln!(io::stderr(), "{note}");
-    }
+    tell(&outcome.report.notes);
+    tell(&exports.write(&outcome, &terminal, &mut folder)?);
     results::write(&outcome, &terminal, &mut folder)?;
     folder.commit()?;
     Ok(outcome.report.summary.clone())
+}
+
+fn tell(notes: &[Note]) {
+    for note in notes {
+        let _ = writeln!(io::stderr(), "{note}");
+    }
 }
 
 fn describe_methods(name: Option<&str>) -> Result<String> {

@@ -4,20 +4,15 @@ use std::{io::Write, path::Path};
 
 use serde_json::Value;
 use setwise_engine::Outcome;
-use setwise_figures::{Style, layout};
-use setwise_report::{Error, Result, Settings};
+use setwise_report::{Error, Result};
 
 use crate::{folder::Folder, terminal::Terminal};
 
-/// Writes the tables, the figures and the completed recipe.
+/// Writes the tables and the completed recipe.
 pub fn write(outcome: &Outcome, terminal: &Terminal, folder: &mut Folder) -> Result<()> {
     let report = &outcome.report;
     for table in &report.tables {
         folder.write(&format!("{}.tsv", table.name), |file| terminal.threads().write_tsv(table, file))?;
-    }
-    for figure in &report.figures {
-        let svg = layout(&outcome.draw(&figure.name, &Settings::new())?.figure, &Style::default()).to_svg();
-        folder.write(&format!("{}.svg", figure.name), |file| file.write_all(svg.as_bytes()))?;
     }
     let recipe = relocated(&report.recipe, terminal, folder.path())?;
     // Results may go to the folder that holds the user's own recipe.

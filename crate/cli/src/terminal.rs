@@ -43,12 +43,7 @@ impl Terminal {
 
 impl Host for Terminal {
     fn file(&self, name: &str) -> Result<Source> {
-        let path = self.path(name);
-        let regular = |file: fs::Metadata| {
-            if file.is_file() { Ok(file.len()) } else { Err(io::Error::other("it is a folder or a pipe")) }
-        };
-        let size = fs::metadata(&path).and_then(regular).map_err(|error| unreadable(&path, &error))?;
-        Ok(Source::new(name, size, move || File::open(&path)))
+        source(name, self.path(name))
     }
 
     fn version(&self, _name: &str) -> u64 {
@@ -70,4 +65,13 @@ impl Host for Terminal {
         self.bar.set_length(total as u64);
         self.bar.set_position(done as u64);
     }
+}
+
+/// The file at `path`, under the name that the recipe gives it.
+pub fn source(name: &str, path: PathBuf) -> Result<Source> {
+    let regular = |file: fs::Metadata| {
+        if file.is_file() { Ok(file.len()) } else { Err(io::Error::other("it is a folder or a pipe")) }
+    };
+    let size = fs::metadata(&path).and_then(regular).map_err(|error| unreadable(&path, &error))?;
+    Ok(Source::new(name, size, move || File::open(&path)))
 }

@@ -85,7 +85,8 @@ impl Source {
         Ok(bytes)
     }
 
-    pub(crate) fn unreadable(&self, error: &io::Error) -> Error {
+    /// The refusal for a read that failed.
+    pub fn unreadable(&self, error: &io::Error) -> Error {
         Error::new(format!("The file cannot be read: {error}."), "Check that it is still there, and choose it again.")
             .in_file(&self.name)
     }

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read, Write};
 
+use setwise_data::Source;
+use setwise_report::Result;
 use sha2::{Digest, Sha256};
 
 /// A file's name, size and digest.
@@ -17,8 +19,8 @@ pub struct Checksum {
 
 impl Checksum {
     /// Reads a file to its end.
-    pub fn of(name: &str, file: impl Read) -> io::Result<Self> {
-        Self::copying(name, file, io::sink())
+    pub fn of(file: &Source) -> Result<Self> {
+        Self::copying(file.name(), file.open()?, io::sink()).map_err(|error| file.unreadable(&error))
     }
 
     /// Reads a file to its end, and writes it to `out` on the way.
@@ -48,7 +50,7 @@ mod tests {
 
     #[test]
     fn matches_the_published_example() {
-        let Checksum { bytes, sha256, .. } = Checksum::of("a", &b"abc"[..]).unwrap();
+        let Checksum { bytes, sha256, .. } = Checksum::of(&Source::from_bytes("a", *b"abc")).unwrap();
         assert_eq!((bytes, &*sha256), (3, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"));
     }
 }

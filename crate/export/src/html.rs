@@ -3,7 +3,7 @@
 mod tables;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use setwise_figures::escaped;
+use setwise_figures::{Scene, escaped};
 use setwise_report::{Level, Report, exports::command_line, words::grouped};
 use sha2::{Digest, Sha256};
 
@@ -13,12 +13,21 @@ const STYLE: &str = include_str!("html/report.css");
 
 /// A figure as it goes into the report.
 pub struct Plate {
-    /// Its name in the report's list of figures.
-    pub name: String,
-    /// Its caption.
-    pub caption: String,
-    /// What `Scene::to_svg` wrote.
-    pub svg: String,
+    name: String,
+    caption: String,
+    svg: String,
+}
+
+impl Plate {
+    /// The figure that has this name in the report.
+    pub fn new(name: &str, scene: &Scene) -> Self {
+        Self { name: name.into(), caption: scene.caption.clone(), svg: scene.to_svg() }
+    }
+
+    /// The drawing, as an SVG document.
+    pub fn svg(&self) -> &str {
+        &self.svg
+    }
 }
 
 /// The whole document.
@@ -128,6 +137,8 @@ fn download(name: &str, media_type: &str, content: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::io;
+
     use setwise_report::{Finding, Table};
 
     use super::*;
@@ -143,7 +154,7 @@ mod tests {
         results.notes.info(name());
         results.notes.warn(name());
         let plates = [Plate { name: "a".into(), caption: name(), svg: "<svg></svg>".into() }];
-        let html = report(&results, &plates, &[Checksum::of(&name(), &b""[..]).unwrap()]);
+        let html = report(&results, &plates, &[Checksum::copying(&name(), io::empty(), io::sink()).unwrap()]);
         assert!(!html.contains("<img") && !html.contains("<script"));
         assert_eq!(html.matches("&lt;img src=x&gt;&quot;").count(), 16);
         assert!(html.contains("href=\"#figure-1\"") && html.contains("e3b0c44298fc1c149afbf4c8996fb924"));
