@@ -31,7 +31,8 @@ export type ToWorker =
   | { type: "supply"; ticket: number; bytes: Bytes }
   | { type: "refuse"; ticket: number; refusal: Refusal }
   | { type: "stage"; loader: number; task: Bytes }
-  | { type: "block"; bytes: Bytes };
+  | { type: "block"; bytes: Bytes }
+  | { type: "make"; request: Bytes; files: Record<string, Blob> };
 
 export type FromWorker =
   | { type: "locked" }
@@ -43,7 +44,14 @@ export type FromWorker =
   | { type: "asset"; ticket: number; name: string }
   | { type: "begin"; id: number; loader: number; task: Bytes }
   | { type: "submit"; ticket: number; bytes: Bytes }
-  | { type: "output"; bytes: Bytes };
+  | { type: "output"; bytes: Bytes }
+  | ({ type: "made" } & ExtrasAnswer);
+
+/** An encoded reply from the worker that makes exports, and the files that it made. */
+export interface ExtrasAnswer {
+  reply: Bytes;
+  files: File[];
+}
 
 /** A report as the worker sends it to `run()`. */
 export interface SentReport {

@@ -3,6 +3,8 @@
 //! Every request is complete in itself, and comes with the files that it names. The worker keeps what it can to answer
 //! quickly, but one that has just replaced a crashed worker gives the same answer.
 
+pub mod extras;
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use setwise_report::{Drawn, Error, Report, Result, Settings};
 

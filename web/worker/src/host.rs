@@ -1,14 +1,12 @@
 //! The browser as the engine's host.
 
-use std::io::{self, Read, Seek, SeekFrom};
-
 use js_sys::{Promise, Uint8Array};
 use setwise_data::Source;
 use setwise_engine::{Executor, Host, Later, Progress};
 use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, FileReaderSync};
+use web_sys::Blob;
 
 /// A worker's memory ends at 4 GiB, some of which goes on blocks in transit and on gaps between allocations.
 const MEMORY_LIMIT: u64 = 3_700_000_000;
@@ -50,8 +48,7 @@ impl Host for Call {
             Error::new("The recipe names this file, but it was not given.", "Add it to the files, under that name.")
                 .in_file(name)
         })?;
-        let size = blob.size() as u64;
-        Ok(Source::new(name, size, move || Ok(BlobReader { blob: blob.clone(), size, position: 0 })))
+        Ok(setwise_blobs::source(name, blob))
     }
 
     fn version(&self, name: &str) -> u64 {
@@ -86,37 +83,4 @@ pub(crate) fn bytes_of(promise: Promise) -> Later<'static, Vec<u8>> {
         let refused = |refusal: Refusal| Error::new(refusal.cause(), refusal.remedy());
         Ok(answer.await.map_err(|refusal| refused(refusal.unchecked_into()))?.unchecked_into::<Uint8Array>().to_vec())
     })
-}
-
-/// Reads a file in pieces, so that it is never in memory whole.
-struct BlobReader {
-    blob: Blob,
-    size: u64,
-    position: u64,
-}
-
-impl Read for BlobReader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.size.saturating_sub(self.position).min(buffer.len() as u64);
-        if length > 0 {
-            let piece = self.blob.slice_with_f64_and_f64(self.position as f64, (self.position + length) as f64);
-            let bytes = piece.and_then(|piece| FileReaderSync::new()?.read_as_array_buffer(&piece));
-            let bytes = bytes.map_err(|_| io::Error::other("it has been changed or moved since it was chosen"))?;
-            Uint8Array::new(&bytes).copy_to(&mut buffer[..length as usize]);
-            self.position += length;
-        }
-        Ok(length as usize)
-    }
-}
-
-impl Seek for BlobReader {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = match to {
-            SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::End(offset) => self.size.checked_add_signed(offset),
-            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
-        };
-        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.position)
-    }
 }

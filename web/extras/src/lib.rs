@@ -1,0 +1,118 @@
+//! What is too heavy for the page to carry, as a Web Worker. This only converts: `web/js/runtime/extras-worker.js` is
+//! its other half.
+
+use std::io::{self, BufReader, BufWriter, Write};
+
+use setwise_data::Source;
+use setwise_export::{Checksum, html, project};
+use setwise_figures::{Style, layout};
+use setwise_protocol::{
+    decode, encode,
+    extras::{FigureFormat, Reply, Request},
+};
+use setwise_report::{Error, Notes, Project, Report, Result, figure::Figure};
+use wasm_bindgen::prelude::*;
+use web_sys::Blob;
+
+/// Each read from a file, and each piece of a new one, has a cost of its own in a browser.
+const PIECE: usize = 1 << 20;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Tells the page why this worker is about to stop.
+    #[wasm_bindgen(js_name = reportCrash)]
+    fn report_crash(message: &str);
+
+    /// The files that one request makes.
+    pub type Output;
+
+    /// Adds bytes to the file being made.
+    #[wasm_bindgen(method)]
+    fn append(this: &Output, bytes: &[u8]);
+    /// Ends that file, and names it.
+    #[wasm_bindgen(method)]
+    fn finish(this: &Output, name: &str, media_type: &str);
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| report_crash(&panic.to_string())));
+}
+
+/// Answers the page: an encoded [`Request`] and its files in; an encoded `Result<Reply>` and new files out.
+#[wasm_bindgen]
+pub fn answer(request: &[u8], names: Vec<String>, blobs: Vec<Blob>, output: &Output) -> Vec<u8> {
+    let files: Vec<Source> = names.iter().zip(blobs).map(|(name, blob)| setwise_blobs::source(name, blob)).collect();
+    encode(&decode(request).and_then(|request| reply(request, &files, output)))
+}
+
+fn reply(request: Request, files: &[Source], output: &Output) -> Result<Reply> {
+    let mut reply = Reply::default();
+    match request {
+        Request::Figure { name, figure, style, format } => {
+            let (bytes, extension, media_type) = figure_file(&figure, &style, format, &mut reply.notes)?;
+            output.append(&bytes);
+            output.finish(&format!("{name}.{extension}"), media_type);
+        }
+        Request::Workbook { name, tables } => {
+            output.append(&setwise_export::xlsx(&tables, &mut reply.notes)?);
+            output.finish(&format!("{name}.xlsx"), "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet");
+        }
+        Request::Report { name, report, figures } => {
+            output.append(html_report(&report, &figures, files)?.as_bytes());
+            output.finish(&format!("{name}.html"), "text/html");
+        }
+        Request::Save { name, project } => {
+            project::write(BufWriter::with_capacity(PIECE, output), &project, files)?;
+            output.finish(&format!("{name}.setwise"), "application/octet-stream");
+        }
+        Request::Open => {
+            let file = files.first().ok_or_else(|| Error::internal("no project was given"))?;
+            reply.project = Some(open(file, output).map_err(|error| error.in_file(file.name()))?);
+        }
+    }
+    Ok(reply)
+}
+
+/// The file's bytes, extension and media type.
+fn figure_file(
+    figure: &Figure,
+    style: &Style,
+    format: FigureFormat,
+    notes: &mut Notes,
+) -> Result<(Vec<u8>, &'static str, &'static str)> {
+    Ok(match format {
+        FigureFormat::Svg => (layout(figure, style).to_svg().into(), "svg", "image/svg+xml"),
+        FigureFormat::Pdf => (setwise_export::pdf(&layout(figure, style), notes), "pdf", "application/pdf"),
+        FigureFormat::GraphMl => {
+            let refusal = || Error::new("Only a network can be saved as GraphML.", "Choose SVG, PDF or PNG.");
+            (setwise_export::graphml(figure).ok_or_else(refusal)?.into(), "graphml", "application/graphml+xml")
+        }
+    })
+}
+
+fn html_report(report: &Report, figures: &[(String, Figure)], inputs: &[Source]) -> Result<String> {
+    let plates: Vec<_> =
+        figures.iter().map(|(name, figure)| html::Plate::new(name, &layout(figure, &Style::default()))).collect();
+    Ok(html::report(report, &plates, &inputs.iter().map(Checksum::of).collect::<Result<Vec<_>>>()?))
+}
+
+fn open(file: &Source, output: &Output) -> Result<Project> {
+    let (mut reader, project) = project::Reader::open(BufReader::with_capacity(PIECE, file.open()?))?;
+    for (index, name) in reader.input_names().iter().enumerate() {
+        reader.extract(index, BufWriter::with_capacity(PIECE, output))?;
+        output.finish(name, "");
+    }
+    Ok(project)
+}
+
+impl Write for &Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.append(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,33 @@
+// Exports, project files and binary readers. Their module is fetched on first use, and each request has a worker to
+// itself, so that its memory is given back at once.
+
+import { program, Thread } from "./spawn.js";
+
+/** @import { Bytes, ExtrasAnswer } from "./messages.js" */
+
+const loadProgram = program("setwise-extras", "runtime/extras-worker.js");
+
+/**
+ * Puts an encoded request (see `web/protocol/src/extras.rs`) to a new worker.
+ * @param {Bytes} request
+ * @param {Record<string, Blob>} [files]
+ * @param {{ signal?: AbortSignal }} [options]
+ * @returns {Promise<ExtrasAnswer>}
+ */
+export async function extras(request, files = {}, { signal } = {}) {
+  const loaded = await loadProgram();
+  signal?.throwIfAborted();
+  /** @type {Thread | undefined} */
+  let thread;
+  const ended = new AbortController();
+  try {
+    return await new Promise((resolve, reject) => {
+      signal?.addEventListener("abort", () => reject(signal.reason), { signal: ended.signal });
+      thread = new Thread(loaded, (message) => message.type === "made" && resolve(message), reject);
+      thread.send({ type: "make", request, files });
+    });
+  } finally {
+    ended.abort();
+    thread?.stop();
+  }
+}
