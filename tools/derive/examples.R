@@ -24,7 +24,9 @@ leukaemia <- function() {
   rows <- rows[!is.na(symbols[rows]) & spread[rows] >= 0.5 & !duplicated(symbols[rows])]
   values <- round(values[rows, ], 3)
   rownames(values) <- symbols[rows]
-  write_example("all", values, data.frame(sample = colnames(values), subtype = all$mol.biol, sex = all$sex, age = all$age))
+  ploidy <- ifelse(all$kinet == "dyploid", "diploid", "hyperdiploid")
+  samples <- data.frame(sample = colnames(values), subtype = all$mol.biol, sex = all$sex, age = all$age, ploidy)
+  write_example("all", values, samples)
 }
 
 androgen <- function() {

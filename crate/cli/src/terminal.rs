@@ -7,7 +7,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use setwise_data::Source;
+use setwise_data::{Decoded, Source};
 use setwise_engine::{Executor, Host, Later, Progress, exec::Threads};
 use setwise_report::{Error, Result};
 
@@ -51,7 +51,12 @@ impl Host for Terminal {
     }
 
     fn asset(&self, name: &str) -> Later<'_, Vec<u8>> {
-        Box::pin(std::future::ready(Err(Error::internal(format!("the data file {name} is not in this build")))))
+        let bytes = setwise_data::bundled(name).ok_or_else(|| Error::internal(format!("{name} is not in this build")));
+        Box::pin(async { Ok(bytes?.to_vec()) })
+    }
+
+    fn decode<'a>(&'a self, source: &'a Source) -> Later<'a, Decoded> {
+        Box::pin(async { setwise_binary::decode(source.bytes()?) })
     }
 
     fn executor(&self) -> Executor<'_> {

@@ -50,6 +50,16 @@ impl Limit {
 const USE_COMMAND_LINE: &str = "Save the recipe and run it on the command line: setwise run recipe.json --out results";
 const REDUCE: &str = "Check that it is the right file, or split it into smaller ones.";
 
+/// Refuses many megabytes that came from very few. No real table shrinks 400-fold; deflate's best is about 1,000.
+pub fn check_expansion(packed: u64, unpacked: u64) -> Result<()> {
+    const MOST: u64 = 400;
+    if unpacked > LINE.most() && unpacked / MOST > packed {
+        let cause = format!("The file expands to over {MOST} times its size, which no real table does.");
+        return Err(Error::new(cause, "Check that it is the right file."));
+    }
+    Ok(())
+}
+
 /// Makes room for `more` items, or refuses if memory has run out.
 pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     let remedy = if IN_BROWSER { USE_COMMAND_LINE } else { REDUCE };

@@ -79,6 +79,10 @@ impl Source {
         self.decoded.as_deref()
     }
 
+    pub(crate) fn into_decoded(self) -> Option<Decoded> {
+        self.decoded.map(Rc::unwrap_or_clone)
+    }
+
     fn first_bytes(&self, count: u64) -> Result<Vec<u8>> {
         let mut bytes = vec![0; count.min(self.size) as usize];
         self.open()?.read_exact(&mut bytes).map_err(|error| self.unreadable(&error))?;

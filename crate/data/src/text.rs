@@ -17,8 +17,6 @@ use crate::{Corrections, Decoded, Source, Worksheet, limits};
 pub(crate) const PIECE: usize = 1 << 20;
 const HEAD: usize = 1 << 17;
 const HEAD_LINES: usize = 16;
-/// No real table shrinks this much in gzip, whose best is about 1,000.
-const MOST_EXPANSION: u64 = 400;
 
 /// Counts the bytes that pass.
 struct Counted<R>(R, Rc<Cell<u64>>);
@@ -64,10 +62,7 @@ impl TextStream {
         }
         bytes.truncate(start + filled);
         self.produced += filled as u64;
-        if self.produced > limits::LINE.most() && self.produced / MOST_EXPANSION > self.consumed.get() {
-            let cause = format!("The file expands to over {MOST_EXPANSION} times its size, which no real table does.");
-            return Err(Error::new(cause, "Check that it is the right file."));
-        }
+        limits::check_expansion(self.consumed.get(), self.produced)?;
         limits::MATRIX_TEXT.check(self.produced)?;
         Ok(filled == count)
     }

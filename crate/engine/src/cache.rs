@@ -29,6 +29,10 @@ impl Cache {
         entry
     }
 
+    pub fn remove(&self, slot: &str) {
+        self.0.borrow_mut().remove(slot);
+    }
+
     pub fn clear(&self) {
         self.0.borrow_mut().clear();
     }

@@ -2,8 +2,8 @@
 
 use std::pin::Pin;
 
-use setwise_data::Source;
-use setwise_report::Result;
+use setwise_data::{Decoded, Source};
+use setwise_report::{Error, Result};
 
 use crate::Executor;
 
@@ -20,6 +20,11 @@ pub trait Host {
 
     /// One of Setwise's own data files, such as a gene set library.
     fn asset(&self, name: &str) -> Later<'_, Vec<u8>>;
+
+    /// What `setwise-binary` makes of a workbook or an AnnData file.
+    fn decode<'a>(&'a self, _source: &'a Source) -> Later<'a, Decoded> {
+        Box::pin(async { Err(Error::new("Binary files cannot be read here.", "Export the table as text.")) })
+    }
 
     /// Where tasks run.
     fn executor(&self) -> Executor<'_>;

@@ -74,6 +74,11 @@ impl<'a> Job<'a> {
         Ok(Rc::clone(&entry.value).downcast().expect("the cache checks the type"))
     }
 
+    /// Lets go of what [`Job::cached`] keeps in `slot`.
+    pub fn forget(&self, slot: &str) {
+        self.session.cache.remove(slot);
+    }
+
     /// Adds a table about the inputs, unless there is one of that name.
     pub fn input_table(&mut self, table: Table) {
         if self.input_tables.iter().all(|known| known.name != table.name) {

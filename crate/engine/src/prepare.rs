@@ -3,6 +3,7 @@
 pub(crate) mod counts;
 mod depth;
 pub(crate) mod filter;
+mod map_ids;
 mod samples;
 pub(crate) mod scale;
 
@@ -20,6 +21,8 @@ pub(crate) enum Step {
     KeepSamples(samples::KeepSamples),
     /// Drops rows by their names, their missing values, or for being constant.
     DropGenes(filter::DropGenes),
+    /// Renames rows to gene symbols, and merges those that then share one.
+    MapIds(map_ids::MapIds),
     /// Keeps the rows that vary most, by their interquartile range.
     FilterIqr(filter::FilterIqr),
     /// Keeps the rows that are above a level in enough samples.
@@ -98,6 +101,16 @@ impl Step {
             Self::CenterSamples => ("Each sample's median was subtracted from it.".into(), None),
         }
     }
+}
+
+/// How many of `steps` work on the file's own identifiers: all up to `map_ids`, and `drop_genes` at the start.
+pub(crate) fn before_matching(steps: &[Step]) -> usize {
+    let opening = steps.iter().take_while(|step| ["keep_samples", "drop_genes"].contains(&step.name().as_str())).count();
+    let is_early = |(place, step): (usize, &Step)| match step {
+        Step::DropGenes(_) => place < opening,
+        other => matches!(other, Step::MapIds(_)),
+    };
+    steps.iter().enumerate().rposition(is_early).map_or(0, |last| last + 1)
 }
 
 /// Applies `steps` in order, recording their automatic choices in them.

@@ -8,10 +8,10 @@ use super::{
     chunks::{Block, Content},
     dense::Dense,
     layout::Layout,
-    market::Market,
+    market::{self, Market},
 };
 use crate::{
-    Decoded, Expression, SheetColumn, Source, Sparse, Values,
+    Decoded, DecodedMatrix, Expression, SheetColumn, Source, Sparse, Values,
     table::{first_repeat, quoted},
     text,
 };
@@ -71,23 +71,23 @@ impl Builder {
         let file = match self.target {
             Target::Dense(dense) => dense.finish(notes),
             Target::Sparse(market) => market.finish(notes),
-            Target::Decoded(source) => from_decoded(&source),
+            Target::Decoded(source) => from_decoded(source),
         };
         file.and_then(|file| check(&file.expression, notes).map(|()| file)).map_err(|error| error.in_file(&name))
     }
 }
 
-fn from_decoded(source: &Source) -> Result<ExpressionFile> {
-    let Some(Decoded::Matrix(matrix)) = source.decoded() else { return Err(Error::internal("no matrix was decoded")) };
-    let (genes, samples, values) = (matrix.genes.clone(), matrix.sheet.samples.clone(), matrix.values.clone());
-    let values = if matrix.starts.is_empty() {
-        Values::Dense(Array2::from_shape_vec((genes.len(), samples.len()), values).map_err(Error::internal)?)
+fn from_decoded(source: Source) -> Result<ExpressionFile> {
+    let Some(Decoded::Matrix(matrix)) = source.into_decoded() else { return Err(Error::internal("nothing was decoded")) };
+    let DecodedMatrix { genes, other_ids, sheet, starts, columns, values } = *matrix;
+    let values = if starts.is_empty() {
+        Values::Dense(Array2::from_shape_vec((genes.len(), sheet.samples.len()), values).map_err(Error::internal)?)
     } else {
-        let starts = matrix.starts.iter().map(|&start| start as usize).collect();
-        Values::Sparse(Sparse { starts, columns: matrix.columns.clone(), values })
+        let starts = starts.into_iter().map(|start| start as usize).collect();
+        Values::Sparse(market::sorted(Sparse { starts, columns, values })?)
     };
-    let sheet = (!matrix.sheet.columns.is_empty()).then(|| matrix.sheet.clone());
-    Ok(ExpressionFile { expression: Expression { genes, samples, values }, sheet, other_ids: matrix.other_ids.clone() })
+    let expression = Expression { genes, samples: sheet.samples.clone(), values };
+    Ok(ExpressionFile { expression, sheet: (!sheet.columns.is_empty()).then_some(sheet), other_ids })
 }
 
 fn check(expression: &Expression, notes: &mut Notes) -> Result<()> {

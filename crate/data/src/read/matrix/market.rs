@@ -161,6 +161,11 @@ fn compress(blocks: Vec<Entries>, kept: &[bool]) -> Result<Sparse> {
             next[gene] += 1;
         });
     }
+    sorted(sparse)
+}
+
+/// The matrix with each row's entries in the order of their columns.
+pub(super) fn sorted(mut sparse: Sparse) -> Result<Sparse> {
     for row in sparse.starts.windows(2) {
         sort_row(&mut sparse.columns[row[0]..row[1]], &mut sparse.values[row[0]..row[1]])?;
     }

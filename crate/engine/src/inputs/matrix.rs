@@ -1,0 +1,212 @@
+//! Expression matrices with their sample sheets: read, matched to the sets, and prepared.
+
+use std::{hash::{BuildHasher, BuildHasherDefault, DefaultHasher}, rc::Rc};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use setwise_data::{
+    Expression, SampleSheet, SheetColumn, Source,
+    read::{self, Block, Chunk},
+};
+use setwise_report::{Notes, Result, words::listed};
+
+use super::required;
+use crate::{
+    cohort::Cohort,
+    design::DesignSpec,
+    exec::Task,
+    job::Job,
+    prepare::{self, Step},
+    recipe::{Files, Labels},
+};
+
+/// A matrix of more values than this is renamed where it lies, and so is read again if the sets change.
+const TOO_LARGE_TO_COPY: usize = 40_000_000;
+
+/// The inputs that make one cohort.
+pub(crate) struct Study {
+    /// The name of the input that holds the matrix, for messages and as a slot of the cache.
+    pub input: &'static str,
+    pub expression: Files,
+    pub samples: Files,
+    pub labels: Labels,
+    pub spec: Option<DesignSpec>,
+}
+
+/// A matrix as its files hold it.
+#[derive(Clone)]
+struct Loaded {
+    expression: Rc<Expression>,
+    sheet: Option<SampleSheet>,
+    other_ids: Vec<String>,
+    /// What identifies the names that the rows were given, so that other sets need not mean preparing again.
+    rows: u64,
+}
+
+impl Job<'_> {
+    /// The recipe's own matrix, sheet and design.
+    pub fn study(&self) -> Study {
+        let (inputs, labels, spec) = (&self.recipe.inputs, self.recipe.labels.clone(), self.recipe.design.clone());
+        let (expression, samples) = (inputs.expression.clone(), inputs.samples.clone());
+        Study { input: "expression", expression, samples, labels, spec }
+    }
+
+    /// The recipe's matrix after its `prepare` steps, with distinct row names that are the sets' where they can be.
+    pub async fn cohort(&mut self) -> Result<Cohort> {
+        let mut steps = self.recipe.prepare.clone();
+        let cohort = self.cohort_of(&self.study(), &mut steps).await?;
+        self.recipe.prepare = steps;
+        Ok(cohort)
+    }
+
+    /// As [`Job::cohort`], for any study and steps. Automatic choices are recorded in `steps`.
+    ///
+    /// Rows are matched and merged before any step changes their values, so that counts are summed as counts. Only
+    /// steps that speak of the file's own identifiers come before.
+    pub async fn cohort_of(&mut self, study: &Study, steps: &mut [Step]) -> Result<Cohort> {
+        let (early, late) = steps.split_at_mut(prepare::before_matching(steps));
+        let matched = if early.is_empty() {
+            let loaded = self.matched_matrix(study).await?;
+            let cohort = self.with_sheet(study, &loaded).await?;
+            Cohort { key: self.key(&(&cohort.key, loaded.rows)), ..cohort }
+        } else {
+            let raw = self.raw_cohort(study).await?;
+            let mapped = self.prepared(&format!("mapped {}", study.input), raw, early).await?;
+            let key = self.key(&(&mapped.key, self.matching_key()));
+            let make = async |job: &mut Job<'_>| job.match_rows(study.input, Rc::clone(&mapped.expression), &[]).await;
+            let (expression, rows) = &*self.cached(&format!("matched {}", study.input), key, make).await?;
+            Cohort { expression: Rc::clone(expression), key: self.key(&(&mapped.key, rows)), ..mapped }
+        };
+        self.prepared(&format!("prepared {}", study.input), matched, late).await
+    }
+
+    /// The matrix as its files hold it, with its sheet.
+    pub async fn raw_cohort(&mut self, study: &Study) -> Result<Cohort> {
+        let loaded = self.matrix(study).await?;
+        self.with_sheet(study, &loaded).await
+    }
+
+    async fn prepared(&mut self, slot: &str, cohort: Cohort, steps: &mut [Step]) -> Result<Cohort> {
+        if steps.is_empty() {
+            return Ok(cohort);
+        }
+        let (inputs, spec) = (&self.recipe.inputs, cohort.spec.clone());
+        let annotation = self.versions(inputs.chip.names().iter().chain(inputs.lengths.names()));
+        let key = self.key(&(&cohort.key, &*steps, &spec, annotation, self.recipe.matching));
+        let make = async |job: &mut Job<'_>| {
+            let mut steps = steps.to_vec();
+            Ok((prepare::apply(job, cohort, &mut steps).await?, steps))
+        };
+        let prepared = self.cached(slot, key.clone(), make).await?;
+        steps.clone_from_slice(&prepared.1);
+        Ok(Cohort { key, ..prepared.0.clone() })
+    }
+
+    async fn matrix(&mut self, study: &Study) -> Result<Rc<Loaded>> {
+        let make = async |job: &mut Job<'_>| {
+            let mut sources = Vec::new();
+            for name in required(study.input, &study.expression)? {
+                sources.push(job.source(name).await?);
+            }
+            let (mut chunks, mut builder) = read::open_expression(&sources, &job.corrections(sources[0].name()))?;
+            let expected = expected_chunks(sources);
+            let mut merge = |block: Result<Block>| builder.push(block?);
+            job.runner().stream("Reading the matrix", &Parse, expected, &mut chunks, &mut merge).await?;
+            let file = builder.finish(&mut job.notes)?;
+            job.reserve(file.expression.stored().len() as f64)?;
+            Ok(Loaded { expression: Rc::new(file.expression), sheet: file.sheet, other_ids: file.other_ids, rows: 0 })
+        };
+        self.cached(study.input, self.key(&self.versions(study.expression.names())), make).await
+    }
+
+    async fn matched_matrix(&mut self, study: &Study) -> Result<Rc<Loaded>> {
+        let key = self.key(&(self.versions(study.expression.names()), self.matching_key()));
+        let make = async |job: &mut Job<'_>| {
+            let loaded = job.matrix(study).await?;
+            if loaded.expression.stored().len() > TOO_LARGE_TO_COPY {
+                job.forget(study.input);
+            }
+            let Loaded { expression, sheet, other_ids, .. } = Rc::unwrap_or_clone(loaded);
+            let (expression, rows) = job.match_rows(study.input, expression, &other_ids).await?;
+            Ok(Loaded { expression, sheet, other_ids: Vec::new(), rows })
+        };
+        self.cached(&format!("matched {}", study.input), key, make).await
+    }
+
+    /// The matrix with its rows renamed and merged, and a hash of the names that they were given.
+    async fn match_rows(&mut self, input: &str, matrix: Rc<Expression>, other_ids: &[String]) -> Result<(Rc<Expression>, u64)> {
+        let renaming = self.renaming(input, &matrix.genes, other_ids).await?;
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&renaming.names);
+        if !renaming.changes(&matrix.genes) {
+            return Ok((matrix, hash));
+        }
+        Ok((Rc::new(renaming.apply(Rc::unwrap_or_clone(matrix), &mut self.notes)), hash))
+    }
+
+    async fn with_sheet(&mut self, study: &Study, loaded: &Loaded) -> Result<Cohort> {
+        let samples = &loaded.expression.samples;
+        let key = self.key(&(self.versions(study.expression.names()), self.versions(study.samples.names()), &study.labels));
+        let make = async |job: &mut Job<'_>| {
+            let sheet = if study.samples.is_empty() {
+                loaded.sheet.clone().unwrap_or_default()
+            } else {
+                let read = |source: &_, corrections: &_, notes: &mut _| read::sheet(source, corrections, samples, notes);
+                job.read("samples", &study.samples, read).await?
+            };
+            Ok(labelled(aligned(&sheet, samples), &study.labels, &mut job.notes))
+        };
+        let sheet = self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
+        Ok(Cohort { expression: Rc::clone(&loaded.expression), sheet, spec: study.spec.clone(), key })
+    }
+}
+
+/// About how many chunks the files make, for the progress bar. Numbers shrink to a third or so in gzip.
+fn expected_chunks(sources: Vec<Source>) -> usize {
+    let text = |source: Source| source.size() * if source.name().ends_with(".gz") { 3 } else { 1 };
+    sources.into_iter().map(|source| (text(source) >> 20) as usize + 1).sum()
+}
+
+/// The sheet with a row for each of `samples`.
+fn aligned(sheet: &SampleSheet, samples: &[String]) -> SampleSheet {
+    let rows: FxHashMap<&String, usize> = sheet.samples.iter().zip(0..).collect();
+    let align = |column: &SheetColumn| SheetColumn {
+        name: column.name.clone(),
+        values: samples.iter().map(|sample| column.values[*rows.get(sample)?].clone()).collect(),
+    };
+    SampleSheet { samples: samples.to_vec(), columns: sheet.columns.iter().map(align).collect() }
+}
+
+/// The sheet with the values that the recipe itself gives.
+fn labelled(mut sheet: SampleSheet, labels: &Labels, notes: &mut Notes) -> SampleSheet {
+    let SampleSheet { samples, columns } = &mut sheet;
+    let rows: FxHashMap<&String, usize> = samples.iter().zip(0..).collect();
+    for (name, values) in labels {
+        let column = columns.iter().position(|column| column.name == *name).unwrap_or_else(|| {
+            columns.push(SheetColumn { name: name.clone(), values: vec![None; samples.len()] });
+            columns.len() - 1
+        });
+        let mut strangers = Vec::new();
+        for (sample, value) in values {
+            match rows.get(sample) {
+                Some(&row) => columns[column].values[row] = value.clone().filter(|value| !value.trim().is_empty()),
+                None => strangers.push(sample),
+            }
+        }
+        if !strangers.is_empty() {
+            notes.warn(format!("The labels for {name} name samples that are not in the matrix: {}.", listed(strangers)));
+        }
+    }
+    sheet
+}
+
+#[derive(Serialize, Deserialize)]
+struct Parse;
+
+impl Task for Parse {
+    type Block = Chunk;
+    type Output = Result<Block>;
+
+    fn run(&self, chunk: Chunk) -> Result<Block> {
+        chunk.parse()
+    }
+}

@@ -1,0 +1,89 @@
+//! Gene sets: read from files and libraries, and matched to the data.
+
+use std::rc::Rc;
+
+use setwise_data::{GeneSets, Library, read};
+use setwise_report::{Result, words::listed};
+
+use super::required;
+use crate::{
+    job::Job,
+    recipe::{Files, Recipe, schema::unknown},
+    sets::{Limits, Sets},
+};
+
+/// The libraries that are built from the data's genes rather than read.
+const BAND_LIBRARIES: [&str; 3] = ["cytobands", "chromosomes", "cytoband-leaves"];
+
+fn library_name(name: &str) -> Option<&str> {
+    name.strip_prefix("builtin:")
+}
+
+impl Job<'_> {
+    /// The recipe's sets as places in `genes`, those within `limits`. It refuses if none is left.
+    pub async fn sets(&mut self, genes: &[String], limits: Limits) -> Result<Sets> {
+        let sets = self.gene_sets("sets", &self.recipe.inputs.sets.clone(), genes).await?;
+        self.match_sets(&sets, genes).await?.within(limits, &mut self.notes)
+    }
+
+    /// What identifies the result of [`Job::sets`] beside its arguments, for a key.
+    pub fn sets_key(&self) -> String {
+        let inputs = &self.recipe.inputs;
+        self.key(&(self.versions(inputs.sets.names().iter().chain(inputs.cytobands.names())), self.recipe.matching))
+    }
+
+    /// The sets of some files and libraries, not yet matched. Chromosome bands are built for `genes`.
+    pub async fn gene_sets(&mut self, input: &str, files: &Files, _genes: &[String]) -> Result<Rc<GeneSets>> {
+        self.listed_sets(input, files).await
+    }
+
+    /// The sets that do not depend on the data: all but chromosome bands.
+    pub(super) async fn listed_sets(&mut self, input: &str, files: &Files) -> Result<Rc<GeneSets>> {
+        let make = async |job: &mut Job<'_>| {
+            let mut all = GeneSets::default();
+            for name in required(input, files)? {
+                let sets = match library_name(name) {
+                    Some(library) if BAND_LIBRARIES.contains(&library) => continue,
+                    Some(library) => job.library(library).await?,
+                    None => read::sets(&job.source(name).await?, &job.corrections(name), &mut job.notes)?,
+                };
+                all.append(sets, &mut job.notes);
+            }
+            Ok(all)
+        };
+        self.cached(input, self.key(&self.versions(files.names())), make).await
+    }
+
+    async fn library(&mut self, name: &str) -> Result<GeneSets> {
+        let names = || Library::all().map(|library| library.name).chain(BAND_LIBRARIES).collect::<Vec<_>>();
+        let library = Library::named(name).ok_or_else(|| unknown("built-in library", name, names()))?;
+        library.read(&self.host.asset(&library.asset()).await?, &mut self.notes)
+    }
+
+    /// Every set, whatever its size, with its members as places in `genes`. It refuses if no member is among them.
+    pub async fn match_sets(&mut self, sets: &GeneSets, genes: &[String]) -> Result<Sets> {
+        let located = self.locate(&sets.genes, genes).await?;
+        let table = located.report(&mut self.notes)?;
+        self.input_table(table);
+        let places: Vec<Option<u32>> = located.places().collect();
+        // Two names in one set may be one gene.
+        let mut last_set = vec![usize::MAX; genes.len()];
+        let (mut matched, mut kept) = (Sets::default(), Vec::new());
+        for (number, set) in sets.sets.iter().enumerate() {
+            let found = set.members.iter().enumerate().filter_map(|(at, &member)| Some((at, places[member as usize]?)));
+            kept.clear();
+            kept.extend(found.filter(|&(_, gene)| std::mem::replace(&mut last_set[gene as usize], number) != number));
+            matched.names.push(set.name.clone());
+            matched.members.push(kept.iter().map(|&(_, gene)| gene));
+            matched.weights.push(set.weights.as_ref().map(|weights| kept.iter().map(|&(at, _)| weights[at]).collect()));
+        }
+        Ok(matched)
+    }
+}
+
+/// The libraries of a recipe as a sentence for a methods paragraph, after a space.
+pub(crate) fn describe(recipe: &Recipe) -> String {
+    let libraries = recipe.inputs.sets.names().iter().filter_map(|name| Library::named(library_name(name)?));
+    let libraries = listed(libraries.map(|library| format!("{} ({}, {})", library.title, library.version, library.licence)));
+    if libraries.is_empty() { libraries } else { format!(" Gene sets were taken from {libraries}.") }
+}

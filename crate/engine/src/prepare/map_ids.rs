@@ -1,0 +1,145 @@
+//! The step that renames rows to gene symbols, and merges those that then share one.
+
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_data::{
+    Expression, Reading,
+    merge::{self, Rows},
+};
+use setwise_report::{
+    Error, Notes, Result,
+    words::{count, grouped, listed},
+};
+use setwise_stats::describe::{self, Moments};
+
+use crate::{cohort::Cohort, job::Job};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct MapIds {
+    /// Where the symbols come from.
+    using: Using,
+    /// How the rows of one gene become one.
+    collapse: Collapse,
+    /// Keep a row that has no gene, or several, under its own identifier.
+    keep_unmapped: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Using {
+    /// The CHIP file if there is one, else the built-in annotation.
+    #[default]
+    Auto,
+    /// The input "chip".
+    Chip,
+    /// The built-in annotation: Entrez, Ensembl and RefSeq identifiers, and old symbols.
+    Builtin,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Collapse {
+    /// The sum for counts, else the row with the largest mean.
+    #[default]
+    Auto,
+    /// The row with the largest interquartile range.
+    MaxIqr,
+    /// The row with the largest mean.
+    MaxMean,
+    /// The row that differs most between the two groups, which makes later p-values too small.
+    MaxT,
+    /// The mean in each sample.
+    Mean,
+    /// The median in each sample.
+    Median,
+    /// The sum in each sample.
+    Sum,
+    /// The largest value in each sample, as GSEA's "max probe".
+    Max,
+}
+
+impl MapIds {
+    pub async fn apply(&mut self, job: &mut Job<'_>, cohort: &Cohort) -> Result<Cohort> {
+        let ids = &cohort.expression.genes;
+        let chip = if self.using == Using::Builtin { None } else { job.chip().await? };
+        let annotation;
+        let (readings, known): (Vec<Reading<&str>>, String) = match (&chip, self.using) {
+            (Some(chip), _) => (ids.iter().map(|id| chip.gene(id)).collect(), format!("the CHIP file has {}", listed(chip.examples()))),
+            (None, Using::Chip) => {
+                return Err(Error::new("The step map_ids is to use a CHIP file, but there is none.", "Add the input \"chip\"."));
+            }
+            (None, _) => {
+                annotation = job.annotation().await?;
+                (annotation.symbols(ids), "the built-in annotation has TP53, 7157, ENSG00000141510 and NM_000546".into())
+            }
+        };
+        if readings.iter().all(|reading| reading.one().is_none()) {
+            let cause = format!("The step map_ids finds no gene: the matrix has {}; {known}.", listed(ids));
+            return Err(Error::new(cause, "Give the CHIP file of the platform that measured these rows."));
+        }
+        self.using = if chip.is_some() { Using::Chip } else { Using::Builtin };
+        if self.collapse == Collapse::Auto {
+            self.collapse = if cohort.expression.is_counts() { Collapse::Sum } else { Collapse::MaxMean };
+        }
+        self.note(&readings, &mut job.notes);
+        let kept = |(reading, id): (&Reading<_>, _)| reading.one().or(self.keep_unmapped.then_some(String::as_str(id)));
+        let names: Vec<Option<&str>> = readings.iter().zip(ids).map(kept).collect();
+        let groups = if self.collapse == Collapse::MaxT { two_groups(cohort, &mut job.notes)? } else { Default::default() };
+        let merged = Expression::clone(&cohort.expression).merge_rows(&names, |rows| self.collapse.combine(rows, &groups));
+        Ok(cohort.with_values(merged, "mapped"))
+    }
+
+    fn note(&self, readings: &[Reading<&str>], notes: &mut Notes) {
+        let mapped: Vec<&str> = readings.iter().filter_map(|reading| reading.one()).collect();
+        let genes = mapped.iter().collect::<FxHashSet<_>>().len();
+        let ambiguous = readings.iter().filter(|&&reading| reading == Reading::Several).count();
+        notes.info(format!(
+            "Mapped {} to {}, so {} merged into others by {}. Unmapped: {}; ambiguous: {}. These were {}.",
+            count(mapped.len(), "row"),
+            count(genes, "gene"),
+            grouped(mapped.len() - genes),
+            serde_json::json!(self.collapse).as_str().unwrap_or_default(),
+            grouped(readings.len() - mapped.len() - ambiguous),
+            grouped(ambiguous),
+            if self.keep_unmapped { "kept under their own identifiers" } else { "dropped" },
+        ));
+    }
+}
+
+impl Collapse {
+    fn combine(self, rows: &Rows, groups: &[Vec<usize>; 2]) -> Vec<f64> {
+        let each_sample = |summary: fn(Vec<f64>) -> f64| {
+            (0..rows[0].len()).map(|sample| summary(describe::observed(rows.iter().map(|row| row[sample])))).collect()
+        };
+        match self {
+            Self::Auto | Self::MaxMean => merge::largest_mean(rows),
+            Self::MaxIqr => merge::best_by(rows, describe::iqr),
+            Self::MaxT => merge::best_by(rows, |row| pooled_t(row, groups).abs()),
+            Self::Sum => merge::sum(rows),
+            Self::Mean => each_sample(describe::mean),
+            Self::Median => each_sample(describe::median),
+            Self::Max => each_sample(|values| values.into_iter().fold(f64::NAN, f64::max)),
+        }
+    }
+}
+
+/// The fitted samples at the reference level and at the test level.
+fn two_groups(cohort: &Cohort, notes: &mut Notes) -> Result<[Vec<usize>; 2]> {
+    let design = cohort.any_design(notes)?;
+    let Some((variable, (test, _))) = design.contrast.and_then(|contrast| Some((contrast.variable, contrast.levels?))) else {
+        let cause = "Collapsing by max_t needs two groups to compare.";
+        return Err(Error::new(cause, "Give the design a variable with test and reference levels, or use max_iqr."));
+    };
+    notes.warn("Each gene's row was chosen for differing most between the groups, so later p-values are too small.");
+    let levels = &crate::cohort::sheet_column(&cohort.sheet, &variable)?.values;
+    Ok(design.samples.into_iter().partition(|&sample| levels[sample].as_ref() != Some(&test)).into())
+}
+
+fn pooled_t(row: &[f64], groups: &[Vec<usize>; 2]) -> f64 {
+    let [one, other] = groups.each_ref().map(|group| Moments::of(&group.iter().map(|&at| row[at]).collect::<Vec<_>>()));
+    let squares = |group: &Moments| if group.count > 1 { group.sd().powi(2) * (group.count - 1) as f64 } else { 0.0 };
+    let variance = (squares(&one) + squares(&other)) / (one.count as f64 + other.count as f64 - 2.0);
+    (other.mean - one.mean) / (variance * (1.0 / one.count as f64 + 1.0 / other.count as f64)).sqrt()
+}
