@@ -11,7 +11,8 @@ use setwise_data::{DecodedMatrix, SampleSheet};
 use setwise_report::{Error, Result};
 
 /// The columns of `var` that may hold a second identifier.
-const OTHER_IDS: [&str; 7] = ["feature_name", "gene_symbols", "gene_symbol", "gene_name", "symbol", "gene_ids", "gene_id"];
+const OTHER_IDS: [&str; 7] =
+    ["feature_name", "gene_symbols", "gene_symbol", "gene_name", "symbol", "gene_ids", "gene_id"];
 
 fn unreadable(error: impl Display) -> Error {
     Error::new(

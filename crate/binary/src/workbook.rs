@@ -57,7 +57,11 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
 }
 
 /// Visits the cells row by row. An .xlsx file is streamed, since one stray cell can make its full range enormous.
-fn visit_cells(workbook: &mut Workbook, name: &str, mut visit: impl FnMut((u32, u32), &Data) -> Result<()>) -> Result<()> {
+fn visit_cells(
+    workbook: &mut Workbook,
+    name: &str,
+    mut visit: impl FnMut((u32, u32), &Data) -> Result<()>,
+) -> Result<()> {
     if let Sheets::Xlsx(workbook) = workbook {
         let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         while let Some(cell) = cells.next_cell().map_err(damaged)? {

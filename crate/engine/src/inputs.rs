@@ -39,7 +39,8 @@ impl Job<'_> {
 
     /// The built-in table of genes.
     pub async fn annotation(&mut self) -> Result<Rc<Annotation>> {
-        self.cached("annotation", String::new(), async |job| Annotation::new(&job.host.asset(Annotation::ASSET).await?)).await
+        self.cached("annotation", String::new(), async |job| Annotation::new(&job.host.asset(Annotation::ASSET).await?))
+            .await
     }
 
     fn corrections(&self, name: &str) -> Corrections {

@@ -78,8 +78,10 @@ impl Outcome {
         report.recipe = serde_json::to_string_pretty(&job.recipe).expect("a recipe is plain data");
         let version = env!("CARGO_PKG_VERSION");
         report.methods = format!(
-            "The analysis was run in Setwise {version} (seed {}).{prepared}{}",
-            job.recipe.seed, report.methods
+            "The analysis was run in Setwise {version} (seed {}).{prepared}{}{}",
+            job.recipe.seed,
+            crate::inputs::describe(&job.recipe),
+            report.methods
         );
         self
     }

@@ -71,6 +71,7 @@ impl Step {
         let values = match self {
             Self::KeepSamples(options) => return options.apply(cohort),
             Self::DropGenes(options) => return Ok(options.apply(cohort)),
+            Self::MapIds(options) => return options.apply(job, cohort).await,
             Self::FilterIqr(options) => return options.apply(job, cohort).await,
             Self::FilterAbundance(options) => return Ok(options.apply(cohort)),
             Self::FilterCounts(options) => return options.apply(cohort, &mut job.notes),
@@ -88,6 +89,7 @@ impl Step {
         match self {
             Self::KeepSamples(options) => options.describe(),
             Self::DropGenes(options) => options.describe(),
+            Self::MapIds(options) => options.describe(),
             Self::FilterIqr(options) => options.describe(),
             Self::FilterAbundance(options) => options.describe(),
             Self::FilterCounts(options) => options.describe(),
@@ -105,7 +107,8 @@ impl Step {
 
 /// How many of `steps` work on the file's own identifiers: all up to `map_ids`, and `drop_genes` at the start.
 pub(crate) fn before_matching(steps: &[Step]) -> usize {
-    let opening = steps.iter().take_while(|step| ["keep_samples", "drop_genes"].contains(&step.name().as_str())).count();
+    let opening =
+        steps.iter().take_while(|step| ["keep_samples", "drop_genes"].contains(&step.name().as_str())).count();
     let is_early = |(place, step): (usize, &Step)| match step {
         Step::DropGenes(_) => place < opening,
         other => matches!(other, Step::MapIds(_)),

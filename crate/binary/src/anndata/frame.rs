@@ -23,7 +23,8 @@ impl DataFrame {
 
     /// The names of the rows.
     pub fn index(&self) -> Result<Vec<String>> {
-        let names = self.values(&self.index).ok_or_else(|| unreadable("the names of its cells or genes are missing"))?;
+        let names =
+            self.values(&self.index).ok_or_else(|| unreadable("the names of its cells or genes are missing"))?;
         Ok(names.into_iter().map(Option::unwrap_or_default).collect())
     }
 
@@ -40,7 +41,10 @@ impl DataFrame {
         }
         let group = self.group.group(name).ok()?;
         if let Ok(codes) = group.dataset("codes") {
-            return categorical(&codes, &group.dataset("categories").or_else(|_| group.dataset("categories/values")).ok()?);
+            return categorical(
+                &codes,
+                &group.dataset("categories").or_else(|_| group.dataset("categories/values")).ok()?,
+            );
         }
         let (values, mask) = (texts(&group.dataset("values").ok()?)?, group.dataset("mask").ok()?);
         let mask = is_column(&mask).then(|| mask.read_raw().ok())??;

@@ -46,7 +46,10 @@ fn dense(matrix: &Dataset, cells: usize, genes: usize) -> Result<Values> {
         let slab = matrix.read_f64_rows(first as u64, step.min(cells - first) as u64).map_err(unreadable)?;
         for (gene, row) in values.chunks_mut(cells).enumerate() {
             let column = slab.iter().skip(gene).step_by(genes);
-            row[first..].iter_mut().zip(column).for_each(|(to, &from)| *to = if from.is_finite() { from } else { f64::NAN });
+            row[first..]
+                .iter_mut()
+                .zip(column)
+                .for_each(|(to, &from)| *to = if from.is_finite() { from } else { f64::NAN });
         }
     }
     Ok(Values { values, ..Values::default() })
@@ -66,7 +69,8 @@ impl Compressed {
     fn open(matrix: &Group, cells: usize, genes: usize) -> Result<Self> {
         let attributes = matrix.attrs().map_err(unreadable)?;
         let by_cell = attributes.get("encoding-type").and_then(|kind| kind.as_str()) != Some("csc_matrix");
-        let [data, indices, pointers] = ["data", "indices", "indptr"].map(|name| matrix.dataset(name).map_err(unreadable));
+        let [data, indices, pointers] =
+            ["data", "indices", "indptr"].map(|name| matrix.dataset(name).map_err(unreadable));
         let (data, indices, pointers) = (data?, indices?, pointers?);
         if pointers.shape().map_err(unreadable)? != [if by_cell { cells } else { genes } as u64 + 1] {
             return Err(inconsistent());
@@ -98,7 +102,10 @@ impl Compressed {
                     return Err(inconsistent());
                 }
                 if !value.is_finite() {
-                    return Err(Error::new("The sparse matrix has a missing or infinite value.", "Replace it, and save again."));
+                    return Err(Error::new(
+                        "The sparse matrix has a missing or infinite value.",
+                        "Replace it, and save again.",
+                    ));
                 }
                 if value != 0.0 {
                     visit(gene, cell as u32, value);

@@ -79,7 +79,12 @@ impl Job<'_> {
         }
         let known = self.read("lengths", &files, read::lengths).await?;
         let (ids, lengths): (Vec<String>, Vec<f64>) = known.into_iter().filter(|&(_, length)| length > 0.0).unzip();
-        Ok(self.locate(genes, &ids).await?.places().map(|place| place.map_or(f64::NAN, |at| lengths[at as usize])).collect())
+        Ok(self
+            .locate(genes, &ids)
+            .await?
+            .places()
+            .map(|place| place.map_or(f64::NAN, |at| lengths[at as usize]))
+            .collect())
     }
 
     /// Each gene's chromosome bands as written, from the recipe's file or built in.
@@ -89,7 +94,8 @@ impl Job<'_> {
             self.notes.info("Chromosome bands are the built-in ones, those of human genes in NCBI Gene.");
             return Ok(self.annotation().await?.bands(genes));
         }
-        let (ids, bands): (Vec<String>, Vec<String>) = self.read("cytobands", &files, read::cytobands).await?.into_iter().unzip();
+        let (ids, bands): (Vec<String>, Vec<String>) =
+            self.read("cytobands", &files, read::cytobands).await?.into_iter().unzip();
         let mut known: FxHashMap<&String, Vec<String>> = FxHashMap::default();
         ids.iter().zip(bands).for_each(|(id, band)| known.entry(id).or_default().push(band));
         let bands = |place: Option<u32>| place.map_or(Vec::new(), |place| known[&ids[place as usize]].clone());
@@ -115,7 +121,10 @@ impl Job<'_> {
     /// Names for the rows of `input`. With no sets and no map of probes there is nothing to meet, and they keep theirs.
     pub(super) async fn renaming(&mut self, input: &str, ids: &[String], other_ids: &[String]) -> Result<Renaming> {
         let inputs = self.recipe.inputs.clone();
-        if self.recipe.matching == Matching::Exact || input == "scores" || (inputs.sets.is_empty() && inputs.chip.is_empty()) {
+        if self.recipe.matching == Matching::Exact
+            || input == "scores"
+            || (inputs.sets.is_empty() && inputs.chip.is_empty())
+        {
             return Ok(Renaming::none(ids));
         }
         let sets = if inputs.sets.is_empty() { Rc::default() } else { self.listed_sets("sets", &inputs.sets).await? };

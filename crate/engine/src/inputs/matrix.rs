@@ -1,6 +1,9 @@
 //! Expression matrices with their sample sheets: read, matched to the sets, and prepared.
 
-use std::{hash::{BuildHasher, BuildHasherDefault, DefaultHasher}, rc::Rc};
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    rc::Rc,
+};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -134,7 +137,12 @@ impl Job<'_> {
     }
 
     /// The matrix with its rows renamed and merged, and a hash of the names that they were given.
-    async fn match_rows(&mut self, input: &str, matrix: Rc<Expression>, other_ids: &[String]) -> Result<(Rc<Expression>, u64)> {
+    async fn match_rows(
+        &mut self,
+        input: &str,
+        matrix: Rc<Expression>,
+        other_ids: &[String],
+    ) -> Result<(Rc<Expression>, u64)> {
         let renaming = self.renaming(input, &matrix.genes, other_ids).await?;
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&renaming.names);
         if !renaming.changes(&matrix.genes) {
@@ -145,12 +153,14 @@ impl Job<'_> {
 
     async fn with_sheet(&mut self, study: &Study, loaded: &Loaded) -> Result<Cohort> {
         let samples = &loaded.expression.samples;
-        let key = self.key(&(self.versions(study.expression.names()), self.versions(study.samples.names()), &study.labels));
+        let key =
+            self.key(&(self.versions(study.expression.names()), self.versions(study.samples.names()), &study.labels));
         let make = async |job: &mut Job<'_>| {
             let sheet = if study.samples.is_empty() {
                 loaded.sheet.clone().unwrap_or_default()
             } else {
-                let read = |source: &_, corrections: &_, notes: &mut _| read::sheet(source, corrections, samples, notes);
+                let read =
+                    |source: &_, corrections: &_, notes: &mut _| read::sheet(source, corrections, samples, notes);
                 job.read("samples", &study.samples, read).await?
             };
             Ok(labelled(aligned(&sheet, samples), &study.labels, &mut job.notes))
@@ -193,7 +203,8 @@ fn labelled(mut sheet: SampleSheet, labels: &Labels, notes: &mut Notes) -> Sampl
             }
         }
         if !strangers.is_empty() {
-            notes.warn(format!("The labels for {name} name samples that are not in the matrix: {}.", listed(strangers)));
+            notes
+                .warn(format!("The labels for {name} name samples that are not in the matrix: {}.", listed(strangers)));
         }
     }
     sheet

@@ -84,6 +84,7 @@ impl Job<'_> {
 /// The libraries of a recipe as a sentence for a methods paragraph, after a space.
 pub(crate) fn describe(recipe: &Recipe) -> String {
     let libraries = recipe.inputs.sets.names().iter().filter_map(|name| Library::named(library_name(name)?));
-    let libraries = listed(libraries.map(|library| format!("{} ({}, {})", library.title, library.version, library.licence)));
+    let libraries =
+        listed(libraries.map(|library| format!("{} ({}, {})", library.title, library.version, library.licence)));
     if libraries.is_empty() { libraries } else { format!(" Gene sets were taken from {libraries}.") }
 }

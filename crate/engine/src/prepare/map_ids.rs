@@ -13,7 +13,11 @@ use setwise_report::{
 };
 use setwise_stats::describe::{self, Moments};
 
-use crate::{cohort::Cohort, job::Job};
+use super::Sentence;
+use crate::{
+    cohort::{Cohort, sheet_column},
+    job::Job,
+};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -66,13 +70,21 @@ impl MapIds {
         let chip = if self.using == Using::Builtin { None } else { job.chip().await? };
         let annotation;
         let (readings, known): (Vec<Reading<&str>>, String) = match (&chip, self.using) {
-            (Some(chip), _) => (ids.iter().map(|id| chip.gene(id)).collect(), format!("the CHIP file has {}", listed(chip.examples()))),
+            (Some(chip), _) => {
+                (ids.iter().map(|id| chip.gene(id)).collect(), format!("the CHIP file has {}", listed(chip.examples())))
+            }
             (None, Using::Chip) => {
-                return Err(Error::new("The step map_ids is to use a CHIP file, but there is none.", "Add the input \"chip\"."));
+                return Err(Error::new(
+                    "The step map_ids is to use a CHIP file, but there is none.",
+                    "Add the input \"chip\".",
+                ));
             }
             (None, _) => {
                 annotation = job.annotation().await?;
-                (annotation.symbols(ids), "the built-in annotation has TP53, 7157, ENSG00000141510 and NM_000546".into())
+                (
+                    annotation.symbols(ids),
+                    "the built-in annotation has TP53, 7157, ENSG00000141510 and NM_000546".into(),
+                )
             }
         };
         if readings.iter().all(|reading| reading.one().is_none()) {
@@ -86,9 +98,17 @@ impl MapIds {
         self.note(&readings, &mut job.notes);
         let kept = |(reading, id): (&Reading<_>, _)| reading.one().or(self.keep_unmapped.then_some(String::as_str(id)));
         let names: Vec<Option<&str>> = readings.iter().zip(ids).map(kept).collect();
-        let groups = if self.collapse == Collapse::MaxT { two_groups(cohort, &mut job.notes)? } else { Default::default() };
-        let merged = Expression::clone(&cohort.expression).merge_rows(&names, |rows| self.collapse.combine(rows, &groups));
+        let groups =
+            if self.collapse == Collapse::MaxT { two_groups(cohort, &mut job.notes)? } else { Default::default() };
+        let merged =
+            Expression::clone(&cohort.expression).merge_rows(&names, |rows| self.collapse.combine(rows, &groups));
         Ok(cohort.with_values(merged, "mapped"))
+    }
+
+    pub fn describe(&self) -> Sentence {
+        let source = if self.using == Using::Chip { "a CHIP file" } else { "NCBI Gene" };
+        let rule = self.collapse.rule();
+        (format!("Rows were mapped to gene symbols through {source}, and those of one gene replaced by {rule}."), None)
     }
 
     fn note(&self, readings: &[Reading<&str>], notes: &mut Notes) {
@@ -96,11 +116,11 @@ impl MapIds {
         let genes = mapped.iter().collect::<FxHashSet<_>>().len();
         let ambiguous = readings.iter().filter(|&&reading| reading == Reading::Several).count();
         notes.info(format!(
-            "Mapped {} to {}, so {} merged into others by {}. Unmapped: {}; ambiguous: {}. These were {}.",
+            "Mapped {} to {}; {} were merged, keeping {}. Unmapped: {}; ambiguous: {}. These were {}.",
             count(mapped.len(), "row"),
             count(genes, "gene"),
             grouped(mapped.len() - genes),
-            serde_json::json!(self.collapse).as_str().unwrap_or_default(),
+            self.collapse.rule(),
             grouped(readings.len() - mapped.len() - ambiguous),
             grouped(ambiguous),
             if self.keep_unmapped { "kept under their own identifiers" } else { "dropped" },
@@ -109,6 +129,18 @@ impl MapIds {
 }
 
 impl Collapse {
+    fn rule(self) -> &'static str {
+        match self {
+            Self::Auto | Self::MaxMean => "the row with the largest mean",
+            Self::MaxIqr => "the row with the largest IQR",
+            Self::MaxT => "the row with the largest absolute t statistic",
+            Self::Sum => "their sum",
+            Self::Mean => "their mean",
+            Self::Median => "their median",
+            Self::Max => "their maximum",
+        }
+    }
+
     fn combine(self, rows: &Rows, groups: &[Vec<usize>; 2]) -> Vec<f64> {
         let each_sample = |summary: fn(Vec<f64>) -> f64| {
             (0..rows[0].len()).map(|sample| summary(describe::observed(rows.iter().map(|row| row[sample])))).collect()
@@ -128,12 +160,13 @@ impl Collapse {
 /// The fitted samples at the reference level and at the test level.
 fn two_groups(cohort: &Cohort, notes: &mut Notes) -> Result<[Vec<usize>; 2]> {
     let design = cohort.any_design(notes)?;
-    let Some((variable, (test, _))) = design.contrast.and_then(|contrast| Some((contrast.variable, contrast.levels?))) else {
+    let Some((variable, (test, _))) = design.contrast.and_then(|contrast| Some((contrast.variable, contrast.levels?)))
+    else {
         let cause = "Collapsing by max_t needs two groups to compare.";
         return Err(Error::new(cause, "Give the design a variable with test and reference levels, or use max_iqr."));
     };
     notes.warn("Each gene's row was chosen for differing most between the groups, so later p-values are too small.");
-    let levels = &crate::cohort::sheet_column(&cohort.sheet, &variable)?.values;
+    let levels = &sheet_column(&cohort.sheet, &variable)?.values;
     Ok(design.samples.into_iter().partition(|&sample| levels[sample].as_ref() != Some(&test)).into())
 }
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Decoded, DecodedMatrix, Expression, SheetColumn, Source, Sparse, Values,
-    table::{first_repeat, quoted},
+    table::{first_repeat, mostly, quoted},
     text,
 };
 
@@ -78,7 +78,9 @@ impl Builder {
 }
 
 fn from_decoded(source: Source) -> Result<ExpressionFile> {
-    let Some(Decoded::Matrix(matrix)) = source.into_decoded() else { return Err(Error::internal("nothing was decoded")) };
+    let Some(Decoded::Matrix(matrix)) = source.into_decoded() else {
+        return Err(Error::internal("nothing was decoded"));
+    };
     let DecodedMatrix { genes, other_ids, sheet, starts, columns, values } = *matrix;
     let values = if starts.is_empty() {
         Values::Dense(Array2::from_shape_vec((genes.len(), sheet.samples.len()), values).map_err(Error::internal)?)
@@ -94,6 +96,13 @@ fn check(expression: &Expression, notes: &mut Notes) -> Result<()> {
     if let Some(name) = first_repeat(expression.samples.iter().map(String::as_str)) {
         let cause = format!("Two samples are named {}.", quoted(name));
         return Err(Error::new(cause, "Give each sample a name of its own."));
+    }
+    let altered = |name: &&String| name.starts_with('X') && name[1..].starts_with(|next: char| next.is_ascii_digit());
+    if mostly(&expression.samples, |name| altered(&name)) {
+        notes.info(format!(
+            "Sample names such as {} look rewritten by R. They still pair with the original names in a sample sheet.",
+            listed(expression.samples.iter().filter(altered).take(1))
+        ));
     }
     let Values::Dense(matrix) = &expression.values else { return Ok(()) };
     let columns = matrix.columns().into_iter().zip(&expression.samples);
