@@ -1,0 +1,37 @@
+// node bench/browser.mjs RECIPE [WORKERS]: times run() in a fresh headless Chromium, from files on disk to tables, worker
+// start-up included. It prints the seconds and the peak memory of the tab in MB; with STAGES=1, also when each stage began.
+
+import fs from "node:fs";
+import path from "node:path";
+import { launch, openApi, serveSite } from "../tests/browser/support.mjs";
+
+const [recipePath, workers = "2"] = process.argv.slice(2);
+const recipe = JSON.parse(fs.readFileSync(recipePath, "utf8"));
+const names = [...new Set(Object.values(recipe.inputs ?? {}).flat())].filter((name) => !name.startsWith("builtin:"));
+
+/** The greatest resident memory that any tab has had, on Linux. All of a tab's workers are in its one process. */
+async function peakMegabytes(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const peak = ({ id }) => Number(fs.readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1]) / 1024;
+  return process.platform === "linux" ? Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peak)) : NaN;
+}
+
+const [site, browser] = await Promise.all([serveSite(), launch()]);
+try {
+  const page = await openApi(browser, site, names.map((name) => path.resolve(path.dirname(recipePath), name)));
+  const { seconds, stages } = await page.evaluate(
+    async ([recipe, names, workers]) => {
+      const files = Object.fromEntries(names.map((name) => [name, globalThis.files[name.split("/").pop()]]));
+      const [start, stages] = [performance.now(), []];
+      const elapsed = () => (performance.now() - start) / 1000;
+      const onProgress = ({ stage, done, total }) => (done === 0 || done === total) && stages.push(`${elapsed().toFixed(3)} ${stage} ${done}/${total}`);
+      await globalThis.run(recipe, files, { workers, onProgress });
+      return { seconds: elapsed(), stages };
+    },
+    [recipe, names, Number(workers)],
+  );
+  if (process.env.STAGES) console.error(stages.join("\n"));
+  console.log(seconds.toFixed(3), (await peakMegabytes(browser)).toFixed(0));
+} finally {
+  await Promise.all([site.close(), browser.close()]);
+}
