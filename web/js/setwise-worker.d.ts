@@ -12,7 +12,7 @@ declare namespace wasm_bindgen {
 
   class Stage {
     constructor(loader: number, task: WorkerBytes);
-    run(block: WorkerBytes): WorkerBytes;
+    run(block: WorkerBytes): void;
     free(): void;
   }
 }

@@ -1,6 +1,7 @@
 // The script of every worker, run after wasm-bindgen's glue. It is a classic script, since a sandboxed frame may start
 // no other kind. The first message that follows "start" makes it the coordinator or one of the pool.
 
+/* exported recycle, sendOutput */
 /** @import { Bytes, Files, FromWorker, Refusal, ToWorker } from "./messages.js" */
 
 /** @type {(message: FromWorker, buffers?: Bytes[]) => void} */
@@ -11,6 +12,31 @@ function reportCrash(message) {
   send({ type: "crash", message });
 }
 addEventListener("unhandledrejection", (event) => reportCrash(String(event.reason)));
+
+// Blocks and outputs travel in buffers that go back and forth: touching a new one costs more than filling it.
+const SPARE_BUFFERS = 16;
+/** @type {ArrayBuffer[]} */
+let spares = [];
+
+/** @param {Bytes} bytes */
+function recycle(bytes) {
+  spares = [bytes.buffer, ...spares].slice(0, SPARE_BUFFERS);
+}
+
+/** A copy of some of wasm's memory that can be handed over. @param {Bytes} bytes */
+function parcel(bytes) {
+  const place = spares.findIndex((spare) => spare.byteLength >= bytes.length);
+  const buffer = place < 0 ? new ArrayBuffer(Math.ceil(1.25 * bytes.length)) : spares.splice(place, 1)[0];
+  const copy = new Uint8Array(buffer, 0, bytes.length);
+  copy.set(bytes);
+  return copy;
+}
+
+/** A stage calls this with each output. @param {Bytes} output */
+function sendOutput(output) {
+  const bytes = parcel(output);
+  send({ type: "output", bytes }, [bytes]);
+}
 
 /** @type {Map<number, { resolve: (bytes: Bytes) => void, reject: (refusal: Refusal) => void }>} */
 const awaited = new Map();
@@ -55,13 +81,15 @@ class Call {
     send({ type: "progress", id: this.id, progress: { stage, done, total } });
   }
 
-  /** @param {number} loader @param {Bytes} task */
-  begin(loader, task) {
+  /** @param {number} loader @param {Bytes} view */
+  begin(loader, view) {
+    const task = view.slice();
     send({ type: "begin", id: this.id, loader, task }, [task]);
   }
 
-  /** @param {Bytes} bytes */
-  submit(bytes) {
+  /** @param {Bytes} block */
+  submit(block) {
+    const bytes = parcel(block);
     return obtain((ticket) => send({ type: "submit", ticket, bytes }, [bytes]));
   }
 }
@@ -90,6 +118,7 @@ async function answer({ id, question, files, workers }) {
     send({ type: "failed", id, message: error instanceof Error ? error.message : String(error) });
   } finally {
     calls.delete(id);
+    spares = [];
   }
 }
 
@@ -119,9 +148,8 @@ addEventListener("message", (/** @type {MessageEvent<ToWorker>} */ { data: messa
       stage?.free();
       stage = new wasm_bindgen.Stage(message.loader, message.task);
       break;
-    case "block": {
-      const bytes = /** @type {NonNullable<typeof stage>} */ (stage).run(message.bytes);
-      send({ type: "output", bytes }, [bytes]);
-    }
+    case "block":
+      spares = [message.bytes.buffer];
+      stage?.run(message.bytes);
   }
 });

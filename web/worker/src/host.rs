@@ -29,9 +29,12 @@ extern "C" {
     #[wasm_bindgen(method, getter = workers)]
     pub(crate) fn pool_size(this: &Call) -> usize;
     #[wasm_bindgen(method, js_name = begin)]
-    pub(crate) fn begin_stage(this: &Call, loader: usize, task: Vec<u8>);
+    pub(crate) fn begin_stage(this: &Call, loader: usize, task: &[u8]);
     #[wasm_bindgen(method, js_name = submit)]
-    pub(crate) fn submit_block(this: &Call, block: Vec<u8>) -> Promise;
+    pub(crate) fn submit_block(this: &Call, block: &[u8]) -> Promise;
+
+    /// Gives a message's buffer back, to carry another.
+    fn recycle(bytes: Uint8Array);
 
     /// Why something that the page was asked for failed.
     type Refusal;
@@ -81,6 +84,9 @@ pub(crate) fn bytes_of(promise: Promise) -> Later<'static, Vec<u8>> {
     let answer = JsFuture::from(promise);
     Box::pin(async move {
         let refused = |refusal: Refusal| Error::new(refusal.cause(), refusal.remedy());
-        Ok(answer.await.map_err(|refusal| refused(refusal.unchecked_into()))?.unchecked_into::<Uint8Array>().to_vec())
+        let answer: Uint8Array = answer.await.map_err(|refusal| refused(refusal.unchecked_into()))?.unchecked_into();
+        let bytes = answer.to_vec();
+        recycle(answer);
+        Ok(bytes)
     })
 }

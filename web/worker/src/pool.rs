@@ -8,17 +8,23 @@ use wasm_bindgen::prelude::*;
 
 use crate::host::{Call, bytes_of};
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = sendOutput)]
+    fn send_output(bytes: &[u8]);
+}
+
 impl Pool for Call {
     fn workers(&self) -> usize {
         self.pool_size()
     }
 
     fn begin(&self, loader: Loader, task: Vec<u8>) {
-        self.begin_stage(loader as usize, task);
+        self.begin_stage(loader as usize, &task);
     }
 
     fn submit(&self, block: Vec<u8>) -> Later<'static, Vec<u8>> {
-        bytes_of(self.submit_block(block))
+        bytes_of(self.submit_block(&block))
     }
 }
 
@@ -38,8 +44,9 @@ impl Stage {
         Ok(Self(loader(task)?))
     }
 
-    /// The output for one block.
-    pub fn run(&self, block: &[u8]) -> Result<Vec<u8>, JsError> {
-        Ok(self.0(block)?)
+    /// Works on one block, and sends its output.
+    pub fn run(&self, block: &[u8]) -> Result<(), JsError> {
+        send_output(&self.0(block)?);
+        Ok(())
     }
 }
