@@ -3,7 +3,7 @@
 import { compileOwn, fetchOwn, once, Refused } from "./site.js";
 
 /** @import { Bytes, FromWorker, ToWorker } from "./messages.js" */
-/** @typedef {{ url: string, module: WebAssembly.Module }} Program */
+/** @typedef {{ url: string, compile: () => Promise<WebAssembly.Module> }} Program */
 
 /**
  * A loader for the program made of the wasm-bindgen module `name` and the script that drives it.
@@ -14,16 +14,20 @@ import { compileOwn, fetchOwn, once, Refused } from "./site.js";
  * @returns {() => Promise<Program>}
  */
 export function program(name, script) {
+  const compile = once(() => compileOwn(`${name}_bg.wasm`));
   return once(async () => {
+    // Workers start while the module is still on its way. If it fails to come, they report that.
+    compile().catch(() => {});
     const text = (/** @type {string} */ path) => fetchOwn(path, (response) => response.text());
-    const [module, glue, driver] = await Promise.all([compileOwn(`${name}_bg.wasm`), text(`${name}.js`), text(script)]);
-    return { url: URL.createObjectURL(new Blob([glue, "\n", driver], { type: "text/javascript" })), module };
+    const [glue, driver] = await Promise.all([text(`${name}.js`), text(script)]);
+    return { url: URL.createObjectURL(new Blob([glue, "\n", driver], { type: "text/javascript" })), compile };
   });
 }
 
 /** One worker, whose death is reported once. */
 export class Thread {
   #worker;
+  #started;
   #stopped = false;
 
   /**
@@ -31,7 +35,7 @@ export class Thread {
    * @param {(message: FromWorker) => void} onMessage
    * @param {(reason: Refused) => void} onDeath
    */
-  constructor({ url, module }, onMessage, onDeath) {
+  constructor({ url, compile }, onMessage, onDeath) {
     const lock = `setwise-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
     const die = (/** @type {Refused} */ reason) => {
       if (this.#stopped) return;
@@ -48,12 +52,12 @@ export class Thread {
       else if (data.type === "locked") void navigator.locks.request(lock, () => die(crashed("it was shut down")));
       else if (!this.#stopped) onMessage(data);
     });
-    this.send({ type: "start", module, lock });
+    this.#started = compile().then((module) => this.#worker.postMessage({ type: "start", module, lock }), die);
   }
 
   /** @param {ToWorker} message @param {Bytes} [moved] bytes to hand over instead of copying */
   send(message, moved) {
-    this.#worker.postMessage(message, moved ? [moved.buffer] : []);
+    void this.#started.then(() => this.#worker.postMessage(message, moved ? [moved.buffer] : []));
   }
 
   stop() {
