@@ -38,6 +38,7 @@ impl Moments {
         if complete.mean.is_nan() { Self::of_complete(&observed(values.iter().copied())) } else { complete }
     }
 
+    #[inline(never)]
     fn of_complete(values: &[f64]) -> Self {
         let (quads, rest) = values.as_chunks::<4>();
         let (mut sum, mut low, mut high) = (f64x4::ZERO, f64x4::splat(f64::INFINITY), f64x4::splat(f64::NEG_INFINITY));

@@ -35,6 +35,7 @@ impl Estimator {
     }
 
     /// Replaces each observed value by F. The Gaussian kernel needs two distinct values.
+    #[inline(never)]
     pub fn apply(&self, values: &mut [f64], sorter: &mut Sorter) {
         let order = sorter.ascending(values);
         let sorted: Vec<f64> = order.iter().map(|&place| values[place as usize]).collect();

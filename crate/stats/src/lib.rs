@@ -2,6 +2,9 @@
 //!
 //! A missing value is NaN throughout. Nothing here reads a clock or the system's randomness, and elementary functions
 //! come from `libm`, so a result depends only on its arguments.
+//!
+//! Kernels are `#[inline(never)]` on purpose: a browser optimises a function only between calls to it, so a hot loop that
+//! is inlined into one long call stays slow.
 
 pub mod adjust;
 pub mod cluster;

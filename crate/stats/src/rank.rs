@@ -38,6 +38,7 @@ impl Sorter {
         self.tied
     }
 
+    #[inline(never)]
     fn order_by(&mut self, values: &[f64], sign: f64) -> &[u32] {
         self.order.clear();
         self.order.extend(0..values.len() as u32);
@@ -103,6 +104,7 @@ impl Pass<'_> {
 }
 
 /// Sorts stably by the two digits of `bits` bits each that start at bit 32.
+#[inline(never)]
 fn count_sort(entries: &mut [u64], spare: &mut [u64], bits: u32) {
     const SIZE: usize = 1 << DIGIT_BITS;
     let mask = ((1_usize << bits) - 1) % SIZE;

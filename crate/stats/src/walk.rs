@@ -48,11 +48,24 @@ pub fn walk_all(
         let mut emit = |subset, lanes: &[Extremes; LANES]| {
             (0..rankings.len()).for_each(|lane| found(subset, batch * LANES + lane, lanes[lane]));
         };
-        if items < usize::from(u16::MAX) {
-            Batch::<i16x8>::new(items, rankings).walk(subsets, &mut emit);
-        } else {
-            Batch::<i32x8>::new(items, rankings).walk(subsets, &mut emit);
-        }
+        walk_batch(items, subsets, rankings, &mut emit);
+    }
+}
+
+/// Not generic, so that the kernel is compiled once, in this crate.
+#[inline(never)]
+fn walk_batch(
+    items: usize,
+    subsets: &Membership,
+    rankings: &[Ranking],
+    emit: &mut dyn FnMut(usize, &[Extremes; LANES]),
+) {
+    if items < usize::from(u16::MAX) {
+        let mut batch = Batch::<i16x8>::new(items, rankings);
+        subsets.iter().enumerate().for_each(|(subset, members)| emit(subset, &batch.walk(members)));
+    } else {
+        let mut batch = Batch::<i32x8>::new(items, rankings);
+        subsets.iter().enumerate().for_each(|(subset, members)| emit(subset, &batch.walk(members)));
     }
 }
 
@@ -96,6 +109,7 @@ struct Step {
 }
 
 impl<L: Lanes> Batch<L> {
+    #[inline(never)]
     fn new(items: usize, rankings: &[Ranking]) -> Self {
         let mut places = vec![L::LAST; items];
         let (mut weights, mut offsets, mut lengths) = (Vec::new(), [0; LANES], [0; LANES]);
@@ -119,21 +133,18 @@ impl<L: Lanes> Batch<L> {
         Self { places, weights, offsets, lengths, sorted: Vec::new(), steps: Vec::new() }
     }
 
-    fn walk(mut self, subsets: &Membership, emit: &mut dyn FnMut(usize, &[Extremes; LANES])) {
-        let mut lanes = [Extremes::default(); LANES];
-        for (subset, members) in subsets.iter().enumerate() {
-            self.sorted.clear();
-            self.sorted.resize(members.len().div_ceil(network::BLOCK), [L::LAST; network::BLOCK]);
-            let slots = self.sorted.as_flattened_mut().iter_mut();
-            slots.zip(members).for_each(|(slot, &item)| *slot = self.places[item as usize]);
-            network::sort(&mut self.sorted);
-            if self.steps.len() < members.len() {
-                self.steps.resize(members.len(), Step::default());
-            }
-            lanes[..4].copy_from_slice(&self.walk_four::<0>(members.len()));
-            lanes[4..].copy_from_slice(&self.walk_four::<4>(members.len()));
-            emit(subset, &lanes);
+    #[inline(never)]
+    fn walk(&mut self, members: &[u32]) -> [Extremes; LANES] {
+        self.sorted.clear();
+        self.sorted.resize(members.len().div_ceil(network::BLOCK), [L::LAST; network::BLOCK]);
+        let slots = self.sorted.as_flattened_mut().iter_mut();
+        slots.zip(members).for_each(|(slot, &item)| *slot = self.places[item as usize]);
+        network::sort(&mut self.sorted);
+        if self.steps.len() < members.len() {
+            self.steps.resize(members.len(), Step::default());
         }
+        let halves = [self.walk_four::<0>(members.len()), self.walk_four::<4>(members.len())];
+        std::array::from_fn(|lane| halves[lane / 4][lane % 4])
     }
 
     /// Walks the sorted members in the four lanes from `FIRST` on.

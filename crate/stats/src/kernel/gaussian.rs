@@ -24,6 +24,7 @@ type Table = [i64; 1 << INDEX_BITS];
 pub(super) struct Tails([OnceLock<Box<Table>>; 24]);
 
 impl Tails {
+    #[inline(never)]
     pub(super) fn sums(&self, sorted: &[f64], unit: Unit) -> Vec<i64> {
         let table = self.0[unit.dropped_bits as usize].get_or_init(|| {
             let mut table = Box::new([0; 1 << INDEX_BITS]);

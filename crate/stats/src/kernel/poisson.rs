@@ -21,6 +21,7 @@ impl Default for Tables {
 }
 
 impl Tables {
+    #[inline(never)]
     pub(super) fn sums(&self, sorted: &[f64], unit: Unit) -> Vec<i64> {
         let runs = || sorted.chunk_by(|a, b| a == b);
         let counts: Vec<f64> = runs().map(|run| run[0]).collect();
@@ -62,6 +63,7 @@ fn window(centre: f64) -> (f64, f64) {
 }
 
 /// The distribution function with mean `centre` + 0.5 over its window, by the ratio of successive probabilities.
+#[inline(never)]
 fn tabulate(centre: f64) -> Vec<i64> {
     let (low, high) = window(centre);
     let (mut term, mut total) = (1.0, 0.0);
