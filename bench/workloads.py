@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parent.parent
+Y_GENES = ["DDX3Y", "EIF1AY", "KDM5D", "RPS4Y1"]
 Matrix = NDArray[np.float64]
 Recipe = dict[str, Any]
 
@@ -21,10 +22,12 @@ class Simulator:
         for library in ("go-bp", "reactome", "hallmark"):
             (folder / f"{library}.gmt").write_bytes(gzip.decompress((ROOT / f"crate/data/assets/{library}.gmt.gz").read_bytes()))
         self.sets = [line.split("\t")[2:] for line in (folder / "go-bp.gmt").read_text().splitlines()]
-        self.known = sorted({gene for members in self.sets for gene in members})
+        # Every study has the genes of Y that tell the sexes apart, and shares its genes with any larger study.
+        others = self.random.permutation(sorted({gene for members in self.sets for gene in members} - set(Y_GENES)))
+        self.known_first = Y_GENES + others.tolist()
 
     def genes(self, count: int) -> list[str]:
-        chosen = self.random.permutation(self.known)[:count].tolist()
+        chosen = self.known_first[:count]
         return sorted(chosen) + [f"GENE{number}" for number in range(count - len(chosen))]
 
     def modules(self, genes: list[str], width: int, scale: float) -> Matrix:
@@ -54,11 +57,38 @@ class Simulator:
         scores = self.random.normal(0, 1, genes) + self.modules(names, 1, 0.5)[:, 0]
         (self.folder / name).write_text("".join(f"{gene}\t{score:.8f}\n" for gene, score in zip(names, scores)))
 
+    def cells(self, name: str, genes: int, cells: int) -> None:
+        """Writes a Matrix Market triple with about 1,500 genes detected in each cell, and a sheet of 12 clusters."""
+        rates = self.random.lognormal(-4.1, 1.9, genes)
+        by_cluster = rates * self.random.lognormal(0, 0.3, (12, genes))
+        entries = 0
+        with open(self.folder / f"{name}.mtx", "w") as file:
+            banner = "%%%%MatrixMarket matrix coordinate integer general\n%d %d %12d\n"
+            file.write(banner % (genes, cells, entries))
+            for cell in range(cells):
+                counts = self.random.poisson(by_cluster[cell % 12])
+                rows = np.flatnonzero(counts)
+                file.write((f"%d {cell + 1} %d\n" * len(rows)) % tuple(np.column_stack([rows + 1, counts[rows]]).ravel().tolist()))
+                entries += len(rows)
+            file.seek(0)
+            file.write(banner % (genes, cells, entries))
+        (self.folder / f"{name}-features.tsv").write_text("".join(f"{gene}\n" for gene in self.genes(genes)))
+        (self.folder / f"{name}-barcodes.tsv").write_text("".join(f"C{cell}\n" for cell in range(cells)))
+        (self.folder / f"{name}-samples.tsv").write_text("cell\tcluster\n" + "".join(f"C{cell}\tc{cell % 12}\n" for cell in range(cells)))
+
+    def many_sets(self, name: str, count: int) -> None:
+        """Writes sets that are each nine tenths of a real one."""
+        real = [members for members in self.sets if 20 <= len(members) <= 500]
+        with open(self.folder / f"{name}.gmt", "w") as file:
+            for number in range(count):
+                members = real[number % len(real)]
+                print(f"SET_{number}", "simulated", *self.random.permutation(members)[: len(members) * 9 // 10], sep="\t", file=file)
+
 
 def recipe(study: str, library: str | None, design: dict[str, Any] | None, method: str, **options: Any) -> Recipe:
     inputs: dict[str, Any] = {"ranks": study} if study.endswith(".rnk") else {"expression": f"{study}.tsv"}
     if library:
-        inputs["sets"] = [library if library.startswith("builtin:") else f"{library}.gmt"]
+        inputs["sets"] = [f"{library}.gmt"]
     if design:
         inputs["samples"] = f"{study}-samples.tsv"
     return {"inputs": inputs, "analysis": {"method": method, **options}} | ({"design": design} if design else {})
@@ -84,13 +114,72 @@ RACES: dict[str, Recipe] = {
 }
 
 
-def write(folder: Path, seed: int, recipes: dict[str, Recipe]) -> None:
-    """Writes each recipe as NAME.json, with all the inputs."""
-    simulator = Simulator(folder, seed)
+def every_method(suffix: str) -> dict[str, Recipe]:
+    """Each method with its defaults, on the studies `array` and `reads` of one size."""
+    array, reads, ranks = f"array{suffix}", f"reads{suffix}", f"ranks{suffix}.rnk"
+    recipes = {method: recipe(array, "reactome", GROUPS, method) for method in (
+        "gsva", "ssgsea", "zscore", "plage", "camera", "fry", "ora", "ees", "benchmark", "set_test", "split_overlap",
+        "posterior", "projection", "overlap",
+    )}
+    recipes |= {method: recipe(array, "hallmark", GROUPS, method) for method in ("set_pca", "network")}
+    recipes |= {method: recipe(array, None, GROUPS, method) for method in ("limma", "diagnostics", "sex_check", "aneuploidy")}
+    recipes |= {method: recipe(reads, None, GROUPS, method) for method in ("voom", "deseq2")}
+    recipes |= {method: recipe(reads, "reactome", GROUPS, method) for method in ("compare_groups", "gsea", "goseq", "gsepd")}
+    recipes["prepare"] = recipe(reads, None, None, "prepare") | {"prepare": [{"step": "filter_counts"}, {"step": "vst"}]}
+    recipes["concordance"] = recipe(array, "reactome", None, "concordance")
+    recipes["concordance"]["inputs"]["second_expression"] = f"{reads}.tsv"
+    recipes["compare_cohorts"] = recipe(ranks, "reactome", None, "compare_cohorts")
+    recipes["compare_cohorts"]["inputs"]["second_ranks"] = ranks
+    return {f"{method}{suffix}": body for method, body in recipes.items()}
+
+
+def races(simulator: Simulator, seed: int) -> dict[str, Recipe]:
     simulator.study("small", 8449, 37)
     simulator.study("cohort", 20_000, 500 + seed % 17)
     simulator.study("paired", 20_000, 2 * (114 + seed % 5))
     simulator.study("counts", 10_000, 85, counts=True)
     simulator.ranking("ranks.rnk", 20_000)
+    return RACES
+
+
+def methods(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
+    """The size of the ALL example and of a small RNA-seq study, and then ten times as many values."""
+    for suffix, genes, samples, detected, libraries in (("", 3264, 80, 8160, 12), ("-10x", 16_320, 160, 16_320, 60)):
+        simulator.study(f"array{suffix}", genes, samples)
+        simulator.study(f"reads{suffix}", detected, libraries, counts=True)
+        simulator.ranking(f"ranks{suffix}.rnk", genes)
+    return every_method("") | every_method("-10x")
+
+
+def scale(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
+    """The largest jobs that the browser is meant for."""
+    simulator.study("pancancer", 20_000, 10_000)
+    simulator.study("transcripts", 100_000, 40)
+    simulator.study("usual", 20_000, 40)
+    simulator.ranking("ranks.rnk", 20_000)
+    simulator.cells("cells", 20_000, 50_000)
+    simulator.many_sets("many", 33_000)
+    both = {"sets": ["builtin:hallmark", "builtin:reactome"]}
+    cells = {"expression": ["cells.mtx", "cells-features.tsv", "cells-barcodes.tsv"], "samples": "cells-samples.tsv"}
+    return {
+        "pan-cancer": {"inputs": {"expression": "pancancer.tsv"} | both, "analysis": {"method": "gsva"}},
+        "single-cells": {"inputs": cells | {"sets": ["builtin:hallmark"]}, "analysis": {"method": "gsva"}},
+        "single-cells-reactome": {"inputs": cells | both, "analysis": {"method": "gsva"}},
+        "33000-sets-gsva": recipe("usual", "many", GROUPS, "gsva"),
+        "33000-sets-gsea": recipe("ranks.rnk", "many", None, "gsea"),
+        "33000-sets-permuted": recipe("usual", "many", GROUPS, "gsea", permute="samples"),
+        "100000-rows-gsva": recipe("transcripts", "go-bp", GROUPS, "gsva"),
+        "100000-rows-gsea": recipe("transcripts", "go-bp", GROUPS, "gsea", permute="samples"),
+        "100000-permutations": recipe("usual", "hallmark", GROUPS, "gsea", permute="samples", permutations=100_000),
+    }
+
+
+SUITES = {"races": races, "methods": methods, "scale": scale}
+
+
+def write(folder: Path, suite: str, seed: int) -> list[str]:
+    """Writes a suite's inputs, and each recipe as NAME.json. Returns the names."""
+    recipes = SUITES[suite](Simulator(folder, seed), seed)
     for name, body in recipes.items():
         (folder / f"{name}.json").write_text(json.dumps(body, indent=1))
+    return list(recipes)

@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Times Setwise in headless Chromium and on the command line, and prints a Markdown table.
+
+    ./dev build && python3 bench/run.py races [--seed N] [--only NAME ...]
+
+races    beside the fastest peer that can be installed, one after the other
+methods  every method, on a usual input and on one of ten times the size
+scale    the largest jobs that the browser is meant for
+
+It needs numpy. The races need gseapy, blitzgsea and decoupler from PyPI, and from Debian r-bioc-gsva, r-bioc-limma,
+r-bioc-edger, r-bioc-deseq2, r-cran-data.table, r-cran-jsonlite and libopenblas0-pthread.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import workloads
+
+BENCH = Path(__file__).resolve().parent
+CORES = "2"
+PEERS = {
+    "gsva-small": "gseapy", "gsva": "gseapy", "gsva-counts": "gseapy", "ssgsea": "gseapy", "zscore": "decoupler",
+    "plage": "GSVA", "preranked": "blitzgsea", "permuted": "gseapy", "permuted-paired": "limma", "deseq2": "DESeq2",
+    "voom": "limma",
+}  # fmt: skip
+
+
+def output(*command: str | Path) -> str:
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    if run.returncode not in (0, 124):  # 124 is the status of `timeout`
+        raise RuntimeError(run.stderr.strip()[-400:])
+    return run.stdout
+
+
+def in_browser(recipe: Path) -> tuple[float, float]:
+    """The seconds, and the tab's peak memory in MB."""
+    seconds, megabytes = output("node", BENCH / "browser.mjs", recipe, CORES).split()
+    return float(seconds), float(megabytes)
+
+
+def on_command_line(recipe: Path) -> float:
+    """The seconds, which here include writing every table and figure."""
+    start = time.perf_counter()
+    output(BENCH.parent / "target/release/setwise", "run", recipe, "--out", recipe.with_name("out"), "--threads", CORES)
+    return time.perf_counter() - start
+
+
+def against_peer(recipe: Path, ours: float, patience: int) -> list[str]:
+    """The peer, its seconds and the ratio. A peer that outlasts `patience` seconds is stopped."""
+    peer = PEERS[recipe.stem]
+    runner = [sys.executable, str(BENCH / "peers.py")] if peer.islower() and peer != "limma" else ["Rscript", str(BENCH / "peers.R")]
+    lines = output("timeout", str(patience), *runner, recipe, peer).splitlines()
+    version, started = next(line for line in lines if line.startswith("started")).split()[1:]
+    if not lines[-1].startswith("seconds"):
+        least = time.time() - float(started)
+        return [f"{peer} {version}", f"over {least:.0f}", f"over {least / ours:.0f}x"]
+    theirs = float(lines[-1].split()[1])
+    return [f"{peer} {version}", f"{theirs:.1f}", f"{theirs / ours:.1f}x"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("suite", choices=workloads.SUITES)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="the workloads to time")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of Setwise, of which the median is given")
+    parser.add_argument("--patience", type=int, default=300, help="seconds after which a peer is stopped; 0 for no peers")
+    args = parser.parse_args()
+    race = args.suite == "races" and args.patience > 0
+    header = ["Workload", "Browser (s)", "Tab's peak (MB)", "Command line (s)"] + ["Peer", "Peer (s)", "Browser's lead"] * race
+    print("|", " | ".join(header), "|\n|" + "---|" * len(header))
+    with tempfile.TemporaryDirectory() as folder:
+        for name in workloads.write(Path(folder), args.suite, args.seed):
+            if args.only and name not in args.only:
+                continue
+            recipe = Path(folder, f"{name}.json")
+            seconds, megabytes = map(statistics.median, zip(*(in_browser(recipe) for _ in range(args.repeats))))
+            native = statistics.median(on_command_line(recipe) for _ in range(args.repeats))
+            row = [f"`{name}`", f"{seconds:.2f}", f"{megabytes:.0f}", f"{native:.2f}"]
+            print("|", " | ".join(row + (against_peer(recipe, seconds, args.patience) if race else [])), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
