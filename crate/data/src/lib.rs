@@ -27,7 +27,7 @@ pub use inspect::{Piece, Preview, group, inspect};
 pub use library::Library;
 #[cfg(feature = "bundled")]
 pub use library::bundled;
-pub use matching::{Located, Renaming};
+pub use matching::{Located, Renaming, kind_of_identifiers};
 pub use ranks::{RankColumn, Ranks};
 pub use sets::{GeneSet, GeneSets};
 pub use sheet::{SampleSheet, SheetColumn};

@@ -8,6 +8,7 @@ mod diagnosis;
 mod locate;
 mod rename;
 
+pub use diagnosis::kind_of_identifiers;
 pub use locate::Located;
 pub use rename::Renaming;
 use rustc_hash::FxHashSet;

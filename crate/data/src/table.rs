@@ -81,7 +81,10 @@ impl Table {
         if rows.is_empty() {
             return Err(text::empty());
         }
-        let decimal = corrections.decimal.or(text.worksheet.as_ref().map(|_| DecimalMark::Point));
+        // A worksheet's numbers are written with a point, unless they were stored as text.
+        let has_comma = |row: &Row| row.filled().any(|cell| cell.contains(',') && number::is_number(cell));
+        let is_plain_worksheet = text.worksheet.is_some() && !rows.iter().any(has_comma);
+        let decimal = corrections.decimal.or(is_plain_worksheet.then_some(DecimalMark::Point));
         Ok(Self { rows, delimiter, decimal })
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use setwise_report::{Error, Result};
+use setwise_report::{Error, Level, Notes, Result};
 
 use crate::{
     Later, Outcome, Recipe,
@@ -100,7 +100,16 @@ pub(crate) async fn run(job: &mut Job<'_>) -> Result<Outcome> {
     let entry = METHODS.iter().find(|entry| entry.about.name == name);
     let entry = entry.ok_or_else(|| schema::unknown("method", name, names()))?;
     let options = Value::Object(job.recipe.analysis.options.clone());
-    Ok((entry.run)(job, options).await?.complete(entry.about.title, job))
+    let outcome = (entry.run)(job, options).await.map_err(|error| with_warnings(error, &job.notes))?;
+    Ok(outcome.complete(entry.about.title, job))
+}
+
+/// A refusal has no notes, yet an earlier warning about the inputs often holds its true cause.
+fn with_warnings(mut error: Error, notes: &Notes) -> Error {
+    for warning in notes.iter().filter(|note| note.level == Level::Warning).take(2) {
+        error.remedy = format!("{} This may be related: {}", error.remedy, warning.text);
+    }
+    error
 }
 
 /// Every method with the JSON Schema of its options, and the schema of the rest of a recipe.

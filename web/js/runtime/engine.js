@@ -1,6 +1,7 @@
 // The engine as the page's thread sees it: one coordinator that holds the data, and a pool that it works through.
 // This thread only passes buffers between them, which costs no copying.
 
+import { decode } from "./extras.js";
 import { Pool } from "./pool.js";
 import { fetchOwn } from "./site.js";
 import { program, Thread } from "./spawn.js";
@@ -19,6 +20,7 @@ import { program, Thread } from "./spawn.js";
  * @property {(value: unknown) => void} resolve
  * @property {(reason: unknown) => void} reject
  * @property {Options["onProgress"]} onProgress
+ * @property {Options["signal"]} signal
  */
 
 /** A coordinator that takes longer than this to hear a cancel is replaced, at the price of reading the files again. */
@@ -58,7 +60,7 @@ export async function ask(question, files, { workers: size = defaultWorkers(), s
   signal?.addEventListener("abort", abort);
   try {
     return await new Promise((resolve, reject) => {
-      pending.set(id, { message, resolve, reject, onProgress });
+      pending.set(id, { message, resolve, reject, onProgress, signal });
       tell(message);
       workers?.pool.resize(size);
     });
@@ -110,6 +112,8 @@ function hear(message, coordinator, pool) {
       return pool.begin(pending.has(message.id) ? { owner: message.id, loader: message.loader, task: message.task } : undefined);
     case "submit":
       return supply(message.ticket, pool.submit(message.bytes));
+    case "decode":
+      return supply(message.ticket, decode(message.name, message.blob, pending.get(message.id)?.signal));
     case "asset":
       return supply(message.ticket, fetchOwn(`assets/${message.name}`, async (file) => new Uint8Array(await file.arrayBuffer())));
   }

@@ -1,11 +1,12 @@
-// Exports, project files and binary readers. Their module is fetched on first use, and each request has a worker to
+// Exports, project files and binary readers. Their modules are fetched on first use, and each request has a worker to
 // itself, so that its memory is given back at once.
 
 import { program, Thread } from "./spawn.js";
 
 /** @import { Bytes, ExtrasAnswer } from "./messages.js" */
 
-const loadProgram = program("setwise-extras", "runtime/extras-worker.js");
+const loadExports = program("setwise-extras", "runtime/extras-worker.js");
+const loadReaders = program("setwise-decode", "runtime/extras-worker.js");
 
 /**
  * Puts an encoded request (see `web/protocol/src/extras.rs`) to a new worker.
@@ -15,7 +16,28 @@ const loadProgram = program("setwise-extras", "runtime/extras-worker.js");
  * @returns {Promise<ExtrasAnswer>}
  */
 export async function extras(request, files = {}, { signal } = {}) {
-  const loaded = await loadProgram();
+  return askOnce(await loadExports(), request, files, signal);
+}
+
+/**
+ * What a workbook or an AnnData file holds, encoded for the engine.
+ * @param {string} name
+ * @param {Blob} blob
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Bytes>}
+ */
+export async function decode(name, blob, signal) {
+  return (await askOnce(await loadReaders(), new Uint8Array(), { [name]: blob }, signal)).reply;
+}
+
+/**
+ * @param {import("./spawn.js").Program} loaded
+ * @param {Bytes} request
+ * @param {Record<string, Blob>} files
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<ExtrasAnswer>}
+ */
+async function askOnce(loaded, request, files, signal) {
   signal?.throwIfAborted();
   /** @type {Thread | undefined} */
   let thread;

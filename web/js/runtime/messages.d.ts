@@ -41,6 +41,7 @@ export type FromWorker =
   | { type: "failed"; id: number; message: string }
   | { type: "cancelled"; id: number }
   | { type: "progress"; id: number; progress: Progress }
+  | { type: "decode"; id: number; ticket: number; name: string; blob: Blob }
   | { type: "asset"; ticket: number; name: string }
   | { type: "begin"; id: number; loader: number; task: Bytes }
   | { type: "submit"; ticket: number; bytes: Bytes }

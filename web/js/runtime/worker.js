@@ -76,6 +76,12 @@ class Call {
     return obtain((ticket) => send({ type: "asset", ticket, name }));
   }
 
+  /** @param {string} name */
+  decode(name) {
+    const blob = this.blob(name) ?? new Blob();
+    return obtain((ticket) => send({ type: "decode", id: this.id, ticket, name, blob }));
+  }
+
   /** @param {string} stage @param {number} done @param {number} total */
   progress(stage, done, total) {
     send({ type: "progress", id: this.id, progress: { stage, done, total } });

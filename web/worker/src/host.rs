@@ -1,7 +1,7 @@
 //! The browser as the engine's host.
 
 use js_sys::{Promise, Uint8Array};
-use setwise_data::Source;
+use setwise_data::{Decoded, Source};
 use setwise_engine::{Executor, Host, Later, Progress};
 use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
@@ -22,6 +22,8 @@ extern "C" {
     fn blob_version(this: &Call, name: &str) -> u32;
     #[wasm_bindgen(method, js_name = asset)]
     fn fetch_asset(this: &Call, name: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = decode)]
+    fn decode_blob(this: &Call, name: &str) -> Promise;
     #[wasm_bindgen(method, js_name = progress)]
     fn send_progress(this: &Call, stage: &str, done: usize, total: usize);
     #[wasm_bindgen(method, getter)]
@@ -60,6 +62,10 @@ impl Host for Call {
 
     fn asset(&self, name: &str) -> Later<'_, Vec<u8>> {
         bytes_of(self.fetch_asset(name))
+    }
+
+    fn decode<'a>(&'a self, source: &'a Source) -> Later<'a, Decoded> {
+        Box::pin(async { setwise_protocol::decode(&bytes_of(self.decode_blob(source.name())).await?)? })
     }
 
     fn executor(&self) -> Executor<'_> {

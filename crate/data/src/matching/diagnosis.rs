@@ -54,8 +54,8 @@ impl Look {
     fn name(self) -> &'static str {
         match self {
             Self::Symbols => "gene symbols",
-            Self::RodentSymbols => "symbols in lower case, as of a species other than human",
-            Self::Numbers => "numbers",
+            Self::RodentSymbols => "symbols written as for mouse or rat",
+            Self::Numbers => "Entrez IDs or other numbers",
             Self::Ensembl => "Ensembl IDs",
             Self::Transcripts => "transcript IDs",
             Self::Probes => "microarray probe IDs",
@@ -64,6 +64,11 @@ impl Look {
             Self::RowNumbers => "row numbers, not Entrez IDs",
         }
     }
+}
+
+/// What most of these identifiers look like, in a few words: `gene symbols`, `Ensembl IDs`.
+pub fn kind_of_identifiers(ids: &[String]) -> &'static str {
+    Look::of(ids).name()
 }
 
 pub(super) struct Diagnosis {
