@@ -37,6 +37,11 @@ impl Row {
         self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
     }
 
+    /// Whether the row is nothing but a phrase.
+    pub fn is_footnote(&self) -> bool {
+        self.cell(0).contains(' ') && self.filled().count() == 1
+    }
+
     pub fn is_comment(&self) -> bool {
         is_comment(self.cell(0))
     }

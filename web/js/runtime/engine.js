@@ -25,6 +25,7 @@ import { program, Thread } from "./spawn.js";
 
 /** A coordinator that takes longer than this to hear a cancel is replaced, at the price of reading the files again. */
 const PATIENCE_MS = 1500;
+const CANCELLED = { cause: "The run was cancelled.", remedy: "Run it again." };
 const MAX_WORKERS = 64;
 
 const loadProgram = program("setwise-worker", "runtime/worker.js");
@@ -97,7 +98,7 @@ function hear(message, coordinator, pool) {
   const supply = (/** @type {number} */ ticket, /** @type {Promise<Bytes>} */ promised) =>
     promised.then(
       (bytes) => coordinator.send({ type: "supply", ticket, bytes }, bytes),
-      (/** @type {Refused} */ { refusal }) => coordinator.send({ type: "refuse", ticket, refusal }),
+      (/** @type {Refused} */ { refusal = CANCELLED }) => coordinator.send({ type: "refuse", ticket, refusal }),
     );
   switch (message.type) {
     case "done":

@@ -92,6 +92,11 @@ fn is_number(id: &str) -> bool {
     !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// pandas writes whole numbers as `7157.0` when any is missing.
+fn as_number(id: &str) -> Option<&str> {
+    Some(id.strip_suffix(".0").unwrap_or(id)).filter(|number| is_number(number))
+}
+
 /// Whether an identifier is written as rodent symbols are: `Trp53`, `mt-Nd1`, `4933434E20Rik`, but not `C1orf43`.
 fn has_rodent_case(id: &str) -> bool {
     id.contains(|letter: char| letter.is_ascii_lowercase())
@@ -108,7 +113,7 @@ impl<'a> Identifier<'a> {
         let known = |column: &Column, ids: &[&str]| {
             ids.iter().filter(|id| column.find(id, Case::Exact) != Reading::Unknown).count()
         };
-        let mut numbers: Vec<&str> = ids.iter().map(String::as_str).filter(|id| is_number(id)).collect();
+        let mut numbers: Vec<&str> = ids.iter().filter_map(|id| as_number(id)).collect();
         let numbers_may_be_dates = 2 * numbers.len() <= ids.len();
         numbers.retain(|number| !numbers_may_be_dates || dates::symbols(number).is_empty());
         // Up to three in four small numbers are Entrez IDs, so row numbers with gaps must fall short here.
@@ -129,8 +134,12 @@ impl<'a> Identifier<'a> {
     }
 
     pub fn identify(&self, id: &str) -> Reading<Identity> {
-        if is_number(id) {
-            return self.number(id);
+        if let Some(number) = as_number(id) {
+            return self.number(number);
+        }
+        // Names in GFF files carry their kind.
+        if let Some(name) = id.strip_prefix("gene-") {
+            return self.single(name);
         }
         find(&self.annotation.symbol, id, Case::Exact, Route::AsWritten).or(|| self.compound(id)).or(|| self.single(id))
     }
@@ -156,7 +165,11 @@ impl<'a> Identifier<'a> {
         }
         let joined = id.contains("ENS") && id.contains(['_', ':', ' ']) && !id.ends_with("_PAR_Y");
         if !joined && !id.contains(['|', '(']) {
-            return Reading::Unknown;
+            // In TP53_7157 the number could be anything, so the two must agree.
+            let Some((symbol, number)) = id.rsplit_once('_').filter(|(_, number)| is_number(number)) else { return Reading::Unknown };
+            let agrees = |found: &Identity| self.entrez(number).one().is_some_and(|other| other.gene == found.gene);
+            let found = self.symbol(symbol).one().filter(agrees);
+            return found.map_or(Reading::Unknown, |found| Reading::One(Identity { route: Route::Compound, ..found }));
         }
         let separates = |letter: char| "|() ".contains(letter) || (joined && "_:".contains(letter));
         let mut parts: Vec<&str> = id.split(separates).filter(|part| !part.is_empty()).collect();

@@ -7,7 +7,7 @@ use super::naming;
 use crate::{
     Corrections, Source,
     source::base_name,
-    table::{Frame, Kind, Table, mostly, names, number::is_blank},
+    table::{Frame, Kind, Row, Table, mostly, names, number::is_blank},
     text::Extent,
 };
 
@@ -27,22 +27,39 @@ pub fn genes(source: &Source, corrections: &Corrections, notes: &mut Notes) -> R
     })
 }
 
+/// Every word, less a heading and what prose, R or Python put around a list.
+fn words(rows: &[Row]) -> Vec<String> {
+    let rows = rows.iter().filter(|row| !row.is_comment() && !row.cell(0).starts_with('>'));
+    let lines: Vec<String> = rows.map(|row| row.filled().collect::<Vec<_>>().join(" ")).collect();
+    let is_phrase = |line: &String| line.contains(' ') && line.contains(char::is_lowercase);
+    let is_heading = |first: &String| {
+        names::names_genes(first) || first == "x" || first.ends_with(':') || (lines.len() > 2 && is_phrase(first) && !lines[1..].iter().any(|line| line.contains(' ')))
+    };
+    let mut genes = Vec::new();
+    for line in lines.iter().skip(usize::from(lines.first().is_some_and(is_heading))) {
+        let is_counter = |word: &str| word.ends_with(['.', ')', ']']) && word.trim_matches(['[', ']', '(', ')', '.']).parse::<u32>().is_ok();
+        let line = line.split_once(' ').filter(|(first, _)| is_counter(first)).map_or(line.as_str(), |(_, rest)| rest);
+        let words = line.trim_start_matches("c(").split([',', ';', ' ', '、', '，']).filter(|word| !["and", "&"].contains(word));
+        genes.extend(words.map(|word| word.trim_end_matches('.').trim_matches(['"', '\'', '[', ']', '(', ')', '•']).to_owned()));
+    }
+    genes
+}
+
+/// Whether the rows are those of a table, of which one column holds the genes, rather than lines of genes.
+fn is_table(frame: &Frame, spaced: bool) -> bool {
+    let named = frame.header.iter().any(|header| names::names_genes(header));
+    let regular = frame.body.len() > 1 && frame.body.iter().all(|row| row.cells.len() == frame.width);
+    let described = !spaced && mostly(frame.column(1), |cell| cell.contains(' '));
+    let mixed = frame.kinds.contains(&Kind::Numbers) && frame.kinds.contains(&Kind::Text) && (!spaced || frame.body.len() > 3);
+    mostly(&frame.body, |row| row.filled().count() > 1) && ((named && (regular || !spaced)) || (regular && (mixed || described)))
+}
+
 /// The identifiers of a list, with any repeats.
 pub(super) fn list(table: Table, corrections: &Corrections, notes: &mut Notes) -> Result<Vec<String>> {
+    let mut genes = words(&table.rows);
     let spaced = table.delimiter == b' ';
-    let rows: Vec<_> = table.rows.iter().filter(|row| !row.is_comment() && !row.cell(0).starts_with('>')).collect();
-    let titled = rows.first().is_some_and(|first| names::names_genes(&first.cells.join(" ")));
-    let words = rows.iter().skip(usize::from(titled)).flat_map(|row| row.filled());
-    let words = words.flat_map(|cell| cell.split([',', ';', ' ', '、', '，']));
-    let words = words.map(|word| word.trim_matches(['"', '\'', '[', ']', '•']).trim_end_matches('.'));
-    let mut genes: Vec<String> = words.map(str::to_owned).collect();
-
-    let wide = rows.len() > 1 && mostly(&rows, |row| row.filled().count() > 1);
     let frame = Frame::new(table, Frame::has_titles);
-    let named = frame.header.iter().any(|header| names::names_genes(header));
-    let regular = frame.body.iter().all(|row| row.cells.len() == frame.width);
-    let mixed = regular && frame.kinds.contains(&Kind::Numbers) && frame.kinds.contains(&Kind::Text);
-    if corrections.id_column.is_some() || (wide && (named || (mixed && (!spaced || frame.body.len() > 3)))) {
+    if corrections.id_column.is_some() || is_table(&frame, spaced) {
         let column = frame.id_column(corrections)?;
         notes.info(format!("The gene list is a table; the genes were taken from {}.", frame.title(column)));
         genes = frame.column(column).map(str::to_owned).collect();

@@ -38,7 +38,7 @@ pub(crate) fn outline(role: Role, head: &Text, table: Table, corrections: &Corre
             SetLayout::List => "one set",
         }),
         Role::Ranks => {
-            let frame = Frame::new(table, Frame::has_titles);
+            let frame = ranks::frame(table);
             let layout = if frame.width > 2 { "differential table" } else { "ranking" };
             Outline { frame: Some(ranks::id_column(&frame, corrections).map(|id| (frame, id))?), ..named(layout) }
         }

@@ -4,7 +4,7 @@ use setwise_report::{Error, Notes, Result, words::listed};
 
 use super::naming;
 use crate::{
-    Corrections, RankColumn, Ranks, Source,
+    Corrections, RankColumn, Ranks, Reading, Source,
     sets::Interner,
     table::{
         Frame, Kind, Table,
@@ -16,7 +16,7 @@ use crate::{
 };
 
 const STATISTIC: Names =
-    Names("stat t statistic waldstat waldstatistic wald tstat tstatistic tvalue teststat z zscore scores");
+    Names("stat t statistic waldstat waldstats waldstatistic wald tstat tstatistic tvalue teststat z zscore scores");
 pub(crate) const EFFECT: Names = Names(
     "log2foldchange logfc avglog2fc avglogfc log2fc logfoldchanges logfoldchange lfc log2ratio logratio effect \
      avgdiff estimate",
@@ -30,12 +30,12 @@ const CLUSTER: Names = Names("cluster contrast comparison group celltype");
 /// Reads a ranking or a differential expression table.
 pub fn ranks(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Result<Ranks> {
     naming(source, || {
-        let mut frame = Frame::new(Table::read(source, corrections, Extent::Whole, notes)?, Frame::has_titles);
+        let mut frame = frame(Table::read(source, corrections, Extent::Whole, notes)?);
         frame.check_rows()?;
         let id = id_column(&frame, corrections)?;
-        frame.body.retain(|row| !names::is_summary(row.cell(id)));
+        frame.body.retain(|row| !names::is_summary(row.cell(id)) && !row.is_footnote());
         keep_one_cluster(&mut frame, id, corrections, notes)?;
-        let named = [STATISTIC, EFFECT, P, P_ADJUSTED].map(|names| frame.find(names));
+        let named = [STATISTIC, EFFECT, P, P_ADJUSTED].map(|names| frame.find(names).or_else(|| find_after_prefix(&frame, names)));
         let score = score_column(&frame, id, &named, corrections)?;
         let used: Vec<usize> = named.into_iter().chain([score]).flatten().collect();
         let notation = frame.notation(&used, notes)?;
@@ -53,6 +53,22 @@ pub fn ranks(source: &Source, corrections: &Corrections, notes: &mut Notes) -> R
         ranks.p.as_ref().map_or(Ok(()), |p| check_probabilities(p, &frame))?;
         Ok(ranks)
     })
+}
+
+/// pandas heads unnamed columns with their numbers.
+pub(super) fn frame(table: Table) -> Frame {
+    Frame::new(table, |first, kinds| Frame::has_titles(first, kinds) || first.cells == ["0", "1"])
+}
+
+/// The one column whose header is one of these names after the name of a comparison, as in `TvsN_pvalue`.
+fn find_after_prefix(frame: &Frame, names: Names) -> Option<usize> {
+    let has_name = |header: &str| {
+        // In p_val_adj and adj.P.Val, what comes first is no prefix.
+        let taken = [STATISTIC, EFFECT, P, P_ADJUSTED].iter().any(|names| names.has(header));
+        let ending = header.rsplit_once(['_', '.', ' ']).filter(|(start, end)| end.len() > 1 && !start.to_lowercase().contains("adj"));
+        !taken && ending.is_some_and(|(_, end)| names.has(end))
+    };
+    Reading::of(frame.numeric_columns().filter(|&column| has_name(&frame.header[column]))).one()
 }
 
 /// Seurat alters the row names of a table of several clusters, and keeps the true ones in `gene`.

@@ -6,13 +6,13 @@ mod layout;
 use collector::Collector;
 pub(crate) use layout::Layout;
 use serde_json::Value;
-use setwise_report::{Error, Notes, Result};
+use setwise_report::{Error, Notes, Result, words::count};
 
 use super::{genes, naming};
 use crate::{
     Corrections, GeneSets, Source,
     source::{base_name, stem},
-    table::{Frame, Records, Row, Table, is_comment, number::is_blank},
+    table::{Frame, Records, Row, Table, is_comment, names, number::is_blank},
     text::{Extent, Text},
 };
 
@@ -25,11 +25,11 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
         match Layout::recognise(&text, corrections)? {
             Layout::Json => from_json(&text.text, &mut sets)?,
             Layout::Rows { delimiter, described } => {
-                if !described {
-                    let file = base_name(source.name());
-                    notes.info(format!("The second column of {file} holds genes, not descriptions, and was read so."));
+                let undescribed = from_rows(Records::new(&text.text, delimiter, 1), described, &mut sets)?;
+                if undescribed > 0 {
+                    let (file, sets) = (base_name(source.name()), count(undescribed, "set"));
+                    notes.info(format!("In {sets} of {file}, the second column was read as a gene, not a description."));
                 }
-                from_rows(Records::new(&text.text, delimiter, 1), described, &mut sets)?;
             }
             Layout::Columns => from_columns(whole()?, &mut sets),
             Layout::Pairs => from_pairs(&layout::pairs_frame(whole()?), corrections, &mut sets)?,
@@ -49,33 +49,45 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
     })
 }
 
-fn from_rows(mut records: Records, described: bool, sets: &mut Collector) -> Result<()> {
+/// Returns the number of sets whose second cell was a member.
+fn from_rows(mut records: Records, described: bool, sets: &mut Collector) -> Result<usize> {
+    let mut undescribed = 0;
     while records.advance()? {
         let mut cells = records.cells();
-        let name = cells.next().unwrap_or_default();
-        if is_comment(&name) {
+        let [name, second] = [(); 2].map(|()| cells.next().unwrap_or_default());
+        if is_comment(&name) || (sets.is_empty() && layout::is_header(&name, &second)) {
             continue;
         }
         if name.is_empty() {
             return Err(Error::new("This set has no name.", "Put one in the first column.").at_line(records.line()));
         }
-        sets.start(&name, &if described { cells.next().unwrap_or_default() } else { "".into() });
+        let stray_gene = || {
+            let elsewhere = || name.contains(&*second) || records.cells().skip(2).any(|member| member == second);
+            !second.contains(|letter: char| letter == ' ' || letter.is_lowercase()) && names::is_evident_gene(&second) && !elsewhere()
+        };
+        if described && !stray_gene() {
+            sets.start(&name, &second);
+        } else {
+            sets.start(&name, "");
+            sets.add(&second);
+            undescribed += 1;
+        }
         cells.for_each(|member| sets.add(&member));
     }
-    Ok(())
+    Ok(undescribed)
 }
 
 fn from_columns(table: Table, sets: &mut Collector) {
     let rows: Vec<&Row> = table.rows.iter().filter(|row| !row.is_comment()).collect();
     // A title above the names has one cell.
     let start = rows.iter().position(|row| row.filled().count() > 1).unwrap_or(0);
-    let Some((names, rest)) = rows[start..].split_first() else { return };
-    let described = rest.first().filter(|row| layout::are_descriptions(row, names, rest.get(1).copied()));
+    let Some((titles, rest)) = rows[start..].split_first() else { return };
+    let described = rest.first().filter(|row| layout::are_descriptions(row, titles, rest.get(1).copied()));
     for column in 0..rest.iter().map(|row| row.cells.len()).max().unwrap_or(0) {
         let unnamed = format!("column {}", column + 1);
-        let name = if names.cell(column).is_empty() { &unnamed } else { names.cell(column) };
+        let name = if titles.cell(column).is_empty() { &unnamed } else { titles.cell(column) };
         let members = || rest.iter().skip(usize::from(described.is_some())).map(|row| row.cell(column));
-        if !members().all(is_blank) {
+        if !members().all(is_blank) && !names::are_row_numbers(members()) {
             sets.start(name, described.map_or("", |row| row.cell(column)));
             members().for_each(|member| sets.add(member));
         }

@@ -1,5 +1,7 @@
 //! Sample sheets, either way round, paired by name with a matrix's columns.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use setwise_report::{
     Error, Notes, Result,
@@ -9,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{cls, naming, pairing::pair};
 use crate::{
-    Corrections, Orientation, SampleSheet, SheetColumn, Source,
+    Corrections, Decoded, Orientation, SampleSheet, SheetColumn, Source, Worksheet,
     table::{
         Frame, Kind, Row, Table, first_repeat, names,
         number::{Notation, is_missing, is_number},
@@ -24,7 +26,8 @@ use crate::{
 /// those names, in that order; a sample that the sheet does not list has no row.
 pub fn sheet(source: &Source, corrections: &Corrections, samples: &[String], notes: &mut Notes) -> Result<SampleSheet> {
     naming(source, || {
-        let text = Text::read(source, corrections, Extent::Whole, notes)?;
+        let worksheet = corrections.worksheet.clone().or_else(|| worksheet_of(source, samples, notes));
+        let text = Text::read(source, &Corrections { worksheet, ..corrections.clone() }, Extent::Whole, notes)?;
         if cls::is_cls(&text.text) {
             return cls::read(&text.text, samples, notes);
         }
@@ -44,6 +47,16 @@ pub fn sheet(source: &Source, corrections: &Corrections, samples: &[String], not
         }
         Ok(SampleSheet { samples: rows.iter().map(|&(name, _)| name.to_owned()).collect(), columns })
     })
+}
+
+/// Of several worksheets, the smallest that names the most samples: the matrix may be in the same workbook.
+fn worksheet_of(source: &Source, samples: &[String], notes: &mut Notes) -> Option<String> {
+    let Decoded::Workbook(sheets) = source.decoded()? else { return None };
+    let named = |sheet: &Worksheet| matches(sheet.text.split(['\t', '\n']).take(100_000).map(str::trim), samples);
+    let best = sheets.iter().min_by_key(|sheet| (Reverse(named(sheet)), sheet.text.len()));
+    let name = best.filter(|best| sheets.len() > 1 && named(best) > 0)?.name.clone();
+    notes.info(format!("The sample sheet was taken from the worksheet \"{name}\"."));
+    Some(name)
 }
 
 /// The table with a row for each sample, and its column of names: the one that names most of `samples`.
@@ -68,6 +81,10 @@ pub(super) fn frame(
         frame = frame.transposed();
     }
     let id = frame.chosen(corrections.id_column.as_ref())?.unwrap_or_else(|| best(&frame).1);
+    if frame.header_line.is_none() && frame.width == 2 {
+        notes.info("The sample sheet has no header, so its one column of values is called group.");
+        frame.header[1 - id] = "group".into();
+    }
     Ok((frame, id))
 }
 

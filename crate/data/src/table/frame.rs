@@ -69,7 +69,9 @@ impl Frame {
     fn lacks_corner(&self, header: &Row) -> bool {
         let ends_empty = |row: &Row| row.cells.last().is_some_and(String::is_empty);
         let padded = !ends_empty(header) && self.body.iter().filter(|row| row.line > header.line).all(ends_empty);
-        header.cells.len() + 1 == self.width && !padded
+        // A header that starts with "gene" above a column of genes has lost some other cell.
+        let has_corner = self.kinds.starts_with(&[Kind::Text, Kind::Numbers]) && names::SYMBOL.has(header.cell(0));
+        header.cells.len() + 1 == self.width && !padded && !has_corner
     }
 
     /// Makes `row` the header.
@@ -139,7 +141,7 @@ impl Frame {
         let header = &self.header[column];
         let cells = || self.column(column).take(SAMPLED_ROWS).filter(|cell| !number::is_blank(cell));
         let unnamed_first = column == 0 && (header.is_empty() || names::ROW_NAMES.has(header));
-        let whole = || cells().all(|cell| !cell.contains('.') || !number::is_number(cell));
+        let whole = || cells().all(|cell| !cell.trim_end_matches(".0").contains('.') || !number::is_number(cell));
         let varied = || 2 * cells().collect::<rustc_hash::FxHashSet<_>>().len() > cells().count();
         match self.kinds[column] {
             Kind::Text if names::names_genes(header) || unnamed_first => Some(0),
@@ -207,9 +209,11 @@ fn start_of_table(rows: &[Row]) -> usize {
     let sample: Vec<(usize, &Row)> =
         rows.iter().enumerate().filter(|(_, row)| !row.is_comment()).take(SAMPLED_ROWS).collect();
     let filled = commonest(sample[sample.len() / 3..].iter().map(|(_, row)| row.filled().count())).unwrap_or(0);
+    let is_header = |row: &Row| row.filled().count() > 1 && row.filled().any(|cell| names::SAMPLE.has(cell) || names::names_genes(cell));
+    let header_follows = sample.get(1).is_some_and(|(_, row)| is_header(row));
     let is_title = |row: &Row| match row.filled().count() {
         // One name alone is the header of a single column, if R left out the corner.
-        1 if filled == 2 => !row.cell(0).is_empty() && (row.cells.len() > 1 || row.cell(0).contains([' ', '='])),
+        1 if filled == 2 => !row.cell(0).is_empty() && (header_follows || row.cells.len() > 1 || row.cell(0).contains([' ', '='])),
         2 if filled <= 3 => row.cell(0).ends_with(':'),
         cells => cells + 1 < filled && (cells <= 2 || 2 * cells < filled) && !names::is_summary(row.cell(0)),
     };
@@ -224,7 +228,7 @@ fn kinds(rows: &[Row], width: usize) -> Vec<Kind> {
         if cells.peek().is_none() {
             return Kind::Empty;
         }
-        if mostly(cells, |cell| !number::is_number(cell)) { Kind::Text } else { Kind::Numbers }
+        if mostly(cells, |cell| !number::is_number(cell.trim_matches(['*', '<', '>', '~']))) { Kind::Text } else { Kind::Numbers }
     };
     (0..width).map(kind).collect()
 }

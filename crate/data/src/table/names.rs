@@ -33,7 +33,7 @@ pub(crate) const ACCESSION: Names = Names(
      probe probes probeid probeset probesetid idref id ids uid yorf accession identifier name names genelist",
 );
 /// What R and pandas call a column of row names that has been saved and read again.
-pub(crate) const ROW_NAMES: Names = Names("x v1 1 unnamed0 index row rowname rownames rn");
+pub(crate) const ROW_NAMES: Names = Names("x x1 v1 1 unnamed0 unnamed01 index no row rowname rownames rn");
 pub(crate) const SAMPLE: Names = Names(
     "sample sampleid samplename samples sampleidentifier barcode cell cellid run library array geoaccession column",
 );
@@ -41,13 +41,18 @@ pub(crate) const SAMPLE: Names = Names(
 pub(crate) const GENE_ANNOTATION: Names = Names(
     "description desc genedescription title genetitle chr chrom chromosome seqname seqnames start end stop strand \
      length genelength effectivelength efflength transcriptlength width exoniclength genestart geneend \
-     startposition endposition gc gccontent gweight gorder taxid biotype genetype genebiotype locus band",
+     startposition endposition gc gccontent gcpercent genegccontent percentagegenegccontent gweight gorder taxid biotype genetype genebiotype locus band",
 );
 
 /// Whether a header names a column of gene identifiers.
 pub(crate) fn names_genes(header: &str) -> bool {
-    let key = key(header);
-    SYMBOL.has_key(&key) || ACCESSION.has_key(&key)
+    let key = key(without_remark(header));
+    SYMBOL.has_key(&key) || ACCESSION.has_key(&key) || ["entrez", "ensembl"].iter().any(|start| key.starts_with(start))
+}
+
+/// A header without a remark in brackets at its end: `Gene start (bp)` gives `Gene start`.
+pub(crate) fn without_remark(header: &str) -> &str {
+    header.split_once(" (").map_or(header, |(start, _)| start)
 }
 
 /// Whether a row with this name sums up the others, or counts reads that belong to no gene.

@@ -84,7 +84,7 @@ pub(crate) fn line_ends(text: &[u8]) -> u64 {
 
 /// A cell without what cannot be seen: outer spaces, control characters, and differences in how accents are stored.
 pub(crate) fn tidy(cell: &str) -> Cow<'_, str> {
-    if cell.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'"') {
+    if cell.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'"' && byte != b'\'') {
         return cell.into();
     }
     let invisible = |letter: char| letter.is_control() || matches!(letter, '\u{200b}' | '\u{feff}' | '\u{ad}');
@@ -93,7 +93,10 @@ pub(crate) fn tidy(cell: &str) -> Cow<'_, str> {
     let trimmed = visible.trim();
     // A space after the separator hides a cell's quotation marks from the csv crate.
     let unquoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' '));
-    unquoted.unwrap_or(trimmed).to_owned().into()
+    // These two keep a spreadsheet from making a date of a name.
+    let formula = trimmed.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    let escaped = trimmed.strip_prefix('\'').map(|rest| rest.strip_suffix('\'').unwrap_or(rest));
+    unquoted.or(formula).or(escaped).unwrap_or(trimmed).to_owned().into()
 }
 
 #[cfg(test)]

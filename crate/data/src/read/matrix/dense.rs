@@ -82,9 +82,9 @@ impl Dense {
     /// Takes the rows of the current file, which is complete.
     fn take_file(&mut self, notes: &mut Notes) -> Result<File> {
         let (layout, mut rows) = (&self.layouts[self.current], std::mem::take(&mut self.rows));
-        rows.summaries.retain(|name| !["EWEIGHT", "EORDER"].contains(&name.as_str()));
+        rows.summaries.retain(|name| !name.contains("EWEIGHT") && !name.contains("EORDER"));
         if !rows.summaries.is_empty() {
-            notes.info(format!("These summary rows are not genes and were left out: {}.", listed(&rows.summaries)));
+            notes.info(format!("These summary rows and remarks are not genes and were left out: {}.", listed(&rows.summaries)));
         }
         note_declared_size(layout, rows.ids.len(), notes);
         drop_unnamed(&mut rows, layout, notes);

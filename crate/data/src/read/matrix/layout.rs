@@ -60,6 +60,7 @@ impl Layout {
         let columns = |wanted: Use| (0..frame.width).filter(|&column| uses[column] == wanted).collect::<Vec<_>>();
         let values = columns(Use::Value);
         check_values(&frame, &values)?;
+        check_not_long(&frame, &values)?;
         let titles = |columns: &[usize]| columns.iter().map(|&column| frame.title(column)).collect::<Vec<_>>();
         let mut names: Vec<String> = values.iter().map(|&column| frame.header[column].clone()).collect();
         if let Some(column) = only {
@@ -135,10 +136,8 @@ fn genes_run_across(frame: &Frame, id: usize) -> bool {
 fn uses(frame: &Frame, format: &Format, id: usize, only: Option<usize>, samples_in_rows: bool) -> Vec<Use> {
     let ids = frame.id_columns();
     let describes_genes = |header: &str| {
-        let key = names::key(header);
+        let key = names::key(names::without_remark(header));
         let known = [
-            names::SYMBOL,
-            names::ACCESSION,
             names::GENE_ANNOTATION,
             DERIVED,
             ranks::EFFECT,
@@ -146,7 +145,7 @@ fn uses(frame: &Frame, format: &Format, id: usize, only: Option<usize>, samples_
             ranks::P_ADJUSTED,
         ];
         // Samples may well be called P or GC.
-        key.len() > 2 && known.iter().any(|names| names.has_key(&key))
+        key.len() > 2 && (names::names_genes(header) || known.iter().any(|names| names.has_key(&key)))
     };
     let is_second_id = |&column: &usize| {
         let holds_genes = || frame.column(column).any(|cell| !cell.contains(' ') && names::is_evident_gene(cell));
@@ -164,7 +163,7 @@ fn uses(frame: &Frame, format: &Format, id: usize, only: Option<usize>, samples_
         Kind::Text => Use::Skipped,
         _ if only.is_some()
             || column < format.leading_columns
-            || (column == 0 && ids.contains(&0) && is_row_name(frame)) =>
+            || (column < id && holds_row_names(frame, column)) =>
         {
             Use::Skipped
         }
@@ -174,9 +173,12 @@ fn uses(frame: &Frame, format: &Format, id: usize, only: Option<usize>, samples_
     (0..frame.width).map(of).collect()
 }
 
-/// Whether a first column of numbers holds the row names of R or pandas rather than a sample.
-fn is_row_name(frame: &Frame) -> bool {
-    frame.header[0].is_empty() || first_repeat(frame.column(0)).is_none()
+/// Whether a column of numbers holds the row names of R or pandas rather than a sample.
+fn holds_row_names(frame: &Frame, column: usize) -> bool {
+    let header = &frame.header[column];
+    let whole = frame.column(column).all(|cell| cell.parse::<u32>().is_ok());
+    let unnamed = header.is_empty() || names::ROW_NAMES.has(header);
+    names::are_row_numbers(frame.column(column)) || (unnamed && whole && first_repeat(frame.column(column)).is_none())
 }
 
 fn check_values(frame: &Frame, values: &[usize]) -> Result<()> {
@@ -204,4 +206,16 @@ fn check_values(frame: &Frame, values: &[usize]) -> Result<()> {
         }
         (None, _) => Ok(()),
     }
+}
+
+/// Refuses a table with a row for each gene in each sample, whose rows would otherwise be merged into one sample.
+fn check_not_long(frame: &Frame, values: &[usize]) -> Result<()> {
+    let genes = frame.header.iter().position(|header| names::names_genes(header));
+    let samples = frame.find(names::SAMPLE).filter(|column| !values.contains(column));
+    let repeats = |column: usize| first_repeat(frame.column(column)).is_some();
+    if genes.zip(samples).is_some_and(|(genes, samples)| repeats(genes) || repeats(samples)) {
+        let cause = "The table is in long form, with a row for each gene in each sample.";
+        return Err(Error::new(cause, "Pivot it so that each sample has a column of its own."));
+    }
+    Ok(())
 }

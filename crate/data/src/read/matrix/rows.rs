@@ -93,7 +93,7 @@ impl RowParser {
         let ends_cell = |place: usize| {
             bytes.get(place).is_none_or(|&byte| byte == self.delimiter || byte == b'\n' || byte == b'\r')
         };
-        let mut place = start;
+        let (mut place, first_value) = (start, rows.values.len());
         for (column, &used) in self.uses.iter().enumerate() {
             if column > 0 {
                 if bytes.get(place) != Some(&self.delimiter) {
@@ -111,7 +111,8 @@ impl RowParser {
                 place = self.plain_cell(text, place, used, rows)?;
             }
         }
-        plain::next_line(bytes, place)
+        // A row with no values may be a footnote.
+        plain::next_line(bytes, place).filter(|_| !rows.values[first_value..].iter().all(|value| value.is_nan()) || !rows.ids.last().is_some_and(|id| id.contains(' ')))
     }
 
     #[inline(never)]
@@ -132,8 +133,8 @@ impl RowParser {
         if is_comment(row.cell(0)) {
             return Ok(());
         }
-        if names::is_summary(id) {
-            rows.summaries.push(id.to_owned());
+        if names::is_summary(id) || row.is_footnote() {
+            rows.summaries.extend(row.filled().find(|&cell| cell == id || id.is_empty()).map(quoted));
             return Ok(());
         }
         let needed = self.uses.iter().rposition(|&used| used != Use::Margin).map_or(0, |last| last + 1);

@@ -17,20 +17,26 @@ pub(super) struct Collector {
 }
 
 impl Collector {
+    pub fn is_empty(&self) -> bool {
+        self.sets.is_empty()
+    }
+
     pub fn start(&mut self, name: &str, description: &str) {
         let description = if is_blank(description) { "" } else { description };
         self.sets.push(GeneSet { name: name.into(), description: description.into(), ..GeneSet::default() });
     }
 
-    /// Adds `GENE`, `GENE,weight` or `GENE,OTHER,...` to the last set.
+    /// Adds `GENE`, `GENE,weight`, or several genes in one cell, to the last set.
     pub fn add(&mut self, member: &str) {
-        if !member.bytes().any(|byte| byte == b',') {
+        if !member.bytes().any(|byte| matches!(byte, b',' | b';' | b'/')) {
             return self.add_weighted(member, None);
         }
-        let weighted = member.split_once(',').and_then(|(gene, weight)| Some((gene, weight.trim().parse().ok()?)));
+        let weighted = member.split_once([',', ';']).and_then(|(gene, weight)| Some((gene, weight.trim().parse().ok()?)));
+        // One slash may be part of a name.
+        let separators: &[char] = if member.matches('/').count() > 1 { &[',', ';', '/'] } else { &[',', ';'] };
         match weighted {
             Some((gene, weight)) => self.add_weighted(gene.trim(), Some(weight)),
-            None => member.split(',').for_each(|gene| self.add_weighted(gene.trim(), None)),
+            None => member.split(separators).for_each(|gene| self.add_weighted(gene.trim(), None)),
         }
     }
 

@@ -50,12 +50,24 @@ impl Layout {
             "gmx" => Self::Columns,
             _ if rows.iter().all(|row| row.filled().count() == 1) => Self::List,
             "grp" => Self::List,
+            _ if mostly(&rows, |row| row.filled().count() == 2 && is_joined(row.cell(1))) => Self::Rows { delimiter: table.delimiter, described: false },
             "gmt" => by_rows,
+            _ if mostly(&rows, |row| row.filled().count() == 3 && is_joined(row.cell(2))) => by_rows,
             _ if are_pairs(&rows) => Self::Pairs,
             _ if run_down_columns(&rows) => Self::Columns,
             _ => by_rows,
         })
     }
+}
+
+/// Whether a cell lists several genes.
+fn is_joined(cell: &str) -> bool {
+    cell.matches([',', ';', '/']).count() > 1 && !cell.contains("://")
+}
+
+/// Whether a row is the header of a table of sets.
+pub(super) fn is_header(name: &str, next: &str) -> bool {
+    (TERM.has(name) || name.eq_ignore_ascii_case("name")) && (names::names_genes(next) || DESCRIPTION.has(next))
 }
 
 /// Whether a cell could be an identifier of the same kind as `gene`.
@@ -73,7 +85,7 @@ fn second_cells_are_genes(rows: &[&Row]) -> bool {
         let second = row.cell(1);
         resembles(second, row.cell(2))
             && !row.cell(0).contains(second)
-            && !row.cells[2..].iter().any(|cell| cell == second)
+            && !row.cells.iter().skip(2).any(|cell| cell == second)
     };
     let evident = || mostly(rows, |row| names::is_evident_gene(row.cell(1)));
     mostly(rows, could_be_gene) && (evident() || (rows.len() > 1 && 2 * distinct.len() > rows.len()))
@@ -87,6 +99,9 @@ pub(super) fn are_descriptions(row: &Row, names: &Row, next: Option<&Row>) -> bo
 
 fn are_pairs(rows: &[&Row]) -> bool {
     let Some(first) = rows.iter().find(|row| row.filled().count() > 1) else { return false };
+    if rows.iter().any(|row| row.filled().count() > first.cells.len() + 1) {
+        return false;
+    }
     let named = first.filled().any(|cell| TERM.has(cell))
         && first.filled().any(|cell| names::names_genes(cell) || TARGET.has(cell));
     let repeats = |column: usize| {
@@ -115,6 +130,9 @@ pub(super) fn pair_columns(frame: &Frame) -> (usize, usize) {
 fn run_down_columns(rows: &[&Row]) -> bool {
     let rows = &rows[rows.iter().position(|row| row.filled().count() > 1).unwrap_or(0)..];
     let [first, rest @ ..] = rows else { return false };
+    if first.cell(0).is_empty() && names::are_row_numbers(rest.iter().map(|row| row.cell(0))) {
+        return true;
+    }
     if rest.is_empty() || rest.iter().any(|row| row.filled().count() > first.filled().count()) {
         return false;
     }
