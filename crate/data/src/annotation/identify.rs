@@ -166,7 +166,9 @@ impl<'a> Identifier<'a> {
         let joined = id.contains("ENS") && id.contains(['_', ':', ' ']) && !id.ends_with("_PAR_Y");
         if !joined && !id.contains(['|', '(']) {
             // In TP53_7157 the number could be anything, so the two must agree.
-            let Some((symbol, number)) = id.rsplit_once('_').filter(|(_, number)| is_number(number)) else { return Reading::Unknown };
+            let Some((symbol, number)) = id.rsplit_once('_').filter(|(_, number)| is_number(number)) else {
+                return Reading::Unknown;
+            };
             let agrees = |found: &Identity| self.entrez(number).one().is_some_and(|other| other.gene == found.gene);
             let found = self.symbol(symbol).one().filter(agrees);
             return found.map_or(Reading::Unknown, |found| Reading::One(Identity { route: Route::Compound, ..found }));

@@ -36,7 +36,13 @@ impl Look {
             _ if plant || starts(&["FBgn", "WBGene", "Zm0", "Solyc"]) || (starts(&["ENS"]) && digits > 6) => {
                 Self::OtherSpecies
             }
-            _ if id.len() > 12 || digits > 4 || id.starts_with(|first: char| !first.is_alphabetic()) || id.contains([' ', '_']) => Self::Unknown,
+            _ if id.len() > 12
+                || digits > 4
+                || id.starts_with(|first: char| !first.is_alphabetic())
+                || id.contains([' ', '_']) =>
+            {
+                Self::Unknown
+            }
             _ if id.contains(char::is_lowercase) && !id.contains("orf") => Self::RodentSymbols,
             _ => Self::Symbols,
         }
@@ -85,7 +91,9 @@ impl Diagnosis {
             Look::Probes => {
                 "Give the platform's CHIP file, or any table of probes and gene symbols, as the input \"chip\"."
             }
-            _ if data == sets => "Check that both are for one species, and that the rows are genes (see `orientation`).",
+            _ if data == sets => {
+                "Check that both are for one species, and that the rows are genes (see `orientation`)."
+            }
             _ if either(Look::OtherSpecies) => "Use gene sets made for the species of the data.",
             _ if !translating => "Set `match` to \"auto\" to translate between kinds of identifier.",
             Look::Numbers => "If they are probe numbers, give the platform's CHIP file; otherwise set `id_column`.",

@@ -33,14 +33,24 @@ fn words(rows: &[Row]) -> Vec<String> {
     let lines: Vec<String> = rows.map(|row| row.filled().collect::<Vec<_>>().join(" ")).collect();
     let is_phrase = |line: &String| line.contains(' ') && line.contains(char::is_lowercase);
     let is_heading = |first: &String| {
-        names::names_genes(first) || first == "x" || first.ends_with(':') || (lines.len() > 2 && is_phrase(first) && !lines[1..].iter().any(|line| line.contains(' ')))
+        names::names_genes(first)
+            || first == "x"
+            || first.ends_with(':')
+            || (lines.len() > 2 && is_phrase(first) && !lines[1..].iter().any(|line| line.contains(' ')))
     };
     let mut genes = Vec::new();
     for line in lines.iter().skip(usize::from(lines.first().is_some_and(is_heading))) {
-        let is_counter = |word: &str| word.ends_with(['.', ')', ']']) && word.trim_matches(['[', ']', '(', ')', '.']).parse::<u32>().is_ok();
+        let is_counter = |word: &str| {
+            word.ends_with(['.', ')', ']']) && word.trim_matches(['[', ']', '(', ')', '.']).parse::<u32>().is_ok()
+        };
         let line = line.split_once(' ').filter(|(first, _)| is_counter(first)).map_or(line.as_str(), |(_, rest)| rest);
-        let words = line.trim_start_matches("c(").split([',', ';', ' ', '、', '，']).filter(|word| !["and", "&"].contains(word));
-        genes.extend(words.map(|word| word.trim_end_matches('.').trim_matches(['"', '\'', '[', ']', '(', ')', '•']).to_owned()));
+        let words = line
+            .trim_start_matches("c(")
+            .split([',', ';', ' ', '、', '，'])
+            .filter(|word| !["and", "&"].contains(word));
+        genes.extend(
+            words.map(|word| word.trim_end_matches('.').trim_matches(['"', '\'', '[', ']', '(', ')', '•']).to_owned()),
+        );
     }
     genes
 }
@@ -50,8 +60,10 @@ fn is_table(frame: &Frame, spaced: bool) -> bool {
     let named = frame.header.iter().any(|header| names::names_genes(header));
     let regular = frame.body.len() > 1 && frame.body.iter().all(|row| row.cells.len() == frame.width);
     let described = !spaced && mostly(frame.column(1), |cell| cell.contains(' '));
-    let mixed = frame.kinds.contains(&Kind::Numbers) && frame.kinds.contains(&Kind::Text) && (!spaced || frame.body.len() > 3);
-    mostly(&frame.body, |row| row.filled().count() > 1) && ((named && (regular || !spaced)) || (regular && (mixed || described)))
+    let mixed =
+        frame.kinds.contains(&Kind::Numbers) && frame.kinds.contains(&Kind::Text) && (!spaced || frame.body.len() > 3);
+    mostly(&frame.body, |row| row.filled().count() > 1)
+        && ((named && (regular || !spaced)) || (regular && (mixed || described)))
 }
 
 /// The identifiers of a list, with any repeats.

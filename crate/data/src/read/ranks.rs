@@ -35,7 +35,8 @@ pub fn ranks(source: &Source, corrections: &Corrections, notes: &mut Notes) -> R
         let id = id_column(&frame, corrections)?;
         frame.body.retain(|row| !names::is_summary(row.cell(id)) && !row.is_footnote());
         keep_one_cluster(&mut frame, id, corrections, notes)?;
-        let named = [STATISTIC, EFFECT, P, P_ADJUSTED].map(|names| frame.find(names).or_else(|| find_after_prefix(&frame, names)));
+        let named = [STATISTIC, EFFECT, P, P_ADJUSTED]
+            .map(|names| frame.find(names).or_else(|| find_after_prefix(&frame, names)));
         let score = score_column(&frame, id, &named, corrections)?;
         let used: Vec<usize> = named.into_iter().chain([score]).flatten().collect();
         let notation = frame.notation(&used, notes)?;
@@ -65,7 +66,9 @@ fn find_after_prefix(frame: &Frame, names: Names) -> Option<usize> {
     let has_name = |header: &str| {
         // In p_val_adj and adj.P.Val, what comes first is no prefix.
         let taken = [STATISTIC, EFFECT, P, P_ADJUSTED].iter().any(|names| names.has(header));
-        let ending = header.rsplit_once(['_', '.', ' ']).filter(|(start, end)| end.len() > 1 && !start.to_lowercase().contains("adj"));
+        let ending = header
+            .rsplit_once(['_', '.', ' '])
+            .filter(|(start, end)| end.len() > 1 && !start.to_lowercase().contains("adj"));
         !taken && ending.is_some_and(|(_, end)| names.has(end))
     };
     Reading::of(frame.numeric_columns().filter(|&column| has_name(&frame.header[column]))).one()

@@ -28,7 +28,8 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
                 let undescribed = from_rows(Records::new(&text.text, delimiter, 1), described, &mut sets)?;
                 if undescribed > 0 {
                     let (file, sets) = (base_name(source.name()), count(undescribed, "set"));
-                    notes.info(format!("In {sets} of {file}, the second column was read as a gene, not a description."));
+                    notes
+                        .info(format!("In {sets} of {file}, the second column was read as a gene, not a description."));
                 }
             }
             Layout::Columns => from_columns(whole()?, &mut sets),
@@ -63,7 +64,9 @@ fn from_rows(mut records: Records, described: bool, sets: &mut Collector) -> Res
         }
         let stray_gene = || {
             let elsewhere = || name.contains(&*second) || records.cells().skip(2).any(|member| member == second);
-            !second.contains(|letter: char| letter == ' ' || letter.is_lowercase()) && names::is_evident_gene(&second) && !elsewhere()
+            !second.contains(|letter: char| letter == ' ' || letter.is_lowercase())
+                && names::is_evident_gene(&second)
+                && !elsewhere()
         };
         if described && !stray_gene() {
             sets.start(&name, &second);

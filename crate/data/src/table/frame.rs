@@ -209,11 +209,15 @@ fn start_of_table(rows: &[Row]) -> usize {
     let sample: Vec<(usize, &Row)> =
         rows.iter().enumerate().filter(|(_, row)| !row.is_comment()).take(SAMPLED_ROWS).collect();
     let filled = commonest(sample[sample.len() / 3..].iter().map(|(_, row)| row.filled().count())).unwrap_or(0);
-    let is_header = |row: &Row| row.filled().count() > 1 && row.filled().any(|cell| names::SAMPLE.has(cell) || names::names_genes(cell));
+    let is_header = |row: &Row| {
+        row.filled().count() > 1 && row.filled().any(|cell| names::SAMPLE.has(cell) || names::names_genes(cell))
+    };
     let header_follows = sample.get(1).is_some_and(|(_, row)| is_header(row));
     let is_title = |row: &Row| match row.filled().count() {
         // One name alone is the header of a single column, if R left out the corner.
-        1 if filled == 2 => !row.cell(0).is_empty() && (header_follows || row.cells.len() > 1 || row.cell(0).contains([' ', '='])),
+        1 if filled == 2 => {
+            !row.cell(0).is_empty() && (header_follows || row.cells.len() > 1 || row.cell(0).contains([' ', '=']))
+        }
         2 if filled <= 3 => row.cell(0).ends_with(':'),
         cells => cells + 1 < filled && (cells <= 2 || 2 * cells < filled) && !names::is_summary(row.cell(0)),
     };
@@ -228,7 +232,11 @@ fn kinds(rows: &[Row], width: usize) -> Vec<Kind> {
         if cells.peek().is_none() {
             return Kind::Empty;
         }
-        if mostly(cells, |cell| !number::is_number(cell.trim_matches(['*', '<', '>', '~']))) { Kind::Text } else { Kind::Numbers }
+        if mostly(cells, |cell| !number::is_number(cell.trim_matches(['*', '<', '>', '~']))) {
+            Kind::Text
+        } else {
+            Kind::Numbers
+        }
     };
     (0..width).map(kind).collect()
 }

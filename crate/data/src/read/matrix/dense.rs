@@ -84,7 +84,10 @@ impl Dense {
         let (layout, mut rows) = (&self.layouts[self.current], std::mem::take(&mut self.rows));
         rows.summaries.retain(|name| !name.contains("EWEIGHT") && !name.contains("EORDER"));
         if !rows.summaries.is_empty() {
-            notes.info(format!("These summary rows and remarks are not genes and were left out: {}.", listed(&rows.summaries)));
+            notes.info(format!(
+                "These summary rows and remarks are not genes and were left out: {}.",
+                listed(&rows.summaries)
+            ));
         }
         note_declared_size(layout, rows.ids.len(), notes);
         drop_unnamed(&mut rows, layout, notes);

@@ -137,13 +137,7 @@ fn uses(frame: &Frame, format: &Format, id: usize, only: Option<usize>, samples_
     let ids = frame.id_columns();
     let describes_genes = |header: &str| {
         let key = names::key(names::without_remark(header));
-        let known = [
-            names::GENE_ANNOTATION,
-            DERIVED,
-            ranks::EFFECT,
-            ranks::P,
-            ranks::P_ADJUSTED,
-        ];
+        let known = [names::GENE_ANNOTATION, DERIVED, ranks::EFFECT, ranks::P, ranks::P_ADJUSTED];
         // Samples may well be called P or GC.
         key.len() > 2 && (names::names_genes(header) || known.iter().any(|names| names.has_key(&key)))
     };
@@ -161,10 +155,7 @@ fn uses(frame: &Frame, format: &Format, id: usize, only: Option<usize>, samples_
         _ if Some(column) == second_id && !samples_in_rows => Use::Text,
         Kind::Empty if frame.header[column].is_empty() && frame.column(column).all(str::is_empty) => Use::Margin,
         Kind::Text => Use::Skipped,
-        _ if only.is_some()
-            || column < format.leading_columns
-            || (column < id && holds_row_names(frame, column)) =>
-        {
+        _ if only.is_some() || column < format.leading_columns || (column < id && holds_row_names(frame, column)) => {
             Use::Skipped
         }
         _ if !samples_in_rows && describes_genes(&frame.header[column]) => Use::Skipped,

@@ -112,7 +112,10 @@ impl RowParser {
             }
         }
         // A row with no values may be a footnote.
-        plain::next_line(bytes, place).filter(|_| !rows.values[first_value..].iter().all(|value| value.is_nan()) || !rows.ids.last().is_some_and(|id| id.contains(' ')))
+        plain::next_line(bytes, place).filter(|_| {
+            !rows.values[first_value..].iter().all(|value| value.is_nan())
+                || !rows.ids.last().is_some_and(|id| id.contains(' '))
+        })
     }
 
     #[inline(never)]

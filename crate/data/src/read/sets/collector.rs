@@ -31,7 +31,8 @@ impl Collector {
         if !member.bytes().any(|byte| matches!(byte, b',' | b';' | b'/')) {
             return self.add_weighted(member, None);
         }
-        let weighted = member.split_once([',', ';']).and_then(|(gene, weight)| Some((gene, weight.trim().parse().ok()?)));
+        let weighted =
+            member.split_once([',', ';']).and_then(|(gene, weight)| Some((gene, weight.trim().parse().ok()?)));
         // One slash may be part of a name.
         let separators: &[char] = if member.matches('/').count() > 1 { &[',', ';', '/'] } else { &[',', ';'] };
         match weighted {

@@ -50,7 +50,9 @@ impl Layout {
             "gmx" => Self::Columns,
             _ if rows.iter().all(|row| row.filled().count() == 1) => Self::List,
             "grp" => Self::List,
-            _ if mostly(&rows, |row| row.filled().count() == 2 && is_joined(row.cell(1))) => Self::Rows { delimiter: table.delimiter, described: false },
+            _ if mostly(&rows, |row| row.filled().count() == 2 && is_joined(row.cell(1))) => {
+                Self::Rows { delimiter: table.delimiter, described: false }
+            }
             "gmt" => by_rows,
             _ if mostly(&rows, |row| row.filled().count() == 3 && is_joined(row.cell(2))) => by_rows,
             _ if are_pairs(&rows) => Self::Pairs,
