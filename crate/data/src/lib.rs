@@ -15,6 +15,7 @@ pub mod read;
 mod sets;
 mod sheet;
 mod source;
+mod survey;
 mod table;
 mod text;
 
@@ -32,3 +33,4 @@ pub use ranks::{RankColumn, Ranks};
 pub use sets::{GeneSet, GeneSets};
 pub use sheet::{SampleSheet, SheetColumn};
 pub use source::{Source, Stream};
+pub use survey::{Scale, SetCard, Survey};

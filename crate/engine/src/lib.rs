@@ -24,6 +24,8 @@ mod recipe;
 mod scores;
 mod session;
 mod sets;
+mod side_by_side;
+mod survey;
 
 pub use exec::Executor;
 pub use host::{Host, Later, Progress};
@@ -31,3 +33,4 @@ pub use method::catalog;
 pub use outcome::Outcome;
 pub use recipe::Recipe;
 pub use session::Session;
+pub use side_by_side::side_by_side;

@@ -164,6 +164,11 @@ impl Recipe {
         schema::read(value, "")
     }
 
+    /// A recipe that names nothing, for work that reads a file by itself.
+    pub(crate) fn empty() -> Self {
+        Self::from_json(r#"{ "analysis": { "method": "prepare" } }"#).expect("this recipe is valid")
+    }
+
     /// The names of the user's files that it reads.
     pub fn file_names(&self) -> impl Iterator<Item = &String> {
         self.inputs.names().filter(|name| !name.starts_with("builtin:"))

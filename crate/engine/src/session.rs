@@ -47,18 +47,34 @@ impl Session {
         Ok(outcome)
     }
 
+    /// A job for work that is not an analysis, once any earlier run has ended. Hold the guard while it lasts.
+    pub(crate) async fn begin<'a>(&'a self, host: &'a dyn Host, recipe: Recipe) -> (Job<'a>, impl Sized + 'a) {
+        let turn = self.turn.lock().await;
+        let job = Job::new(self, host, recipe);
+        self.forget_other_data(&job);
+        (job, turn)
+    }
+
     fn recall(&self, key: &str) -> Option<Rc<Outcome>> {
         self.recent.borrow().outcomes.iter().find(|(known, _)| known == key).map(|(_, outcome)| Rc::clone(outcome))
     }
 
     fn make_room(&self, job: &Job) {
+        self.forget_other_data(job);
+        let mut recent = self.recent.borrow_mut();
+        let kept = if recent.large { 0 } else { KEPT_OUTCOMES - 1 };
+        recent.outcomes.truncate(kept);
+    }
+
+    fn forget_other_data(&self, job: &Job) {
         let mut recent = self.recent.borrow_mut();
         let data = job.key(&job.versions(job.recipe.inputs.expression.names()));
-        if recent.data != data && recent.large {
-            self.cache.clear();
+        if recent.data != data {
+            if recent.large {
+                self.cache.clear();
+            }
+            recent.outcomes.clear();
+            recent.data = data;
         }
-        let kept = if recent.large || recent.data != data { 0 } else { KEPT_OUTCOMES - 1 };
-        recent.outcomes.truncate(kept);
-        recent.data = data;
     }
 }

@@ -6,7 +6,8 @@
 pub mod extras;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use setwise_report::{Drawn, Error, Report, Result, Settings};
+use setwise_data::{Preview, Role, SetCard, Survey};
+use setwise_report::{Drawn, Error, FigureEntry, Report, Result, Settings, Table};
 
 /// What the page asks. Recipes are JSON text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +28,52 @@ pub enum Request {
         /// The reader's choices.
         settings: Settings,
     },
+    /// Look at the head of a file.
+    Inspect {
+        /// The file's name.
+        name: String,
+        /// Its role, if the user has chosen one.
+        role: Option<Role>,
+        /// Its corrections, as JSON text.
+        corrections: String,
+    },
+    /// Read a recipe's inputs and describe them.
+    Survey {
+        /// The recipe, whose analysis is ignored.
+        recipe: String,
+    },
+    /// One gene's value in each sample of a recipe's matrix.
+    GeneValues {
+        /// The recipe.
+        recipe: String,
+        /// The gene.
+        gene: String,
+    },
+    /// The names of a recipe's sets that hold a gene.
+    SetsHolding {
+        /// The recipe.
+        recipe: String,
+        /// The gene.
+        gene: String,
+    },
+    /// One of a recipe's sets.
+    SetCard {
+        /// The recipe.
+        recipe: String,
+        /// The set's name.
+        set: String,
+    },
+    /// The figures on offer for a table that joins several runs.
+    SideBySide(Table),
+    /// Describe one of those.
+    DrawSideBySide {
+        /// The joined table.
+        table: Table,
+        /// The figure's name.
+        figure: String,
+        /// The reader's choices.
+        settings: Settings,
+    },
 }
 
 /// What the worker answers, inside a [`Result`].
@@ -38,6 +85,18 @@ pub enum Reply<'a> {
     Report(std::borrow::Cow<'a, Report>),
     /// A figure with its controls.
     Drawn(Box<Drawn>),
+    /// How a file is understood.
+    Preview(Box<Preview>),
+    /// An account of the inputs.
+    Survey(Box<Survey>),
+    /// A value for each sample.
+    Values(Vec<f64>),
+    /// The names of sets.
+    Names(Vec<String>),
+    /// A set's description and members.
+    SetCard(SetCard),
+    /// The figures on offer.
+    Figures(Vec<FigureEntry>),
 }
 
 /// A message as bytes.

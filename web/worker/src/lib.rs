@@ -11,9 +11,9 @@ use std::borrow::Cow;
 
 use host::Call;
 pub use pool::Stage;
-use setwise_engine::{Recipe, Session};
+use setwise_engine::{Recipe, Session, side_by_side};
 use setwise_protocol::{Reply, Request, decode, encode};
-use setwise_report::Result;
+use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -62,6 +62,26 @@ impl Coordinator {
             Request::Run { recipe } => send(Reply::Report(Cow::Borrowed(&run(&recipe).await?.report))),
             Request::Draw { recipe, figure, settings } => {
                 send(Reply::Drawn(run(&recipe).await?.draw(&figure, &settings)?.into()))
+            }
+            Request::Inspect { name, role, corrections } => {
+                let corrections = serde_json::from_str(&corrections).map_err(Error::internal)?;
+                send(Reply::Preview(self.0.inspect(call, &name, role, &corrections).await.into()))
+            }
+            Request::Survey { recipe } => {
+                send(Reply::Survey(self.0.survey(call, Recipe::from_json(&recipe)?).await.into()))
+            }
+            Request::GeneValues { recipe, gene } => {
+                send(Reply::Values(self.0.gene_values(call, Recipe::from_json(&recipe)?, &gene).await?))
+            }
+            Request::SetsHolding { recipe, gene } => {
+                send(Reply::Names(self.0.sets_holding(call, Recipe::from_json(&recipe)?, &gene).await?))
+            }
+            Request::SetCard { recipe, set } => {
+                send(Reply::SetCard(self.0.set_card(call, Recipe::from_json(&recipe)?, &set).await?))
+            }
+            Request::SideBySide(table) => send(Reply::Figures(side_by_side(&table).report.figures)),
+            Request::DrawSideBySide { table, figure, settings } => {
+                send(Reply::Drawn(side_by_side(&table).draw(&figure, &settings)?.into()))
             }
         })
     }

@@ -1,0 +1,176 @@
+//! Questions about a recipe's inputs that need no analysis: what the page must know to offer a form, and to look a
+//! gene or a set up. They share the session's cache, so a run that follows reads nothing again.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use setwise_data::{Corrections, Expression, GeneSets, Preview, Role, SampleSheet, Scale, SetCard, Survey, Values};
+use setwise_report::{
+    Error, Result,
+    words::{count, grouped, listed, percent},
+};
+
+use crate::{
+    Host, Recipe, Session,
+    cohort::{Cohort, find_name},
+    inputs::Study,
+    job::Job,
+    recipe::Files,
+};
+
+/// No logged measurement is larger.
+const LARGEST_LOG: f64 = 100.0;
+
+impl Session {
+    /// Looks at the head of one file. It does not wait for a run.
+    pub async fn inspect(&self, host: &dyn Host, name: &str, role: Option<Role>, corrections: &Corrections) -> Preview {
+        match Job::new(self, host, Recipe::empty()).source(name).await {
+            Ok(source) => setwise_data::inspect(&source, role, corrections),
+            Err(error) => Preview { name: name.into(), role, error: Some(error), ..Preview::default() },
+        }
+    }
+
+    /// Reads the recipe's inputs and describes them. One that cannot be read does not hide the others.
+    pub async fn survey(&self, host: &dyn Host, recipe: Recipe) -> Survey {
+        let (mut job, _turn) = self.begin(host, recipe).await;
+        let (inputs, mut survey) = (job.recipe.inputs.clone(), Survey::default());
+        let mut measured = None;
+        if !inputs.expression.is_empty() {
+            measured = survey_cohort(&mut job, &mut survey).await;
+        }
+        if !inputs.ranks.is_empty() {
+            let genes = job.ranks("ranks", &inputs.ranks).await.map(|ranks| ranks.genes.clone());
+            record(&mut survey, "ranks", &genes, |genes| count(genes.len(), "ranked gene"));
+            measured = measured.or(genes.ok());
+        }
+        for (input, files) in [("genes", &inputs.genes), ("universe", &inputs.universe)] {
+            if !files.is_empty() {
+                let genes = job.gene_list(input, files).await;
+                record(&mut survey, input, &genes, |genes| {
+                    format!("{}: {}", count(genes.len(), "gene"), listed(genes))
+                });
+                measured = measured.or(genes.ok());
+            }
+        }
+        if !inputs.sets.is_empty() {
+            survey.accounts.push(("sets".into(), describe_sets(&mut job, measured.as_deref()).await));
+        }
+        Survey { notes: job.notes, ..survey }
+    }
+
+    /// One gene's value in each sample, as counts per million if the matrix holds counts.
+    pub async fn gene_values(&self, host: &dyn Host, recipe: Recipe, gene: &str) -> Result<Vec<f64>> {
+        let (mut job, _turn) = self.begin(host, recipe).await;
+        let row_of =
+            |matrix: &Expression| find_name(&matrix.genes.iter().map(String::as_str).collect::<Vec<_>>(), gene);
+        let mut matrix = job.raw_cohort(&job.study()).await?.expression;
+        if row_of(&matrix).is_none() {
+            let step = serde_json::json!({ "step": "map_ids", "keep_unmapped": true });
+            job.recipe.prepare = vec![serde_json::from_value(step).map_err(Error::internal)?];
+            matrix = job.cohort().await.map_or(matrix, |cohort| cohort.expression);
+        }
+        let row = row_of(&matrix).ok_or_else(|| {
+            Error::new(format!("The data have no gene {gene:?}."), format!("They have {}.", listed(&matrix.genes)))
+        })?;
+        let values = matrix.row(row);
+        if !matrix.is_counts() {
+            return Ok(values.into_owned());
+        }
+        Ok(values.iter().zip(matrix.column_sums()).map(|(count, total)| 1e6 * count / total).collect())
+    }
+
+    /// The names of the recipe's sets that hold a gene, in any letter case.
+    pub async fn sets_holding(&self, host: &dyn Host, recipe: Recipe, gene: &str) -> Result<Vec<String>> {
+        let sets = self.sets_of(host, recipe).await?;
+        let wanted: Vec<bool> = sets.genes.iter().map(|known| known.eq_ignore_ascii_case(gene.trim())).collect();
+        let holding = sets.sets.iter().filter(|set| set.members.iter().any(|&member| wanted[member as usize]));
+        Ok(holding.map(|set| set.name.clone()).collect())
+    }
+
+    /// One of the recipe's sets, or an empty card if it has none of that name.
+    pub async fn set_card(&self, host: &dyn Host, recipe: Recipe, name: &str) -> Result<SetCard> {
+        let sets = self.sets_of(host, recipe).await?;
+        let Some(set) = sets.sets.iter().find(|set| set.name == name) else { return Ok(SetCard::default()) };
+        let genes = set.members.iter().map(|&member| sets.genes[member as usize].clone()).collect();
+        Ok(SetCard { description: set.description.clone(), genes })
+    }
+
+    async fn sets_of(&self, host: &dyn Host, recipe: Recipe) -> Result<Rc<GeneSets>> {
+        let (mut job, _turn) = self.begin(host, recipe).await;
+        let inputs = job.recipe.inputs.clone();
+        // Chromosome bands are built for the genes of the data.
+        let cohort = if inputs.expression.is_empty() { None } else { Some(job.cohort().await?) };
+        job.gene_sets("sets", &inputs.sets, cohort.as_ref().map_or(&[], |cohort| &cohort.expression.genes)).await
+    }
+}
+
+fn record<T>(survey: &mut Survey, input: &str, read: &Result<T>, describe: impl Fn(&T) -> String) {
+    survey.accounts.push((input.into(), read.as_ref().map(describe).map_err(Error::clone)));
+}
+
+/// Describes the matrix and its sheet, and returns its genes under the names by which they meet the sets'.
+async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<String>> {
+    let (whole, key) = (job.study(), job.key(&job.versions(job.recipe.inputs.expression.names())));
+    let bare = Study { samples: Files::default(), ..job.study() };
+    // A very large matrix is kept only as it was matched, so what is said of its own rows is kept apart.
+    let describe = async |job: &mut Job<'_>| Ok(describe_matrix(&job.raw_cohort(&bare).await?.expression));
+    let sentence = job.cached("account of the matrix", key, describe).await;
+    record(survey, "expression", &sentence, |sentence| String::clone(sentence));
+    sentence.ok()?;
+
+    let mut cohort = matched_or_raw(job, &bare).await.ok()?;
+    if !whole.samples.is_empty() {
+        let described = matched_or_raw(job, &whole).await;
+        record(survey, "samples", &described, |cohort| describe_sheet(&cohort.sheet));
+        cohort = described.unwrap_or(cohort);
+    }
+    survey.sheet = (*cohort.sheet).clone();
+    survey.scale = Some(scale_of(&cohort.expression));
+    survey.sparse = matches!(cohort.expression.values, Values::Sparse(_));
+    Some(cohort.expression.genes.clone())
+}
+
+/// A fault in the sets is no fault of the matrix or the sheet.
+async fn matched_or_raw(job: &mut Job<'_>, study: &Study) -> Result<Cohort> {
+    match job.cohort_of(study, &mut []).await {
+        Ok(cohort) => Ok(cohort),
+        Err(_) => job.raw_cohort(study).await,
+    }
+}
+
+fn describe_sheet(sheet: &SampleSheet) -> String {
+    let (samples, columns) = (sheet.samples.len(), &sheet.columns);
+    let known = (0..samples).filter(|&row| columns.iter().any(|column| column.values[row].is_some())).count();
+    let names = listed(columns.iter().map(|column| &column.name));
+    format!("Describes {} of {} by {names}", grouped(known), count(samples, "sample"))
+}
+
+fn scale_of(matrix: &Expression) -> Scale {
+    let values = matrix.stored();
+    if matrix.is_counts() {
+        Scale::Counts
+    } else if values.iter().any(|&value| value > LARGEST_LOG) && !values.iter().any(|&value| value < 0.0) {
+        Scale::Linear
+    } else {
+        Scale::Log
+    }
+}
+
+fn describe_matrix(matrix: &Expression) -> String {
+    let scale = match scale_of(matrix) {
+        Scale::Counts => "read counts",
+        Scale::Linear => "values not on a log scale",
+        Scale::Log => "values on a log scale",
+    };
+    let (genes, samples) = (count(matrix.genes.len(), "gene"), count(matrix.samples.len(), "sample"));
+    format!("{genes}, {samples}, {scale}")
+}
+
+async fn describe_sets(job: &mut Job<'_>, measured: Option<&[String]>) -> Result<String> {
+    let sets = job.gene_sets("sets", &job.recipe.inputs.sets.clone(), measured.unwrap_or_default()).await?;
+    let size = format!("{} of {} in all", count(sets.sets.len(), "set"), count(sets.genes.len(), "gene"));
+    let Some(measured) = measured else { return Ok(size) };
+    let matched = job.match_sets(&sets, measured).await?;
+    let found = matched.members.iter().flatten().collect::<FxHashSet<_>>().len();
+    Ok(format!("{size}; {} of these ({}) matched in your data", grouped(found), percent(found, sets.genes.len())))
+}
