@@ -1,0 +1,23 @@
+//! What the page knows and decides, apart from how it looks: which file serves as what, which questions can be asked,
+//! the recipe that a form amounts to, and the order of a table's rows. Nothing here calls a browser.
+
+mod catalog;
+pub mod changes;
+mod design;
+mod files;
+pub mod form;
+pub mod groups;
+mod plan;
+mod prepare;
+pub mod questions;
+pub mod rows;
+pub mod side_by_side;
+#[cfg(test)]
+mod testing;
+mod workspace;
+
+pub use catalog::{Catalog, Method, Need};
+pub use design::{Comparisons, Design, levels};
+pub use files::{DataFile, Files, INPUTS, Input};
+pub use plan::{Planned, Situation};
+pub use workspace::{Labels, Workspace};

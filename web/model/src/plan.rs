@@ -1,0 +1,297 @@
+//! From the forms and what is known of the data to the recipes that will run.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+use setwise_data::{SampleSheet, Scale, Survey};
+use setwise_report::Action;
+
+use crate::{Catalog, Comparisons, Design, Input, Method, Need, Workspace, prepare, questions};
+
+/// The forms together with the data: all that decides what can be run.
+#[derive(Debug, Default, PartialEq)]
+pub struct Situation {
+    /// The user's choices.
+    pub workspace: Workspace,
+    /// The sheet, with the labels made on the page.
+    pub sheet: SampleSheet,
+    /// The user's design if it fits the sheet, or else the one proposed.
+    pub design: Design,
+    /// The files and libraries of each input.
+    pub offered: BTreeMap<&'static str, Vec<String>>,
+    /// Those that can be read.
+    inputs: BTreeMap<&'static str, Vec<String>>,
+    scale: Option<Scale>,
+    sparse: bool,
+}
+
+/// A recipe that is ready to run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Planned {
+    /// What tells it from the others: its comparison, if it has one.
+    pub label: Option<String>,
+    /// The recipe.
+    pub recipe: Value,
+}
+
+impl Workspace {
+    /// A recipe with no analysis, that names every input: for asking about the data.
+    pub fn bare_recipe(&self) -> Value {
+        self.recipe_with(self.inputs(), json!({ "method": "prepare" }))
+    }
+
+    fn recipe_with(&self, inputs: BTreeMap<&str, Vec<String>>, analysis: Value) -> Value {
+        let corrected = |name: &String| Some((name.clone(), json!(self.files.corrections.get(name)?)));
+        let files: Map<String, Value> = inputs.values().flatten().filter_map(corrected).collect();
+        let named = |(input, names): (&str, Vec<String>)| match &names[..] {
+            [name] if !input.ends_with("sets") => (input.to_owned(), json!(name)),
+            _ => (input.to_owned(), json!(names)),
+        };
+        let inputs: Map<String, Value> = inputs.into_iter().map(named).collect();
+        let mut recipe = json!({ "inputs": inputs, "files": files, "analysis": analysis });
+        self.settings.iter().for_each(|(name, value)| recipe[name] = value.clone());
+        recipe
+    }
+}
+
+impl Situation {
+    /// Puts the two together.
+    pub fn new(workspace: Workspace, survey: &Survey) -> Self {
+        let sheet = workspace.labelled(&survey.sheet);
+        let mut design =
+            workspace.design.clone().filter(|design| design.fits(&sheet)).unwrap_or_else(|| Design::propose(&sheet));
+        for remedy in &workspace.remedies {
+            if let Action::AddCovariate(name) = remedy
+                && sheet.columns.iter().any(|column| &column.name == name)
+                && !design.covariates.iter().chain(&design.variable).any(|used| used == name)
+            {
+                design.covariates.push(name.clone());
+            }
+        }
+        let offered = workspace.inputs();
+        let mut inputs = offered.clone();
+        // Sets that match one input poorly may suit another, so a run is left to say what is wrong with them.
+        inputs.retain(|&input, _| input == "sets" || survey.account(input).is_none_or(Result::is_ok));
+        Self { workspace, sheet, design, offered, inputs, scale: survey.scale, sparse: survey.sparse }
+    }
+
+    /// What is wanting for `need`, in words that follow "needs".
+    fn lack(&self, need: &Need) -> Option<String> {
+        let words = match need.0.as_str() {
+            "counts" if self.scale == Some(Scale::Log) => "read counts",
+            "variable" if self.design.variable.is_none() => "groups of samples",
+            "two_groups" if self.design.test.is_none() => "two groups of samples",
+            "samples" if !self.sheet.columns.is_empty() => return None,
+            _ => {
+                let input = need.input().filter(|input| !self.inputs.contains_key(input))?;
+                let label = Input::named(input).map_or(input, |input| input.label).to_lowercase();
+                let article = if input == "expression" { "an " } else { "a " };
+                let is_plural = label.ends_with('s') && !label.starts_with("table");
+                return Some(format!("{}{label}", if is_plural { "" } else { article }));
+            }
+        };
+        Some(words.into())
+    }
+
+    /// What `method` still needs, by its nearest way; `None` if it can run.
+    pub fn missing(&self, method: &Method) -> Option<String> {
+        let lacking = |needs: &Vec<Need>| needs.iter().filter_map(|need| self.lack(need)).collect::<Vec<_>>();
+        let ways = method.needs.iter().map(lacking);
+        let nearest = ways.min_by_key(Vec::len).filter(|lacking| !lacking.is_empty())?;
+        Some(format!("Needs {}", setwise_report::words::listed(nearest)))
+    }
+
+    /// The ways of running `method` that the data allow, each under the first input that it takes.
+    pub fn ways<'m>(&self, method: &'m Method) -> Vec<(&'m str, &'m [Need])> {
+        let met = method.needs.iter().filter(|needs| needs.iter().all(|need| self.lack(need).is_none()));
+        met.map(|needs| (needs.iter().find_map(Need::input).unwrap_or_default(), &needs[..])).collect()
+    }
+
+    /// The way in use, or the method's first if the data allow none.
+    pub fn way<'m>(&self, method: &'m Method) -> (&'m str, &'m [Need]) {
+        let ways = self.ways(method);
+        let chosen = ways.iter().find(|way| Some(way.0) == self.workspace.source.as_deref());
+        chosen.or(ways.first()).copied().unwrap_or(("", method.needs.first().map_or(&[], Vec::as_slice)))
+    }
+
+    /// The method in the form: the user's, or else the first that the data can answer.
+    pub fn method<'c>(&self, catalog: &'c Catalog) -> Option<&'c Method> {
+        let chosen = self.workspace.method.as_deref().and_then(|name| catalog.method(name));
+        chosen.or_else(|| questions::first_answerable(catalog, |method| self.missing(method).is_none()))
+    }
+
+    /// Whether `method`, run this way, works from the matrix.
+    pub fn reads_matrix(&self, method: &Method) -> bool {
+        self.way(method).1.iter().any(|need| need.input() == Some("expression"))
+    }
+
+    /// Whether `method`, run this way, can be given a design.
+    pub fn takes_design(&self, method: &Method) -> bool {
+        let reads_samples = self.reads_matrix(method) || self.way(method).0 == "scores";
+        reads_samples && (method.takes("variable") || method.takes("two_groups"))
+    }
+
+    /// Whether `method`, run this way, is a comparison, so that several can be shown side by side.
+    pub fn compares(&self, method: &Method) -> bool {
+        self.way(method).1.iter().any(|need| need.input().is_none())
+    }
+
+    /// The user's steps for `method`, or else those that suit it and the matrix.
+    pub fn steps(&self, method: &Method) -> Vec<Value> {
+        let automatic = || self.scale.map_or_else(Vec::new, |scale| prepare::automatic(method, scale, self.sparse));
+        self.workspace.prepare.get(&method.name).and_then(Value::as_array).cloned().unwrap_or_else(automatic)
+    }
+
+    /// The steps with the remedies around them.
+    fn all_steps(&self, method: &Method) -> Vec<Value> {
+        let remedies = &self.workspace.remedies;
+        let is_left_out =
+            |sample: &&String| remedies.iter().any(|it| matches!(it, Action::LeaveOut(name) if name == *sample));
+        let left_out: Vec<&String> = self.sheet.samples.iter().filter(is_left_out).collect();
+        let stays_counts = self.scale != Some(Scale::Log) && prepare::models_counts(method);
+        let center = remedies.contains(&Action::CenterSamples) && !stays_counts;
+        // Given no steps, this method takes the automatic ones itself, and then knows that it began with counts.
+        let prepares_itself = method.name == "compare_groups" && !self.workspace.prepare.contains_key(&method.name);
+        if prepares_itself && left_out.is_empty() && !center {
+            return Vec::new();
+        }
+        let first =
+            (!left_out.is_empty()).then(|| json!({ "step": "keep_samples", "names": left_out, "exclude": true }));
+        first.into_iter().chain(self.steps(method)).chain(center.then(|| json!({ "step": "center_samples" }))).collect()
+    }
+
+    fn inputs_for(&self, method: &Method) -> BTreeMap<&str, Vec<String>> {
+        let optional = method.uses.iter().filter(|need| need.0 != "sets" || self.workspace.optional_sets);
+        let mut wanted: Vec<&str> = self.way(method).1.iter().chain(optional).filter_map(Need::input).collect();
+        if wanted.contains(&"expression") || wanted.contains(&"scores") {
+            wanted.push("samples");
+        }
+        if !wanted.is_empty() {
+            wanted.extend(["chip", "lengths", "cytobands"]);
+        }
+        self.inputs
+            .iter()
+            .filter(|(input, _)| wanted.contains(input))
+            .map(|(&input, names)| (input, names.clone()))
+            .collect()
+    }
+
+    /// The recipes that `method` amounts to: one, or one for each comparison.
+    pub fn plan(&self, method: &Method) -> Vec<Planned> {
+        let mut analysis = json!({ "method": method.name });
+        let options = self.workspace.options.get(&method.name).and_then(Value::as_object);
+        options.into_iter().flatten().for_each(|(name, value)| analysis[name] = value.clone());
+        let inputs = self.inputs_for(method);
+        let has_samples = inputs.contains_key("expression") || inputs.contains_key("scores");
+        let mut recipe = self.workspace.recipe_with(inputs, analysis);
+        if has_samples {
+            recipe["labels"] = json!(self.workspace.labels_for(&self.sheet.samples));
+        }
+        if self.reads_matrix(method) {
+            recipe["prepare"] = self.all_steps(method).into();
+        }
+        if !self.takes_design(method) || self.design == Design::default() {
+            return vec![Planned { label: None, recipe }];
+        }
+        let comparisons = if self.compares(method) { self.workspace.comparisons } else { Comparisons::One };
+        let planned = |mut design: Design| {
+            design.restrict_to(method, &recipe["analysis"]);
+            let mut recipe = recipe.clone();
+            recipe["design"] = json!(design);
+            Planned { label: design.label(), recipe }
+        };
+        self.design.expand(comparisons, &self.sheet).into_iter().map(planned).collect()
+    }
+}
+
+impl Design {
+    /// Takes out the parts that a method would refuse.
+    fn restrict_to(&mut self, method: &Method, analysis: &Value) {
+        if !method.adjusts() {
+            (self.covariates, self.pair) = (Vec::new(), None);
+        }
+        if analysis["all_pairs"] == true {
+            (self.test, self.reference) = (None, None);
+        }
+    }
+}
+
+impl Method {
+    /// Whether its design may have covariates and pairs.
+    pub fn adjusts(&self) -> bool {
+        self.name != "network"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use setwise_data::Role;
+
+    use super::*;
+    use crate::testing::{files, sheet};
+
+    fn method(name: &str, needs: &[&str], uses: &str) -> Method {
+        let list = |needs: &str| needs.split_whitespace().map(|need| Need(need.into())).collect();
+        Method {
+            name: name.into(),
+            needs: needs.iter().copied().map(list).collect(),
+            uses: list(uses),
+            ..Method::default()
+        }
+    }
+
+    fn study(scale: Scale, change: impl FnOnce(&mut Workspace)) -> Situation {
+        let files = files(&[("x.tsv", Role::Expression), ("s.tsv", Role::Samples), ("list.txt", Role::Genes)]);
+        let mut workspace = Workspace { files, ..Workspace::default() };
+        change(&mut workspace);
+        let sheet = sheet(&[("group", "wt wt ko ko"), ("batch", "a b a b")]);
+        Situation::new(workspace, &Survey { scale: Some(scale), sheet, ..Survey::default() })
+    }
+
+    #[test]
+    fn counts_are_logged_for_a_method_that_needs_it_and_remedies_go_around_that() {
+        let remedies = [Action::CenterSamples, Action::LeaveOut("s2".into()), Action::AddCovariate("batch".into())];
+        let situation = study(Scale::Counts, |workspace| workspace.remedies = remedies.into());
+        let recipe = &situation.plan(&method("limma", &["log_expression variable"], ""))[0].recipe;
+        let steps: Vec<&Value> = recipe["prepare"].as_array().unwrap().iter().map(|step| &step["step"]).collect();
+        assert_eq!(steps, ["keep_samples", "filter_counts", "cpm", "center_samples"]);
+        assert_eq!(
+            recipe["design"],
+            json!({"variable": "group", "test": "ko", "reference": "wt", "covariates": ["batch"]})
+        );
+        assert_eq!(recipe["inputs"], json!({"expression": "x.tsv", "samples": "s.tsv"}));
+    }
+
+    #[test]
+    fn what_is_missing_is_named() {
+        let situation = study(Scale::Log, |_| {});
+        let missing = |needs| situation.missing(&method("m", &[needs], ""));
+        assert_eq!(missing("counts variable").unwrap(), "Needs read counts");
+        assert_eq!(missing("ranks second_ranks sets").unwrap(), "Needs ranked genes and a second ranking");
+        assert_eq!(missing("log_expression two_groups sets"), None);
+    }
+
+    #[test]
+    fn only_the_chosen_source_is_named() {
+        let ora = method("ora", &["genes sets", "expression variable sets"], "universe");
+        let recipe = |situation: Situation| situation.plan(&ora).remove(0).recipe;
+        assert_eq!(
+            recipe(study(Scale::Log, |_| {}))["inputs"],
+            json!({"genes": "list.txt", "sets": ["builtin:hallmark"]})
+        );
+        let from_matrix = recipe(study(Scale::Log, |workspace| workspace.source = Some("expression".into())));
+        assert!(from_matrix["inputs"]["genes"].is_null() && from_matrix["design"].is_object());
+    }
+
+    #[test]
+    fn an_adopted_recipe_is_planned_again_as_it_was() {
+        let gsva = method("gsva", &["expression sets"], "variable");
+        let first = study(Scale::Counts, |workspace| {
+            workspace.options.insert("gsva".into(), json!({ "tau": 2 }));
+            workspace.settings.insert("seed".into(), json!(7));
+            workspace.use_library("reactome", true);
+        });
+        let text = first.plan(&gsva)[0].recipe.to_string();
+        assert_eq!(study(Scale::Counts, |workspace| workspace.adopt(&text).unwrap()).plan(&gsva), first.plan(&gsva));
+    }
+}

@@ -1,0 +1,143 @@
+//! Which rows of a table are shown, in what order, and which of them are in view.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use setwise_report::{
+    Cell, Table, Values,
+    words::{grouped, rounded},
+};
+
+/// The column to sort by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sort {
+    /// Its place.
+    pub column: usize,
+    /// Whether the greatest comes first.
+    pub descending: bool,
+}
+
+impl Sort {
+    /// The order after a click on a header: rising, then falling, then the table's own.
+    pub fn after_click(before: Option<Self>, column: usize) -> Option<Self> {
+        match before.filter(|sort| sort.column == column) {
+            None => Some(Self { column, descending: false }),
+            Some(sort) => (!sort.descending).then_some(Self { column, descending: true }),
+        }
+    }
+}
+
+/// Every row in that order, with missing values last and ties as they were.
+pub fn sorted(table: &Table, sort: Option<Sort>) -> Vec<usize> {
+    let mut rows: Vec<usize> = (0..table.rows()).collect();
+    let Some(Sort { column, descending }) = sort else { return rows };
+    let values = &table.columns[column].values;
+    rows.sort_by(|&a, &b| {
+        let order = match (values.cell(a), values.cell(b)) {
+            (Cell::Number(a), Cell::Number(b)) => a.total_cmp(&b),
+            (Cell::Text(a), Cell::Text(b)) => a.bytes().map(fold).cmp(b.bytes().map(fold)),
+            (a, b) => return (a == Cell::Missing).cmp(&(b == Cell::Missing)),
+        };
+        if descending { order.reverse() } else { order }
+    });
+    rows
+}
+
+/// Letter case is ignored, and an underscore is a space.
+fn fold(byte: u8) -> u8 {
+    if byte == b'_' { b' ' } else { byte.to_ascii_lowercase() }
+}
+
+/// Those of `rows` whose text holds every word of `search`, or whose set is among `sets`. Lists of genes are not
+/// searched: `sets` says exactly which sets hold a gene.
+pub fn matching(table: &Table, rows: &[usize], search: &str, sets: &[String]) -> Vec<usize> {
+    let search: Vec<u8> = search.bytes().map(fold).collect();
+    let words: Vec<&[u8]> = search.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).collect();
+    let sets: BTreeSet<&str> = sets.iter().map(String::as_str).collect();
+    let searched = table.columns.iter().filter(|column| !GENE_LISTS.contains(&column.name.as_str()));
+    let texts: Vec<&Values> =
+        searched.map(|column| &column.values).filter(|it| matches!(it, Values::Text(_))).collect();
+    let holds = |row: usize, word: &[u8]| {
+        let within = |text: &str| text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word));
+        texts.iter().any(|values| matches!(values.cell(row), Cell::Text(text) if within(text)))
+    };
+    let is_listed = |row| !sets.is_empty() && text(table, "set", row).is_some_and(|set| sets.contains(set));
+    rows.iter().copied().filter(|&row| words.iter().all(|word| holds(row, word)) || is_listed(row)).collect()
+}
+
+/// The columns that hold a list of genes.
+pub const GENE_LISTS: [&str; 2] = ["leading_edge", "genes"];
+
+/// The text in one cell.
+pub fn text<'t>(table: &'t Table, column: &str, row: usize) -> Option<&'t str> {
+    if let Cell::Text(text) = table.values(column)?.cell(row) { Some(text) } else { None }
+}
+
+/// The set, gene and sample that a row is about.
+pub fn subjects(table: &Table, row: usize) -> Vec<(&'static str, &str)> {
+    ["set", "gene", "sample"].into_iter().filter_map(|name| Some((name, text(table, name, row)?))).collect()
+}
+
+/// A cell for reading: three digits, and no more text than could be seen.
+pub fn display(cell: Cell) -> String {
+    match cell {
+        Cell::Missing => "–".into(),
+        Cell::Number(number) if number.fract() == 0.0 && (0.0..1e9).contains(&number) => grouped(number as usize),
+        Cell::Number(number) => rounded(number),
+        Cell::Text(text) => text.chars().take(200).collect(),
+    }
+}
+
+/// The left edge of each column in pixels, and then the right edge of the last.
+pub fn column_edges(table: &Table) -> Vec<f64> {
+    let width = |column: &setwise_report::Column| {
+        let content = match &column.values {
+            Values::Numbers(_) => 50.0,
+            Values::Text(texts) => texts.iter().take(200).flatten().map(|text| text_width(text)).fold(0.0, f64::max),
+        };
+        (content.max(text_width(&column.name) + 14.0) + 20.0).min(290.0).round()
+    };
+    let edges = table.columns.iter().scan(0.0, |edge, column| {
+        *edge += width(column);
+        Some(*edge)
+    });
+    [0.0].into_iter().chain(edges).collect()
+}
+
+fn text_width(text: &str) -> f64 {
+    text.chars().take(60).map(|letter| if letter.is_uppercase() { 8.6 } else { 7.2 }).sum()
+}
+
+/// The columns after the first, which stays in place, that reach into `left..right`.
+pub fn columns_in_view(edges: &[f64], left: f64, right: f64) -> Range<usize> {
+    let first = edges.partition_point(|&edge| edge <= left).saturating_sub(1).max(1);
+    first..edges.partition_point(|&edge| edge < right).min(edges.len() - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn table() -> Table {
+        let table = Table::new("sets", "").text("set", ["TNFA_SIGNALING", "apoptosis", "P53_PATHWAY"]);
+        table.numbers("p", [0.5, f64::NAN, 0.01]).text("leading_edge", ["TP53BP1", "", ""])
+    }
+
+    #[test]
+    fn missing_values_come_last_either_way() {
+        let order = |column, descending| sorted(&table(), Some(Sort { column, descending }));
+        assert_eq!([order(1, false), order(1, true), order(0, false)], [[2, 0, 1], [0, 2, 1], [1, 2, 0]]);
+    }
+
+    #[test]
+    fn a_search_finds_words_in_any_order_and_the_sets_of_a_gene() {
+        assert_eq!(matching(&table(), &[0, 1, 2], "signal tnfa", &[]), [0]);
+        assert_eq!(matching(&table(), &[2, 1, 0], "TP53", &["apoptosis".into()]), [1]);
+        assert_eq!(matching(&table(), &[2, 1, 0], " ", &[]), [2, 1, 0]);
+    }
+
+    #[test]
+    fn only_columns_in_view_are_drawn() {
+        let edges = [0.0, 200.0, 300.0, 400.0, 500.0, 600.0];
+        assert_eq!([columns_in_view(&edges, 0.0, 350.0), columns_in_view(&edges, 450.0, 900.0)], [1..3, 3..5]);
+    }
+}

@@ -1,0 +1,92 @@
+//! The main tables of several runs, joined into one.
+
+use std::collections::BTreeMap;
+
+use setwise_report::{Cell, Report, Table, Values};
+
+use crate::rows;
+
+/// The columns that give a row's direction, the preferred first.
+const EFFECTS: [&str; 4] = ["effect", "nes", "statistic", "z"];
+
+/// A run's first table that tests sets or genes, with which of the two it is.
+pub fn tested(report: &Report) -> Option<(&'static str, &Table)> {
+    report.tables.iter().find_map(|table| {
+        let key = ["set", "gene"].into_iter().find(|key| matches!(table.values(key), Some(Values::Text(_))))?;
+        (matches!(table.values("p"), Some(Values::Numbers(_))) && table.values("sample").is_none())
+            .then_some((key, table))
+    })
+}
+
+fn number(table: &Table, column: &str, row: Option<usize>) -> f64 {
+    match table.values(column).zip(row).map(|(values, row)| values.cell(row)) {
+        Some(Cell::Number(number)) => number,
+        _ => f64::NAN,
+    }
+}
+
+/// The effect; where a table gives only a direction, 1 or -1.
+fn effect(table: &Table, row: Option<usize>) -> f64 {
+    if let Some(column) = EFFECTS.into_iter().find(|&column| table.values(column).is_some()) {
+        return number(table, column, row);
+    }
+    match row.and_then(|row| rows::text(table, "direction", row).or(rows::text(table, "list", row))) {
+        Some("down") => -1.0,
+        Some("up") => 1.0,
+        _ => f64::NAN,
+    }
+}
+
+/// A row for everything that any run tested, the smallest p first, with each run's columns under its label. Runs that
+/// test another kind of thing than the first are left out; `None` if fewer than two remain.
+pub fn join(runs: &[(String, &Report)]) -> Option<Table> {
+    let runs: Vec<_> = runs.iter().filter_map(|(label, report)| Some((label, tested(report)?))).collect();
+    let key = runs.first()?.1.0;
+    let runs: Vec<(&String, &Table)> = runs.iter().filter(|run| run.1.0 == key).map(|run| (run.0, run.1.1)).collect();
+    let mut places: BTreeMap<&str, Vec<Option<usize>>> = BTreeMap::new();
+    for (run, (_, table)) in runs.iter().enumerate() {
+        for (name, row) in (0..table.rows()).filter_map(|row| Some((rows::text(table, key, row)?, row))) {
+            // A set that was tested against several lists is shown by its best.
+            let place = &mut places.entry(name).or_insert_with(|| vec![None; runs.len()])[run];
+            if place.is_none() || number(table, "p", Some(row)) < number(table, "p", *place) {
+                *place = Some(row);
+            }
+        }
+    }
+    let least =
+        |rows: &[Option<usize>]| runs.iter().zip(rows).map(|(run, &row)| number(run.1, "p", row)).fold(2.0, f64::min);
+    let mut joined: Vec<_> = places.into_iter().map(|(name, rows)| (least(&rows), name, rows)).collect();
+    joined.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+    let mut all = Table::new("side_by_side", "Every run side by side").text(key, joined.iter().map(|row| row.1));
+    for (run, (label, table)) in runs.iter().enumerate() {
+        let rows = || joined.iter().map(|row| row.2[run]);
+        if table.values("verdict").is_some() {
+            all = all.optional_text(&format!("{label}: verdict"), rows().map(|row| rows::text(table, "verdict", row?)));
+        }
+        all = all.numbers(&format!("{label}: effect"), rows().map(|row| effect(table, row)));
+        for column in ["p", "p_adjusted"] {
+            all = all.numbers(&format!("{label}: {column}"), rows().map(|row| number(table, column, row)));
+        }
+    }
+    (runs.len() > 1).then_some(all)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_are_joined_by_name_with_the_best_first() {
+        let report = |table| Report { tables: vec![table], ..Report::default() };
+        let first =
+            report(Table::new("sets", "").text("set", ["A", "B"]).numbers("nes", [1.5, -2.0]).numbers("p", [0.2, 0.3]));
+        let second = report(Table::new("sets", "").text("set", ["B"]).text("direction", ["down"]).numbers("p", [0.01]));
+        let joined = join(&[("x".into(), &first), ("y".into(), &second)]).unwrap().to_tsv();
+        assert_eq!(
+            joined.lines().skip(1).collect::<Vec<_>>(),
+            ["B\t-2\t0.3\tNA\t-1\t0.01\tNA", "A\t1.5\t0.2\tNA\tNA\tNA\tNA"]
+        );
+        assert_eq!(join(&[("x".into(), &first), ("y".into(), &Report::default())]), None);
+    }
+}

@@ -1,0 +1,216 @@
+//! Everything that the user has chosen. It is saved in a project file.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use setwise_data::{SampleSheet, SheetColumn};
+use setwise_report::{Action, Error, Result};
+
+use crate::{Comparisons, Design, Files, form::items, groups::Grouping};
+
+/// Values that add to or replace the sheet's: column, then sample, then value.
+pub type Labels = BTreeMap<String, BTreeMap<String, Option<String>>>;
+
+const DEFAULT_LIBRARY: &str = "hallmark";
+/// The fields of a recipe that the page passes on as they are.
+pub(crate) const SETTINGS: [&str; 2] = ["match", "seed"];
+
+/// The state of the forms. Wherever a choice is `None`, the page makes it from the data.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Workspace {
+    /// The user's files.
+    pub files: Files,
+    /// The built-in libraries to use.
+    pub libraries: Option<Vec<String>>,
+    /// Groups made on the page.
+    pub labels: Labels,
+    /// What to compare.
+    pub design: Option<Design>,
+    /// Which pairs of levels to compare.
+    pub comparisons: Comparisons,
+    /// The method.
+    pub method: Option<String>,
+    /// The input to work from, where the method could take any of several.
+    pub source: Option<String>,
+    /// Whether a method that can do without gene sets is given them.
+    pub optional_sets: bool,
+    /// The options that the user changed, by method.
+    pub options: Map<String, Value>,
+    /// The steps that prepare the matrix, by method.
+    pub prepare: Map<String, Value>,
+    /// The answers to findings that the user accepted.
+    pub remedies: Vec<Action>,
+    /// The recipe's `match` and `seed`, if changed.
+    pub settings: Map<String, Value>,
+}
+
+impl Workspace {
+    /// The text that a project file holds.
+    pub fn to_json(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+
+    /// The workspace of a project that holds `files`. One saved without a page gets the forms of its last recipe.
+    pub fn reopen(text: &str, files: &[&str], last_recipe: Option<&str>) -> Result<Self> {
+        if text.is_empty() {
+            let mut workspace = Self::default();
+            files.iter().for_each(|name| workspace.files.add(name));
+            return last_recipe.map_or(Ok(()), |recipe| workspace.adopt(recipe)).map(|()| workspace);
+        }
+        let refusal = |error| Error::new(format!("The project's forms cannot be read: {error}."), "Use another copy.");
+        Self::deserialize(&serde_json::from_str::<Value>(text).map_err(refusal)?).map_err(refusal)
+    }
+
+    /// The built-in libraries in use: Hallmark, unless the user brought sets or chose otherwise.
+    pub fn libraries(&self) -> Vec<String> {
+        let default = || if self.files.inputs().contains_key("sets") { vec![] } else { vec![DEFAULT_LIBRARY.into()] };
+        self.libraries.clone().unwrap_or_else(default)
+    }
+
+    /// Turns a library on or off.
+    pub fn use_library(&mut self, name: &str, used: bool) {
+        let mut libraries = self.libraries();
+        libraries.retain(|known| known != name);
+        libraries.extend(used.then(|| name.into()));
+        self.libraries = Some(libraries);
+    }
+
+    /// The files and libraries of each input.
+    pub fn inputs(&self) -> BTreeMap<&'static str, Vec<String>> {
+        let mut inputs = self.files.inputs();
+        for library in self.libraries() {
+            inputs.entry("sets").or_default().push(format!("builtin:{library}"));
+        }
+        inputs
+    }
+
+    /// Adds a column made on the page, and compares by it.
+    pub fn add_groups(&mut self, column: &str, sheet: &SampleSheet, groups: Grouping) {
+        self.labels.insert(column.into(), sheet.samples.iter().cloned().zip(groups).collect());
+        self.design = Some(Design::on(&self.labelled(sheet), column));
+    }
+
+    /// The groups made on the page and the corrected labels, for those of `samples` that they name.
+    pub(crate) fn labels_for(&self, samples: &[String]) -> Labels {
+        let mut labels = self.labels.clone();
+        for remedy in &self.remedies {
+            if let Action::Relabel { column, sample, value } = remedy {
+                labels.entry(column.clone()).or_default().insert(sample.clone(), Some(value.clone()));
+            }
+        }
+        for values in labels.values_mut() {
+            *values = samples.iter().filter_map(|sample| values.remove_entry(sample)).collect();
+        }
+        labels.retain(|_, values| !values.is_empty());
+        labels
+    }
+
+    /// The sheet as an analysis will see it.
+    pub fn labelled(&self, sheet: &SampleSheet) -> SampleSheet {
+        let mut sheet = sheet.clone();
+        for (name, labels) in self.labels_for(&sheet.samples) {
+            let place = sheet.columns.iter().position(|column| column.name == name).unwrap_or_else(|| {
+                sheet.columns.push(SheetColumn { name, values: vec![None; sheet.samples.len()] });
+                sheet.columns.len() - 1
+            });
+            for (value, sample) in sheet.columns[place].values.iter_mut().zip(&sheet.samples) {
+                if let Some(label) = labels.get(sample) {
+                    value.clone_from(label);
+                }
+            }
+        }
+        sheet
+    }
+
+    /// Accepts a remedy, or takes it back.
+    pub fn toggle(&mut self, remedy: &Action) {
+        match self.remedies.iter().position(|known| known == remedy) {
+            Some(place) => drop(self.remedies.remove(place)),
+            None => self.remedies.push(remedy.clone()),
+        }
+    }
+
+    /// Fills in the forms from a recipe, which may be partial. Its files need not have arrived.
+    pub fn adopt(&mut self, recipe: &str) -> Result<()> {
+        let refusal = |error| Error::new(format!("The recipe cannot be read: {error}."), "Correct it and try again.");
+        let recipe: Value = serde_json::from_str(recipe.trim_start_matches('\u{feff}')).map_err(refusal)?;
+        let mut next = self.clone();
+        for (field, value) in recipe.as_object().into_iter().flatten() {
+            match field.as_str() {
+                "inputs" => next.adopt_inputs(value),
+                "files" => next.files.corrections = Deserialize::deserialize(value).map_err(refusal)?,
+                "labels" => next.labels = Deserialize::deserialize(value).map_err(refusal)?,
+                "design" => next.design = Deserialize::deserialize(value).map_err(refusal)?,
+                "analysis" => next.adopt_analysis(value, recipe.get("prepare")),
+                "prepare" => {}
+                "format" if value == 1 => {}
+                setting if SETTINGS.contains(&setting) => drop(next.settings.insert(field.clone(), value.clone())),
+                _ => {
+                    let cause = format!("The recipe has \"{field}\": {value}, which this release does not know.");
+                    return Err(Error::new(cause, "Correct it, or use a newer release of Setwise."));
+                }
+            }
+        }
+        *self = Self { comparisons: Comparisons::One, remedies: Vec::new(), source: None, ..next };
+        Ok(())
+    }
+
+    fn adopt_inputs(&mut self, inputs: &Value) {
+        for (input, names) in inputs.as_object().into_iter().flatten() {
+            let names = items(names).iter().filter_map(Value::as_str);
+            if input == "sets" {
+                self.libraries =
+                    Some(names.clone().filter_map(|name| Some(name.strip_prefix("builtin:")?.into())).collect());
+                self.optional_sets = true;
+            }
+            names.filter(|name| !name.starts_with("builtin:")).for_each(|name| self.files.choose(name, input));
+        }
+    }
+
+    fn adopt_analysis(&mut self, analysis: &Value, prepare: Option<&Value>) {
+        let (Some(method), Some(options)) = (analysis["method"].as_str(), analysis.as_object()) else { return };
+        let mut options = options.clone();
+        options.remove("method");
+        self.options.insert(method.into(), options.into());
+        self.prepare.remove(method);
+        self.prepare.extend(prepare.map(|steps| (method.into(), steps.clone())));
+        self.method = Some(method.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use setwise_data::Role;
+
+    use super::*;
+    use crate::testing::{files, sheet};
+
+    #[test]
+    fn hallmark_stands_in_until_the_user_brings_sets() {
+        assert_eq!(Workspace::default().inputs()["sets"], ["builtin:hallmark"]);
+        let mut workspace = Workspace { files: files(&[("lab.gmt", Role::Sets)]), ..Workspace::default() };
+        assert_eq!(workspace.inputs()["sets"], ["lab.gmt"]);
+        workspace.use_library("reactome", true);
+        assert_eq!(workspace.inputs()["sets"], ["lab.gmt", "builtin:reactome"]);
+    }
+
+    #[test]
+    fn labels_of_other_samples_are_left_behind() {
+        let (mut workspace, first) = (Workspace::default(), sheet(&[("sex", "M F")]));
+        workspace.add_groups("group", &first, vec![Some("a".into()), None]);
+        workspace.toggle(&Action::Relabel { column: "sex".into(), sample: "s1".into(), value: "F".into() });
+        assert_eq!(workspace.labelled(&first), sheet(&[("sex", "F F"), ("group", "a NA")]));
+        assert!(workspace.labels_for(&["other".into()]).is_empty());
+    }
+
+    #[test]
+    fn a_recipe_that_cannot_be_read_changes_nothing() {
+        let mut workspace = Workspace::default();
+        assert!(
+            workspace.adopt(r#"{"analysis": {"method": "gsva"}, "desing": {}}"#).unwrap_err().cause.contains("desing")
+        );
+        assert_eq!(workspace, Workspace::default());
+    }
+}
