@@ -2,9 +2,15 @@
 
 import { ask } from "./runtime/engine.js";
 import { extras } from "./runtime/extras.js";
+import * as page from "./runtime/page.js";
 
 const { js = "", wasm = "" } = document.getElementById("boot")?.dataset ?? {};
-// The page's wasm finds the engine here.
-Object.assign(globalThis, { setwiseEngine: { ask, extras } });
-const { default: start } = await import(js);
-await start({ module_or_path: wasm });
+// The page's wasm finds the engine and its helpers here.
+Object.assign(globalThis, { setwiseEngine: { ask, extras }, setwisePage: page });
+try {
+  const { default: start } = await import(js);
+  await start({ module_or_path: wasm });
+} catch (error) {
+  page.reportCrash(String(error));
+}
+document.getElementById("loading")?.remove();

@@ -1,3 +1,18 @@
-//! The page.
+//! The page: data, a question, and results. What has a right answer is in `setwise-model`; numerics are in the workers.
+//!
+//! [`state::App`] holds all state and every way to change it. The other modules are views of it, each a plain function.
 
-fn main() {}
+mod browser;
+mod data;
+mod engine;
+mod examples;
+mod question;
+mod results;
+mod shell;
+mod state;
+mod widgets;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| browser::report_crash(&panic.to_string())));
+    leptos::mount::mount_to_body(|| shell::view(state::App::new()));
+}

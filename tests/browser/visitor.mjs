@@ -1,0 +1,117 @@
+// A person at the page, for its tests and its screenshots.
+
+import fs from "node:fs";
+import path from "node:path";
+import { root } from "./support.mjs";
+
+/** The path of one of the examples' files. */
+export const example = (name) => path.join(root, "web/assets/examples", name);
+
+/** A file made of text, for `add`. */
+export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+const asFile = (file) => (typeof file === "string" ? textFile(path.basename(file), fs.readFileSync(file)) : file);
+
+export class Visitor {
+  /** What the page logged or threw that it should not have. */
+  errors = [];
+
+  static async arrive(browser, site, options = {}) {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block", ...options });
+    const visitor = new Visitor(page);
+    page.setDefaultTimeout(90_000);
+    page.on("pageerror", (error) => visitor.errors.push(String(error)));
+    page.on("console", (message) => message.type() === "error" && visitor.errors.push(message.text()));
+    await page.goto(site.url);
+    await page.getByRole("heading", { level: 1 }).waitFor();
+    return visitor;
+  }
+
+  constructor(page) {
+    this.page = page;
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  press(name) {
+    return this.button(name).first().click();
+  }
+
+  field(label) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  /** Types in a field, and leaves it. */
+  async enter(label, text) {
+    await this.field(label).fill(text);
+    await this.field(label).blur();
+  }
+
+  unfold(summary) {
+    return this.page.locator("summary", { hasText: summary }).first().click();
+  }
+
+  text(selector) {
+    return this.page.locator(selector).first().innerText();
+  }
+
+  /** Waits until nothing is being read or run. */
+  async settle() {
+    await this.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+    await this.page.locator(".activity").first().waitFor({ state: "detached" });
+  }
+
+  /** Chooses files, each a path or a `textFile`. */
+  async add(...files) {
+    await this.page.locator("input[type=file]").setInputFiles(files.map(asFile));
+    await this.settle();
+  }
+
+  /** Drops files on the window. */
+  async drop(...files) {
+    const sent = files.map(asFile).map(({ name, buffer }) => [name, buffer.toString("base64")]);
+    await this.page.evaluate((sent) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of sent) dataTransfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, sent);
+  }
+
+  async openExample(title) {
+    await this.press(new RegExp(`^${title}`));
+    await this.page.locator(".file .account").first().waitFor();
+    await this.settle();
+  }
+
+  async choose(question) {
+    await this.press("Question");
+    await this.page.locator(".entry", { hasText: question }).click();
+  }
+
+  /** Presses a button that starts a run, and returns the finding. */
+  async run(button = "Run") {
+    await this.press(button);
+    await this.settle();
+    const refusal = this.page.locator(".notice.refused");
+    if (await refusal.count()) throw new Error(await refusal.innerText());
+    return this.text(".summary");
+  }
+
+  /** Waits for the figure on show to be painted, and returns its text alternative. */
+  async figure(title = "") {
+    return this.page.locator(`canvas[style][aria-label*=${JSON.stringify(title || " ")}]`).getAttribute("aria-label");
+  }
+
+  /** The first cell of each row in view. */
+  keys() {
+    return this.page.locator('[role=gridcell][aria-colindex="1"]').allInnerTexts();
+  }
+
+  /** Presses a button that saves a file, and returns the file. */
+  async save(button) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+    return textFile(download.suggestedFilename(), fs.readFileSync(await download.path()));
+  }
+}

@@ -1,0 +1,48 @@
+//! The first part of the page: the user's files, the gene sets, and groups made without a sheet.
+
+mod file_card;
+mod groups;
+mod intake;
+mod libraries;
+mod welcome;
+
+use leptos::prelude::*;
+use setwise_model::questions::CHECK_SAMPLES;
+use setwise_report::Level;
+
+use crate::{
+    state::{App, Step},
+    widgets::{button, div, dynamic, each, fold, keyed, main_button, notes, title, when},
+};
+
+pub use libraries::picker as library_picker;
+
+pub fn view(app: App) -> AnyView {
+    let is_empty = move || app.workspace.read().files.list.is_empty();
+    keyed(move || is_empty().to_string(), move |_| if is_empty() { welcome::view(app) } else { loaded(app) })
+}
+
+fn loaded(app: App) -> AnyView {
+    let has_matrix = move || app.survey.read().scale.is_some();
+    let names = move || app.workspace.read().files.list.iter().map(|file| file.name.clone()).collect();
+    let has_notes = move || app.survey.read().notes.iter().any(|note| note.level == Level::Info);
+    let notes_of = move |level| dynamic(move || notes(&app.survey.read().notes, level));
+    let files = vec![
+        each(names, move |name| file_card::view(app, name)),
+        notes_of(Level::Warning),
+        when(has_notes, move || fold("How the files were read", move || notes_of(Level::Info))),
+        intake::drop_zone(app, "Drop more files here"),
+        fold("Paste a gene list", move || intake::paste(app)),
+        when(has_matrix, move || groups::view(app)),
+    ];
+    let actions = vec![
+        button("quiet", "Remove all", move || app.start_over()),
+        when(
+            move || has_matrix() && app.is_ready(),
+            move || button("", "Check my samples", move || app.run_method(CHECK_SAMPLES)),
+        ),
+        main_button("Choose a question".into(), true.into(), move || app.go(Step::Question)),
+    ];
+    let heading = div("heading", vec![title("Your data"), div("actions", actions)]);
+    div("part", vec![heading, div("columns data", vec![div("stack", files), libraries::view(app)])])
+}

@@ -1,0 +1,46 @@
+//! The examples. `web/assets/examples/CREDITS.md` has their sources and licences.
+
+/// A public data set, with the question that suits it.
+pub struct Example {
+    /// Its files are `NAME.tsv.gz` and `NAME-samples.tsv`.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub about: &'static str,
+    pub credit: &'static str,
+    /// A partial recipe that fills in the forms.
+    pub preset: &'static str,
+}
+
+pub static EXAMPLES: [Example; 4] = [
+    Example {
+        name: "all",
+        title: "Leukaemia subtypes",
+        about: "Microarrays of 79 patients, with and without BCR/ABL.",
+        credit: "Chiaretti et al. 2004",
+        preset: "{}",
+    },
+    Example {
+        name: "androgen",
+        title: "Androgen response",
+        about: "RNA-seq counts of prostate cancer cells, treated or not.",
+        credit: "Li et al. 2008",
+        preset: "{}",
+    },
+    Example {
+        name: "influenza",
+        title: "Influenza challenge",
+        about: "Paired blood samples, before and after infection.",
+        credit: "Huang et al. 2011",
+        preset: "{}",
+    },
+    Example {
+        name: "tissues",
+        title: "Four tissues",
+        about: "RNA-seq counts: where do fat and blood fall between heart and muscle?",
+        credit: "Illumina Human BodyMap 2.0",
+        preset: r#"{
+            "design": { "variable": "tissue", "test": "heart", "reference": "skeletal_muscle" },
+            "analysis": { "method": "projection" }
+        }"#,
+    },
+];

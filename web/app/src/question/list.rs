@@ -1,0 +1,43 @@
+//! The questions, each saying what it is missing.
+
+use leptos::prelude::*;
+use setwise_model::{
+    Method,
+    questions::{self, Question, SECTIONS},
+};
+
+use crate::{
+    state::App,
+    widgets::{div, dynamic, nothing, section, span, switch},
+};
+
+pub fn view(app: App) -> AnyView {
+    let catalog = app.catalog.get().unwrap_or_default();
+    let all = questions::all(&catalog);
+    let part = |heading: &'static str| {
+        section(
+            "",
+            heading,
+            all.iter().filter(|question| question.section == heading).map(|it| entry(app, it)).collect(),
+        )
+    };
+    div("questions", SECTIONS.map(part).into())
+}
+
+fn entry(app: App, question: &Question) -> AnyView {
+    let methods = StoredValue::new(question.methods.iter().copied().cloned().collect::<Vec<Method>>());
+    // The first of its methods that can run; failing that, the shortest account of what is missing.
+    let best = Memo::new(move |_| {
+        let (situation, methods) = (app.situation.read(), methods.read_value());
+        let runnable = methods.iter().find(|method| situation.missing(method).is_none());
+        let nearest = methods.iter().filter_map(|method| situation.missing(method)).min_by_key(String::len);
+        (runnable.unwrap_or(&methods[0]).name.clone(), nearest.filter(|_| runnable.is_none()))
+    });
+    let is_chosen = Signal::derive(move || methods.read_value().iter().any(|it| it.name == app.method.read().name));
+    let missing =
+        dynamic(move || best.get().1.filter(|_| app.is_ready()).map_or_else(nothing, |text| span("missing", text)));
+    switch("entry", vec![span("text", question.text), missing].into_any(), is_chosen, move || {
+        app.choose_method(&best.get().0);
+        crate::browser::reveal(".form");
+    })
+}

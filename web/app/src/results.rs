@@ -1,0 +1,129 @@
+//! The third part of the page: the list of runs, and the one on show.
+
+mod account;
+mod canvas;
+mod chosen_set;
+mod controls;
+mod figures;
+mod findings;
+mod grid;
+mod save_figure;
+mod tables;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use setwise_model::{changes, rows, side_by_side};
+use setwise_report::Level;
+
+use crate::{
+    state::{App, Run, Step},
+    widgets::{
+        Bound, Field, Options, button, div, each, group, keyed, notes, nothing, paragraph, sign_button, span, switch,
+        title, when,
+    },
+};
+
+/// A run on show, as a handle that views can copy.
+#[derive(Clone, Copy)]
+struct Shown {
+    app: App,
+    run: StoredValue<Arc<Run>>,
+}
+
+impl Shown {
+    fn run(self) -> Arc<Run> {
+        self.run.get_value()
+    }
+}
+
+pub fn view(app: App) -> AnyView {
+    let numbers = move || app.runs.read().iter().rev().map(|run| run.number.to_string()).collect();
+    let list = move || {
+        group("runs", "Runs", vec![each(numbers, move |number| listed(app, number.parse().unwrap_or_default()))])
+    };
+    // While a run is under way the last result is dimmed, so that it is not taken for the new one.
+    let class = move || if app.running.read().is_some() { "stale" } else { "" };
+    let key = move || app.shown_run().map_or_else(|| class().into(), |run| run.number.to_string());
+    let body = keyed(key, move |_| app.shown_run().map_or_else(|| empty(app), |run| result(app, run)));
+    div(
+        "part wide",
+        vec![when(move || !app.runs.read().is_empty(), list), view! { <div class=class>{body}</div> }.into_any()],
+    )
+}
+
+fn empty(app: App) -> AnyView {
+    if app.running.read().is_some() {
+        return div("empty", vec![title("Working on it"), paragraph("", "The analysis is running on this computer.")]);
+    }
+    let has_files = !app.workspace.read().files.list.is_empty();
+    let (label, step) = if has_files { ("Choose a question", Step::Question) } else { ("Add your data", Step::Data) };
+    let about = paragraph("", "Each analysis that you run is kept here, with its tables and figures.");
+    div("empty", vec![title("No results yet"), about, button("primary", label, move || app.go(step))])
+}
+
+fn listed(app: App, number: usize) -> AnyView {
+    let label = app.run(number).map(|run| run.label.clone()).unwrap_or_default();
+    let is_shown = Signal::derive(move || app.shown_run().is_some_and(|run| run.number == number));
+    let content = vec![span("number", number.to_string()), span("", label)].into_any();
+    switch("chip", content, is_shown, move || app.shown.set(number))
+}
+
+fn result(app: App, run: Arc<Run>) -> AnyView {
+    select_leading(app, &run);
+    let (shown, report) = (Shown { app, run: StoredValue::new(Arc::clone(&run)) }, &run.report);
+    let heading = div("heading", vec![title(&run.label), actions(shown)]);
+    let finding =
+        vec![paragraph("summary", report.summary.clone()), changed(shown), notes(&report.notes, Level::Warning)];
+    let left = div("stack", vec![tables::view(shown), chosen_set::view(shown)]);
+    let explore = div("columns explore", vec![left, figures::view(shown)]);
+    div("stack result", vec![heading, div("finding", finding), findings::view(shown), explore, account::view(shown)])
+}
+
+/// Chooses what the first row is about, unless the table has what is already chosen.
+fn select_leading(app: App, run: &Run) {
+    let Some(table) = run.report.tables.first().filter(|table| table.rows() > 0) else { return };
+    for (setting, leading) in rows::subjects(table, 0).into_iter().filter(|subject| subject.0 != "sample") {
+        let chosen = app.selected.read().get(setting).cloned();
+        if !(0..table.rows()).any(|row| rows::text(table, setting, row) == chosen.as_deref()) {
+            app.select(setting, leading);
+        }
+    }
+}
+
+fn actions(shown: Shown) -> AnyView {
+    let (app, number) = (shown.app, shown.run().number);
+    let kind = |run: &Run| side_by_side::tested(&run.report).map(|tested| tested.0);
+    let others = Signal::derive(move || {
+        let (own, runs) = (kind(&shown.run()), app.runs.read());
+        let alike = runs.iter().filter(|run| run.number != number && own.is_some() && kind(run) == own);
+        let named = alike.map(|run| (run.number.to_string(), format!("{}. {}", run.number, run.label)));
+        [(String::new(), "Compare with…".into())].into_iter().chain(named).collect::<Options>()
+    });
+    let compare = Bound::new(String::new, move |other| app.compare([other.parse().unwrap_or_default(), number]));
+    let send = move || _ = app.send.get().inspect(|send| send.run(shown.run()));
+    let actions = vec![
+        when(move || others.read().len() > 1, move || Field::new("Compare with another run").select(others, compare)),
+        button("", "Save report", move || app.save_report(shown.run())),
+        when(move || app.send.read().is_some(), move || button("primary", "Send to this page", send)),
+        sign_button("×", "Remove this run", move || app.remove_run(number)),
+    ];
+    div("actions", actions)
+}
+
+/// How this run differs from the last of its kind, and what that one found.
+fn changed(shown: Shown) -> AnyView {
+    let (run, runs) = (shown.run(), shown.app.runs.read());
+    let same_data = |other: &Run| other.completed["inputs"]["expression"] == run.completed["inputs"]["expression"];
+    let earlier = runs.iter().rfind(|other| other.number < run.batch && other.label == run.label && same_data(other));
+    let Some(earlier) = earlier.filter(|_| !run.is_side_by_side()) else { return nothing() };
+    let phrases = changes::between(&earlier.completed, &run.completed);
+    if phrases.is_empty() {
+        return nothing();
+    }
+    let before = match earlier.report.summary == run.report.summary {
+        true => "The finding is the same.".into(),
+        false => format!("That run found: {}", earlier.report.summary),
+    };
+    paragraph("changed", format!("Changed since run {}: {}. {before}", earlier.number, phrases.join("; ")))
+}

@@ -1,0 +1,77 @@
+//! The chosen set: what it is, its genes to copy, and the questions that follow from it.
+
+use leptos::{prelude::*, task::spawn_local};
+use setwise_data::SetCard;
+use setwise_model::rows;
+use setwise_protocol::{Reply, Request};
+use setwise_report::{Result, words::count};
+
+use super::Shown;
+use crate::{
+    state::{App, Run},
+    widgets::{button, div, dynamic, group, live, nothing, paragraph, refusal, section, span},
+};
+
+const FOLLOW_UPS: [(&str, &str); 2] =
+    [("split_overlap", "Which one carries the signal?"), ("set_pca", "Do these genes move together?")];
+
+pub fn view(shown: Shown) -> AnyView {
+    let (app, run) = (shown.app, shown.run());
+    if !run.has_sets() || !run.report.tables.iter().any(|table| table.values("set").is_some() && table.rows() > 0) {
+        return nothing();
+    }
+    let set = Memo::new(move |_| app.selected.read().get("set").cloned());
+    let card = RwSignal::new(Result::Ok(SetCard::default()));
+    Effect::new(move || {
+        let (Some(name), recipe) = (set.get(), shown.run().recipe.clone()) else { return };
+        spawn_local(async move {
+            let reply = app.ask(Request::SetCard { recipe, set: name.clone() }).await;
+            if set.try_get_untracked() == Some(Some(name)) {
+                card.set(reply.map(|reply| if let Reply::SetCard(card) = reply { card } else { SetCard::default() }));
+            }
+        });
+    });
+    let lists = dynamic(move || {
+        let (Some(set), run) = (set.get(), shown.run()) else {
+            return paragraph("soft", "Choose a set in a table or a figure.");
+        };
+        let found = found_genes(&run, &set).map(|(label, genes)| gene_list(app, label, genes));
+        let members = match card.get() {
+            Ok(SetCard { description, genes }) => {
+                [paragraph("soft", description), gene_list(app, "All members", genes)]
+            }
+            Err(error) => [refusal(&error), nothing()],
+        };
+        let [description, members] = members;
+        div("stack", [description].into_iter().chain(found).chain([members]).collect())
+    });
+    let follow_ups = FOLLOW_UPS.iter().filter(|question| question.0 != run.method());
+    let follow_ups = follow_ups.map(|&(method, question)| button("", question, move || app.run_method(method)));
+    let heading = live(move || set.get().unwrap_or("The chosen set".into()));
+    section("card stack chosen", heading, vec![lists, div("row", follow_ups.collect())])
+}
+
+/// The genes that the analysis singled out in a set, with what they are.
+fn found_genes(run: &Run, set: &str) -> Option<(&'static str, Vec<String>)> {
+    let columns = rows::GENE_LISTS.into_iter().zip(["Leading edge", "In your list"]);
+    columns.into_iter().find_map(|(column, label)| {
+        let table = run.report.tables.iter().find(|table| table.values(column).is_some())?;
+        let row = (0..table.rows()).find(|&row| rows::text(table, "set", row) == Some(set))?;
+        let genes = rows::text(table, column, row)?.split(',').filter(|gene| !gene.is_empty());
+        Some((label, genes.map(String::from).collect()))
+    })
+}
+
+fn gene_list(app: App, label: &'static str, genes: Vec<String>) -> AnyView {
+    if genes.is_empty() {
+        return nothing();
+    }
+    let (size, text) = (count(genes.len(), "gene"), genes.join(" "));
+    let heading = span("name", format!("{label}: {size}"));
+    let copy = button("link", "Copy", move || app.copy(&size, &genes.join("\n")));
+    group(
+        "",
+        label,
+        vec![div("head", vec![heading, copy]), view! { <p class="genes" tabindex="0">{text}</p> }.into_any()],
+    )
+}

@@ -1,0 +1,121 @@
+//! A run's figures: choosing one, and keeping it in step with its controls and the chosen set, gene and sample.
+
+use std::sync::Arc;
+
+use leptos::{prelude::*, task::spawn_local};
+use setwise_figures::Style;
+use setwise_report::{Drawn, Error, Scope, Settings};
+
+use super::{Shown, canvas, controls, save_figure};
+use crate::widgets::{
+    Bound, Options, button, div, dynamic, fold, group, keyed, live, nothing, paragraph, refusal, span, switch, tabs,
+    when,
+};
+
+/// The controls that follow the selection that all tables and figures share.
+const SHARED: [&str; 3] = ["set", "gene", "sample"];
+
+/// One figure on show.
+#[derive(Clone, Copy)]
+pub struct Plate {
+    pub shown: Shown,
+    pub name: StoredValue<String>,
+    /// The latest drawing, which stays while the next is on its way.
+    pub drawn: RwSignal<Option<Arc<Drawn>>>,
+    /// The reader's wording, zoom and moved nodes.
+    pub style: RwSignal<Style>,
+    /// The settings of its own controls.
+    own: RwSignal<Settings>,
+    failure: RwSignal<Option<Error>>,
+    /// Counts the requests made, so that a late answer is known for one.
+    requests: StoredValue<u32>,
+}
+
+pub fn view(shown: Shown) -> AnyView {
+    let (app, figures) = (shown.app, shown.run().report.figures.clone());
+    let Some(first) = figures.first().map(|figure| figure.name.clone()) else { return nothing() };
+    let names: Vec<String> = figures.iter().map(|figure| figure.name.clone()).collect();
+    let current = move || Some(app.figure.get()).filter(|name| names.contains(name)).unwrap_or_else(|| first.clone());
+    let chosen = Bound::new(current, move |name| app.figure.set(name));
+    let scopes = [(Scope::Overview, "Overview"), (Scope::Set, "Chosen set"), (Scope::Gene, "Chosen gene")];
+    let menus = scopes.into_iter().filter_map(|(scope, heading)| {
+        let options: Options =
+            figures.iter().filter(|it| it.scope == scope).map(|it| (it.name.clone(), it.label.clone())).collect();
+        (!options.is_empty()).then(|| vec![span("scope", heading), tabs(heading, options, chosen)].into_any())
+    });
+    let wide = RwSignal::new(false);
+    let widen = switch("quiet widen", "Wide".into_any(), wide.into(), move || wide.set(!wide.get()));
+    let head = div("head", vec![div("menus", menus.collect()), widen]);
+    group(
+        "card stack figures",
+        "Figures",
+        vec![head, keyed(move || chosen.get(), move |name| Plate::new(shown, name).view())],
+    )
+}
+
+impl Plate {
+    fn new(shown: Shown, name: &str) -> Self {
+        Self {
+            shown,
+            name: StoredValue::new(name.into()),
+            drawn: RwSignal::new(None),
+            style: RwSignal::default(),
+            own: RwSignal::default(),
+            failure: RwSignal::new(None),
+            requests: StoredValue::new(0),
+        }
+    }
+
+    fn view(self) -> AnyView {
+        let settings = Memo::new(move |earlier| self.settings(earlier));
+        Effect::new(move || self.fetch(settings.get()));
+        let failure = dynamic(move || match self.failure.get() {
+            Some(error) => div(
+                "stack",
+                vec![refusal(&error), div("row", vec![button("", "Try again", move || self.fetch(settings.get()))])],
+            ),
+            None if self.drawn.read().is_none() => paragraph("drawing", "Drawing…"),
+            None => nothing(),
+        });
+        let caption = live(move || self.drawn.get().map(|drawn| drawn.figure.caption.clone()).unwrap_or_default());
+        let drawn = move || {
+            let save = fold("Edit and save this figure", move || save_figure::view(self));
+            div("stack", vec![controls::view(self), canvas::view(self), paragraph("caption", caption), save])
+        };
+        vec![failure, when(move || self.drawn.read().is_some(), drawn)].into_any()
+    }
+
+    /// Its own settings and the shared selection. A change in a selection that it has no control for is passed over,
+    /// since that needs no new drawing.
+    fn settings(self, earlier: Option<&Settings>) -> Settings {
+        let (drawn, selected, mut settings) =
+            (self.drawn.get_untracked(), self.shown.app.selected.read(), self.own.get());
+        for name in SHARED {
+            let follows = drawn.as_ref().is_none_or(|drawn| drawn.controls.iter().any(|control| control.name == name));
+            let source = earlier.filter(|_| !follows).unwrap_or(&selected);
+            settings.extend(source.get(name).map(|value| (name.into(), value.clone())));
+        }
+        settings
+    }
+
+    fn fetch(self, settings: Settings) {
+        *self.requests.write_value() += 1;
+        let (request, run, name) = (self.requests.get_value(), self.shown.run(), self.name.get_value());
+        spawn_local(async move {
+            let drawn = self.shown.app.draw(&run, &name, settings).await;
+            if self.requests.try_get_value() == Some(request) {
+                self.failure.set(drawn.map(|drawn| self.drawn.set(Some(Arc::new(drawn)))).err());
+            }
+        });
+    }
+
+    /// Gives a control, or the selection that it stands for, a new value.
+    pub fn set(self, control: &str, value: &str) {
+        if SHARED.contains(&control) {
+            return self.shown.app.select(control, value);
+        }
+        self.own.write().insert(control.into(), value.into());
+        // Nodes are known by their places, which another drawing may give to others.
+        self.style.write().moved.clear();
+    }
+}

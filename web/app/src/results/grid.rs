@@ -1,0 +1,205 @@
+//! A table of any size. Only the rows and columns in view are in the document.
+
+use std::ops::Range;
+
+use leptos::{ev::KeyboardEvent, html::Div, prelude::*};
+use setwise_model::rows::{self, Sort};
+use setwise_report::{Cell, Scope, Table, Values};
+
+use super::Shown;
+use crate::{browser, widgets::dynamic};
+
+/// The height of a row in pixels, as in `table.css`.
+const ROW: f64 = 28.0;
+/// Rows are added and dropped this many at a time, and so many are kept beyond each edge.
+const SPARE_ROWS: usize = 6;
+const SPARE_WIDTH: f64 = 150.0;
+
+#[derive(Clone, Copy)]
+pub struct Grid {
+    shown: Shown,
+    table: usize,
+    /// The table's rows that are shown, in order.
+    rows: Memo<Vec<usize>>,
+    sort: RwSignal<Option<Sort>>,
+    edges: StoredValue<Vec<f64>>,
+    /// The table's row that was last chosen here.
+    cursor: RwSignal<Option<usize>>,
+    frame: NodeRef<Div>,
+}
+
+impl Grid {
+    pub(super) fn new(shown: Shown, table: usize, rows: Memo<Vec<usize>>, sort: RwSignal<Option<Sort>>) -> Self {
+        let edges = StoredValue::new(rows::column_edges(&shown.run().report.tables[table]));
+        Self { shown, table, rows, sort, edges, cursor: RwSignal::new(None), frame: NodeRef::new() }
+    }
+
+    fn with_table<T>(self, read: impl FnOnce(&Table) -> T) -> T {
+        read(&self.shown.run().report.tables[self.table])
+    }
+
+    pub fn view(self) -> AnyView {
+        let (size, scroll) = (browser::size_of(self.frame), RwSignal::new((0.0, 0.0)));
+        let columns = Memo::new(move |_| {
+            let left = scroll.get().0;
+            rows::columns_in_view(&self.edges.read_value(), left - SPARE_WIDTH, left + size.get().0 + SPARE_WIDTH)
+        });
+        let places = Memo::new(move |_| {
+            let first = ((scroll.get().1 / ROW) as usize / SPARE_ROWS).saturating_sub(1) * SPARE_ROWS;
+            first..(first + (size.get().1 / ROW) as usize + 3 * SPARE_ROWS).min(self.rows.read().len())
+        });
+        let chosen = Memo::new(move |_| self.chosen_place());
+        Effect::new(move |earlier: Option<Option<usize>>| self.follow(earlier.flatten(), chosen.get()));
+        let body = dynamic(move || {
+            places
+                .get()
+                .map(|place| self.row(place, columns.get(), chosen.get() == Some(place)))
+                .collect::<Vec<_>>()
+                .into_any()
+        });
+        let (title, width) = self.with_table(|table| (table.title.clone(), table.columns.len()));
+        let extent = move || {
+            format!("width:{}px;height:{}px", self.edges.read_value()[width], ROW * (self.rows.read().len() + 1) as f64)
+        };
+        let scrolled = move |event: web_sys::Event| {
+            let frame: web_sys::Element = event_target(&event);
+            scroll.try_set((frame.scroll_left().into(), frame.scroll_top().into()));
+        };
+        view! {
+            <div
+                class="grid"
+                role="grid"
+                tabindex="0"
+                node_ref=self.frame
+                aria-label=title
+                aria-colcount=width.to_string()
+                aria-rowcount=move || (self.rows.read().len() + 1).to_string()
+                aria-activedescendant=move || chosen.get().filter(|it| places.read().contains(it)).map(|it| format!("row-{it}"))
+                on:scroll=scrolled
+                on:keydown=move |event| self.key(&event, chosen.get())
+            >
+                <div role="rowgroup" style=extent>
+                    <div role="row" class="header" aria-rowindex="1">{dynamic(move || self.headers(columns.get()))}</div>
+                    {body}
+                </div>
+            </div>
+        }
+        .into_any()
+    }
+
+    /// Where among the rows shown the chosen set, gene or sample is.
+    fn chosen_place(self) -> Option<usize> {
+        let (selected, shown) = (self.shown.app.selected.read(), self.rows.read());
+        self.with_table(|table| {
+            let is_chosen = |row: usize| {
+                let subjects = rows::subjects(table, row);
+                !subjects.is_empty()
+                    && subjects.iter().all(|&(setting, name)| selected.get(setting).is_some_and(|it| it == name))
+            };
+            let cursor = self.cursor.get().filter(|&row| is_chosen(row) || rows::subjects(table, row).is_empty());
+            shown.iter().position(|&row| cursor.map_or_else(|| is_chosen(row), |cursor| row == cursor))
+        })
+    }
+
+    /// Scrolls to a row that has just been chosen, but not to one that has only moved. Returns the table's row.
+    fn follow(self, earlier: Option<usize>, place: Option<usize>) -> Option<usize> {
+        let (place, frame) = (place?, self.frame.get_untracked()?);
+        let row = self.rows.read_untracked().get(place).copied();
+        if row != earlier {
+            let top = ROW * place as f64;
+            let least = top + 2.0 * ROW - f64::from(frame.client_height());
+            frame.set_scroll_top(f64::from(frame.scroll_top()).max(least).min(top) as i32);
+        }
+        row
+    }
+
+    fn choose(self, place: usize) {
+        let (app, run) = (self.shown.app, self.shown.run());
+        let Some(row) = self.rows.read().get(place).copied() else { return };
+        self.cursor.set(Some(row));
+        let subjects = rows::subjects(&run.report.tables[self.table], row);
+        subjects.iter().for_each(|(setting, name)| app.select(setting, name));
+        let scope = match subjects.first() {
+            Some(("set", _)) => Scope::Set,
+            Some(("gene", _)) => Scope::Gene,
+            _ => return,
+        };
+        let mut fitting = run.report.figures.iter().filter(|figure| figure.scope == scope);
+        if !fitting.clone().any(|figure| figure.name == *app.figure.read()) {
+            fitting.next().inspect(|figure| app.figure.set(figure.name.clone()));
+        }
+    }
+
+    fn key(self, event: &KeyboardEvent, chosen: Option<usize>) {
+        let last = self.rows.read().len().saturating_sub(1);
+        let by = |rows: isize| chosen.map_or(0, |place| place.saturating_add_signed(rows).min(last));
+        let place = match event.key().as_str() {
+            "ArrowDown" => by(1),
+            "ArrowUp" => by(-1),
+            "PageDown" => by(12),
+            "PageUp" => by(-12),
+            "Home" => 0,
+            "End" => last,
+            _ => return,
+        };
+        event.prevent_default();
+        self.choose(place);
+    }
+
+    /// A cell's style. The first column sticks to the left edge.
+    fn placed(self, column: usize) -> String {
+        let edges = self.edges.read_value();
+        format!("left:{}px;width:{}px", edges[column], edges[column + 1] - edges[column])
+    }
+
+    fn headers(self, columns: Range<usize>) -> AnyView {
+        let header = |column: usize| {
+            let (name, class) = self.with_table(|table| {
+                let column = &table.columns[column];
+                (column.name.clone(), if matches!(column.values, Values::Numbers(_)) { "number" } else { "" })
+            });
+            let sort = self.sort.get().filter(|sort| sort.column == column);
+            let order = sort.map_or("none", |sort| if sort.descending { "descending" } else { "ascending" });
+            let press = move |_| {
+                self.sort.set(Sort::after_click(self.sort.get(), column));
+                self.frame.get().inspect(|frame| frame.set_scroll_top(0));
+            };
+            let title = name.clone();
+            view! {
+                <div role="columnheader" class=class aria-sort=order aria-colindex=(column + 1).to_string() style=self.placed(column)>
+                    <button type="button" title=title on:click=press>{name}</button>
+                </div>
+            }
+        };
+        let any = self.edges.read_value().len() > 1;
+        any.then_some(0).into_iter().chain(columns).map(header).collect::<Vec<_>>().into_any()
+    }
+
+    fn row(self, place: usize, columns: Range<usize>, is_chosen: bool) -> impl IntoView + use<> {
+        let (run, row) = (self.shown.run(), self.rows.read()[place]);
+        let cell = |column: usize| {
+            let values = &run.report.tables[self.table].columns[column].values;
+            let text = rows::display(values.cell(row));
+            let class = match (values, values.cell(row)) {
+                (Values::Numbers(_), _) => "number",
+                (_, Cell::Text("supported")) => "supported",
+                (_, Cell::Missing | Cell::Text("none")) => "soft",
+                _ => "",
+            };
+            let title = (text.len() > 24).then(|| text.clone());
+            view! { <div role="gridcell" class=class title=title aria-colindex=(column + 1).to_string() style=self.placed(column)>{text}</div> }
+        };
+        view! {
+            <div
+                role="row"
+                id=format!("row-{place}")
+                aria-rowindex=(place + 2).to_string()
+                aria-selected=is_chosen.to_string()
+                style=format!("top:{}px", ROW * (place + 1) as f64)
+                on:click=move |_| self.choose(place)
+            >
+                {[0].into_iter().chain(columns).map(cell).collect::<Vec<_>>()}
+            </div>
+        }
+    }
+}

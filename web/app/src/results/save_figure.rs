@@ -1,0 +1,53 @@
+//! A figure's wording, size and resolution, and the buttons that save it.
+
+use leptos::prelude::*;
+use setwise_figures::Style;
+use setwise_protocol::extras::FigureFormat;
+use setwise_report::figure::Body;
+
+use super::figures::Plate;
+use crate::{
+    state::FigureFile,
+    widgets::{Bound, Field, button, check, div, group, plain, when},
+};
+
+const PIXELS_PER_MM: f64 = 96.0 / 25.4;
+
+pub fn view(plate: Plate) -> AnyView {
+    let app = plate.shown.app;
+    let wording = |label: &str, part: fn(&mut Style) -> &mut Option<String>| {
+        let get = move || part(&mut plate.style.get()).clone().unwrap_or_default();
+        let set = move |text: String| *part(&mut plate.style.write()) = Some(text).filter(|text| !text.is_empty());
+        Field::new(label).placeholder("As drawn").search(Bound::new(get, set))
+    };
+    let words = vec![
+        wording("Title", |style| &mut style.title),
+        wording("Horizontal label", |style| &mut style.x_label),
+        wording("Vertical label", |style| &mut style.y_label),
+    ];
+    let (width, height, resolution, marked) =
+        (Bound::own("180"), Bound::own(""), Bound::own("300"), RwSignal::new(false));
+    let size = vec![
+        Field::new("Width (mm)").number([64.0, 1000.0, 1.0], width),
+        Field::new("Height (mm)").placeholder("to fit").number([32.0, 1000.0, 1.0], height),
+        Field::new("PNG resolution (dpi)").select(plain(["96", "150", "300", "600"]), resolution),
+        check(Field::new("Mark what is chosen"), move || marked.get(), move |on| marked.set(on)),
+    ];
+    let save = move |file: FigureFile| {
+        let pixels = |length: Bound| length.get().parse::<f64>().ok().map(|length| length * PIXELS_PER_MM);
+        let selected = if marked.get() { app.selected.get() } else { Default::default() };
+        let style =
+            Style { width: pixels(width).unwrap_or(720.0), height: pixels(height), selected, ..plate.style.get() };
+        let name = format!("{}-{}", plate.shown.run().file_stem(), plate.name.get_value());
+        plate.drawn.get().into_iter().for_each(|drawn| app.save_figure(name.clone(), drawn, style.clone(), file));
+    };
+    let vector = move |label: &str, format| button("", label, move || save(FigureFile::Vector(format)));
+    let is_network = move || plate.drawn.get().is_some_and(|drawn| matches!(drawn.figure.body, Body::Network(_)));
+    let formats = vec![
+        vector("SVG", FigureFormat::Svg),
+        vector("PDF", FigureFormat::Pdf),
+        button("", "PNG", move || save(FigureFile::Png(resolution.get().parse().unwrap_or(300.0)))),
+        when(is_network, move || vector("GraphML", FigureFormat::GraphMl)),
+    ];
+    div("stack", vec![div("row fill", words), div("row", size), group("row", "Save as", formats)])
+}

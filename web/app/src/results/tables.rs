@@ -1,0 +1,90 @@
+//! A run's tables: choosing one, searching it and saving it.
+
+use leptos::{prelude::*, task::spawn_local};
+use setwise_model::rows::{self, Sort};
+use setwise_protocol::{Reply, Request};
+use setwise_report::words::{count, grouped};
+
+use super::{Shown, grid::Grid};
+use crate::{
+    browser,
+    widgets::{Bound, Field, Options, button, div, group, keyed, live, nothing, paragraph, when},
+};
+
+pub fn view(shown: Shown) -> AnyView {
+    let tables = &shown.run().report.tables;
+    if tables.is_empty() {
+        return nothing();
+    }
+    let options: Options =
+        tables.iter().enumerate().map(|(place, table)| (place.to_string(), table.title.clone())).collect();
+    let (chosen, search) = (Bound::own("0"), Bound::own(""));
+    let hint = if shown.run().has_sets() { "A name, or a gene to find its sets" } else { "A name" };
+    let bar = div(
+        "row fill",
+        vec![Field::new("Table").select(options, chosen), Field::new("Search").placeholder(hint).search(search)],
+    );
+    let holding = sets_holding(shown, search);
+    let table =
+        keyed(move || chosen.get(), move |place| table(shown, place.parse().unwrap_or_default(), search, holding));
+    group("card stack", "Tables", vec![bar, table])
+}
+
+/// The sets that hold the gene being searched for.
+fn sets_holding(shown: Shown, search: Bound) -> RwSignal<Vec<String>> {
+    let holding = RwSignal::new(Vec::new());
+    Effect::new(move || {
+        let (gene, run) = (search.get(), shown.run());
+        holding.set(Vec::new());
+        if run.has_sets() && gene.trim().len() > 1 {
+            spawn_local(async move {
+                match shown.app.ask(Request::SetsHolding { recipe: run.recipe.clone(), gene: gene.clone() }).await {
+                    _ if search.get() != gene => {}
+                    Ok(Reply::Names(sets)) => holding.set(sets),
+                    failed => _ = failed.map_err(|error| shown.app.refuse(error)),
+                }
+            });
+        }
+    });
+    holding
+}
+
+fn table(shown: Shown, place: usize, search: Bound, holding: RwSignal<Vec<String>>) -> AnyView {
+    let sort = RwSignal::new(None::<Sort>);
+    let sorted = Memo::new(move |_| rows::sorted(&shown.run().report.tables[place], sort.get()));
+    let rows = Memo::new(move |_| {
+        rows::matching(&shown.run().report.tables[place], &sorted.read(), &search.get(), &holding.read())
+    });
+    let tally = live(move || {
+        let (matching, all) = (rows.read().len(), sorted.read().len());
+        let tally =
+            if matching == all { count(all, "row") } else { format!("{} of {}", grouped(matching), count(all, "row")) };
+        match holding.read().len() {
+            0 => tally,
+            sets => format!("{tally}; {} is in {}", search.get().trim(), count(sets, "set")),
+        }
+    });
+    let why_empty = if sorted.read().is_empty() { "This table has no rows." } else { "Nothing matches this search." };
+    let grid = Grid::new(shown, place, rows, sort).view();
+    let foot = div("foot", vec![view! { <span role="status">{tally}</span> }.into_any(), downloads(shown, place)]);
+    vec![div("", vec![grid, when(move || rows.read().is_empty(), move || paragraph("no-rows", why_empty))]), foot]
+        .into_any()
+}
+
+fn downloads(shown: Shown, place: usize) -> AnyView {
+    let run = shown.run();
+    let (table, stem) = (&run.report.tables[place], run.file_stem());
+    let (text_name, book_name) = (format!("{stem}-{}.tsv", table.name), format!("{stem}-{}", table.name));
+    let mut buttons = vec![
+        button("link", "TSV", move || {
+            browser::save_bytes(&text_name, shown.run().report.tables[place].to_tsv().as_bytes())
+        }),
+        button("link", "Excel", move || shown.app.save_workbook(book_name.clone(), shown.run(), place..place + 1)),
+    ];
+    for (which, export) in table.exports().iter().enumerate() {
+        let name = format!("{stem}-{}", export.file_name());
+        let save = move || browser::save_bytes(&name, &shown.run().report.tables[place].exports()[which].bytes());
+        buttons.push(button("link", export.label(), save));
+    }
+    group("actions downloads", "Save this table", buttons)
+}

@@ -1,0 +1,216 @@
+//! Running recipes, and the list of runs.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use serde_json::Value;
+use setwise_model::{
+    Method, changes,
+    questions::{CHECK_SAMPLES, FURTHER_CHECKS},
+    side_by_side,
+};
+use setwise_protocol::{Reply, Request};
+use setwise_report::{Drawn, Error, Report, Result, Settings, words::count};
+use web_sys::AbortController;
+
+use super::{Activity, App, Step, new_stop};
+use crate::engine;
+
+/// More comparisons than this at once would take long and could not be read side by side.
+const MOST_COMPARISONS: usize = 66;
+
+/// One finished analysis, or several side by side.
+pub struct Run {
+    /// Its number in the list, from 1.
+    pub number: usize,
+    /// The number of the run that opens the group it was made with.
+    pub batch: usize,
+    pub label: String,
+    /// The recipe as it was asked, by which the engine finds the outcome again. Empty for runs side by side.
+    pub recipe: String,
+    /// The recipe with every default filled in.
+    pub completed: Value,
+    /// The names of the files that it read.
+    pub files: Vec<String>,
+    pub report: Report,
+}
+
+impl Run {
+    pub fn method(&self) -> &str {
+        self.completed["analysis"]["method"].as_str().unwrap_or_default()
+    }
+
+    pub fn is_side_by_side(&self) -> bool {
+        self.recipe.is_empty()
+    }
+
+    pub fn has_sets(&self) -> bool {
+        !self.completed["inputs"]["sets"].is_null()
+    }
+
+    /// A name for files made from it.
+    pub fn file_stem(&self) -> String {
+        format!("run-{}-{}", self.number, if self.is_side_by_side() { "side-by-side" } else { self.method() })
+    }
+}
+
+/// A recipe waiting its turn.
+struct Order {
+    label: String,
+    comparison: Option<String>,
+    recipe: String,
+}
+
+impl App {
+    /// Whether the files have been read, so that it is known what can run.
+    pub fn is_ready(self) -> bool {
+        self.reading.read().is_none() && self.catalog.read().is_some()
+    }
+
+    /// Runs a method with the forms as they are, or shows what it is missing.
+    pub fn run_method(self, name: &str) {
+        self.choose_method(name);
+        let method = self.method.get_untracked();
+        if method.name != name || !self.is_ready() || self.situation.read_untracked().missing(&method).is_some() {
+            return self.go(Step::Question);
+        }
+        let orders = self.orders(&method);
+        if orders.len() > MOST_COMPARISONS {
+            let cause =
+                format!("That is {}, and the page runs up to {MOST_COMPARISONS}.", count(orders.len(), "comparison"));
+            return self.refuse(Error::new(cause, "Compare each group with one reference, or choose two groups."));
+        }
+        let stop = new_stop();
+        self.stop_run.write_value().replace(stop.clone()).inspect(|earlier| earlier.abort());
+        self.notice.set(None);
+        self.running.set(Some(Activity::default()));
+        self.go(Step::Results);
+        self.attempt(async move {
+            let outcome = self.run_orders(orders, &stop).await;
+            if stop.signal().aborted() {
+                return Ok(());
+            }
+            self.running.set(None);
+            if outcome.is_err() && self.step.get_untracked() == Step::Results {
+                self.go(Step::Question);
+            }
+            outcome
+        });
+    }
+
+    fn orders(self, method: &Method) -> Vec<Order> {
+        let (situation, catalog) = (self.situation.read_untracked(), self.catalog.get_untracked().unwrap_or_default());
+        let further =
+            FURTHER_CHECKS.iter().filter(|_| method.name == CHECK_SAMPLES).filter_map(|it| catalog.method(it));
+        let mut orders = Vec::new();
+        for method in [method].into_iter().chain(further) {
+            for planned in situation.plan(method) {
+                let label = [Some(&method.title), planned.label.as_ref()].into_iter().flatten().cloned();
+                let comparison = planned.label.clone().filter(|_| situation.compares(method));
+                orders.push(Order {
+                    label: label.collect::<Vec<_>>().join(": "),
+                    comparison,
+                    recipe: planned.recipe.to_string(),
+                });
+            }
+        }
+        orders
+    }
+
+    /// Runs each in turn. One that is refused does not stop the others, and it is an error only if all are.
+    async fn run_orders(self, orders: Vec<Order>, stop: &AbortController) -> Result<()> {
+        let (mut done, mut refused, total) = (Vec::<(Option<String>, Arc<Run>)>::new(), Vec::new(), orders.len());
+        for (place, Order { label, comparison, recipe }) in (1..).zip(orders) {
+            let title = if total > 1 { format!("{label} ({place} of {total})") } else { label.clone() };
+            self.running.set(Some(Activity { title, ..Activity::default() }));
+            let reply = self.ask_slowly(Request::Run { recipe: recipe.clone() }, stop, self.running).await;
+            match reply {
+                _ if stop.signal().aborted() => return Ok(()),
+                Ok(Reply::Report(report)) => {
+                    let batch = done.first().map(|first| first.1.number);
+                    done.push((comparison, self.add_run(label, recipe, report.into_owned(), batch)));
+                }
+                failed => refused.push((label, failed.err().unwrap_or_else(engine::unexpected))),
+            }
+        }
+        let Some((_, first)) = done.first() else { return refused.into_iter().next().map_or(Ok(()), |it| Err(it.1)) };
+        self.shown.set(first.number);
+        if !refused.is_empty() {
+            let reasons: Vec<String> =
+                refused.iter().map(|(label, error)| format!("{label} could not run. {error}")).collect();
+            self.remark(reasons.join("\n"));
+        }
+        let compared: Vec<_> = done.into_iter().filter_map(|(comparison, run)| Some((comparison?, run))).collect();
+        if compared.len() > 1 && side_by_side::tested(&compared[0].1.report).is_some() {
+            self.join(&compared).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_run(self, label: String, recipe: String, report: Report, batch: Option<usize>) -> Arc<Run> {
+        *self.last_number.write_value() += 1;
+        let (number, completed) =
+            (self.last_number.get_value(), serde_json::from_str(&report.recipe).unwrap_or_default());
+        let files = changes::named_inputs(&completed);
+        let run = Arc::new(Run { number, batch: batch.unwrap_or(number), label, recipe, completed, files, report });
+        self.runs.write().push(Arc::clone(&run));
+        self.unsaved.set(true);
+        run
+    }
+
+    pub fn cancel(self) {
+        self.stop_run.write_value().take().inspect(|stop| stop.abort());
+        self.running.set(None);
+        self.remark("The analysis was cancelled. Your files and earlier runs are still here.");
+        if self.runs.read_untracked().is_empty() && self.step.get_untracked() == Step::Results {
+            self.go(Step::Question);
+        }
+    }
+
+    /// The run on show: the one chosen, or else the last.
+    pub fn shown_run(self) -> Option<Arc<Run>> {
+        self.run(self.shown.get()).or_else(|| self.runs.read().last().cloned())
+    }
+
+    pub fn run(self, number: usize) -> Option<Arc<Run>> {
+        self.runs.read().iter().find(|run| run.number == number).cloned()
+    }
+
+    pub fn remove_run(self, number: usize) {
+        self.runs.write().retain(|run| run.number != number);
+        self.drop_unused_blobs();
+    }
+
+    /// Adds a run that shows two others side by side.
+    pub fn compare(self, numbers: [usize; 2]) {
+        let runs: Vec<_> = numbers.into_iter().filter_map(|it| Some((format!("run {it}"), self.run(it)?))).collect();
+        self.attempt(async move { self.join(&runs).await });
+    }
+
+    async fn join(self, runs: &[(String, Arc<Run>)]) -> Result<()> {
+        let reports: Vec<(String, &Report)> = runs.iter().map(|(label, run)| (label.clone(), &run.report)).collect();
+        let table = side_by_side::join(&reports)
+            .ok_or_else(|| Error::new("These runs do not test the same kind of thing.", "Choose two tests of sets."))?;
+        let Reply::Figures(figures) = self.ask(Request::SideBySide(table.clone())).await? else {
+            return Err(engine::unexpected());
+        };
+        let lines = reports.iter().map(|(label, report)| format!("{label}: {}", report.summary));
+        let summary = lines.collect::<Vec<_>>().join("\n");
+        let report =
+            Report { title: "Side by side".into(), summary, tables: vec![table], figures, ..Report::default() };
+        let numbers = setwise_report::words::listed(runs.iter().map(|run| run.1.number.to_string()));
+        self.shown.set(self.add_run(format!("Runs {numbers} side by side"), String::new(), report, None).number);
+        Ok(())
+    }
+
+    /// Asks for one of a run's figures.
+    pub async fn draw(self, run: &Run, figure: &str, settings: Settings) -> Result<Drawn> {
+        let figure = figure.to_owned();
+        let request = match run.report.tables.first().filter(|_| run.is_side_by_side()) {
+            Some(table) => Request::DrawSideBySide { table: table.clone(), figure, settings },
+            None => Request::Draw { recipe: run.recipe.clone(), figure, settings },
+        };
+        let Reply::Drawn(drawn) = self.ask(request).await? else { return Err(engine::unexpected()) };
+        Ok(*drawn)
+    }
+}

@@ -1,0 +1,118 @@
+//! The pieces that views are made of.
+//!
+//! Each takes closures but boxes them at once, so that its body is compiled only once: the page must stay small.
+
+mod field;
+mod flow;
+
+pub use field::{Bound, Field, Options, check, plain};
+pub use flow::{dynamic, each, keyed, live, when};
+use leptos::prelude::*;
+use setwise_report::{Error, Level, Note};
+
+/// A button. `class` is empty, `primary`, `quiet` or `link`.
+pub fn button(class: &'static str, label: impl Into<String>, press: impl Fn() + 'static) -> AnyView {
+    fn boxed(class: &'static str, label: String, press: Box<dyn Fn()>) -> AnyView {
+        view! { <button type="button" class=class on:click=move |_| press()>{label}</button> }.into_any()
+    }
+    boxed(class, label.into(), Box::new(press))
+}
+
+/// A button that shows a sign, and says its `name` to a screen reader and under the pointer.
+pub fn sign_button(sign: &'static str, name: impl Into<String>, press: impl Fn() + 'static) -> AnyView {
+    fn boxed(sign: &'static str, name: String, press: Box<dyn Fn()>) -> AnyView {
+        let title = name.clone();
+        view! { <button type="button" class="quiet sign" aria-label=name title=title on:click=move |_| press()>{sign}</button> }
+            .into_any()
+    }
+    boxed(sign, name.into(), Box::new(press))
+}
+
+/// A button that is on or off.
+pub fn switch(class: &'static str, content: AnyView, on: Signal<bool>, press: impl Fn() + 'static) -> AnyView {
+    fn boxed(class: &'static str, content: AnyView, on: Signal<bool>, press: Box<dyn Fn()>) -> AnyView {
+        let pressed = live(move || on.get().to_string());
+        view! { <button type="button" class=class aria-pressed=pressed on:click=move |_| press()>{content}</button> }
+            .into_any()
+    }
+    boxed(class, content, on, Box::new(press))
+}
+
+/// The button that leads on, which waits while it cannot.
+pub fn main_button(label: Signal<String>, enabled: Signal<bool>, press: impl Fn() + 'static) -> AnyView {
+    fn boxed(label: Signal<String>, enabled: Signal<bool>, press: Box<dyn Fn()>) -> AnyView {
+        view! { <button type="button" class="primary" disabled=move || !enabled.get() on:click=move |_| press()>{label}</button> }
+            .into_any()
+    }
+    boxed(label, enabled, Box::new(press))
+}
+
+/// A row of buttons of which one is on.
+pub fn tabs(name: &str, options: Options, bound: Bound) -> AnyView {
+    let tab = |(value, label): (String, String)| {
+        let own = value.clone();
+        switch("tab", label.into_any(), Signal::derive(move || bound.get() == own), move || bound.set(value.clone()))
+    };
+    group("tabs", name, options.into_iter().map(tab).collect())
+}
+
+/// Controls that belong together under a name that is only spoken.
+pub fn group(class: &'static str, name: &str, children: Vec<AnyView>) -> AnyView {
+    view! { <div class=class role="group" aria-label=name.to_owned()>{children}</div> }.into_any()
+}
+
+pub fn div(class: &'static str, children: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{children}</div> }.into_any()
+}
+
+pub fn span(class: &'static str, text: impl Into<String>) -> AnyView {
+    view! { <span class=class>{text.into()}</span> }.into_any()
+}
+
+pub fn paragraph(class: &'static str, text: impl Into<Signal<String>>) -> AnyView {
+    view! { <p class=class>{text.into()}</p> }.into_any()
+}
+
+pub fn list(class: &'static str, items: Vec<AnyView>) -> AnyView {
+    view! { <ul class=class>{items.into_iter().map(|item| view! { <li>{item}</li> }).collect::<Vec<_>>()}</ul> }
+        .into_any()
+}
+
+/// The heading of a part of the page. It takes the focus, so that a keyboard carries on from there.
+pub fn title(text: impl Into<String>) -> AnyView {
+    view! { <h1 tabindex="-1">{text.into()}</h1> }.into_any()
+}
+
+/// A section under its heading.
+pub fn section(class: &'static str, heading: impl Into<Signal<String>>, children: Vec<AnyView>) -> AnyView {
+    view! { <section class=class><h2>{heading.into()}</h2>{children}</section> }.into_any()
+}
+
+/// Something folded away, which is made when it is first opened.
+pub fn fold(summary: impl Into<Signal<String>>, content: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    fn boxed(summary: Signal<String>, opened: RwSignal<bool>, content: AnyView) -> AnyView {
+        view! { <details on:toggle=move |_| opened.set(true)><summary>{summary}</summary>{content}</details> }
+            .into_any()
+    }
+    let opened = RwSignal::new(false);
+    boxed(summary.into(), opened, when(move || opened.get(), content))
+}
+
+/// A refusal: where, why, and what to do.
+pub fn refusal(error: &Error) -> AnyView {
+    div(
+        "refusal",
+        vec![paragraph("cause", format!("{}{}", error.place, error.cause)), paragraph("", error.remedy.clone())],
+    )
+}
+
+/// The notes of one level.
+pub fn notes(notes: &[Note], level: Level) -> AnyView {
+    let texts = notes.iter().filter(|note| note.level == level).map(|note| note.text.clone().into_any());
+    list(if level == Level::Warning { "warnings" } else { "notes" }, texts.collect())
+}
+
+/// Nothing.
+pub fn nothing() -> AnyView {
+    ().into_any()
+}

@@ -1,0 +1,76 @@
+// The few things that the page asks of the browser which are shorter to say here than through web-sys.
+
+import { fetchOwn } from "./site.js";
+
+/** Offers a file for saving. @param {string} name @param {BlobPart} content */
+export function save(name, content) {
+  const url = URL.createObjectURL(content instanceof Blob ? content : new Blob([content], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+/** The canvas as a PNG, or null if it is too large for the browser. @param {HTMLCanvasElement} canvas */
+export function png(canvas) {
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
+
+/** Puts text on the clipboard. A frame is seldom allowed `navigator.clipboard`, but may answer a copy event. @param {string} text */
+export function copy(text) {
+  const fill = (/** @type {ClipboardEvent} */ event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return copied;
+}
+
+/** One of the examples' files. @param {string} name */
+export function example(name) {
+  return fetchOwn(`examples/${name}`, (response) => response.blob());
+}
+
+/** Text as a file. @param {string} name @param {string} text */
+export function textFile(name, text) {
+  return new File([text], name);
+}
+
+/** The files of a drop. Those inside a folder are named by their paths. @param {DataTransfer} transfer */
+export async function dropped(transfer) {
+  const entries = [...transfer.items].map((item) => item.webkitGetAsEntry());
+  if (!entries.some((entry) => entry?.isDirectory)) return [...transfer.files];
+  return (await Promise.all(entries.map(filesUnder))).flat();
+}
+
+/** @param {FileSystemEntry | null} entry @returns {Promise<File[]>} */
+async function filesUnder(entry) {
+  if (!entry || entry.name.startsWith(".")) return [];
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const files = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return files;
+    for (const child of batch) files.push(...(await filesUnder(child)));
+  }
+}
+
+/** Scrolls to the first element that matches, once it is drawn, if its top is out of sight. @param {string} selector */
+export function reveal(selector) {
+  requestAnimationFrame(() => {
+    const element = document.querySelector(selector);
+    const top = element?.getBoundingClientRect().top ?? 0;
+    if (top < 0 || top > 0.6 * innerHeight) element?.scrollIntoView();
+  });
+}
+
+/** Says that the page itself has failed, since it can no longer say so in its own way. @param {string} detail */
+export function reportCrash(detail) {
+  const text = `Setwise has stopped (${detail}). Your files are unchanged: reload the page to start again.`;
+  document.body.prepend(Object.assign(document.createElement("p"), { className: "crash", role: "alert", textContent: text }));
+}
