@@ -70,7 +70,9 @@ fn fit(map: &Heatmap, rows: &mut Window, columns: &mut Window, room: Room, palet
     let titles = |window: &Window| text::widest(&window.bar_titles(), Font::new(10.0, palette.ink)) + 6.0;
     (rows.least_after, columns.least_after) = (titles(columns).min(0.25 * room.width), titles(rows).min(96.0));
     let widest_cell = if row_count > 12.0 { 44.0 } else { 64.0 };
-    let name_room = (0.42 * room.width).max(room.width - rows.before() - 24.0 - widest_cell * column_count).min(380.0);
+    let name_room = (if column_count > 30.0 { 0.37 } else { 0.42 } * room.width)
+        .max(room.width - rows.before() - 24.0 - widest_cell * column_count)
+        .min(380.0);
     let pitch = if map.compact || row_count > 130.0 { 0.0 } else { (8.0 + 230.0 / row_count).min(34.0) };
     let natural = if pitch == 0.0 { (14.0 * row_count).min(460.0) } else { pitch * row_count };
 

@@ -208,6 +208,7 @@ impl<'a> Grid<'a> {
                 ((0.52 * self.room.width).clamp(280.0, 400.0) * weight(cell.chart) / all).max(least)
             }
             _ if cell.y.ruler.axis.kind == AxisKind::Hidden => 130.0,
+            _ if self.cells.len() == 1 => (0.52 * self.room.width).clamp(240.0, 400.0),
             _ if self.cells.len() <= self.columns => (0.56 * width).clamp(240.0, 400.0),
             _ => (0.66 * width).clamp(110.0, 230.0),
         }

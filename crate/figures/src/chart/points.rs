@@ -21,6 +21,8 @@ use crate::{
     text,
 };
 
+const MOST_LABELS: usize = 500;
+
 /// Remembers the colour last drawn in each small square, so that a point which would add nothing can be left out.
 pub(super) struct Crowd {
     frame: Rect,
@@ -118,7 +120,7 @@ pub(super) fn draw(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
     {
         panel.scene.symbol(Symbol::Circle, centre, radius + 3.0, Finish::outlined(palette.ink, 1.5));
         let font = Font::new(10.0, palette.ink).bold();
-        let lines = label_lines(&layer.names.names[item], font, panel.frame);
+        let lines = label_lines(layer, &layer.names.names[item], font, panel.frame);
         panel.labels.insert(0, Label { lines, font, anchor: centre, radius: radius + 4.0 });
     }
     // In a crowd, it must be plain which point a label names.
@@ -138,7 +140,7 @@ type Locate<'a> = &'a dyn Fn(&Panel, usize) -> Option<(Point, f64)>;
 pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
     let font = Font::new(10.0, panel.scene.palette.ink);
     let chosen = panel.style.chosen(&layer.names).filter(|_| matches!(layer.mark, Mark::Points | Mark::Swarm));
-    for (item, content) in layer.labels.iter().filter(|(item, _)| Some(*item) != chosen).take(500) {
+    for (item, content) in layer.labels.iter().filter(|(item, _)| Some(*item) != chosen).take(MOST_LABELS) {
         let Some((anchor, radius)) = locate(panel, *item) else { continue };
         let (width, beneath) = (text::width(content, font), panel.discs.iter().rfind(|disc| disc.0 == anchor));
         match beneath.filter(|_| width + 4.0 < 2.0 * radius).map(|disc| disc.2.contrasting()) {
@@ -147,16 +149,22 @@ pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
             }
             _ => {
                 panel.placer.mark(Rect::around(anchor, radius, radius), Placer::SOLID);
-                panel.labels.push(Label { lines: label_lines(content, font, panel.frame), font, anchor, radius });
+                panel.labels.push(Label {
+                    lines: label_lines(layer, content, font, panel.frame),
+                    font,
+                    anchor,
+                    radius,
+                });
             }
         }
     }
 }
 
-fn label_lines(content: &str, font: Font, frame: Rect) -> Vec<String> {
-    let room = (0.45 * frame.width).min(190.0);
-    let content = if text::width(content, font) > room { split_collection(content).1 } else { content };
-    text::wrap(content, font, room, 2)
+/// A label loses its collection's prefix if all of the layer's labels have the same one.
+fn label_lines(layer: &Layer, content: &str, font: Font, frame: Rect) -> Vec<String> {
+    let (prefix, rest) = split_collection(content);
+    let shared = layer.labels.iter().take(MOST_LABELS).all(|(_, other)| split_collection(other).0 == prefix);
+    text::wrap(if shared { rest } else { content }, font, (0.45 * frame.width).min(190.0), 2)
 }
 
 /// Moves points sideways by a low-discrepancy sequence, as far as their neighbours in the same category require.
