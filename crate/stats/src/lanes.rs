@@ -43,10 +43,17 @@ pub(crate) fn total(lanes: f64x4) -> f64 {
     (a + c) + (b + d)
 }
 
-/// Values whose number is a multiple of four, four at a time.
+/// The values four at a time, without the last few if their number is not a multiple of four.
 #[inline(always)]
 pub(crate) fn quads(values: &[f64]) -> impl Iterator<Item = f64x4> {
     values.as_chunks::<4>().0.iter().map(|&quad| f64x4::from(quad))
+}
+
+/// The values that [`quads`] leaves, filled up with zeros.
+#[inline(always)]
+pub(crate) fn last_few(values: &[f64]) -> f64x4 {
+    let rest = values.as_chunks::<4>().1;
+    f64x4::from([0, 1, 2, 3].map(|lane| rest.get(lane).copied().unwrap_or(0.0)))
 }
 
 /// Replaces each value by `factor` times its natural logarithm.

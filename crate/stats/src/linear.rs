@@ -3,6 +3,9 @@
 //! Blocks (pairs, or the intercept as a single block) are eliminated by centring, and the few other columns are
 //! orthogonalised. So a fit costs O(n·columns) however many blocks there are, and new weights O(n·columns²).
 
+mod line;
+
+pub(crate) use line::fit_line;
 use serde::{Deserialize, Serialize};
 
 use crate::linalg::{add_scaled, dot, normalize, project_out};
