@@ -1,6 +1,11 @@
 //! Effects of the design's variable on many rows, genes or sets alike: what the models share in their results.
 
+pub(crate) mod deseq2;
 pub(crate) mod limma;
+#[allow(dead_code)]
+pub(crate) mod model;
+#[allow(dead_code)]
+pub(crate) mod voom;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -6,7 +6,10 @@ mod power;
 mod scoring;
 
 // Genes, and lists of them
+mod deseq2;
 mod limma;
+mod prepare;
+mod voom;
 
 // Tests on a ranking
 
@@ -26,7 +29,10 @@ pub(crate) const METHODS: &[Entry] = &[
     Entry::of::<concordance::Concordance>(),
     Entry::of::<power::Power>(),
     // Genes, and lists of them
+    Entry::of::<prepare::Prepare>(),
     Entry::of::<limma::Limma>(),
+    Entry::of::<voom::Voom>(),
+    Entry::of::<deseq2::Deseq2>(),
     // Tests on a ranking
 
     // Linear models and checks of samples

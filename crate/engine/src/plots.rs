@@ -1,5 +1,6 @@
 //! Figures, and parts of figures, that several methods draw.
 
+pub(crate) mod components;
 pub(crate) mod effects;
 pub(crate) mod enrichment_map;
 pub(crate) mod heatmap;

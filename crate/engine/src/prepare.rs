@@ -6,6 +6,7 @@ pub(crate) mod filter;
 mod map_ids;
 mod samples;
 pub(crate) mod scale;
+pub(crate) mod vst;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,8 @@ pub(crate) enum Step {
     Rpkm(depth::PerMillion),
     /// Turns counts into transcripts per million.
     Tpm,
+    /// Puts counts on a log scale on which their variance does not depend on their mean.
+    Vst,
     /// Gives every sample the same distribution.
     QuantileNormalize,
     /// Subtracts each sample's median.
@@ -79,6 +82,7 @@ impl Step {
             Self::Cpm(options) => options.cpm(job, &cohort.expression).await?,
             Self::Rpkm(options) => options.rpkm(job, &cohort.expression).await?,
             Self::Tpm => depth::tpm(job, &cohort.expression).await?,
+            Self::Vst => vst::stabilize(job, &cohort.expression).await?,
             Self::QuantileNormalize => scale::quantile_normalize(job, &cohort.expression)?,
             Self::CenterSamples => scale::center_samples(job, &cohort.expression)?,
         };
@@ -97,6 +101,9 @@ impl Step {
             Self::Cpm(options) => options.describe("counts per million"),
             Self::Rpkm(options) => options.describe("reads per kilobase and million"),
             Self::Tpm => ("Counts were converted to transcripts per million.".into(), None),
+            Self::Vst => {
+                (format!("Counts were variance-stabilised, blind to the design ({}).", vst::VST), Some(vst::VST))
+            }
             Self::QuantileNormalize => {
                 (format!("Samples were quantile normalised ({}).", scale::QUANTILES), Some(scale::QUANTILES))
             }

@@ -2,6 +2,8 @@
 //!
 //! It takes time in proportion to the matrix, less than sending that to a worker would, so it is not a stage.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use setwise_data::Expression;
 use setwise_report::{
     Error, Notes, Result,
@@ -17,6 +19,23 @@ use setwise_stats::{
 use super::Effects;
 use crate::{citations::LIMMA, design::Design};
 
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct LimmaOptions {
+    /// Let the prior variance follow mean expression, as is right for log-CPM or log-TPM.
+    pub trend: bool,
+}
+
+impl LimmaOptions {
+    /// Tests genes, whose values should be on a log scale.
+    pub(super) fn fit(self, values: &Expression, design: &Design, notes: &mut Notes) -> Result<Effects> {
+        if values.is_counts() {
+            notes.warn("The values look like read counts, but limma expects a log scale. Use voom or deseq2 instead.");
+        }
+        test(values, design, self.trend, notes)
+    }
+}
+
 /// Fits and tests every row of `values`. With `trend`, the prior variance follows the rows' means.
 pub(crate) fn test(values: &Expression, design: &Design, trend: bool, notes: &mut Notes) -> Result<Effects> {
     let mut fitter = Fitter::new(&design.model);
@@ -30,6 +49,13 @@ pub(crate) fn test(values: &Expression, design: &Design, trend: bool, notes: &mu
 
 /// Tests rows that have been fitted already, with weights or without.
 pub(crate) fn moderate(fits: &[Fit], means: Vec<f64>, trend: bool, notes: &mut Notes) -> Result<Effects> {
+    let effects = statistics(fits, means, trend, notes)?;
+    let p = effects.statistic.iter().zip(effects.df.iter().flatten()).map(|(&t, &df)| t_two_sided(t, df)).collect();
+    Ok(Effects { p, ..effects })
+}
+
+/// As [`moderate`] without the p-values, which cost more than all the rest.
+pub(crate) fn statistics(fits: &[Fit], means: Vec<f64>, trend: bool, notes: &mut Notes) -> Result<Effects> {
     let (df, variances): (Vec<f64>, Vec<f64>) = fits.iter().map(|fit| (fit.df, fit.variance)).unzip();
     let shrinkage = Shrinkage::new(&df, trend.then_some(&means)).ok_or_else(|| {
         Error::new(
@@ -58,7 +84,6 @@ pub(crate) fn moderate(fits: &[Fit], means: Vec<f64>, trend: bool, notes: &mut N
         effects.effect.push(fit.effect);
         effects.se.push(se);
         effects.statistic.push(statistic);
-        effects.p.push(t_two_sided(statistic, df));
         dfs.push(df);
     }
     Ok(Effects { df: Some(dfs), ..effects })

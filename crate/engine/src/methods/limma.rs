@@ -8,8 +8,8 @@ use setwise_report::Result;
 
 use crate::{
     Outcome,
-    citations::{FDR, LIMMA},
-    differential::{Calling, Tested, Unit, limma},
+    citations::FDR,
+    differential::{Calling, Tested, Unit, limma::LimmaOptions, model::Model},
     job::Job,
     method::{About, Method, Need},
     plots::effects::add_gene_figures,
@@ -19,8 +19,8 @@ use crate::{
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Limma {
-    /// Let the prior variance follow mean expression, as is right for log-CPM or log-TPM.
-    trend: bool,
+    #[serde(flatten)]
+    options: LimmaOptions,
     #[serde(flatten)]
     calling: Calling,
 }
@@ -37,17 +37,14 @@ impl Method for Limma {
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort().await?;
         let design = cohort.design(&mut job.notes)?;
-        if cohort.expression.is_counts() {
-            job.notes
-                .warn("The values look like read counts, but limma expects a log scale. Use voom or deseq2 instead.");
-        }
-        let effects = limma::test(&cohort.expression, &design, self.trend, &mut job.notes)?;
+        let model = Model::Limma(self.options);
+        let effects = model.fit(job, &cohort, &design).await?.effects.clone();
         let tested = Rc::new(Tested::new(Unit::Gene, cohort.expression.genes.clone(), &design, effects, self.calling));
 
         let mut outcome = Outcome::new(tested.summary());
         outcome.table(tested.table(|table| table));
         add_gene_figures(&mut outcome, &tested, &cohort);
-        outcome.methods(limma::methods("gene", &design, self.trend), &[LIMMA]);
+        model.describe(&mut outcome, &design);
         outcome.methods(self.calling.methods(), &[FDR]);
         Ok(outcome)
     }

@@ -1,0 +1,134 @@
+//! The two passes over the genes.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+use setwise_report::Result;
+use setwise_stats::negbin::{Estimate, Layout, Outlier, Outliers, Prior, Solver};
+
+use crate::exec::{Matrix, Runner, Task, block_size, ranges};
+
+/// About how many trials a gene takes in either pass.
+const TRIALS: f64 = 20.0;
+
+/// Counts, wherever they are kept, with their size factors.
+pub(crate) struct Counts<'a> {
+    pub genes: usize,
+    /// The given genes by the fitted samples.
+    pub rows: &'a dyn Fn(&[usize]) -> Array2<f64>,
+    pub sizes: &'a [f64],
+}
+
+impl Counts<'_> {
+    fn blocks(&self, layout: &Layout) -> impl ExactSizeIterator<Item = Vec<usize>> + use<> {
+        ranges(self.genes, block_size(self.genes, TRIALS * layout.nanoseconds())).map(Vec::from_iter)
+    }
+
+    /// Each gene's mean normalised count, and the dispersion that it alone suggests.
+    pub async fn own_dispersions(&self, runner: Runner<'_>, layout: &Layout) -> Result<(Vec<f64>, Vec<f64>)> {
+        let task = Dispersions { layout: layout.clone(), sizes: self.sizes.to_vec() };
+        let blocks = self.blocks(layout).map(|genes| Matrix((self.rows)(&genes)));
+        Ok(runner.map("Estimating dispersions", &task, blocks).await?.into_iter().flatten().unzip())
+    }
+
+    pub(super) async fn test(
+        &self,
+        runner: Runner<'_>,
+        layout: Layout,
+        (prior, outliers): (Option<Prior>, Option<Outliers>),
+        own: &[f64],
+    ) -> Result<Vec<GeneFit>> {
+        let block = |genes: Vec<usize>| (Matrix((self.rows)(&genes)), genes.iter().map(|&gene| own[gene]).collect());
+        let blocks = self.blocks(&layout).map(block);
+        let task = Tests { layout, sizes: self.sizes.to_vec(), prior, outliers };
+        Ok(runner.map("Testing each gene", &task, blocks).await?.concat())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Dispersions {
+    layout: Layout,
+    sizes: Vec<f64>,
+}
+
+impl Task for Dispersions {
+    type Block = Matrix;
+    type Output = Vec<(f64, f64)>;
+
+    fn run(&self, Matrix(counts): Matrix) -> Self::Output {
+        let mut solver = Solver::new(&self.layout, &self.sizes);
+        let estimate = |row: ndarray::ArrayView1<f64>| {
+            solver.load(row.as_slice().expect("rows are contiguous"));
+            (solver.mean(), if solver.mean() > 0.0 { solver.own_dispersion() } else { f64::NAN })
+        };
+        counts.rows().into_iter().map(estimate).collect()
+    }
+}
+
+/// All that is found for one gene.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct GeneFit {
+    pub mean: f64,
+    pub own_dispersion: f64,
+    pub dispersion: f64,
+    pub estimate: Estimate,
+    pub outlier: Outlier,
+}
+
+impl GeneFit {
+    fn without_reads(effect_and_error: f64) -> Self {
+        let estimate = Estimate { effect: effect_and_error, error: effect_and_error };
+        Self { mean: 0.0, own_dispersion: f64::NAN, dispersion: f64::NAN, estimate, outlier: Outlier::default() }
+    }
+
+    pub fn statistic(&self) -> f64 {
+        if self.estimate.effect == 0.0 { 0.0 } else { self.estimate.effect / self.estimate.error }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Tests {
+    layout: Layout,
+    sizes: Vec<f64>,
+    prior: Option<Prior>,
+    outliers: Option<Outliers>,
+}
+
+impl Tests {
+    fn fit(&self, solver: &mut Solver, own_dispersion: f64) -> GeneFit {
+        let dispersion = self.prior.map_or(own_dispersion, |prior| solver.shrunk_dispersion(own_dispersion, &prior));
+        let estimate = solver.estimate(dispersion);
+        GeneFit { mean: solver.mean(), own_dispersion, dispersion, estimate, outlier: Outlier::default() }
+    }
+
+    fn gene(&self, solver: &mut Solver, own_dispersion: f64) -> GeneFit {
+        if solver.mean() == 0.0 {
+            return GeneFit::without_reads(f64::NAN);
+        }
+        let first = self.fit(solver, own_dispersion);
+        let outlier = self.outliers.map(|rule| solver.outlier(rule)).unwrap_or_default();
+        let last = if !outlier.replaced {
+            first
+        } else if solver.mean() == 0.0 {
+            GeneFit::without_reads(0.0)
+        } else {
+            let own_dispersion = solver.own_dispersion();
+            self.fit(solver, own_dispersion)
+        };
+        GeneFit { outlier, ..last }
+    }
+}
+
+impl Task for Tests {
+    /// Some genes' counts, and their own dispersions.
+    type Block = (Matrix, Vec<f64>);
+    type Output = Vec<GeneFit>;
+
+    fn run(&self, (Matrix(counts), own): Self::Block) -> Vec<GeneFit> {
+        let mut solver = Solver::new(&self.layout, &self.sizes);
+        let test = |(row, own): (ndarray::ArrayView1<f64>, f64)| {
+            solver.load(row.as_slice().expect("rows are contiguous"));
+            self.gene(&mut solver, own)
+        };
+        counts.rows().into_iter().zip(own).map(test).collect()
+    }
+}

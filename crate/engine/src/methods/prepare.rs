@@ -1,0 +1,159 @@
+//! The method `prepare`: shows and exports the prepared matrix.
+
+use std::rc::Rc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_data::Expression;
+use setwise_report::{
+    Result, Scope, Table,
+    figure::{Axis, Chart, Figure, Layer, Names, Summary},
+    words::{count, rounded},
+};
+use setwise_stats::{
+    describe::{Moments, sorted},
+    linalg::Components,
+    rank,
+};
+
+use crate::{
+    Outcome,
+    cohort::Cohort,
+    job::Job,
+    method::{About, Method, Need},
+    picker::Picker,
+    plots::{components, samples::pick_colours, summary},
+    prepare::{self, Step, filter::interquartile_ranges, scale::by_sample},
+};
+
+/// How many genes, those of greatest variance, place the samples.
+const PCA_GENES: usize = 500;
+
+/// Applies the recipe's steps, and gives the matrix with figures that check it.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Prepare {}
+
+impl Method for Prepare {
+    const ABOUT: About = About {
+        name: "prepare",
+        title: "Prepared matrix",
+        question: "What do my data look like after filtering and normalising?",
+        needs: &[&[Need::Expression]],
+        uses: &[Need::Samples, Need::Lengths],
+    };
+
+    async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
+        let filtered = spreads_at_filter(job).await?;
+        let cohort = job.cohort().await?;
+        let values = &cohort.expression;
+        job.reserve(values.stored().len() as f64 + 2.0 * values.genes.len() as f64 * values.samples.len() as f64)?;
+        let spreads = match filtered {
+            Some(spreads) => spreads,
+            None => (interquartile_ranges(job.runner(), values).await?, None),
+        };
+        let input = job.raw_cohort(&job.study()).await?;
+
+        let (genes, samples) = (count(values.genes.len(), "gene"), count(values.samples.len(), "sample"));
+        let mut outcome = Outcome::new(format!(
+            "The prepared matrix has {genes} and {samples}, from {} and {} read.",
+            count(input.expression.genes.len(), "row"),
+            count(input.expression.samples.len(), "sample")
+        ));
+        let table = Table::new("expression", "The prepared matrix").text("gene", &values.genes);
+        outcome.table(table.matrix(&values.samples, values.dense().view()));
+        let logged = on_log_scale(job, &cohort).await;
+        outcome.figure(("pca", "Sample PCA", Scope::Overview), &logged, sample_pca);
+        if input.expression.is_counts() {
+            outcome.figure(("library_sizes", "Library sizes", Scope::Overview), &input, library_sizes);
+        } else {
+            outcome.figure(("library_sizes", "Values by sample", Scope::Overview), &cohort, distributions);
+        }
+        outcome.figure(("iqr", "IQR distribution", Scope::Overview), &Rc::new(spreads), |spreads, _| {
+            spread_distribution(&spreads.0, spreads.1)
+        });
+        Ok(outcome)
+    }
+}
+
+/// The interquartile ranges of the matrix that enters `filter_iqr`, and the cut, if the recipe has that step.
+async fn spreads_at_filter(job: &Job<'_>) -> Result<Option<(Vec<f64>, Option<f64>)>> {
+    for (place, step) in job.recipe.prepare.iter().enumerate() {
+        if let Step::FilterIqr(filter) = step {
+            let entering = job.aside().cohort_of(&job.study(), &mut job.recipe.prepare[..place].to_vec()).await?;
+            let spreads = interquartile_ranges(job.runner(), &entering.expression).await?;
+            let cut = filter.cut(&spreads);
+            return Ok(Some((spreads, Some(cut))));
+        }
+    }
+    Ok(None)
+}
+
+/// Counts as log-CPM and any other values as they are, or why the counts cannot be converted.
+async fn on_log_scale(job: &Job<'_>, cohort: &Cohort) -> Result<Cohort> {
+    if !cohort.expression.is_counts() {
+        return Ok(cohort.clone());
+    }
+    prepare::apply(&mut job.aside(), cohort.clone(), &mut [Step::log_cpm()]).await
+}
+
+fn sample_pca(cohort: &Result<Cohort>, picker: &mut Picker) -> Figure {
+    const TITLE: &str = "Sample PCA";
+    let cohort = match cohort {
+        Ok(cohort) => cohort,
+        Err(error) => return Figure::empty(TITLE, error.to_string()),
+    };
+    let (values, samples) = (&cohort.expression, &cohort.expression.samples);
+    let genes = most_variable(values);
+    if genes.is_empty() {
+        return Figure::empty(TITLE, "No gene varies and has a value in every sample.");
+    }
+    let found = Components::of(values.span(&genes, 0..samples.len()).view(), 2);
+    let named = picker.toggle("names", "Name the samples", samples.len() <= components::MAX_NAMED);
+    let points =
+        components::points(&found, samples, pick_colours(cohort, picker)).named((0..samples.len()).filter(|_| named));
+    let caption = format!(
+        "The samples on the {} of greatest variance, centred but not scaled (counts as log-CPM). Replicates should lie \
+         together; a sample far from its group may be mislabelled or poor.",
+        count(genes.len(), "gene")
+    );
+    Figure::new(TITLE, caption, components::chart(&found, &[""; 0], points))
+}
+
+fn most_variable(values: &Expression) -> Vec<usize> {
+    let spread = |gene: usize| {
+        let moments = Moments::of(&values.row(gene));
+        if moments.varies() && moments.count == values.samples.len() { -moments.variance } else { f64::NAN }
+    };
+    let spreads: Vec<f64> = (0..values.genes.len()).map(spread).collect();
+    rank::order(&spreads).into_iter().filter(|&gene| !spreads[gene].is_nan()).take(PCA_GENES).collect()
+}
+
+fn library_sizes(input: &Cohort, picker: &mut Picker) -> Figure {
+    let bars = Layer::bars(input.expression.column_sums()).colours(pick_colours(input, picker));
+    let chart = Chart::new(Names::samples(&input.expression.samples), "Reads").layer(bars);
+    Figure::new("Library sizes", "Each sample's reads before any step. A far smaller library may have failed.", chart)
+}
+
+fn distributions(cohort: &Cohort, picker: &mut Picker) -> Figure {
+    let boxes =
+        Layer::boxes(by_sample(&cohort.expression, |values| Summary { outliers: Vec::new(), ..summary(values) }));
+    let chart = Chart::new(Names::samples(&cohort.expression.samples), "Prepared value");
+    let caption = "Boxes span the quartiles of each sample's values; those beyond the whiskers are not drawn. After \
+                   normalisation, the boxes should be level.";
+    Figure::new("Values by sample", caption, chart.layer(boxes.colours(pick_colours(cohort, picker))))
+}
+
+fn spread_distribution(spreads: &[f64], cut: Option<f64>) -> Figure {
+    let spreads = sorted(spreads.iter().copied());
+    let shares = (1..=spreads.len()).map(|rows| rows as f64 / spreads.len() as f64);
+    let chart = Chart::new("Interquartile range", Axis::linear("Cumulative share of rows").range(0.0, 1.0))
+        .layer(Layer::line(spreads.clone(), shares))
+        .layers(cut.map(|cut| Layer::vertical(cut).dashed().labels([(0, format!("cut at {}", rounded(cut)))])));
+    let caption = match cut {
+        Some(_) => {
+            "The rows that enter the step filter_iqr. Those to the left of the dashed line vary little and are dropped."
+        }
+        None => "The rows of the prepared matrix. The step filter_iqr would drop those at the left, which vary little.",
+    };
+    Figure::new("IQR distribution", caption, chart)
+}
