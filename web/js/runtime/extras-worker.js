@@ -2,6 +2,7 @@
 
 /** @import { Bytes, FromWorker, ToWorker } from "./messages.js" */
 
+/* exported reportCrash */
 /** Rust's panic hook calls this. @param {string} message */
 function reportCrash(message) {
   postMessage(/** @satisfies {FromWorker} */ ({ type: "crash", message }));
