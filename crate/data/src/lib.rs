@@ -6,6 +6,7 @@ mod corrections;
 mod decoded;
 mod expression;
 mod inspect;
+mod interner;
 mod library;
 pub mod limits;
 mod matching;

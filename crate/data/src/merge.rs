@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ndarray::{Axis, Slice};
 
-use crate::{Expression, Sparse, Values, sets::Interner};
+use crate::{Expression, Sparse, Values, interner::Interner};
 
 /// The rows of one gene.
 pub type Rows<'a> = [Cow<'a, [f64]>];

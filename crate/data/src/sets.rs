@@ -6,6 +6,8 @@ use setwise_report::{
     words::{count, listed},
 };
 
+use crate::interner::Interner;
+
 /// Gene sets that share one list of identifiers, so that each identifier is matched to the data only once.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GeneSets {
@@ -81,25 +83,4 @@ impl GeneSets {
 
 fn were(sets: usize) -> String {
     format!("{} {}", count(sets, "set"), if sets == 1 { "was" } else { "were" })
-}
-
-/// Numbers distinct names in the order in which they are first seen.
-#[derive(Default)]
-pub(crate) struct Interner(FxHashMap<String, u32>);
-
-impl Interner {
-    pub fn place(&mut self, name: &str) -> u32 {
-        if let Some(&place) = self.0.get(name) {
-            return place;
-        }
-        let place = self.0.len() as u32;
-        self.0.insert(name.to_owned(), place);
-        place
-    }
-
-    pub fn into_names(self) -> Vec<String> {
-        let mut names = vec![String::new(); self.0.len()];
-        self.0.into_iter().for_each(|(name, place)| names[place as usize] = name);
-        names
-    }
 }

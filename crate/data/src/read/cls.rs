@@ -5,7 +5,7 @@ use setwise_report::{
     words::{count, listed},
 };
 
-use crate::{SampleSheet, SheetColumn, sets::Interner, table::number::is_missing};
+use crate::{SampleSheet, SheetColumn, interner::Interner, table::number::is_missing};
 
 const REMEDY: &str = "Correct the CLS file, or use a sample sheet that names each sample.";
 

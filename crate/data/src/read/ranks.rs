@@ -5,7 +5,7 @@ use setwise_report::{Error, Notes, Result, words::listed};
 use super::naming;
 use crate::{
     Corrections, RankColumn, Ranks, Reading, Source,
-    sets::Interner,
+    interner::Interner,
     table::{
         Frame, Kind, Table,
         names::{self, Names},

@@ -104,7 +104,7 @@ fn from_pairs(frame: &Frame, corrections: &Corrections, sets: &mut Collector) ->
     let term = frame.chosen(corrections.value_column.as_ref())?.unwrap_or(term);
     let weights = frame.find(layout::WEIGHT);
     let weights = weights.map(|at| frame.numbers(at, frame.notation(&[at], &mut Notes::default())?)).transpose()?;
-    let mut terms = crate::sets::Interner::default();
+    let mut terms = crate::interner::Interner::default();
     let named = frame.column(term).enumerate().filter(|(_, term)| !is_blank(term));
     let mut rows: Vec<(u32, usize)> = named.map(|(row, term)| (terms.place(term), row)).collect();
     rows.sort_unstable();

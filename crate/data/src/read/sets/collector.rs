@@ -5,7 +5,7 @@ use setwise_report::{
     words::{count, listed},
 };
 
-use crate::{GeneSet, GeneSets, sets::Interner, table::number::is_blank};
+use crate::{GeneSet, GeneSets, interner::Interner, table::number::is_blank};
 
 #[derive(Default)]
 pub(super) struct Collector {
