@@ -24,7 +24,8 @@ pub(crate) fn is_missing(cell: &str) -> bool {
         "#NULL!",
         "[Not Available]",
     ];
-    matches!(cell.as_bytes(), [] | [b'N' | b'n' | b'<' | b'#' | b'[', ..]) && SPELLINGS.iter().any(|spelling| cell.eq_ignore_ascii_case(spelling))
+    matches!(cell.as_bytes(), [] | [b'N' | b'n' | b'<' | b'#' | b'[', ..])
+        && SPELLINGS.iter().any(|spelling| cell.eq_ignore_ascii_case(spelling))
 }
 
 /// The same where a number or a gene is expected. Among words, `None` and `-` can be values.

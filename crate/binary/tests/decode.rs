@@ -1,0 +1,56 @@
+//! Files written by openpyxl and anndata (see `tools/derive/binary-fixtures.py`), through the ordinary readers.
+
+use std::io::{Cursor, Write};
+
+use setwise_data::{Corrections, Source, Values, read};
+use setwise_report::{Notes, Result};
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn read(bytes: Vec<u8>) -> Result<read::ExpressionFile> {
+    let source = Source::from_bytes("file", bytes.clone());
+    assert!(source.needs_decoding()?);
+    read::expression(
+        &[source.with_decoded(setwise_binary::decode(bytes)?)],
+        &Corrections::default(),
+        &mut Notes::default(),
+    )
+}
+
+#[test]
+fn a_table_is_found_on_its_worksheet_under_its_title() {
+    let expression = read(fixture("table.xlsx")).unwrap().expression;
+    assert_eq!(format!("{:?}", (&expression.genes, &expression.samples)), r#"(["TP53", "2021-09-02"], ["a", "b"])"#);
+    assert_eq!(format!("{:?}", expression.stored()), "[1.5, NaN, 1e-7, 2.0]");
+}
+
+#[test]
+fn anndata_gives_its_matrix_and_its_sample_sheet_however_it_is_stored() {
+    for name in ["dense", "csr", "csc"] {
+        let file = read(fixture(&format!("{name}.h5ad"))).unwrap();
+        assert_eq!(file.expression.dense().iter().copied().collect::<Vec<_>>(), [1.5, 0.0, 0.0, 0.0, 3.0, 4.0]);
+        assert_eq!(matches!(file.expression.values, Values::Dense(_)), name == "dense");
+        assert_eq!([file.expression.genes, file.other_ids], [["TP53", "ACTB", "KRAS"], ["7157", "60", "3845"]]);
+        let columns = file.sheet.unwrap().columns;
+        let cells: Vec<_> = columns.iter().flat_map(|column| &column.values).map(Option::as_deref).collect();
+        assert_eq!(cells, [Some("T"), None, Some("0.1"), Some("2"), Some("True"), Some("False")]);
+    }
+}
+
+#[test]
+fn files_cut_short_are_refused() {
+    for bytes in ["table.xlsx", "csr.h5ad"].map(fixture) {
+        assert!((8..bytes.len() / 2).step_by(97).all(|length| read(bytes[..length].to_vec()).is_err()));
+    }
+}
+
+#[test]
+fn workbooks_that_expand_beyond_the_limits_are_refused() {
+    assert!(read(fixture("far-corner.xlsx")).unwrap_err().cause.contains("too large"));
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    archive.start_file("xl/sharedStrings.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(&vec![b' '; 40_000_000]).unwrap();
+    assert!(read(archive.finish().unwrap().into_inner()).unwrap_err().cause.contains("expands"));
+}
