@@ -101,7 +101,9 @@ pub enum Reply<'a> {
 
 /// A message as bytes.
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(message).expect("messages are plain data")
+    // A report can take up much of a worker's memory, leaving no room for a buffer that grows by doubling.
+    let size = postcard::serialize_with_flavor(message, postcard::ser_flavors::Size::default());
+    size.and_then(|size| postcard::to_extend(message, Vec::with_capacity(size))).expect("messages are plain data")
 }
 
 /// The message in `bytes`.

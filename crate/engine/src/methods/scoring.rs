@@ -1,5 +1,7 @@
 //! The methods `gsva`, `ssgsea`, `plage` and `zscore`: a score for each set in each sample, and a test on the scores.
 
+mod groups;
+
 use std::rc::Rc;
 
 use schemars::JsonSchema;
@@ -14,7 +16,7 @@ use setwise_stats::{describe::Moments, rank, smooth::density, walk::Ranking};
 use crate::{
     Outcome,
     citations::{FDR, LIMMA},
-    cohort::Cohort,
+    cohort::{Cohort, sheet_column},
     differential::{Calling, Tested, Unit, limma},
     job::Job,
     method::{About, Method},
@@ -33,6 +35,8 @@ pub(crate) struct Scoring<S: Scorer> {
     calling: Calling,
     /// In the test on the scores, let the prior variance follow the mean score.
     trend: bool,
+    /// A column of the sheet, such as the cells' cluster, by which to average the scores in the table group_means.
+    summarize_by: Option<String>,
 }
 
 impl<S: Scorer> Method for Scoring<S> {
@@ -41,6 +45,7 @@ impl<S: Scorer> Method for Scoring<S> {
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort().await?;
         let design = cohort.has_variable().then(|| cohort.design(&mut job.notes)).transpose()?;
+        let grouping = self.summarize_by.as_ref().map(|name| sheet_column(&cohort.sheet, name)).transpose()?;
         let scores = score(&mut self.scorer, job, &cohort).await?;
         let matrix = &scores.cohort.expression;
         let test = |design| {
@@ -58,19 +63,28 @@ impl<S: Scorer> Method for Scoring<S> {
             outcome.methods(limma::methods("set's score", design, self.trend), &[LIMMA]);
             outcome.methods(self.calling.methods(), &[FDR]);
         }
+        // The scores may have been kept from a run with another design, so figures take this run's.
+        let cohort = cohort.with_values(Rc::clone(matrix), "scores");
+        if let Some(column) = grouping {
+            outcome.table(groups::table(&cohort, column)?);
+        }
         outcome.table(scores.table("scores"));
         let clustered = Rc::new(Clustered::leading(matrix, Unit::Set, tested.as_deref()));
         outcome.table(clustered.table());
 
         let (title, label) =
             (format!("{} scores", S::ABOUT.title), format!("{} score", S::ABOUT.title.trim_end_matches("-score")));
-        // The scores may have been kept from a run with another design, so figures take this run's.
-        let cohort = cohort.with_values(Rc::clone(matrix), "scores");
         outcome.figure(("heatmap", "Heatmap", Scope::Overview), &cohort, move |cohort, picker| {
             clustered.figure(cohort, &title, picker)
         });
         if let Some(tested) = &tested {
             outcome.figure(("volcano", "Volcano", Scope::Overview), tested, |tested, picker| volcano(tested, picker));
+        }
+        if !cohort.sheet.columns.is_empty() {
+            let name = self.summarize_by.clone();
+            outcome.figure(("group_means", "Means by group", Scope::Overview), &cohort, move |cohort, picker| {
+                groups::figure(cohort, name.as_deref(), picker)
+            });
         }
         let data = (cohort, label);
         outcome.figure(("density", "Score density", Scope::Overview), &data, |(cohort, label), _| {

@@ -13,7 +13,7 @@ use setwise_stats::{
     rank,
 };
 
-use super::samples::{ordered_levels, pick_bars};
+use super::samples::{Groups, pick_bars};
 use crate::{
     cohort::Cohort,
     differential::{Tested, Unit},
@@ -125,11 +125,9 @@ fn variance(matrix: &Expression, row: usize) -> Option<f64> {
 }
 
 fn grouped_side(side: Side, cohort: &Cohort, column: &SheetColumn) -> Side {
-    let numbered: rustc_hash::FxHashMap<&str, f64> =
-        ordered_levels(cohort, column).into_iter().zip((0..).map(f64::from)).collect();
-    let groups: Vec<f64> =
-        column.values.iter().map(|value| value.as_deref().map_or(f64::MAX, |value| numbered[value])).collect();
-    let order = rank::order(&groups);
+    let groups = Groups::new(cohort, column).of_sample;
+    let order =
+        rank::order(&groups.iter().map(|group| group.map_or(f64::NAN, |group| group as f64)).collect::<Vec<_>>());
     let breaks: Vec<usize> =
         (1..order.len()).filter(|&place| groups[order[place - 1]] != groups[order[place]]).collect();
     let few = breaks.len() <= order.len() / 4;

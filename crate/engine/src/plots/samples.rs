@@ -5,7 +5,7 @@ use setwise_report::figure::{Axis, Chart, Colours, Layer, Names, Paint, Scale, S
 
 use super::summary;
 use crate::{
-    cohort::{Cohort, sheet_column},
+    cohort::{Cohort, find_name, sheet_column},
     picker::Picker,
 };
 
@@ -26,15 +26,20 @@ fn column_names(cohort: &Cohort) -> Vec<&str> {
 
 /// Offers the sheet's columns, starting at the design's variable or else the first that has few levels.
 pub(crate) fn pick_column<'c>(cohort: &'c Cohort, picker: &mut Picker, label: &str) -> Option<&'c SheetColumn> {
-    let columns = &cohort.sheet.columns;
-    let grouping =
-        || columns.iter().position(|column| (2..=cohort.sheet.samples.len() / 2).contains(&column.levels().len()));
-    columns.get(picker.choice(
-        "column",
-        label,
-        &column_names(cohort),
-        variable_place(cohort).or_else(grouping).unwrap_or(0),
-    ))
+    pick_column_from(cohort, None, picker, label)
+}
+
+/// As [`pick_column`], starting at the column `first` if that is given.
+pub(crate) fn pick_column_from<'c>(
+    cohort: &'c Cohort,
+    first: Option<&str>,
+    picker: &mut Picker,
+    label: &str,
+) -> Option<&'c SheetColumn> {
+    let (columns, names) = (&cohort.sheet.columns, column_names(cohort));
+    let groups = |column: &SheetColumn| (2..=cohort.sheet.samples.len() / 2).contains(&column.levels().len());
+    let first = first.and_then(|name| find_name(&names, name)).or_else(|| variable_place(cohort));
+    columns.get(picker.choice("column", label, &names, first.or_else(|| columns.iter().position(groups)).unwrap_or(0)))
 }
 
 /// Offers any of the sheet's columns as annotation bars over `samples`, starting with the design's variable.
@@ -64,6 +69,31 @@ pub(crate) fn ordered_levels<'c>(cohort: &Cohort, column: &'c SheetColumn) -> Ve
     levels
 }
 
+/// The samples divided by a column.
+pub(crate) struct Groups<'c> {
+    /// As [`ordered_levels`] gives them.
+    pub levels: Vec<&'c str>,
+    /// Each sample's place in `levels`, unless its value is missing.
+    pub of_sample: Vec<Option<usize>>,
+}
+
+impl<'c> Groups<'c> {
+    pub fn new(cohort: &Cohort, column: &'c SheetColumn) -> Self {
+        let levels = ordered_levels(cohort, column);
+        let places: rustc_hash::FxHashMap<&str, usize> = levels.iter().copied().zip(0..).collect();
+        Self { of_sample: column.values.iter().map(|value| Some(places[value.as_deref()?])).collect(), levels }
+    }
+
+    /// The samples at each level.
+    pub fn members(&self) -> Vec<Vec<usize>> {
+        let mut members = vec![Vec::new(); self.levels.len()];
+        for (sample, group) in self.of_sample.iter().enumerate() {
+            group.iter().for_each(|&group| members[group].push(sample));
+        }
+        members
+    }
+}
+
 /// The colours of `samples` by a column. A level has the same colour in every figure.
 pub(crate) fn colours(cohort: &Cohort, column: &SheetColumn, samples: &[usize]) -> Colours {
     match as_scale(column) {
@@ -85,19 +115,11 @@ pub(crate) fn by_group(cohort: &Cohort, values: &[f64], label: &str, picker: &mu
     if let Some((column, numbers)) = column.and_then(|column| Some((column, as_scale(column)?))) {
         return Chart::new(column.name.as_str(), label).layer(Layer::points(numbers, values.to_vec()).names(names));
     }
-    let levels = column.map_or(vec!["all samples"], |column| ordered_levels(cohort, column));
-    let numbered: rustc_hash::FxHashMap<&str, usize> = levels.iter().copied().zip(0..).collect();
-    let group_of =
-        |sample: usize| column.map_or(Some(0), |column| numbered.get(column.values[sample].as_deref()?).copied());
-    let groups: Vec<Option<usize>> = (0..values.len()).map(group_of).collect();
-    let mut members = vec![Vec::new(); levels.len()];
-    groups
-        .iter()
-        .zip(values)
-        .filter_map(|(&group, &value)| Some((group?, value)))
-        .for_each(|(group, value)| members[group].push(value));
-
-    let boxes = members.into_iter().map(|values| Summary { outliers: Vec::new(), ..summary(values) });
+    let everyone = || Groups { levels: vec!["all samples"], of_sample: vec![Some(0); values.len()] };
+    let groups = column.map_or_else(everyone, |column| Groups::new(cohort, column));
+    let of_group = |members: Vec<usize>| summary(members.iter().map(|&sample| values[sample]));
+    let boxes = groups.members().into_iter().map(|members| Summary { outliers: Vec::new(), ..of_group(members) });
+    let Groups { levels, of_sample: groups } = groups;
     let boxes = Layer::boxes(boxes).colours(Colours::each((0..levels.len()).map(Paint::group)));
     let axis = Axis::categories(Names::plain(&levels)).label(column.map_or("", |column| &column.name));
     let chart = Chart::new(axis, label).layer(boxes);

@@ -45,6 +45,15 @@ fn a_design_finds_the_changed_sets_in_a_study_of_many_blocks() {
 }
 
 #[test]
+fn scores_are_averaged_by_a_column() {
+    let mut recipe = recipe("expression.tsv", json!({ "method": "zscore", "summarize_by": "Subject" }));
+    recipe["inputs"]["samples"] = json!("samples.tsv");
+    let outcome = Lab::default().check(&recipe);
+    let of_subject = ["S02", "S08"].map(|sample| outcome.number("scores", "UP", sample));
+    assert_eq!(outcome.number("group_means", "UP", "P2"), (of_subject[0] + of_subject[1]) / 2.0);
+}
+
+#[test]
 fn a_sample_is_scored_on_the_genes_that_it_has() {
     let gapped = fixture("inputs/gapped.tsv").unwrap();
     let first_sample = gapped.lines().map(|line| line.split('\t').take(2).collect::<Vec<_>>().join("\t") + "\n");
