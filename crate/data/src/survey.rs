@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use setwise_report::{Notes, Result};
 
-use crate::SampleSheet;
+use crate::{Expression, SampleSheet};
+
+/// No logged measurement is larger.
+const LARGEST_LOG: f64 = 100.0;
 
 /// An account of the inputs, from which a form can be filled in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +32,20 @@ pub enum Scale {
     Linear,
     /// Anything else.
     Log,
+}
+
+impl Expression {
+    /// What its values look like.
+    pub fn scale(&self) -> Scale {
+        let values = self.stored();
+        if self.is_counts() {
+            Scale::Counts
+        } else if values.iter().any(|&value| value > LARGEST_LOG) && !values.iter().any(|&value| value < 0.0) {
+            Scale::Linear
+        } else {
+            Scale::Log
+        }
+    }
 }
 
 impl Survey {

@@ -4,7 +4,10 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use setwise_data::{Corrections, Expression, GeneSets, Preview, Role, SampleSheet, Scale, SetCard, Survey, Values};
+use setwise_data::{
+    Corrections, Expression, GeneSets, Library, Preview, Reading, Role, SampleSheet, Scale, SetCard, Survey, Values,
+    kind_of_identifiers,
+};
 use setwise_report::{
     Error, Result,
     words::{count, grouped, listed, percent},
@@ -17,9 +20,6 @@ use crate::{
     job::Job,
     recipe::Files,
 };
-
-/// No logged measurement is larger.
-const LARGEST_LOG: f64 = 100.0;
 
 impl Session {
     /// Looks at the head of one file. It does not wait for a run.
@@ -99,7 +99,12 @@ impl Session {
         let (mut job, _turn) = self.begin(host, recipe).await;
         let inputs = job.recipe.inputs.clone();
         // Chromosome bands are built for the genes of the data.
-        let cohort = if inputs.expression.is_empty() { None } else { Some(job.cohort().await?) };
+        let is_band = |name: &String| name.strip_prefix("builtin:").is_some_and(|name| Library::named(name).is_none());
+        let cohort = if inputs.expression.is_empty() || !inputs.sets.names().iter().any(is_band) {
+            None
+        } else {
+            Some(job.cohort().await?)
+        };
         job.gene_sets("sets", &inputs.sets, cohort.as_ref().map_or(&[], |cohort| &cohort.expression.genes)).await
     }
 }
@@ -113,7 +118,10 @@ async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<Str
     let (whole, key) = (job.study(), job.key(&job.versions(job.recipe.inputs.expression.names())));
     let bare = Study { samples: Files::default(), ..job.study() };
     // A very large matrix is kept only as it was matched, so what is said of its own rows is kept apart.
-    let describe = async |job: &mut Job<'_>| Ok(describe_matrix(&job.raw_cohort(&bare).await?.expression));
+    let describe = async |job: &mut Job<'_>| {
+        let matrix = job.raw_cohort(&bare).await?.expression;
+        Ok(describe_matrix(job, &matrix).await)
+    };
     let sentence = job.cached("account of the matrix", key, describe).await;
     record(survey, "expression", &sentence, |sentence| String::clone(sentence));
     sentence.ok()?;
@@ -125,7 +133,7 @@ async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<Str
         cohort = described.unwrap_or(cohort);
     }
     survey.sheet = (*cohort.sheet).clone();
-    survey.scale = Some(scale_of(&cohort.expression));
+    survey.scale = Some(cohort.expression.scale());
     survey.sparse = matches!(cohort.expression.values, Values::Sparse(_));
     Some(cohort.expression.genes.clone())
 }
@@ -145,32 +153,32 @@ fn describe_sheet(sheet: &SampleSheet) -> String {
     format!("Describes {} of {} by {names}", grouped(known), count(samples, "sample"))
 }
 
-fn scale_of(matrix: &Expression) -> Scale {
-    let values = matrix.stored();
-    if matrix.is_counts() {
-        Scale::Counts
-    } else if values.iter().any(|&value| value > LARGEST_LOG) && !values.iter().any(|&value| value < 0.0) {
-        Scale::Linear
-    } else {
-        Scale::Log
-    }
-}
-
-fn describe_matrix(matrix: &Expression) -> String {
-    let scale = match scale_of(matrix) {
+async fn describe_matrix(job: &mut Job<'_>, matrix: &Expression) -> String {
+    let scale = match matrix.scale() {
         Scale::Counts => "read counts",
         Scale::Linear => "values not on a log scale",
         Scale::Log => "values on a log scale",
     };
     let (genes, samples) = (count(matrix.genes.len(), "gene"), count(matrix.samples.len(), "sample"));
-    format!("{genes}, {samples}, {scale}")
+    let sentence = format!("{genes}, {samples}, {scale}, {}", kind_of_identifiers(&matrix.genes));
+    let Ok(annotation) = job.annotation().await else { return sentence };
+    match annotation.symbols(&matrix.genes).iter().filter(|reading| matches!(reading, Reading::One(_))).count() {
+        // Probes and other species' genes may still match the user's own sets.
+        0 => sentence,
+        known => format!("{sentence}; {} matched to known genes", percent(known, matrix.genes.len())),
+    }
 }
 
 async fn describe_sets(job: &mut Job<'_>, measured: Option<&[String]>) -> Result<String> {
     let sets = job.gene_sets("sets", &job.recipe.inputs.sets.clone(), measured.unwrap_or_default()).await?;
-    let size = format!("{} of {} in all", count(sets.sets.len(), "set"), count(sets.genes.len(), "gene"));
+    let size = count(sets.sets.len(), "set");
     let Some(measured) = measured else { return Ok(size) };
     let matched = job.match_sets(&sets, measured).await?;
     let found = matched.members.iter().flatten().collect::<FxHashSet<_>>().len();
-    Ok(format!("{size}; {} of these ({}) matched in your data", grouped(found), percent(found, sets.genes.len())))
+    Ok(format!(
+        "{size}. Your data have {} of their {} ({})",
+        grouped(found),
+        count(sets.genes.len(), "gene"),
+        percent(found, sets.genes.len())
+    ))
 }

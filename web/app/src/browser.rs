@@ -12,7 +12,7 @@ extern "C" {
     pub fn save_blob(name: &str, content: &Blob);
     #[wasm_bindgen(js_name = save)]
     pub fn save_bytes(name: &str, content: &[u8]);
-    pub fn copy(text: &str) -> bool;
+    pub fn copy(text: &str) -> js_sys::Promise;
     #[wasm_bindgen(js_name = textFile)]
     pub fn text_file(name: &str, text: &str) -> File;
     #[wasm_bindgen(js_name = reportCrash)]

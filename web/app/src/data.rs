@@ -8,14 +8,19 @@ mod welcome;
 
 use leptos::prelude::*;
 use setwise_model::questions::CHECK_SAMPLES;
-use setwise_report::Level;
+use setwise_report::{Error, Level};
 
 use crate::{
     state::{App, Step},
-    widgets::{button, div, dynamic, each, fold, keyed, main_button, notes, title, when},
+    widgets::{button, div, dynamic, each, fold, keyed, main_button, notes, refusal, title, when},
 };
 
 pub use libraries::picker as library_picker;
+
+/// Why an input cannot be used. The cause may have passed, as a failed download's does.
+fn fault(app: App, error: &Error) -> AnyView {
+    div("", vec![refusal(error), button("link", "Try again", move || app.retry())])
+}
 
 pub fn view(app: App) -> AnyView {
     let is_empty = move || app.workspace.read().files.list.is_empty();
@@ -30,10 +35,15 @@ fn loaded(app: App) -> AnyView {
     let files = vec![
         each(names, move |name| file_card::view(app, name)),
         notes_of(Level::Warning),
-        when(has_notes, move || fold("How the files were read", move || notes_of(Level::Info))),
-        intake::drop_zone(app, "Drop more files here"),
-        fold("Paste a gene list", move || intake::paste(app)),
         when(has_matrix, move || groups::view(app)),
+        intake::drop_zone(app, "Drop more files here"),
+        div(
+            "folds",
+            vec![
+                fold("Paste a gene list", move || intake::paste(app)),
+                when(has_notes, move || fold("How the files were read", move || notes_of(Level::Info))),
+            ],
+        ),
     ];
     let actions = vec![
         button("quiet", "Remove all", move || app.start_over()),

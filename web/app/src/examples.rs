@@ -36,7 +36,7 @@ pub static EXAMPLES: [Example; 4] = [
     Example {
         name: "tissues",
         title: "Four tissues",
-        about: "RNA-seq counts: where do fat and blood fall between heart and muscle?",
+        about: "Where do fat and blood fall between heart and muscle?",
         credit: "Illumina Human BodyMap 2.0",
         preset: r#"{
             "design": { "variable": "tissue", "test": "heart", "reference": "skeletal_muscle" },

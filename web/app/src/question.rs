@@ -69,8 +69,9 @@ fn form_of_method(app: App) -> AnyView {
         ),
         None => nothing(),
     };
-    let label = live(move || if app.is_ready() { "Run" } else { "Reading your files…" }.into());
-    let can_run = Signal::derive(move || app.is_ready() && missing.read().is_none());
+    let is_held_up = move || !app.is_ready() && app.running.read().is_some();
+    let label = live(move || if app.is_ready() || is_held_up() { "Run" } else { "Reading your files…" }.into());
+    let can_run = Signal::derive(move || (app.is_ready() && missing.read().is_none()) || is_held_up());
     let run = main_button(label, can_run, move || app.run_method(&method.get_value().name));
     let reads_matrix = move || app.situation.read().reads_matrix(&method.read_value());
     let folds = vec![

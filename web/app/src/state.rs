@@ -77,6 +77,12 @@ pub struct App {
     /// The files of the workspace and of every run. A name that a run uses never changes its meaning.
     blobs: StoredValue<BTreeMap<String, Blob>, LocalStorage>,
     stop_run: StoredValue<Option<AbortController>, LocalStorage>,
+    /// The files of the analysis under way, or of the last one.
+    claimed: StoredValue<Vec<String>>,
+    /// The method to run as soon as the files have been read.
+    queued: RwSignal<Option<String>>,
+    /// Counts the times that the user has asked to read the files again.
+    retries: RwSignal<usize>,
     last_number: StoredValue<usize>,
 }
 
@@ -108,9 +114,13 @@ impl App {
             prefers_dark: browser::prefers_dark(),
             blobs: StoredValue::new_local(BTreeMap::new()),
             stop_run: StoredValue::new_local(None),
+            claimed: StoredValue::default(),
+            queued: RwSignal::new(None),
+            retries: RwSignal::new(0),
             last_number: StoredValue::new(0),
         };
         app.keep_surveying();
+        app.run_when_ready();
         app
     }
 

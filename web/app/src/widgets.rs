@@ -5,9 +5,10 @@
 mod field;
 mod flow;
 
-pub use field::{Bound, Field, Options, check, plain};
+pub use field::{Bound, Field, Options, check};
 pub use flow::{dynamic, each, keyed, live, when};
 use leptos::prelude::*;
+pub use setwise_model::form::plain;
 use setwise_report::{Error, Level, Note};
 
 /// A button. `class` is empty, `primary`, `quiet` or `link`.

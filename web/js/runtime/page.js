@@ -15,7 +15,7 @@ export function png(canvas) {
 }
 
 /** Puts text on the clipboard. A frame is seldom allowed `navigator.clipboard`, but may answer a copy event. @param {string} text */
-export function copy(text) {
+export async function copy(text) {
   const fill = (/** @type {ClipboardEvent} */ event) => {
     event.clipboardData?.setData("text/plain", text);
     event.preventDefault();
@@ -23,7 +23,7 @@ export function copy(text) {
   document.addEventListener("copy", fill);
   const copied = document.execCommand("copy");
   document.removeEventListener("copy", fill);
-  return copied;
+  if (!copied) await navigator.clipboard.writeText(text);
 }
 
 /** One of the examples' files. @param {string} name */

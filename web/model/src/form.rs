@@ -53,6 +53,11 @@ pub fn label(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// The options of a menu, each its own label.
+pub fn plain<S: AsRef<str>>(values: impl IntoIterator<Item = S>) -> Vec<(String, String)> {
+    values.into_iter().map(|value| (value.as_ref().to_owned(), value.as_ref().to_owned())).collect()
+}
+
 /// A step in a few words: `filter counts`, `log cpm`.
 pub fn step_name(step: &Value) -> String {
     format!("{}{}", if step["log"] == true { "log " } else { "" }, show(&step["step"]).replace('_', " "))

@@ -3,6 +3,7 @@
 
 mod catalog;
 pub mod changes;
+pub mod corrections;
 mod design;
 mod files;
 pub mod form;

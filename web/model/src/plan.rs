@@ -37,7 +37,10 @@ pub struct Planned {
 impl Workspace {
     /// A recipe with no analysis, that names every input: for asking about the data.
     pub fn bare_recipe(&self) -> Value {
-        self.recipe_with(self.inputs(), json!({ "method": "prepare" }))
+        let mut recipe = self.recipe_with(self.inputs(), json!({ "method": "prepare" }));
+        // Reading draws nothing, so a mistyped seed must not stop it.
+        recipe["seed"] = 1.into();
+        recipe
     }
 
     fn recipe_with(&self, inputs: BTreeMap<&str, Vec<String>>, analysis: Value) -> Value {
@@ -136,9 +139,18 @@ impl Situation {
         self.way(method).1.iter().any(|need| need.input().is_none())
     }
 
+    fn options(&self, method: &Method) -> &Value {
+        self.workspace.options.get(&method.name).unwrap_or(&Value::Null)
+    }
+
     /// The user's steps for `method`, or else those that suit it and the matrix.
     pub fn steps(&self, method: &Method) -> Vec<Value> {
-        let automatic = || self.scale.map_or_else(Vec::new, |scale| prepare::automatic(method, scale, self.sparse));
+        // Samples can be centred only after the method's own steps, which must then be spelt out.
+        let is_left_to_it = method.prepares_itself() && !self.workspace.remedies.contains(&Action::CenterSamples);
+        let scale = self.scale.filter(|_| !is_left_to_it);
+        let automatic = || {
+            scale.map_or_else(Vec::new, |scale| prepare::automatic(method, self.options(method), scale, self.sparse))
+        };
         self.workspace.prepare.get(&method.name).and_then(Value::as_array).cloned().unwrap_or_else(automatic)
     }
 
@@ -148,13 +160,8 @@ impl Situation {
         let is_left_out =
             |sample: &&String| remedies.iter().any(|it| matches!(it, Action::LeaveOut(name) if name == *sample));
         let left_out: Vec<&String> = self.sheet.samples.iter().filter(is_left_out).collect();
-        let stays_counts = self.scale != Some(Scale::Log) && prepare::models_counts(method);
+        let stays_counts = self.scale != Some(Scale::Log) && prepare::models_counts(method, self.options(method));
         let center = remedies.contains(&Action::CenterSamples) && !stays_counts;
-        // Given no steps, this method takes the automatic ones itself, and then knows that it began with counts.
-        let prepares_itself = method.name == "compare_groups" && !self.workspace.prepare.contains_key(&method.name);
-        if prepares_itself && left_out.is_empty() && !center {
-            return Vec::new();
-        }
         let first =
             (!left_out.is_empty()).then(|| json!({ "step": "keep_samples", "names": left_out, "exclude": true }));
         first.into_iter().chain(self.steps(method)).chain(center.then(|| json!({ "step": "center_samples" }))).collect()
@@ -179,7 +186,7 @@ impl Situation {
     /// The recipes that `method` amounts to: one, or one for each comparison.
     pub fn plan(&self, method: &Method) -> Vec<Planned> {
         let mut analysis = json!({ "method": method.name });
-        let options = self.workspace.options.get(&method.name).and_then(Value::as_object);
+        let options = self.options(method).as_object();
         options.into_iter().flatten().for_each(|(name, value)| analysis[name] = value.clone());
         let inputs = self.inputs_for(method);
         let has_samples = inputs.contains_key("expression") || inputs.contains_key("scores");
@@ -217,6 +224,11 @@ impl Design {
 }
 
 impl Method {
+    /// Whether it brings the matrix to the scale that it needs.
+    pub fn prepares_itself(&self) -> bool {
+        self.name == "compare_groups"
+    }
+
     /// Whether its design may have covariates and pairs.
     pub fn adjusts(&self) -> bool {
         self.name != "network"

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, ops::Range};
 
 use setwise_report::{
-    Cell, Table, Values,
+    Cell, Column, Table, Values,
     words::{grouped, rounded},
 };
 
@@ -87,20 +87,43 @@ pub fn display(cell: Cell) -> String {
     }
 }
 
-/// The left edge of each column in pixels, and then the right edge of the last.
-pub fn column_edges(table: &Table) -> Vec<f64> {
-    let width = |column: &setwise_report::Column| {
+/// The columns that answer the question, which are shown before the others in a table of tests.
+const LEADING: [&str; 11] =
+    ["set", "gene", "sample", "verdict", "direction", "effect", "nes", "fold", "p_adjusted", "hinges_on", "p"];
+
+/// The places of the columns in the order shown.
+pub fn column_order(table: &Table) -> Vec<usize> {
+    if table.values("p_adjusted").is_none() {
+        return (0..table.columns.len()).collect();
+    }
+    let place = |name: &&str| table.columns.iter().position(|column| column.name == *name);
+    let mut order: Vec<usize> = LEADING.iter().filter_map(place).collect();
+    order.extend((0..table.columns.len()).filter(|&place| !LEADING.contains(&table.columns[place].name.as_str())));
+    order
+}
+
+/// The left edge in pixels of each column shown, and then the right edge of the last.
+pub fn column_edges(table: &Table, order: &[usize]) -> Vec<f64> {
+    let width = |column: &Column| {
         let content = match &column.values {
-            Values::Numbers(_) => 50.0,
+            Values::Numbers(numbers) => numbers.iter().take(200).copied().map(number_width).fold(30.0, f64::max),
             Values::Text(texts) => texts.iter().take(200).flatten().map(|text| text_width(text)).fold(0.0, f64::max),
         };
-        (content.max(text_width(&column.name) + 14.0) + 20.0).min(290.0).round()
+        (content.max(text_width(&column.name) + 10.0) + 20.0).min(300.0).round()
     };
-    let edges = table.columns.iter().scan(0.0, |edge, column| {
-        *edge += width(column);
+    let edges = order.iter().scan(0.0, |edge, &column| {
+        *edge += width(&table.columns[column]);
         Some(*edge)
     });
     [0.0].into_iter().chain(edges).collect()
+}
+
+fn number_width(number: f64) -> f64 {
+    match number.abs() {
+        size if size >= 1e6 => 84.0,
+        size if size < 1e3 && size.fract() == 0.0 => 40.0,
+        _ => 60.0,
+    }
 }
 
 fn text_width(text: &str) -> f64 {
@@ -133,6 +156,12 @@ mod tests {
         assert_eq!(matching(&table(), &[0, 1, 2], "signal tnfa", &[]), [0]);
         assert_eq!(matching(&table(), &[2, 1, 0], "TP53", &["apoptosis".into()]), [1]);
         assert_eq!(matching(&table(), &[2, 1, 0], " ", &[]), [2, 1, 0]);
+    }
+
+    #[test]
+    fn the_answer_is_shown_before_the_details() {
+        assert_eq!(column_order(&table()), [0, 1, 2]);
+        assert_eq!(column_order(&table().numbers("p_adjusted", [1.0; 3])), [0, 3, 1, 2]);
     }
 
     #[test]

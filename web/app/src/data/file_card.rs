@@ -1,14 +1,15 @@
 //! One file: what it is taken for, what it holds, and the means to correct that.
 
 use leptos::prelude::*;
-use setwise_data::{Corrections, DecimalMark, Orientation, Preview};
-use setwise_model::INPUTS;
+use setwise_data::{Corrections, Preview};
+use setwise_model::{
+    INPUTS,
+    corrections::{MENUS, Menu},
+};
 
 use crate::{
     state::App,
-    widgets::{
-        Bound, Field, Options, div, dynamic, fold, group, nothing, paragraph, plain, refusal, sign_button, span, when,
-    },
+    widgets::{Bound, Field, Options, div, dynamic, fold, group, nothing, paragraph, sign_button, span, when},
 };
 
 const UNUSED: &str = "unused";
@@ -57,7 +58,7 @@ impl Card {
             return paragraph("soft", "Looking at the file…");
         }
         if let Some(error) = self.of_preview(|preview| preview.error.clone()) {
-            return refusal(&error);
+            return super::fault(self.app, &error);
         }
         let situation = self.app.situation.read();
         let Some(input) = self.serving() else {
@@ -72,61 +73,19 @@ impl Card {
             _ if files[0] != *self.name.read_value() => paragraph("soft", format!("Read together with {}.", files[0])),
             _ if self.app.reading.read().is_some() => paragraph("soft", "Reading…"),
             Some(Ok(sentence)) => paragraph("account", format!("{sentence}.")),
-            Some(Err(error)) => refusal(error),
+            Some(Err(error)) => super::fault(self.app, error),
             None => nothing(),
         }
     }
 
     fn corrections(self) -> AnyView {
-        let labelled = |options: [(&str, &str); 2]| options.map(|(value, label)| (value.into(), label.into())).into();
-        let worksheet = self.menu(
-            "Worksheet",
-            |preview| plain(&preview.worksheets),
-            |it| it.worksheet.clone(),
-            |it, name| {
-                *it = Corrections { worksheet: name, ..Corrections::default() };
-            },
-        );
-        let ids = self.menu(
-            "Identifier column",
-            |preview| plain(&preview.id_columns),
-            |it| it.id_column.clone(),
-            |it, name| {
-                it.id_column = name;
-            },
-        );
-        let values = self.menu(
-            "Value column",
-            |it| plain(&it.value_columns),
-            |it| it.value_column.clone(),
-            |it, name| {
-                it.value_column = name;
-            },
-        );
-        let orientation = self.menu(
-            "Samples are in",
-            move |it| {
-                if it.orientation.is_some() { labelled([("columns", "Columns"), ("rows", "Rows")]) } else { Vec::new() }
-            },
-            |it| it.orientation.map(|way| if way == Orientation::SamplesInRows { "rows" } else { "columns" }.into()),
-            |it, way| {
-                it.id_column = None;
-                it.orientation = way
-                    .map(|way| if way == "rows" { Orientation::SamplesInRows } else { Orientation::SamplesInColumns });
-            },
-        );
-        let decimal = self.menu(
-            "Decimal mark",
-            move |_| labelled([(".", "Point: 1.5"), (",", "Comma: 1,5")]),
-            |it| it.decimal.map(|mark| if mark == DecimalMark::Comma { "," } else { "." }.into()),
-            |it, mark| it.decimal = mark.map(|mark| if mark == "," { DecimalMark::Comma } else { DecimalMark::Point }),
-        );
+        let menus = MENUS.iter().map(|menu| self.menu(menu));
         let cluster = self.bound(|it| it.cluster.clone(), |it, name| it.cluster = name);
         let is_ranking = move || self.of_preview(|preview| preview.role == Some(setwise_data::Role::Ranks));
         let cluster = when(is_ranking, move || {
             Field::new("Cluster or contrast").placeholder("if it holds several").text(cluster)
         });
-        div("row", vec![worksheet, ids, values, orientation, decimal, cluster])
+        div("row", menus.chain([cluster]).collect())
     }
 
     fn bound(self, get: fn(&Corrections) -> Option<String>, set: fn(&mut Corrections, Option<String>)) -> Bound {
@@ -138,20 +97,18 @@ impl Card {
     }
 
     /// A menu for one correction, shown where there is something to choose or to take back.
-    fn menu(
-        self,
-        label: &'static str,
-        options: impl Fn(&Preview) -> Options + Copy + Send + Sync + 'static,
-        get: fn(&Corrections) -> Option<String>,
-        set: fn(&mut Corrections, Option<String>),
-    ) -> AnyView {
+    fn menu(self, &Menu { label, options, in_use, get, set }: &Menu) -> AnyView {
         let bound = self.bound(get, set);
         let options = Signal::derive(move || {
             let mut options = self.of_preview(options);
             if !bound.get().is_empty() && options.iter().all(|option| option.0 != bound.get()) {
                 options.push((bound.get(), bound.get()));
             }
-            options.insert(0, (String::new(), "As recognised".into()));
+            let found = options
+                .iter()
+                .find(|option| bound.get().is_empty() && Some(&option.0) == self.of_preview(in_use).as_ref());
+            let automatic = found.map_or("Automatic".into(), |option| format!("Automatic: {}", option.1));
+            options.insert(0, (String::new(), automatic));
             options
         });
         when(move || options.read().len() > 1, move || Field::new(label).select(options, bound))

@@ -37,7 +37,7 @@ pub fn view(app: App) -> AnyView {
     keyed(
         move || format!("{} {}", has_sheet(), listed(samples.read().iter())),
         move |_| match has_sheet() {
-            true => fold("Make other groups", move || maker(app)),
+            true => div("card file", vec![fold("Make other groups", move || maker(app))]),
             false => section("card stack", "Groups", vec![paragraph("soft", invitation), maker(app)]),
         },
     )

@@ -6,13 +6,13 @@ use setwise_report::words::count;
 
 use crate::{
     state::App,
-    widgets::{Field, check, div, dynamic, nothing, paragraph, refusal, section, when},
+    widgets::{Field, check, div, dynamic, nothing, paragraph, section, when},
 };
 
 pub fn view(app: App) -> AnyView {
     let account = move || match app.survey.read().account("sets") {
         Some(Ok(sentence)) => paragraph("account", format!("{sentence}.")),
-        Some(Err(error)) => refusal(error),
+        Some(Err(error)) => super::fault(app, error),
         None => nothing(),
     };
     section("card stack", "Gene sets", vec![dynamic(account), picker(app)])

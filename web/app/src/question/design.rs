@@ -73,7 +73,7 @@ impl Form {
     }
 
     fn test(self) -> AnyView {
-        let field = Field::new("Test group").help("“Higher” means higher in this group.");
+        let field = Field::new("Test group").help("“Higher” means higher here.");
         field.select(Signal::derive(move || self.levels()), self.bound(|design| &design.test, Design::set_test))
     }
 

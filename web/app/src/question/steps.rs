@@ -26,7 +26,8 @@ pub fn view(app: App) -> AnyView {
     );
     let summary = live(move || {
         let names: Vec<String> = steps().iter().map(form::step_name).collect();
-        format!("Preparation: {}", if names.is_empty() { "none".into() } else { names.join(", then ") })
+        let without = if method.read_value().prepares_itself() { "automatic" } else { "none" };
+        format!("Preparation: {}", if names.is_empty() { without.into() } else { names.join(", then ") })
     });
     fold(summary, move || {
         let field = form::Field::new("prepare", app.catalog.get().unwrap_or_default().field("prepare"));

@@ -24,6 +24,7 @@ pub fn view(shown: Shown) -> AnyView {
     let card = RwSignal::new(Result::Ok(SetCard::default()));
     Effect::new(move || {
         let (Some(name), recipe) = (set.get(), shown.run().recipe.clone()) else { return };
+        card.set(Ok(SetCard::default()));
         spawn_local(async move {
             let reply = app.ask(Request::SetCard { recipe, set: name.clone() }).await;
             if set.try_get_untracked() == Some(Some(name)) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::{prelude::*, task::spawn_local};
 use setwise_figures::Style;
-use setwise_report::{Drawn, Error, Scope, Settings};
+use setwise_report::{Drawn, Error, Scope, Settings, figure::Body};
 
 use super::{Shown, canvas, controls, save_figure};
 use crate::widgets::{
@@ -77,7 +77,13 @@ impl Plate {
             None if self.drawn.read().is_none() => paragraph("drawing", "Drawing…"),
             None => nothing(),
         });
-        let caption = live(move || self.drawn.get().map(|drawn| drawn.figure.caption.clone()).unwrap_or_default());
+        let caption = live(move || {
+            self.drawn
+                .get()
+                .filter(|drawn| !matches!(drawn.figure.body, Body::Empty(_)))
+                .map(|drawn| drawn.figure.caption.clone())
+                .unwrap_or_default()
+        });
         let drawn = move || {
             let save = fold("Edit and save this figure", move || save_figure::view(self));
             div("stack", vec![controls::view(self), canvas::view(self), paragraph("caption", caption), save])
@@ -113,6 +119,9 @@ impl Plate {
     pub fn set(self, control: &str, value: &str) {
         if SHARED.contains(&control) {
             return self.shown.app.select(control, value);
+        }
+        if let Some(option) = control.strip_prefix("option:") {
+            return self.shown.app.rerun_with(&self.shown.run(), option, value);
         }
         self.own.write().insert(control.into(), value.into());
         // Nodes are known by their places, which another drawing may give to others.

@@ -22,6 +22,8 @@ pub struct Grid {
     /// The table's rows that are shown, in order.
     rows: Memo<Vec<usize>>,
     sort: RwSignal<Option<Sort>>,
+    /// The table's columns in the order shown.
+    order: StoredValue<Vec<usize>>,
     edges: StoredValue<Vec<f64>>,
     /// The table's row that was last chosen here.
     cursor: RwSignal<Option<usize>>,
@@ -30,8 +32,9 @@ pub struct Grid {
 
 impl Grid {
     pub(super) fn new(shown: Shown, table: usize, rows: Memo<Vec<usize>>, sort: RwSignal<Option<Sort>>) -> Self {
-        let edges = StoredValue::new(rows::column_edges(&shown.run().report.tables[table]));
-        Self { shown, table, rows, sort, edges, cursor: RwSignal::new(None), frame: NodeRef::new() }
+        let order = StoredValue::new(rows::column_order(&shown.run().report.tables[table]));
+        let edges = StoredValue::new(rows::column_edges(&shown.run().report.tables[table], &order.read_value()));
+        Self { shown, table, rows, sort, order, edges, cursor: RwSignal::new(None), frame: NodeRef::new() }
     }
 
     fn with_table<T>(self, read: impl FnOnce(&Table) -> T) -> T {
@@ -154,14 +157,15 @@ impl Grid {
 
     fn headers(self, columns: Range<usize>) -> AnyView {
         let header = |column: usize| {
+            let own = self.order.read_value()[column];
             let (name, class) = self.with_table(|table| {
-                let column = &table.columns[column];
+                let column = &table.columns[own];
                 (column.name.clone(), if matches!(column.values, Values::Numbers(_)) { "number" } else { "" })
             });
-            let sort = self.sort.get().filter(|sort| sort.column == column);
+            let sort = self.sort.get().filter(|sort| sort.column == own);
             let order = sort.map_or("none", |sort| if sort.descending { "descending" } else { "ascending" });
             let press = move |_| {
-                self.sort.set(Sort::after_click(self.sort.get(), column));
+                self.sort.set(Sort::after_click(self.sort.get(), own));
                 self.frame.get().inspect(|frame| frame.set_scroll_top(0));
             };
             let title = name.clone();
@@ -178,7 +182,7 @@ impl Grid {
     fn row(self, place: usize, columns: Range<usize>, is_chosen: bool) -> impl IntoView + use<> {
         let (run, row) = (self.shown.run(), self.rows.read()[place]);
         let cell = |column: usize| {
-            let values = &run.report.tables[self.table].columns[column].values;
+            let values = &run.report.tables[self.table].columns[self.order.read_value()[column]].values;
             let text = rows::display(values.cell(row));
             let class = match (values, values.cell(row)) {
                 (Values::Numbers(_), _) => "number",

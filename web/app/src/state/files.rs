@@ -2,7 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use setwise_data::{Corrections, Preview, Survey};
-use setwise_model::{Input, Workspace};
+use setwise_model::{INPUTS, Input, Workspace};
 use setwise_protocol::{Reply, Request};
 use setwise_report::{Error, Result};
 use web_sys::{AbortController, Blob};
@@ -92,7 +92,8 @@ impl App {
     }
 
     fn is_used_by_a_run(self, name: &String) -> bool {
-        self.runs.read_untracked().iter().any(|run| run.files.contains(name))
+        let is_claimed = self.running.read_untracked().is_some() && self.claimed.read_value().contains(name);
+        is_claimed || self.runs.read_untracked().iter().any(|run| run.files.contains(name))
     }
 
     pub fn remove_file(self, name: &str) {
@@ -107,13 +108,16 @@ impl App {
     }
 
     pub(super) fn drop_unused_blobs(self) {
-        // A run that is under way will want its files for its figures.
-        if self.running.read_untracked().is_none() {
-            let workspace = self.workspace.read_untracked();
-            self.blobs
-                .write_value()
-                .retain(|name, _| workspace.files.get(name).is_some() || self.is_used_by_a_run(name));
-        }
+        let workspace = self.workspace.read_untracked();
+        self.blobs.write_value().retain(|name, _| workspace.files.get(name).is_some() || self.is_used_by_a_run(name));
+    }
+
+    /// Reads everything again, as after a failed download.
+    pub fn retry(self) {
+        self.notice.set(None);
+        self.load_catalog();
+        self.inspect_all();
+        *self.retries.write() += 1;
     }
 
     pub fn choose_input(self, name: &str, input: &str) {
@@ -161,11 +165,12 @@ impl App {
         });
         Effect::new(move |earlier: Option<AbortController>| {
             earlier.inspect(|earlier| earlier.abort());
+            self.retries.track();
             let (stop, wanted) = (new_stop(), wanted.get());
             let busy = Activity { title: "Reading your files".into(), ..Activity::default() };
             self.reading.set((wanted != Some(None)).then_some(busy));
             match wanted {
-                Some(Some(recipe)) => self.attempt(self.take_survey(recipe.to_string(), stop.clone())),
+                Some(Some(recipe)) => spawn_local(self.take_survey(recipe.to_string(), stop.clone())),
                 Some(None) => self.survey.set(Survey::default()),
                 None => {}
             }
@@ -173,15 +178,18 @@ impl App {
         });
     }
 
-    async fn take_survey(self, recipe: String, stop: AbortController) -> Result<()> {
-        let reply = self.ask_slowly(Request::Survey { recipe }, &stop, self.reading).await;
-        if stop.signal().aborted() {
-            return Ok(());
-        }
+    async fn take_survey(self, recipe: String, stop: AbortController) {
+        let survey = match self.ask_slowly(Request::Survey { recipe }, &stop, self.reading).await {
+            _ if stop.signal().aborted() => return,
+            Ok(Reply::Survey(survey)) => *survey,
+            failed => {
+                let error = failed.err().unwrap_or_else(engine::unexpected);
+                let accounts = INPUTS.iter().map(|input| (input.name.into(), Err(error.clone()))).collect();
+                Survey { accounts, ..Survey::default() }
+            }
+        };
         self.reading.set(None);
-        let Reply::Survey(survey) = reply? else { return Err(engine::unexpected()) };
-        self.survey.set(*survey);
-        Ok(())
+        self.survey.set(survey);
     }
 }
 

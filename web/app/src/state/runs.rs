@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use serde_json::Value;
 use setwise_model::{
     Method, changes,
+    form::Syntax,
     questions::{CHECK_SAMPLES, FURTHER_CHECKS},
     side_by_side,
 };
@@ -70,8 +71,14 @@ impl App {
     /// Runs a method with the forms as they are, or shows what it is missing.
     pub fn run_method(self, name: &str) {
         self.choose_method(name);
+        if !self.is_ready() {
+            // Files are read only between analyses, so the one under way must give place first.
+            self.stop();
+            self.load_catalog();
+            return self.queued.set(Some(name.into()));
+        }
         let method = self.method.get_untracked();
-        if method.name != name || !self.is_ready() || self.situation.read_untracked().missing(&method).is_some() {
+        if method.name != name || self.situation.read_untracked().missing(&method).is_some() {
             return self.go(Step::Question);
         }
         let orders = self.orders(&method);
@@ -80,8 +87,30 @@ impl App {
                 format!("That is {}, and the page runs up to {MOST_COMPARISONS}.", count(orders.len(), "comparison"));
             return self.refuse(Error::new(cause, "Compare each group with one reference, or choose two groups."));
         }
+        let files = self.situation.read().offered.values().flatten().cloned().collect();
+        self.start(orders, files);
+    }
+
+    pub(super) fn run_when_ready(self) {
+        Effect::new(move || {
+            if let Some(name) = self.queued.get().filter(|_| self.is_ready()) {
+                self.queued.set(None);
+                untrack(|| self.run_method(&name));
+            }
+        });
+    }
+
+    pub(super) fn stop(self) {
+        self.stop_run.write_value().take().inspect(|stop| stop.abort());
+        self.running.set(None);
+    }
+
+    /// Starts some runs, in place of any that are under way.
+    fn start(self, orders: Vec<Order>, files: Vec<String>) {
+        self.stop();
         let stop = new_stop();
-        self.stop_run.write_value().replace(stop.clone()).inspect(|earlier| earlier.abort());
+        self.stop_run.set_value(Some(stop.clone()));
+        self.claimed.set_value(files);
         self.notice.set(None);
         self.running.set(Some(Activity::default()));
         self.go(Step::Results);
@@ -96,6 +125,16 @@ impl App {
             }
             outcome
         });
+    }
+
+    /// Runs a run's method again with one option changed, as when a point of a figure stands for a cutoff.
+    pub fn rerun_with(self, run: &Run, option: &str, value: &str) {
+        let mut recipe: Value = serde_json::from_str(&run.recipe).unwrap_or_default();
+        recipe["analysis"][option] = Syntax::Value.read(value);
+        self.start(
+            vec![Order { label: run.label.clone(), comparison: None, recipe: recipe.to_string() }],
+            run.files.clone(),
+        );
     }
 
     fn orders(self, method: &Method) -> Vec<Order> {
@@ -159,8 +198,7 @@ impl App {
     }
 
     pub fn cancel(self) {
-        self.stop_run.write_value().take().inspect(|stop| stop.abort());
-        self.running.set(None);
+        self.stop();
         self.remark("The analysis was cancelled. Your files and earlier runs are still here.");
         if self.runs.read_untracked().is_empty() && self.step.get_untracked() == Step::Results {
             self.go(Step::Question);

@@ -100,8 +100,7 @@ impl App {
                 "Save or remove them first.",
             ));
         }
-        self.stop_run.write_value().take().inspect(|stop| stop.abort());
-        self.running.set(None);
+        self.stop();
         self.runs.write().clear();
         // The views of the old runs must be gone before their numbers are given out again.
         leptos::task::tick().await;
@@ -122,11 +121,9 @@ impl App {
     }
 
     pub fn copy(self, what: &str, text: &str) {
-        if browser::copy(text) {
-            self.remark(format!("Copied {what}."));
-        } else {
-            self.refuse(Error::new("The browser did not allow copying.", "Select the text and copy it by hand."));
-        }
+        let (copying, done) = (browser::copy(text), format!("Copied {what}."));
+        let refusal = |_| Error::new("The browser did not allow copying.", "Select the text and copy it by hand.");
+        self.attempt(async move { browser::settle(copying).await.map(|_| self.remark(done)).map_err(refusal) });
     }
 }
 

@@ -13,11 +13,6 @@ use super::{div, dynamic, live};
 /// Values, each with its label.
 pub type Options = Vec<(String, String)>;
 
-/// Options that are their own labels.
-pub fn plain<S: AsRef<str>>(values: impl IntoIterator<Item = S>) -> Options {
-    values.into_iter().map(|value| (value.as_ref().to_owned(), value.as_ref().to_owned())).collect()
-}
-
 /// Where a control's value comes from, and where a new one goes.
 #[derive(Clone, Copy)]
 pub struct Bound {

@@ -1,0 +1,70 @@
+//! The corrections to how a file is read, as menus.
+
+use setwise_data::{Corrections, DecimalMark, Orientation, Preview};
+
+use crate::form::plain;
+
+/// One correction, with its values as text.
+pub struct Menu {
+    /// Its label.
+    pub label: &'static str,
+    /// The values on offer for a file, each with its label.
+    pub options: fn(&Preview) -> Vec<(String, String)>,
+    /// The value by which a file was read, if that is known.
+    pub in_use: fn(&Preview) -> Option<String>,
+    /// The user's choice.
+    pub get: fn(&Corrections) -> Option<String>,
+    /// Makes a choice, and forgets any others that it makes meaningless.
+    pub set: fn(&mut Corrections, Option<String>),
+}
+
+/// Every menu.
+pub static MENUS: [Menu; 5] = [
+    Menu {
+        label: "Worksheet",
+        options: |preview| plain(&preview.worksheets),
+        in_use: |preview| preview.worksheet.clone(),
+        get: |chosen| chosen.worksheet.clone(),
+        set: |chosen, worksheet| *chosen = Corrections { worksheet, ..Corrections::default() },
+    },
+    Menu {
+        label: "Identifier column",
+        options: |preview| plain(&preview.id_columns),
+        in_use: |preview| preview.id_columns.first().cloned(),
+        get: |chosen| chosen.id_column.clone(),
+        set: |chosen, name| chosen.id_column = name,
+    },
+    Menu {
+        label: "Value column",
+        options: |preview| plain(&preview.value_columns),
+        in_use: |_| None,
+        get: |chosen| chosen.value_column.clone(),
+        set: |chosen, name| chosen.value_column = name,
+    },
+    Menu {
+        label: "Samples are in",
+        options: |preview| preview.orientation.map_or_else(Vec::new, |_| plain(WAYS.map(|way| way.1))),
+        in_use: |preview| name_of(&WAYS, preview.orientation),
+        get: |chosen| name_of(&WAYS, chosen.orientation),
+        set: |chosen, name| (chosen.orientation, chosen.id_column) = (named(&WAYS, name), None),
+    },
+    Menu {
+        label: "Decimal mark",
+        options: |_| plain(MARKS.map(|mark| mark.1)),
+        in_use: |_| None,
+        get: |chosen| name_of(&MARKS, chosen.decimal),
+        set: |chosen, name| chosen.decimal = named(&MARKS, name),
+    },
+];
+
+const WAYS: [(Orientation, &str); 2] =
+    [(Orientation::SamplesInColumns, "columns"), (Orientation::SamplesInRows, "rows")];
+const MARKS: [(DecimalMark, &str); 2] = [(DecimalMark::Point, "point (1.5)"), (DecimalMark::Comma, "comma (1,5)")];
+
+fn name_of<T: PartialEq + Copy>(known: &[(T, &str)], value: Option<T>) -> Option<String> {
+    known.iter().find(|known| Some(known.0) == value).map(|known| known.1.into())
+}
+
+fn named<T: Copy>(known: &[(T, &str)], name: Option<String>) -> Option<T> {
+    known.iter().find(|known| Some(known.1) == name.as_deref()).map(|known| known.0)
+}
