@@ -7,25 +7,34 @@
 //! is inlined into one long call stays slow.
 
 pub mod adjust;
+pub mod association;
 pub mod cluster;
 pub mod describe;
 pub mod distribution;
+pub mod graphical;
+pub mod influence;
 pub mod kernel;
 pub mod lanes;
 pub mod linalg;
 pub mod linear;
 pub mod lowess;
 pub mod membership;
+pub mod mixture;
 pub mod negbin;
 pub mod normalize;
 pub mod overlap;
 pub mod precision;
 pub mod random;
 pub mod rank;
+pub mod refit;
+pub mod rejection;
 pub mod relabel;
+pub mod robust;
 pub mod shrink;
 pub mod smooth;
 pub mod special;
+pub mod spectrum;
+pub mod tails;
 pub mod walk;
 
 #[cfg(test)]

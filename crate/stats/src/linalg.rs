@@ -2,8 +2,10 @@
 //!
 //! These functions are not generic, so `faer` is compiled once, here.
 
+mod factor;
 mod leading;
 
+pub use factor::{inverse_diagonal, orthogonalize};
 use faer::{Accum, MatMut, MatRef, Par, Side, linalg::solvers::DenseSolveCore};
 pub use leading::leading_right_vector;
 use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2};
@@ -28,6 +30,21 @@ pub fn add_scaled(y: &mut [f64], factor: f64, x: &[f64]) {
     y.iter_mut().zip(x).for_each(|(y, x)| *y += factor * x);
 }
 
+/// x *= factor.
+pub fn scale(x: &mut [f64], factor: f64) {
+    x.iter_mut().for_each(|x| *x *= factor);
+}
+
+/// Each row less its mean, scaled to length 1: the products of such rows are correlations.
+pub fn unit_rows(matrix: ArrayView2<f64>) -> Array2<f64> {
+    let mut rows = matrix.as_standard_layout().into_owned();
+    for mut row in rows.rows_mut() {
+        row -= row.mean().unwrap_or(0.0);
+        normalize(row.as_slice_mut().expect("row-major"));
+    }
+    rows
+}
+
 /// Scales `x` to length 1 and returns the length that it had.
 #[inline]
 pub fn normalize(x: &mut [f64]) -> f64 {
@@ -49,10 +66,14 @@ fn contiguous(matrix: ArrayView2<'_, f64>) -> CowArray<'_, f64, Ix2> {
     if either { matrix.into() } else { matrix.as_standard_layout().into_owned().into() }
 }
 
-fn as_faer<'a>(matrix: &'a CowArray<'_, f64, Ix2>) -> MatRef<'a, f64> {
-    // Every use of faer starts here, and its kernels ignore the compiler's SIMD flag until told.
+/// Every use of faer starts here, since its kernels ignore the compiler's SIMD flag until told.
+fn enable_simd() {
     #[cfg(target_arch = "wasm32")]
     gemm::set_wasm_simd128(true);
+}
+
+fn as_faer<'a>(matrix: &'a CowArray<'_, f64, Ix2>) -> MatRef<'a, f64> {
+    enable_simd();
     let ((rows, columns), values) = (matrix.dim(), matrix.as_slice_memory_order().expect("contiguous"));
     if matrix.is_standard_layout() {
         MatRef::from_row_major_slice(values, rows, columns)

@@ -154,6 +154,11 @@ impl Basis {
         (!self.variable.is_empty()).then_some((&self.variable, self.variable_length))
     }
 
+    /// The unit vectors along what each covariate adds to the blocks and the covariates before it.
+    pub fn covariates(&self) -> impl Iterator<Item = &[f64]> {
+        self.covariates.chunks_exact(self.roots.len().max(1))
+    }
+
     /// The covariates that add nothing to the blocks and the covariates before them.
     pub fn redundant(&self) -> &[usize] {
         &self.redundant

@@ -1,11 +1,15 @@
 //! Many subsets of one range of items, as a sparse 0/1 matrix.
 
-use ndarray::{Array2, ArrayView2, s};
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayView2, Axis, Zip, s};
 use serde::{Deserialize, Serialize};
 use wide::f64x4;
 
 /// Columns summed at a time: one cache line of each item.
 const LANES: usize = 8;
+
+type Lanes = [f64; LANES];
 
 /// For each subset, the distinct items that it holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,28 +63,61 @@ impl Membership {
 
     /// For `values` of items by columns, each subset's sum of each column: subsets by columns.
     pub fn sums(&self, values: ArrayView2<f64>) -> Array2<f64> {
-        let mut sums = Array2::zeros((self.len(), values.ncols()));
-        let mut panel = vec![[0.0; LANES]; values.nrows()];
-        for first in (0..values.ncols()).step_by(LANES) {
-            let columns = first..values.ncols().min(first + LANES);
-            for (lanes, row) in panel.iter_mut().zip(values.slice(s![.., columns.clone()]).rows()) {
-                lanes.iter_mut().zip(row).for_each(|(lane, &value)| *lane = value);
-            }
-            for (totals, row) in self.sums_of_eight(&panel).zip(sums.slice_mut(s![.., columns]).rows_mut()) {
-                row.into_iter().zip(totals).for_each(|(sum, total)| *sum = total);
-            }
-        }
-        sums
+        self.by_panels(values, |panel, entries| sum_rows(panel, &self.items[entries]))
     }
 
     /// For eight values of each item, each subset's eight sums.
     pub fn sums_of_eight(&self, panel: &[[f64; LANES]]) -> impl Iterator<Item = [f64; LANES]> {
         self.iter().map(|items| sum_rows(panel, items))
     }
+
+    /// As [`Membership::sums`], with a weight for each item of each subset in turn.
+    pub fn weighted_sums(&self, values: ArrayView2<f64>, weights: &[f64]) -> Array2<f64> {
+        self.by_panels(values, |panel, entries| weigh_rows(panel, &self.items[entries.clone()], &weights[entries]))
+    }
+
+    /// Gives `total` each panel of columns with each subset's range of entries.
+    fn by_panels(&self, values: ArrayView2<f64>, total: impl Fn(&[Lanes], Range<usize>) -> Lanes) -> Array2<f64> {
+        let columns = values.ncols();
+        let mut sums = vec![0.0; self.len() * columns];
+        let mut panel = vec![[0.0; LANES]; values.nrows()];
+        for first in (0..columns).step_by(LANES) {
+            let width = LANES.min(columns - first);
+            pack(values.slice(s![.., first..first + width]), &mut panel);
+            let mut start = 0;
+            for (&end, row) in self.ends.iter().zip(sums.chunks_exact_mut(columns)) {
+                let total = total(&panel, start..end as usize);
+                match row[first..].first_chunk_mut() {
+                    Some(whole) => *whole = total,
+                    None => row[first..].copy_from_slice(&total[..width]),
+                }
+                start = end as usize;
+            }
+        }
+        Array2::from_shape_vec((self.len(), columns), sums).expect("a sum for each subset and column")
+    }
 }
 
 #[inline(never)]
-fn sum_rows(panel: &[[f64; LANES]], items: &[u32]) -> [f64; LANES] {
+fn pack(values: ArrayView2<f64>, panel: &mut [Lanes]) {
+    if values.ncols() == LANES && values.stride_of(Axis(1)) == 1 {
+        // Whole rows are copied, since the lines of a tall panel would leave the cache between one column and the next.
+        let rows = values.rows().into_iter().filter_map(|row| row.to_slice()?.first_chunk());
+        return panel.iter_mut().zip(rows).for_each(|(lanes, row)| *lanes = *row);
+    }
+    for (lane, column) in values.columns().into_iter().enumerate().take(LANES) {
+        Zip::from(&mut *panel).and(column).for_each(|lanes, &value| lanes[lane] = value);
+    }
+}
+
+#[inline(never)]
+fn weigh_rows(panel: &[Lanes], items: &[u32], weights: &[f64]) -> Lanes {
+    let rows = items.iter().map(|&item| bytemuck::cast::<_, [f64x4; 2]>(panel[item as usize])).zip(weights);
+    bytemuck::cast(rows.fold([f64x4::ZERO; 2], |[left, right], (row, &by)| [left + row[0] * by, right + row[1] * by]))
+}
+
+#[inline(never)]
+fn sum_rows(panel: &[Lanes], items: &[u32]) -> Lanes {
     let rows = items.iter().map(|&item| bytemuck::cast::<_, [f64x4; 2]>(panel[item as usize]));
     bytemuck::cast(rows.fold([f64x4::ZERO; 2], |[left, right], row| [left + row[0], right + row[1]]))
 }
@@ -95,8 +132,6 @@ impl<S: IntoIterator<Item = u32>> FromIterator<S> for Membership {
 
 #[cfg(test)]
 mod tests {
-    use ndarray::Axis;
-
     use super::*;
 
     #[test]
@@ -107,6 +142,8 @@ mod tests {
             membership.get(subset).iter().map(|&item| values[[item as usize, column]]).sum::<f64>()
         });
         assert_eq!(membership.sums(values.view()), expected);
+        let weighted = membership.weighted_sums(values.view(), &[2.0, 2.0, 2.0, -1.0]);
+        assert_eq!(weighted, &expected * &ndarray::array![[2.0], [0.0], [-1.0]]);
         let (used, compact) = membership.compact();
         assert_eq!(used, [0, 3, 5]);
         assert_eq!(compact.sums(values.select(Axis(0), &used).view()), expected);
