@@ -80,6 +80,13 @@ impl Annotation {
         ids.iter().map(|id| identifier.identify(id).map(|found| self.symbol(found.gene))).collect()
     }
 
+    /// Whether the identifiers that are known are mostly those of mouse or rat genes.
+    pub fn are_rodent(&self, ids: &[String]) -> bool {
+        let identifier = Identifier::new(self, ids);
+        let known = ids.iter().step_by(1 + ids.len() / 500).filter_map(|id| identifier.identify(id).one());
+        known.map(|found| if found.route.is_ortholog() { 1 } else { -1 }).sum::<i32>() > 0
+    }
+
     /// The median transcript length of each human gene, or NaN.
     pub fn lengths(&self, ids: &[String]) -> Vec<f64> {
         self.cells(&self.length, ids).map(|cell| cell.parse().unwrap_or(f64::NAN)).collect()

@@ -114,7 +114,9 @@ fn from_pairs(frame: &Frame, corrections: &Corrections, sets: &mut Collector) ->
         sets.start(first.cell(term), description.map_or("", |column| first.cell(column)));
         for &(_, row) in set {
             match &weights {
-                Some(weights) => sets.add_weighted(frame.body[row].cell(gene), Some(weights[row])),
+                Some(weights) => {
+                    sets.add_weighted(frame.body[row].cell(gene), Some(weights[row]).filter(|weight| !weight.is_nan()))
+                }
                 None => sets.add(frame.body[row].cell(gene)),
             }
         }

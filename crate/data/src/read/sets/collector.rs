@@ -54,7 +54,9 @@ impl Collector {
             }
             return;
         }
-        let weight = weight.filter(|weight| weight.is_finite());
+        if weight == Some(0.0) {
+            return;
+        }
         if weight.is_some() || set.weights.is_some() {
             set.weights.get_or_insert_with(|| vec![1.0; set.members.len()]).push(weight.unwrap_or(1.0));
         }
