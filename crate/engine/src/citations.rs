@@ -27,6 +27,17 @@ pub(crate) const FDR: Citation = Citation {
                 to multiple testing. Journal of the Royal Statistical Society B 57, 289-300.",
 };
 
+pub(crate) const JIANG: Citation = Citation {
+    short: "Jiang and Gentleman 2007",
+    reference: "Jiang Z, Gentleman R (2007). Extensions to gene set enrichment. Bioinformatics 23, 306-313.",
+};
+
+pub(crate) const ORON: Citation = Citation {
+    short: "Oron et al. 2008",
+    reference: "Oron AP, Jiang Z, Gentleman R (2008). Gene set enrichment analysis using linear models and diagnostics. \
+                Bioinformatics 24, 2586-2591.",
+};
+
 pub(crate) const GSVA: Citation = Citation {
     short: "Hänzelmann et al. 2013",
     reference: "Hänzelmann S, Castelo R, Guinney J (2013). GSVA: gene set variation analysis for microarray and RNA-seq \

@@ -29,6 +29,11 @@ impl Cohort {
         Ok(design)
     }
 
+    /// As [`Cohort::design`] if the recipe names a variable, and otherwise as [`Cohort::any_design`].
+    pub fn optional_design(&self, notes: &mut Notes) -> Result<Design> {
+        if self.has_variable() { self.design(notes) } else { self.any_design(notes) }
+    }
+
     /// The design as given, which may lack a variable or replicates. With none, all samples share one intercept.
     pub fn any_design(&self, notes: &mut Notes) -> Result<Design> {
         Design::new(&self.sheet, &self.spec.clone().unwrap_or_default(), notes)

@@ -214,6 +214,12 @@ impl Design {
         Rc::new(values.select(&(0..values.genes.len()).collect::<Vec<_>>(), &self.samples))
     }
 
+    /// One value for each fitted sample, divided into those of the test group and those of the reference.
+    pub fn split(&self, values: &[f64]) -> [Vec<f64>; 2] {
+        let labelled = || values.iter().zip(self.variable());
+        [1.0, 0.0].map(|level| labelled().filter(|entry| *entry.1 == level).map(|entry| *entry.0).collect())
+    }
+
     /// The fitted samples' values in one row of the matrix.
     pub fn gather(&self, row: &[f64]) -> Vec<f64> {
         self.samples.iter().map(|&sample| row[sample]).collect()

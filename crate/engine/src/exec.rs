@@ -125,7 +125,8 @@ impl Runner<'_> {
         }
     }
 
-    fn report(self, stage: &str, done: usize, total: usize) -> Result<()> {
+    /// Reports the progress of work that cannot be divided into tasks, and fails if the run has been cancelled.
+    pub fn report(self, stage: &str, done: usize, total: usize) -> Result<()> {
         let Some(host) = self.host else { return Ok(()) };
         if host.is_cancelled() {
             return Err(Error::new("The analysis was cancelled.", "Run it again when you are ready."));

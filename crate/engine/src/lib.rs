@@ -4,6 +4,7 @@
 //! only through a [`Host`], whose [`Executor`] does its parallel work. `docs/architecture.md` shows how to add a
 //! method.
 
+mod bands;
 mod cache;
 mod citations;
 mod cohort;
@@ -21,6 +22,7 @@ mod picker;
 mod plots;
 mod prepare;
 mod recipe;
+mod responses;
 mod scores;
 mod session;
 mod sets;

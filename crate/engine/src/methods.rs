@@ -14,8 +14,16 @@ mod voom;
 // Tests on a ranking
 
 // Linear models and checks of samples
+mod aneuploidy;
+mod diagnostics;
+mod posterior;
+mod set_pca;
+mod set_test;
+mod sex_check;
+mod split_overlap;
 
 // Relations between sets
+mod network;
 mod overlap;
 
 use crate::{method::Entry, scores};
@@ -36,7 +44,14 @@ pub(crate) const METHODS: &[Entry] = &[
     // Tests on a ranking
 
     // Linear models and checks of samples
-
+    Entry::of::<set_test::SetTest>(),
+    Entry::of::<split_overlap::SplitOverlap>(),
+    Entry::of::<posterior::Posterior>(),
+    Entry::of::<set_pca::SetPca>(),
+    Entry::of::<diagnostics::Diagnostics>(),
+    Entry::of::<sex_check::SexCheck>(),
+    Entry::of::<aneuploidy::Aneuploidy>(),
     // Relations between sets
     Entry::of::<overlap::SetOverlap>(),
+    Entry::of::<network::Network>(),
 ];

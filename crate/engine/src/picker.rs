@@ -35,6 +35,11 @@ impl<'a> Picker<'a> {
         self.choice("sample", "Sample", names, default)
     }
 
+    /// Whether a setting has this value. No control is offered.
+    pub fn is_chosen(&self, name: &str, value: &str) -> bool {
+        self.settings.get(name).is_some_and(|chosen| chosen == value)
+    }
+
     /// The place of one of `options`. With only one, no control is offered.
     pub fn choice(&mut self, name: &str, label: &str, options: &[impl AsRef<str>], default: usize) -> usize {
         let chosen =

@@ -68,6 +68,12 @@ pub(crate) struct Common {
     missing: Missing,
 }
 
+impl Common {
+    pub fn limits(self) -> crate::sets::Limits {
+        self.sizes.limits()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Missing {

@@ -27,6 +27,13 @@ impl Sets {
         self.names.len()
     }
 
+    /// Adds a set whose members all have weight 1.
+    pub fn push(&mut self, name: String, members: impl IntoIterator<Item = u32>) {
+        self.names.push(name);
+        self.members.push(members);
+        self.weights.push(None);
+    }
+
     pub fn sizes(&self) -> impl Iterator<Item = usize> {
         self.members.iter().map(<[u32]>::len)
     }
@@ -36,6 +43,13 @@ impl Sets {
         let mut order: Vec<usize> = (0..self.len()).collect();
         order.sort_by_key(|&set| &self.names[set]);
         order
+    }
+
+    /// Every set's place, by increasing `p` and then by name.
+    pub fn by_p(&self, p: &[f64]) -> Vec<usize> {
+        let by_name = self.by_name();
+        let order = setwise_stats::rank::order(&by_name.iter().map(|&set| p[set]).collect::<Vec<_>>());
+        order.into_iter().map(|place| by_name[place]).collect()
     }
 
     /// The given sets, in the given order.

@@ -7,13 +7,11 @@ use setwise_report::{Result, words::listed};
 
 use super::required;
 use crate::{
+    bands::BandLibrary,
     job::Job,
     recipe::{Files, Recipe, schema::unknown},
     sets::{Limits, Sets},
 };
-
-/// The libraries that are built from the data's genes rather than read.
-const BAND_LIBRARIES: [&str; 3] = ["cytobands", "chromosomes", "cytoband-leaves"];
 
 fn library_name(name: &str) -> Option<&str> {
     name.strip_prefix("builtin:")
@@ -22,7 +20,7 @@ fn library_name(name: &str) -> Option<&str> {
 impl Job<'_> {
     /// The recipe's sets as places in `genes`, those within `limits`. It refuses if none is left.
     pub async fn sets(&mut self, genes: &[String], limits: Limits) -> Result<Sets> {
-        let sets = self.gene_sets("sets", &self.recipe.inputs.sets.clone(), genes).await?;
+        let sets = self.gene_sets_down_to(limits.min, "sets", &self.recipe.inputs.sets.clone(), genes).await?;
         self.match_sets(&sets, genes).await?.within(limits, &mut self.notes)
     }
 
@@ -33,8 +31,24 @@ impl Job<'_> {
     }
 
     /// The sets of some files and libraries, not yet matched. Chromosome bands are built for `genes`.
-    pub async fn gene_sets(&mut self, input: &str, files: &Files, _genes: &[String]) -> Result<Rc<GeneSets>> {
-        self.listed_sets(input, files).await
+    pub async fn gene_sets(&mut self, input: &str, files: &Files, genes: &[String]) -> Result<Rc<GeneSets>> {
+        self.gene_sets_down_to(0, input, files, genes).await
+    }
+
+    /// As [`Job::gene_sets`], with the tree of bands ending at nodes of `min_size` genes, which decides its leaves.
+    pub async fn gene_sets_down_to(
+        &mut self,
+        min_size: usize,
+        input: &str,
+        files: &Files,
+        genes: &[String],
+    ) -> Result<Rc<GeneSets>> {
+        let mut sets = self.listed_sets(input, files).await?;
+        for library in files.names().iter().filter_map(|name| BandLibrary::named(library_name(name)?)) {
+            let bands = self.band_sets(library, genes, min_size).await?;
+            Rc::make_mut(&mut sets).append(bands, &mut self.notes);
+        }
+        Ok(sets)
     }
 
     /// The sets that do not depend on the data: all but chromosome bands.
@@ -43,7 +57,7 @@ impl Job<'_> {
             let mut all = GeneSets::default();
             for name in required(input, files)? {
                 let sets = match library_name(name) {
-                    Some(library) if BAND_LIBRARIES.contains(&library) => continue,
+                    Some(library) if BandLibrary::named(library).is_some() => continue,
                     Some(library) => job.library(library).await?,
                     None => read::sets(&job.source(name).await?, &job.corrections(name), &mut job.notes)?,
                 };
@@ -55,7 +69,12 @@ impl Job<'_> {
     }
 
     async fn library(&mut self, name: &str) -> Result<GeneSets> {
-        let names = || Library::all().map(|library| library.name).chain(BAND_LIBRARIES).collect::<Vec<_>>();
+        let names = || {
+            Library::all()
+                .map(|library| library.name)
+                .chain(BandLibrary::ALL.map(BandLibrary::name))
+                .collect::<Vec<_>>()
+        };
         let library = Library::named(name).ok_or_else(|| unknown("built-in library", name, names()))?;
         library.read(&self.host.asset(&library.asset()).await?, &mut self.notes)
     }

@@ -11,7 +11,10 @@ mod limma;
 // Tests on a ranking
 
 // Linear models and checks of samples
+mod linear_models;
+mod sample_checks;
 
 // Relations between sets
+mod relations;
 
 // Inputs

@@ -1,0 +1,55 @@
+//! The figures of `aneuploidy`.
+
+use ndarray::Array2;
+use setwise_report::figure::{Axis, Chart, Figure, Heatmap, Layer, Names, Paint, Scale, Side};
+
+use super::{Calls, Profile, calls::LEVELS};
+use crate::{cohort::Cohort, picker::Picker, plots::samples::pick_bars};
+
+pub(super) fn map(calls: &Calls, cohort: &Cohort, picker: &mut Picker) -> Figure {
+    const TITLE: &str = "Suspected gains and losses";
+    let mut samples = calls.samples_called();
+    if samples.is_empty() {
+        return Figure::empty(TITLE, "No chromosome is called in any sample.");
+    }
+    samples.sort_by_key(|&sample| std::cmp::Reverse(calls.of_sample(sample).count()));
+    let rows: Vec<usize> =
+        (0..calls.chromosomes.len()).filter(|&row| calls.times(row, "gain") + calls.times(row, "loss") > 0).collect();
+    let shades = |(change, paint): (&'static str, Paint)| {
+        LEVELS
+            .iter()
+            .zip([1.0, 0.65, 0.35])
+            .map(move |(level, strength)| (format!("{change}, FDR {level}"), paint.pale(strength)))
+    };
+    let levels = [("gain", Paint::UP), ("loss", Paint::DOWN)].into_iter().flat_map(shades);
+    let levels = levels.chain([("no call".into(), Paint::MUTED.pale(0.15))]);
+    let values = Array2::from_shape_fn((rows.len(), samples.len()), |(row, column)| {
+        let call = calls.cell(rows[row], samples[column]).call;
+        call.map_or(2 * LEVELS.len(), |(change, grade)| grade + if change == "loss" { LEVELS.len() } else { 0 }) as f64
+    });
+    let columns = Side::new(Names::samples(samples.iter().map(|&sample| &calls.samples[sample])))
+        .bars(pick_bars(cohort, &samples, picker));
+    let rows = Names::sets(rows.iter().map(|&row| &calls.chromosomes[row]));
+    let caption = "Whole chromosomes that are expressed unlike those of the other samples; darker is surer. Chromosomes and \
+                   samples with no call are left out.";
+    Figure::new(TITLE, caption, Heatmap::new(values.view(), rows, columns, Scale::levels("Call", levels)))
+}
+
+pub(super) fn profile(profile: &Profile, picker: &mut Picker) -> Figure {
+    let mut columns: Vec<&str> = profile.curves.iter().map(|curve| &*curve.column).collect();
+    columns.dedup();
+    let column = columns[picker.choice("factor", "Compare by", &columns, 0)];
+    let names = Names::plain(profile.chromosomes.iter().map(|name| name.trim_start_matches("chr")));
+    let mut chart =
+        Chart::new(Axis::categories(names).label("Chromosome"), "Mean log2 expression, less the median gene's");
+    for (number, curve) in profile.curves.iter().filter(|curve| curve.column == column).enumerate() {
+        let places = || (0..curve.means.len()).map(|place| place as f64);
+        let means = || curve.means.iter().map(|mean| mean - profile.median_gene);
+        chart = chart
+            .layer(Layer::line(places(), means()).colours(Paint::group(number)).legend(&curve.level))
+            .layer(Layer::points(places(), means()).colours(Paint::group(number)));
+    }
+    let caption = "Each line is a group, adjusted for the rest of the design. A gap between lines is a shift of the whole \
+                   group, which calls on single samples miss; set_test on builtin:chromosomes tests it.";
+    Figure::new("Chromosome profile", caption, chart)
+}

@@ -1,0 +1,182 @@
+//! The method `network`: pairs of sets whose activity moves together directly, and not through shared genes or a third
+//! set. It is the meta-pathway analysis of Hänzelmann, Castelo and Guinney (2013), a Gaussian graphical model.
+//!
+//! [`rates`] scores every pair, in time quadratic in the sets; [`cutoff`] makes a sparse graph of the best;
+//! [`partials`] tests its edges, in time cubic in the sets plus edges; [`structure`] describes those that are kept.
+
+mod activity;
+mod chance;
+mod cutoff;
+mod figures;
+mod partials;
+mod rates;
+mod results;
+mod structure;
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use activity::Activity;
+use partials::{Bounds, Link};
+use results::{Found, Search};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_report::Result;
+use structure::Structure;
+
+use crate::{
+    Outcome,
+    job::Job,
+    method::{About, Method, Need},
+    options::Auto,
+    scores::Gsva,
+};
+
+/// Joins the sets whose scores stay correlated whichever other sets are taken into account.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Network {
+    /// How many other sets each test takes into account: one number, or one for each group. Auto is the group's size
+    /// less 5.
+    q: Auto<Order>,
+    /// Tests of each pair in each group. Noise adds edges, so use 1,000 for a final result.
+    #[schemars(range(min = 1, max = 100_000))]
+    draws: usize,
+    /// The level of each of those tests.
+    #[schemars(range(min = 1e-9, max = 0.99))]
+    alpha: f64,
+    /// Never join two sets that share more than this fraction of the smaller one's genes.
+    #[schemars(range(min = 0, max = 1))]
+    max_overlap: f64,
+    /// The greatest non-rejection rate of an edge. Auto is the greatest whose graph can be fitted.
+    #[schemars(range(min = 0, max = 1))]
+    cutoff: Auto<f64>,
+    /// How many cut-offs auto tries.
+    #[schemars(range(min = 1, max = 1000))]
+    cutoff_steps: usize,
+    /// The most edges to fit. The time grows with the cube of their number.
+    #[schemars(range(max = 20_000))]
+    max_edges: usize,
+    /// Take out the group means, so that a difference between groups does not look like cross-talk.
+    center_groups: bool,
+    /// Keep the edges whose adjusted p is below this.
+    #[schemars(range(min = 0, max = 1))]
+    fdr: f64,
+    /// Keep the edges whose correlation is above this in size.
+    #[schemars(range(min = 0, max = 1))]
+    min_correlation: f64,
+    /// How many of the best-connected sets to call hubs.
+    #[schemars(range(max = 100))]
+    hubs: usize,
+    /// How many times to repeat the analysis on shuffled scores, to count the edges that chance keeps.
+    #[schemars(range(max = 1000))]
+    shuffles: usize,
+    #[serde(flatten)]
+    gsva: Gsva,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum Order {
+    Same(usize),
+    ByGroup(BTreeMap<String, usize>),
+}
+
+impl Default for Network {
+    fn default() -> Self {
+        Self {
+            q: Auto::Auto,
+            draws: 100,
+            alpha: 0.05,
+            max_overlap: 0.05,
+            cutoff: Auto::Auto,
+            cutoff_steps: 20,
+            max_edges: 5000,
+            center_groups: true,
+            fdr: 0.1,
+            min_correlation: 0.7,
+            hubs: 4,
+            shuffles: 3,
+            gsva: Gsva::default(),
+        }
+    }
+}
+
+impl Method for Network {
+    const ABOUT: About = About {
+        name: "network",
+        title: "Pathway cross-talk network",
+        question: "Which pathways move together?",
+        needs: &[&[Need::Expression, Need::Sets], &[Need::Scores]],
+        uses: &[Need::Samples, Need::Variable, Need::Sets, Need::Edges],
+    };
+
+    async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
+        let activity = Activity::new(job, &mut self.gsva).await?;
+        let means = if self.center_groups { activity.groups.len() } else { 1 };
+        let bounds = Bounds { boundary: activity.values.ncols() - means, edges: self.max_edges };
+        let (search, links) = if job.recipe.inputs.edges.is_empty() {
+            let (search, links) = self.search(job, &activity, bounds).await?;
+            (Some(search), links)
+        } else {
+            (None, self.fit_given(job, &activity, bounds).await?)
+        };
+        let kept: Vec<bool> = links.iter().map(|link| self.keeps(link)).collect();
+        let ends = links.iter().zip(&kept).filter(|pair| *pair.1).map(|pair| pair.0.ends);
+        let structure = Structure::new(&activity.names, ends, self.hubs, &mut job.notes);
+        let found = Rc::new(Found { activity, bounds, search, links, kept, structure });
+
+        let mut outcome = Outcome::new(found.summary(self, &mut job.notes));
+        found.add_tables(&mut outcome);
+        figures::add(&mut outcome, &found, job.recipe.seed);
+        found.describe(self, &mut outcome);
+        Ok(outcome)
+    }
+
+    fn presets() -> Vec<(&'static str, serde_json::Value)> {
+        vec![("Steadier, with 1,000 draws", serde_json::json!({ "draws": 1000 }))]
+    }
+}
+
+impl Network {
+    fn keeps(&self, link: &Link) -> bool {
+        link.p_adjusted < self.fdr && link.correlation.abs() > self.min_correlation
+    }
+
+    /// Finds the graph from the data, and fits it.
+    async fn search(
+        &mut self,
+        job: &mut Job<'_>,
+        activity: &Activity,
+        bounds: Bounds,
+    ) -> Result<(Search, Rc<Vec<Link>>)> {
+        let tests = rates::Tests::new(self, activity, &mut job.notes)?;
+        let masked = activity.masked(self.max_overlap, &mut job.notes);
+        let key = job.key(&(&activity.key, &tests, self.max_overlap, job.recipe.seed));
+        let make = async |job: &mut Job<'_>| tests.rates(job, &activity.values, &masked, 0).await;
+        let rates = job.cached("rates", key.clone(), make).await?;
+
+        let grid = cutoff::grid(&rates, self.cutoff_steps);
+        let key = job.key(&(key, self.center_groups, self.max_edges));
+        let centred = activity.centred(&activity.values, self.center_groups);
+        let make = async |job: &mut Job<'_>| cutoff::choose(job, &rates, &centred, &grid, bounds, self.cutoff);
+        let chosen = job.cached("graph", job.key(&(&key, self.cutoff, self.cutoff_steps)), make).await?;
+        let (cutoff, links) = (self.cutoff.settle(|| chosen.0), Rc::clone(&chosen.1));
+
+        let key = job.key(&(key, cutoff, self.shuffles, self.fdr, self.min_correlation));
+        let repeat = chance::Repeat { options: self, activity, tests: &tests, masked: &masked, cutoff, bounds };
+        let kept_by_chance = *job.cached("chance", key, async |job| repeat.mean_kept(job).await).await?;
+        Ok((Search { orders: tests.orders(), rates, grid, cutoff, kept_by_chance }, links))
+    }
+
+    async fn fit_given(&self, job: &mut Job<'_>, activity: &Activity, bounds: Bounds) -> Result<Rc<Vec<Link>>> {
+        let edges = activity.given_edges(job).await?;
+        let remedy = "Give fewer edges.";
+        bounds.check(&edges, remedy)?;
+        let key = job.key(&(&activity.key, &edges, self.center_groups));
+        let make = async |job: &mut Job<'_>| {
+            let links = partials::fit(job, &activity.centred(&activity.values, self.center_groups), &edges)?;
+            links.ok_or_else(|| partials::cannot_fit(remedy))
+        };
+        job.cached("given graph", key, make).await
+    }
+}

@@ -1,0 +1,297 @@
+//! The method `posterior`: whether a set holds more changed genes than its size predicts, in whichever direction
+//! (Jiang and Gentleman 2007). After one pass over the matrix, its cost is linear in the genes.
+
+mod figures;
+
+use std::rc::Rc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_report::{
+    Error, Result, Scope, Table,
+    words::{count, grouped, rounded},
+};
+use setwise_stats::{
+    adjust::benjamini_hochberg,
+    describe::mean,
+    distribution::normal_upper,
+    mixture::{Family, Fit, MAX_ROUNDS, Mixture},
+    special::ln_incomplete_beta,
+};
+
+use crate::{
+    Outcome,
+    citations::{Citation, FDR, JIANG},
+    cohort::Cohort,
+    design::{Contrast, Design},
+    job::Job,
+    method::{About, Method, Need},
+    options::{ANY_SIZE, SizeOptions},
+    responses::Responses,
+    sets::Sets,
+};
+
+/// The false discovery rate at which the summary and the figures mark sets.
+const NOTABLE: f64 = 0.05;
+/// Intensities are 2 to the power of the values, so those must stay well within the range of a number.
+const MAX_VALUE: f64 = 200.0;
+
+const NEWTON: Citation = Citation {
+    short: "Newton et al. 2001",
+    reference: "Newton MA, Kendziorski CM, Richmond CS, Blattner FR, Tsui KW (2001). On differential variability of \
+                expression ratios. Journal of Computational Biology 8, 37-52.",
+};
+const KENDZIORSKI: Citation = Citation {
+    short: "Kendziorski et al. 2003",
+    reference: "Kendziorski CM, Newton MA, Lan H, Gould MN (2003). On parametric empirical Bayes methods for comparing \
+                multiple groups using replicated gene expression profiles. Statistics in Medicine 22, 3899-3914.",
+};
+
+/// Sums the members' probabilities of having changed, and compares the sum with what the set's size predicts.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Posterior {
+    /// The model of the intensities.
+    model: ModelName,
+    /// The genes whose rate of change gives the expected count.
+    background: Background,
+    /// How a count is turned into a p-value.
+    tail: Tail,
+    /// Count a gene as up or down if its probability of having changed is at least this.
+    #[schemars(range(min = 0, max = 1))]
+    min_posterior: f64,
+    #[serde(flatten)]
+    sizes: SizeOptions<10, ANY_SIZE>,
+}
+
+impl Default for Posterior {
+    fn default() -> Self {
+        let (model, background, tail) = (ModelName::GammaGamma, Background::All, Tail::Normal);
+        Self { model, background, tail, min_posterior: 0.5, sizes: SizeOptions::default() }
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum ModelName {
+    /// Gamma intensities whose rates are gamma.
+    GammaGamma,
+    /// Normal log intensities whose means are normal.
+    LognormalNormal,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Background {
+    /// Every gene.
+    All,
+    /// The genes in at least one tested set.
+    Sets,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Tail {
+    /// The normal approximation.
+    Normal,
+    /// The binomial tail, which is more cautious for small sets.
+    Binomial,
+}
+
+/// The fitted model, with each gene's difference of means.
+struct Genes {
+    names: Vec<String>,
+    effects: Vec<f64>,
+    fit: Fit,
+}
+
+/// Every set against one estimate of the rate of change.
+struct Comparison {
+    expected: Vec<f64>,
+    p: Vec<f64>,
+    p_adjusted: Vec<f64>,
+}
+
+struct Counts {
+    sets: Sets,
+    contrast: Contrast,
+    observed: Vec<f64>,
+    by_gene: Comparison,
+    by_set: Comparison,
+    up: Vec<usize>,
+    down: Vec<usize>,
+    /// The sets by p.
+    order: Vec<usize>,
+}
+
+impl Method for Posterior {
+    const ABOUT: About = About {
+        name: "posterior",
+        title: "Changed genes by posterior probability",
+        question: "Which pathways hold many changed genes, whichever way they change?",
+        needs: &[&[Need::LogExpression, Need::TwoGroups, Need::Sets]],
+        uses: &[Need::Cytobands],
+    };
+
+    async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
+        let cohort = job.cohort().await?;
+        let design = two_groups(&cohort, job)?;
+        let (family, parameters, (model, source)) = match self.model {
+            ModelName::GammaGamma => {
+                (Family::GammaGamma, ["shape", "prior_shape", "prior_rate"], ("gamma-gamma", NEWTON))
+            }
+            ModelName::LognormalNormal => {
+                (Family::LognormalNormal, ["mean", "variance", "prior_variance"], ("lognormal-normal", KENDZIORSKI))
+            }
+        };
+        let key = job.key(&(&cohort.key, &cohort.spec, self.model));
+        let genes = job.cached("mixture", key, async |job| Genes::new(job, &cohort, &design, family)).await?;
+        let sets = job.sets(&genes.names, self.sizes.limits()).await?;
+        job.notes.info(
+            "The p-values treat genes as independent, and the model gives all genes one coefficient of variation. \
+             Neither holds well, so confirm a set with set_test.",
+        );
+        if sets.len() < 10 {
+            job.notes.warn(format!("The _by_set columns rest on only {}.", count(sets.len(), "set")));
+        }
+        let counts = Rc::new(self.count(sets, &genes, design.contrast.clone().unwrap_or_default()));
+
+        let mut outcome = Outcome::new(counts.summary(&genes));
+        outcome.table(counts.table());
+        outcome.table(genes.table());
+        let values = [genes.fit.share].into_iter().chain(genes.fit.parameters);
+        let names = ["changed_share"].into_iter().chain(parameters);
+        outcome.table(Table::new("model", "The fitted model").text("parameter", names).numbers("value", values));
+        outcome.figure(("observed", "Observed against expected", Scope::Overview), &counts, |counts, _| {
+            figures::observed(counts)
+        });
+        outcome.figure(("directions", "Genes up and down", Scope::Overview), &counts, |counts, picker| {
+            figures::directions(counts, picker)
+        });
+        let sentences = format!(
+            "The probability that each of {} differed ({}) came from the {model} mixture model ({source}). In each of {}, \
+             their sum was compared with its expectation among {} by a one-sided {} tail ({JIANG}), adjusted for the \
+             false discovery rate ({FDR}).",
+            count(genes.names.len(), "gene"),
+            design.describe(),
+            count(counts.sets.len(), "gene set"),
+            if matches!(self.background, Background::All) { "all genes" } else { "the genes of those sets" },
+            if matches!(self.tail, Tail::Normal) { "normal" } else { "binomial" },
+        );
+        outcome.methods(sentences, &[source, JIANG, FDR]);
+        Ok(outcome)
+    }
+}
+
+fn two_groups(cohort: &Cohort, job: &mut Job<'_>) -> Result<Design> {
+    let design = cohort.any_design(&mut job.notes)?;
+    let adjusts = cohort.spec.as_ref().is_some_and(|spec| !spec.covariates.is_empty() || spec.pair.is_some());
+    if adjusts || design.contrast.as_ref().is_some_and(|contrast| contrast.levels.is_none()) {
+        return Err(Error::new(
+            "posterior compares two plain groups: it cannot take a numeric variable, covariates or pairs.",
+            "Use set_test, which can.",
+        ));
+    }
+    design.check_effect()?;
+    if design.split(design.variable()).iter().any(|group| group.len() < 2) {
+        return Err(Error::new("One of the two groups has a single sample.", "Add replicates, or use set_test."));
+    }
+    Ok(design)
+}
+
+impl Genes {
+    fn new(job: &mut Job<'_>, cohort: &Cohort, design: &Design, family: Family) -> Result<Self> {
+        let responses = Responses::new(job, cohort, &design.samples, 2.0)?;
+        if responses.values.iter().any(|value| value.abs() > MAX_VALUE) {
+            let cause =
+                format!("Some values lie beyond ±{MAX_VALUE}, so they are not on the log2 scale that the model needs.");
+            return Err(Error::new(cause, "Add the step log2 to prepare."));
+        }
+        let groups = || responses.rows().map(|row| design.split(row));
+        let effects = groups().map(|[test, reference]| mean(test) - mean(reference)).collect();
+        let fit = Mixture::new(family, groups()).fit();
+        if !fit.converged {
+            job.notes.warn(format!("The model had not settled after {} rounds.", grouped(MAX_ROUNDS)));
+        }
+        Ok(Self { names: responses.genes, effects, fit })
+    }
+
+    fn table(&self) -> Table {
+        Table::new("genes", "Each gene's probability of having changed")
+            .text("gene", &self.names)
+            .numbers("effect", self.effects.iter().copied())
+            .numbers("posterior", self.fit.posteriors.iter().copied())
+    }
+}
+
+impl Posterior {
+    fn count(&self, sets: Sets, genes: &Genes, contrast: Contrast) -> Counts {
+        let q = &genes.fit.posteriors;
+        let members = || sets.members.iter().map(|members| members.iter().map(|&gene| gene as usize));
+        let observed: Vec<f64> = members().map(|members| members.map(|gene| q[gene]).sum()).collect();
+        let sizes = || sets.sizes().map(|size| size as f64);
+        let against = |rate: f64| {
+            let p: Vec<f64> = observed.iter().zip(sizes()).map(|(&seen, size)| self.tail.p(seen, size, rate)).collect();
+            Comparison { expected: sizes().map(|size| size * rate).collect(), p_adjusted: benjamini_hochberg(&p), p }
+        };
+        let by_gene = against(match self.background {
+            Background::All => mean(q.iter().copied()),
+            Background::Sets => mean(sets.members.compact().0.into_iter().map(|gene| q[gene])),
+        });
+        let by_set = against(mean(observed.iter().zip(sizes()).map(|(seen, size)| seen / size)));
+        let [up, down] = [1.0, -1.0].map(|sign| {
+            let counts = |&gene: &usize| q[gene] >= self.min_posterior && sign * genes.effects[gene] > 0.0;
+            members().map(|members| members.filter(counts).count()).collect()
+        });
+        Counts { order: sets.by_p(&by_gene.p), sets, contrast, observed, by_gene, by_set, up, down }
+    }
+}
+
+impl Tail {
+    fn p(self, observed: f64, size: f64, rate: f64) -> f64 {
+        match self {
+            // With no gene changed, or every one, no set can hold more than its share.
+            _ if rate <= 0.0 || rate >= 1.0 => 1.0,
+            Self::Normal => normal_upper((observed - size * rate) / (size * rate * (1.0 - rate)).sqrt()),
+            Self::Binomial if observed == 0.0 => 1.0,
+            Self::Binomial => libm::exp(ln_incomplete_beta(observed, size - observed + 1.0, rate, 1.0 - rate)),
+        }
+    }
+}
+
+impl Counts {
+    fn summary(&self, genes: &Genes) -> String {
+        let first = self.order[0];
+        format!(
+            "About {} of {} changed, {}. At a false discovery rate of {NOTABLE}, they are concentrated in {} of {}. {} \
+             leads, with {} changed where {} would be expected ({} higher, {} lower; p {}).",
+            grouped(genes.fit.posteriors.iter().sum::<f64>().round() as usize),
+            count(genes.names.len(), "gene"),
+            self.contrast.label(),
+            grouped(self.by_gene.p_adjusted.iter().filter(|&&p| p <= NOTABLE).count()),
+            count(self.sets.len(), "set"),
+            self.sets.names[first],
+            rounded(self.observed[first]),
+            rounded(self.by_gene.expected[first]),
+            self.up[first],
+            self.down[first],
+            rounded(self.by_gene.p[first]),
+        )
+    }
+
+    fn table(&self) -> Table {
+        Table::new("sets", "Each set's count of changed genes")
+            .text("set", &self.sets.names)
+            .counts("size", self.sets.sizes())
+            .numbers("observed", self.observed.clone())
+            .numbers("expected", self.by_gene.expected.clone())
+            .numbers("p", self.by_gene.p.clone())
+            .numbers("p_adjusted", self.by_gene.p_adjusted.clone())
+            .numbers("expected_by_set", self.by_set.expected.clone())
+            .numbers("p_by_set", self.by_set.p.clone())
+            .numbers("p_by_set_adjusted", self.by_set.p_adjusted.clone())
+            .counts("up", self.up.clone())
+            .counts("down", self.down.clone())
+            .select(&self.order)
+    }
+}

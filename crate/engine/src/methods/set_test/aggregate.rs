@@ -1,0 +1,112 @@
+//! From the genes' statistics to the sets'.
+
+use ndarray::{Array2, ArrayView2};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use setwise_report::packed;
+use setwise_stats::{linalg::scale, membership::Membership, tails::median_within};
+
+use crate::sets::Sets;
+
+/// A statistic nearer to 0 than this is 0 but for rounding, and has no sign.
+const NEGLIGIBLE: f64 = 1e-10;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Aggregate {
+    /// The sum over the square root of the size.
+    ScaledSum,
+    /// The mean, which gives the same p.
+    Mean,
+    /// The median, which one extreme gene cannot move.
+    Median,
+    /// The genes going up less those going down, over the square root of the size.
+    Sign,
+}
+
+impl Aggregate {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::ScaledSum => "scaled sum",
+            Self::Mean => "mean",
+            Self::Median => "median",
+            Self::Sign => "scaled sum of signs",
+        }
+    }
+}
+
+/// Sets with one way to combine their members.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Aggregator {
+    aggregate: Aggregate,
+    pub members: Membership,
+    /// A weight for each member of each set in turn; empty if all are 1.
+    #[serde(with = "packed")]
+    weights: Vec<f64>,
+    /// What each set's sum is multiplied by.
+    scales: Vec<f64>,
+}
+
+impl Aggregator {
+    pub fn new(sets: &Sets, aggregate: Aggregate) -> Self {
+        let scale = |set: usize| match aggregate {
+            Aggregate::Mean => 1.0 / weights_of(sets, set).map(f64::abs).sum::<f64>(),
+            _ => 1.0 / weights_of(sets, set).fold(0.0, libm::hypot),
+        };
+        let any_weights = sets.weights.iter().any(Option::is_some);
+        let weights = (0..sets.len()).filter(|_| any_weights).flat_map(|set| weights_of(sets, set)).collect();
+        Self { aggregate, members: sets.members.clone(), weights, scales: (0..sets.len()).map(scale).collect() }
+    }
+
+    /// About how many nanoseconds one row of statistics takes.
+    pub fn cost(&self) -> f64 {
+        self.members.total_size() as f64 * if self.aggregate == Aggregate::Median { 3.0 } else { 0.2 }
+    }
+
+    /// Each set's statistic, for one value a gene.
+    pub fn of(&self, values: &[f64]) -> Vec<f64> {
+        self.of_rows(ndarray::aview1(values).insert_axis(ndarray::Axis(0)), None).column(0).to_vec()
+    }
+
+    /// Sets by rows, for `values` of rows by genes.
+    ///
+    /// Given a `span` for each set, a statistic that lies beyond it may be given as infinite, which spares most medians.
+    pub fn of_rows(&self, values: ArrayView2<f64>, spans: Option<&[[f64; 2]]>) -> Array2<f64> {
+        let sign = |value: f64| f64::from(value > NEGLIGIBLE) - f64::from(value < -NEGLIGIBLE);
+        match self.aggregate {
+            Aggregate::ScaledSum | Aggregate::Mean => self.scaled_sums(values),
+            Aggregate::Sign => self.scaled_sums(values.mapv(sign).view()),
+            Aggregate::Median => self.medians(values, spans),
+        }
+    }
+
+    fn scaled_sums(&self, values: ArrayView2<f64>) -> Array2<f64> {
+        let mut sums = match &self.weights[..] {
+            [] => self.members.sums(values.t()),
+            weights => self.members.weighted_sums(values.t(), weights),
+        };
+        sums.rows_mut()
+            .into_iter()
+            .zip(&self.scales)
+            .for_each(|(row, &by)| scale(row.into_slice().expect("row-major"), by));
+        sums
+    }
+
+    fn medians(&self, values: ArrayView2<f64>, spans: Option<&[[f64; 2]]>) -> Array2<f64> {
+        let (mut medians, mut products) = (Array2::zeros((self.members.len(), values.nrows())), Vec::new());
+        for (values, mut medians) in values.rows().into_iter().zip(medians.columns_mut()) {
+            let (values, mut weights) = (values.to_slice().expect("row-major"), &self.weights[..]);
+            for (set, members) in self.members.iter().enumerate() {
+                let span = spans.map_or([f64::NEG_INFINITY, f64::INFINITY], |spans| spans[set]);
+                let weights = weights.split_off(..members.len()).unwrap_or_default();
+                medians[set] = median_within(values, members, weights, span, &mut products);
+            }
+        }
+        medians
+    }
+}
+
+/// The weight of each member of a set.
+pub(super) fn weights_of(sets: &Sets, set: usize) -> impl Iterator<Item = f64> {
+    (0..sets.members.get(set).len()).map(move |member| sets.weights[set].as_ref().map_or(1.0, |own| own[member]))
+}
