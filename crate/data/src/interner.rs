@@ -10,20 +10,28 @@ pub(crate) struct Interner {
     long: FxHashMap<String, u32>,
 }
 
+/// A name of up to eight bytes as a number, padded with a byte that UTF-8 never has.
+fn word(name: &str) -> Option<u64> {
+    (name.len() <= 8).then(|| name.bytes().fold(u64::MAX, |word, byte| word << 8 | u64::from(byte)))
+}
+
 impl Interner {
+    /// The number of a name that has been seen.
+    #[inline]
+    pub fn get(&self, name: &str) -> Option<u32> {
+        word(name).map_or_else(|| self.long.get(name), |word| self.short.get(&word)).copied()
+    }
+
     pub fn place(&mut self, name: &str) -> u32 {
-        let next = self.names.len() as u32;
-        let place = if name.len() <= 8 {
-            // The padding is a byte that UTF-8 never has.
-            let word = name.bytes().fold(u64::MAX, |word, byte| word << 8 | u64::from(byte));
-            *self.short.entry(word).or_insert(next)
-        } else {
-            self.long.get(name).copied().unwrap_or_else(|| *self.long.entry(name.to_owned()).or_insert(next))
-        };
-        if place == next {
+        self.get(name).unwrap_or_else(|| {
+            let place = self.names.len() as u32;
+            match word(name) {
+                Some(word) => self.short.insert(word, place),
+                None => self.long.insert(name.to_owned(), place),
+            };
             self.names.push(name.to_owned());
-        }
-        place
+            place
+        })
     }
 
     pub fn into_names(self) -> Vec<String> {

@@ -11,7 +11,6 @@ mod rename;
 pub use diagnosis::kind_of_identifiers;
 pub use locate::Located;
 pub use rename::Renaming;
-use rustc_hash::FxHashSet;
 use setwise_report::words::{grouped, listed};
 
 use crate::{Annotation, Route, annotation::Identifier, table::mostly};
@@ -28,10 +27,11 @@ enum Agreement {
 }
 
 impl Agreement {
-    fn between(ids: &[String], others: &FxHashSet<&str>, annotation: &Annotation) -> Self {
+    /// `shared` are the identifiers in both lists, and `possible` is the length of the shorter.
+    fn of<'a>(shared: impl Iterator<Item = &'a String>, possible: usize, annotation: &Annotation) -> Self {
         const SAMPLED: usize = 200;
-        let shared: Vec<&String> = ids.iter().filter(|id| others.contains(id.as_str())).collect();
-        if shared.is_empty() || 2 * shared.len() < ids.len().min(others.len()) {
+        let shared: Vec<&String> = shared.collect();
+        if shared.is_empty() || 2 * shared.len() < possible {
             return Self::Little;
         }
         let sample: Vec<String> = shared.iter().step_by(shared.len().div_ceil(SAMPLED)).map(|&id| id.clone()).collect();

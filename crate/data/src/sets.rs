@@ -6,7 +6,7 @@ use setwise_report::{
     words::{count, listed},
 };
 
-use crate::interner::Interner;
+use crate::{interner::Interner, table::first_repeat};
 
 /// Gene sets that share one list of identifiers, so that each identifier is matched to the data only once.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,6 +52,9 @@ impl GeneSets {
 
     /// Drops a set that repeats an earlier one, and numbers one that only shares its name.
     pub(crate) fn make_names_distinct(&mut self, notes: &mut Notes) {
+        if first_repeat(self.sets.iter().map(|set| set.name.as_str())).is_none() {
+            return;
+        }
         let mut seen: FxHashMap<String, (usize, usize)> = FxHashMap::default();
         let (mut dropped, mut renamed) = (Vec::new(), Vec::new());
         for mut set in std::mem::take(&mut self.sets) {

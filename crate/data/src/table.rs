@@ -19,6 +19,9 @@ use crate::{
 /// How many rows are looked at to recognise a layout.
 pub(crate) const SAMPLED_ROWS: usize = 200;
 
+/// Fewer rows will do once they have this many cells.
+const SAMPLED_CELLS: u64 = 6_000;
+
 /// One row that is not blank.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Row {
@@ -70,7 +73,7 @@ impl Table {
         let delimiter = recognise_delimiter(text);
         let mut records = Records::new(&text.text, delimiter, 1);
         let (mut rows, mut cells, mut sampled) = (Vec::new(), 0, 0);
-        while extent == Extent::Whole || sampled < SAMPLED_ROWS {
+        while extent == Extent::Whole || sampled < if cells < SAMPLED_CELLS { SAMPLED_ROWS } else { text::HEAD_LINES } {
             let row = match records.advance() {
                 Ok(true) => records.row(),
                 // The head may end inside a quoted cell.
@@ -79,7 +82,7 @@ impl Table {
                 Ok(false) => break,
             };
             sampled += usize::from(!row.is_comment());
-            cells += row.cells.len() as u64;
+            cells += if row.is_comment() && extent == Extent::Head { 0 } else { row.cells.len() as u64 };
             limits::CELLS.check(cells).and(limits::ROWS.check(rows.len() as u64))?;
             rows.push(row);
         }

@@ -16,7 +16,7 @@ use crate::{Corrections, Decoded, Source, Worksheet, limits};
 /// How much of a file is read at a time, past its head.
 pub(crate) const PIECE: usize = 1 << 20;
 const HEAD: usize = 1 << 17;
-const HEAD_LINES: usize = 16;
+pub(crate) const HEAD_LINES: usize = 16;
 
 /// Counts the bytes that pass.
 struct Counted<R>(R, Rc<Cell<u64>>);
@@ -53,8 +53,12 @@ impl TextStream {
     /// Appends `count` bytes. Returns false if the file ended first.
     pub fn append(&mut self, count: usize, bytes: &mut Vec<u8>) -> Result<bool> {
         let (start, mut filled) = (bytes.len(), 0);
-        bytes.resize(start + count, 0);
         while filled < count {
+            if start + filled == bytes.len() {
+                // A small file should not cost a whole piece of memory.
+                let step = if self.source.size() < HEAD as u64 { HEAD } else { count };
+                bytes.resize(start + count.min(filled + step), 0);
+            }
             match self.reader.read(&mut bytes[start + filled..]).map_err(|error| self.failure(&error))? {
                 0 => break,
                 more => filled += more,
@@ -125,17 +129,18 @@ impl Text {
         let source = worksheet.map_or(source.clone(), |sheet| Source::from_bytes(source.name(), sheet.text.as_bytes()));
         let (bytes, complete) = read_bytes(&source, extent)?;
         refuse_other_kinds(&bytes, complete)?;
-        let (text, damaged) = decode(&bytes);
-        if damaged {
+        let text = String::from_utf8(bytes).unwrap_or_else(|error| {
             note_encoding(source.name(), notes);
-        }
-        Ok(Self { source, text: text.into_owned(), complete, worksheet: worksheet.map(|sheet| sheet.name.clone()) })
+            decode(error.as_bytes()).0.into_owned()
+        });
+        Ok(Self { source, text, complete, worksheet: worksheet.map(|sheet| sheet.name.clone()) })
     }
 }
 
 fn read_bytes(source: &Source, extent: Extent) -> Result<(Vec<u8>, bool)> {
     let piece = if extent == Extent::Head { HEAD } else { PIECE };
-    let (mut stream, mut bytes) = (TextStream::open(source, piece)?, Vec::new());
+    let expected = if extent == Extent::Whole { source.size().min(limits::LINE.most()) as usize } else { 0 };
+    let (mut stream, mut bytes) = (TextStream::open(source, piece)?, Vec::with_capacity(expected + piece));
     while stream.append(if extent == Extent::Head { bytes.len().max(piece) } else { piece }, &mut bytes)? {
         if extent == Extent::Whole {
             limits::OTHER_TEXT.check(bytes.len() as u64)?;

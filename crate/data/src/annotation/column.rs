@@ -40,6 +40,21 @@ fn hash(text: &[u8]) -> u64 {
     u64::from(text.iter().fold(0x811c_9dc5, step)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+/// A function of its own, since a browser optimises a function only between its calls.
+#[inline(never)]
+fn index_line(index: &mut HashTable<Entry>, text: &[u8], mut start: u32, gene: Gene) {
+    let hash_of = |entry: &Entry| hash(&text[entry.start as usize..entry.end as usize]);
+    loop {
+        let end = start + text[start as usize..].iter().take_while(|&&byte| byte > b'\n').count() as u32;
+        let entry = Entry { start, end, gene };
+        index.insert_unique(hash_of(&entry), entry, hash_of);
+        if text.get(end as usize) != Some(&b'\t') {
+            return;
+        }
+        start = end + 1;
+    }
+}
+
 impl Column {
     pub fn new(packed: &[u8]) -> Self {
         Self { packed: packed.to_vec(), lines: OnceCell::new(), index: OnceCell::new() }
@@ -68,17 +83,12 @@ impl Column {
 
     fn index(&self) -> &HashTable<Entry> {
         self.index.get_or_init(|| {
-            let text = self.lines().text.as_bytes();
-            let (mut entries, mut start, mut gene) = (Vec::new(), 0, 0);
-            for (end, &byte) in (0..).zip(text.iter().chain(b"\n")).filter(|&(_, &byte)| byte <= b'\n') {
-                if end > start {
-                    entries.push(Entry { start, end, gene });
-                }
-                (start, gene) = (end + 1, gene + u32::from(byte == b'\n'));
+            let Lines { text, starts } = self.lines();
+            let tabs = memchr::memchr_iter(b'\t', text.as_bytes()).count();
+            let mut index = HashTable::with_capacity(starts.len() + tabs);
+            for (gene, line) in (0..).zip(starts.windows(2)).filter(|(_, line)| line[1] - line[0] > 1) {
+                index_line(&mut index, text.as_bytes(), line[0], gene);
             }
-            let hash_of = |entry: &Entry| hash(&text[entry.start as usize..entry.end as usize]);
-            let mut index = HashTable::with_capacity(entries.len());
-            entries.into_iter().for_each(|entry| _ = index.insert_unique(hash_of(&entry), entry, hash_of));
             index
         })
     }

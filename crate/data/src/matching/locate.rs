@@ -46,50 +46,55 @@ impl<'a> Located<'a> {
             }
             return;
         }
-        let ids = self.ids.iter().map(String::as_str).collect();
-        if Agreement::between(self.genes, &ids, annotation) != Agreement::Foreign {
-            self.by_gene(annotation);
+        let shared = self.ids.iter().zip(self.places()).filter_map(|(id, place)| place.map(|_| id));
+        let foreign = Agreement::of(shared, self.ids.len().min(self.genes.len()), annotation) == Agreement::Foreign;
+        let mut missing: Vec<usize> = (0..self.ids.len()).filter(|&at| self.found[at] == Reading::Unknown).collect();
+        let mut rows: Vec<u32> = (0..).take(self.genes.len()).collect();
+        if !foreign {
+            self.by_gene(&mut missing, &mut rows, annotation);
         }
-        self.by_spelling();
+        self.by_spelling(&missing, &rows);
     }
 
-    fn missing(&mut self) -> impl Iterator<Item = (&'a String, &mut Reading<(u32, Route)>)> {
-        self.ids.iter().zip(&mut self.found).filter(|(_, found)| **found == Reading::Unknown)
-    }
-
-    fn by_gene(&mut self, annotation: &Annotation) {
-        let mut rows: FxHashMap<Gene, (Route, u32)> =
-            FxHashMap::with_capacity_and_hasher(self.genes.len(), <_>::default());
+    /// Leaves in `missing` and `rows` only what the annotation does not know.
+    fn by_gene(&mut self, missing: &mut Vec<usize>, rows: &mut Vec<u32>, annotation: &Annotation) {
+        let mut best: FxHashMap<Gene, (Route, u32)> = FxHashMap::with_capacity_and_hasher(rows.len(), <_>::default());
         let identifier = Identifier::new(annotation, self.genes);
-        for (row, gene) in (0..).zip(self.genes) {
-            if let Reading::One(Identity { gene, route }) = identifier.identify(gene) {
-                rows.entry(gene).and_modify(|known| *known = (route, row).min(*known)).or_insert((route, row));
-            }
-        }
+        rows.retain(|&row| {
+            let Reading::One(Identity { gene, route }) = identifier.identify(&self.genes[row as usize]) else {
+                return true;
+            };
+            best.entry(gene).and_modify(|known| *known = (route, row).min(*known)).or_insert((route, row));
+            route == Route::Alias
+        });
         let identifier = Identifier::new(annotation, self.ids);
-        for (id, found) in self.missing() {
-            *found = match identifier.identify(id) {
+        missing.retain(|&place| {
+            let reading = identifier.identify(&self.ids[place]);
+            self.found[place] = match reading {
                 Reading::One(Identity { gene, route }) => {
-                    rows.get(&gene).map_or(Reading::Unknown, |&(other, row)| Reading::One((row, route.max(other))))
+                    best.get(&gene).map_or(Reading::Unknown, |&(other, row)| Reading::One((row, route.max(other))))
                 }
                 Reading::Several => Reading::Several,
                 Reading::Unknown => Reading::Unknown,
             };
-        }
+            reading.one().is_none_or(|found| found.route == Route::Alias) && self.found[place] == Reading::Unknown
+        });
     }
 
     /// Serves any species: letter case, and the version of an Ensembl ID.
-    fn by_spelling(&mut self) {
+    fn by_spelling(&mut self, missing: &[usize], rows: &[u32]) {
         let plain = |id: &str| {
             let accession = id.starts_with("ENS").then(|| id.split('.').next()).flatten();
             accession.unwrap_or(id).to_uppercase()
         };
-        let mut wanted: FxHashMap<String, Vec<u32>> = self.missing().map(|(id, _)| (plain(id), Vec::new())).collect();
-        for (row, gene) in (0..).zip(self.genes) {
-            wanted.entry(plain(gene)).and_modify(|rows| rows.push(row));
+        let mut spellings: FxHashMap<String, Reading<u32>> = FxHashMap::default();
+        for &row in rows {
+            let entry = spellings.entry(plain(&self.genes[row as usize]));
+            entry.and_modify(|known| *known = Reading::Several).or_insert(Reading::One(row));
         }
-        for (id, found) in self.missing() {
-            *found = Reading::of(wanted[&plain(id)].iter().copied()).map(|row| (row, Route::Spelling));
+        for &place in missing {
+            let reading = spellings.get(&plain(&self.ids[place])).copied().unwrap_or(Reading::Unknown);
+            self.found[place] = reading.map(|row| (row, Route::Spelling));
         }
     }
 

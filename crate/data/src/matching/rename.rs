@@ -48,13 +48,17 @@ impl Renaming {
                 }
             }
         }
-        match Agreement::between(&renaming.names, &wanted, annotation) {
-            Agreement::Little if Agreement::between(other_ids, &wanted, annotation) == Agreement::Foreign => {
+        let met: Vec<bool> = renaming.names.iter().map(|name| wanted.contains(name.as_str())).collect();
+        let possible = ids.len().min(wanted.len());
+        let shared = renaming.names.iter().zip(&met).filter_map(|(name, met)| met.then_some(name));
+        let shared_by_others = other_ids.iter().filter(|id| wanted.contains(id.as_str()));
+        match Agreement::of(shared, possible, annotation) {
+            Agreement::Little if Agreement::of(shared_by_others, possible, annotation) == Agreement::Foreign => {
                 for (row, id) in other_ids.iter().enumerate().filter(|(_, id)| !is_blank(id)) {
                     renaming.set(row, Reading::One((id, Route::OtherColumn)));
                 }
             }
-            Agreement::Little | Agreement::HumanSymbols => renaming.translate(other_ids, &wanted, annotation),
+            Agreement::Little | Agreement::HumanSymbols => renaming.translate(&met, other_ids, &wanted, annotation),
             Agreement::HumanAccessions | Agreement::Foreign => {}
         }
         renaming.keep_ambiguous_apart();
@@ -70,7 +74,8 @@ impl Renaming {
         }
     }
 
-    fn translate(&mut self, other_ids: &[String], wanted: &FxHashSet<&str>, annotation: &Annotation) {
+    /// Translates the rows that have not `met` a set as they are.
+    fn translate(&mut self, met: &[bool], other_ids: &[String], wanted: &FxHashSet<&str>, annotation: &Annotation) {
         let (first, second) = (Identifier::new(annotation, &self.names), Identifier::new(annotation, other_ids));
         let by_other = |row: usize| {
             let id = other_ids.get(row)?;
@@ -83,7 +88,7 @@ impl Renaming {
         };
         let mut readings = Vec::new();
         for (row, name) in self.names.iter().enumerate() {
-            if !name.is_empty() && !wanted.contains(name.as_str()) && self.routes[row] != Reading::Several {
+            if !name.is_empty() && !met[row] && self.routes[row] != Reading::Several {
                 let reading = first.identify(name).map(|found| (annotation.symbol(found.gene), found.route));
                 readings.push((
                     row,
@@ -95,15 +100,7 @@ impl Renaming {
                 ));
             }
         }
-        // An alias beside the gene's own row, or beside another alias, more likely belongs to a gene unknown here.
-        let mut claims: FxHashMap<&str, usize> = FxHashMap::default();
-        let claimed = readings.iter().filter_map(|(_, reading)| Some(reading.one()?.0));
-        self.names.iter().map(String::as_str).chain(claimed).for_each(|name| *claims.entry(name).or_default() += 1);
-        let doubtful = |reading: &Reading<(&str, Route)>| matches!(reading, Reading::One((name, Route::Alias)) if claims[name] > 1);
-        let readings: Vec<_> = readings
-            .iter()
-            .map(|&(row, reading)| (row, if doubtful(&reading) { Reading::Unknown } else { reading }))
-            .collect();
+        self.doubt_aliases(&mut readings, wanted);
         for (row, reading) in readings {
             match (self.routes[row], reading) {
                 (Reading::One(Route::Probe), Reading::One((name, _))) => {
@@ -111,6 +108,26 @@ impl Renaming {
                 }
                 (Reading::One(Route::Probe), _) => {}
                 _ => self.set(row, reading),
+            }
+        }
+    }
+
+    /// An alias is followed only to a gene that the sets want and no other row stands for. Otherwise it as likely
+    /// belongs to a gene unknown here.
+    fn doubt_aliases(&self, readings: &mut [(usize, Reading<(&str, Route)>)], wanted: &FxHashSet<&str>) {
+        let aliased = |reading: Reading<(_, Route)>| {
+            reading.one().filter(|&(_, route)| route == Route::Alias).map(|(name, _)| name)
+        };
+        let followed =
+            readings.iter().filter_map(|&(_, reading)| aliased(reading)).filter(|name| wanted.contains(name));
+        let mut claims: FxHashMap<&str, usize> = followed.map(|name| (name, 0)).collect();
+        let claimed = readings.iter().filter_map(|(_, reading)| Some(reading.one()?.0));
+        for name in self.names.iter().map(String::as_str).chain(claimed) {
+            claims.get_mut(name).into_iter().for_each(|claims| *claims += 1);
+        }
+        for (_, reading) in readings {
+            if aliased(*reading).is_some_and(|name| claims.get(name) != Some(&1)) {
+                *reading = Reading::Unknown;
             }
         }
     }

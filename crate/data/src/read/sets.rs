@@ -12,7 +12,7 @@ use super::{genes, naming};
 use crate::{
     Corrections, GeneSets, Source,
     source::{base_name, stem},
-    table::{Frame, Records, Row, Table, is_comment, names, number::is_blank},
+    table::{Frame, Records, Row, Table, is_comment, line_ends, names, number::is_blank, tidy},
     text::{Extent, Text},
 };
 
@@ -25,7 +25,7 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
         match Layout::recognise(&text, corrections)? {
             Layout::Json => from_json(&text.text, &mut sets)?,
             Layout::Rows { delimiter, described } => {
-                let undescribed = from_rows(Records::new(&text.text, delimiter, 1), described, &mut sets)?;
+                let undescribed = from_rows(&text.text, delimiter, described, &mut sets)?;
                 if undescribed > 0 {
                     let (file, sets) = (base_name(source.name()), count(undescribed, "set"));
                     notes
@@ -51,33 +51,56 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
 }
 
 /// Returns the number of sets whose second cell was a member.
-fn from_rows(mut records: Records, described: bool, sets: &mut Collector) -> Result<usize> {
+fn from_rows(text: &str, delimiter: u8, described: bool, sets: &mut Collector) -> Result<usize> {
     let mut undescribed = 0;
+    // Without quotation marks there is nothing for the csv crate to do, and a collection has a million cells.
+    if delimiter == b'\t' && memchr::memchr(b'"', text.as_bytes()).is_none() {
+        let mut start = 0;
+        for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
+            let at_line = |error: Error| error.at_line(line_ends(&text.as_bytes()[..start]) + 1);
+            undescribed += usize::from(from_row(split_at_tabs(&text[start..end]), described, sets).map_err(at_line)?);
+            start = end + 1;
+        }
+        return Ok(undescribed);
+    }
+    let mut records = Records::new(text, delimiter, 1);
     while records.advance()? {
-        let mut cells = records.cells();
-        let [name, second] = [(); 2].map(|()| cells.next().unwrap_or_default());
-        if is_comment(&name) || (sets.is_empty() && layout::is_header(&name, &second)) {
-            continue;
-        }
-        if name.is_empty() {
-            return Err(Error::new("This set has no name.", "Put one in the first column.").at_line(records.line()));
-        }
-        let stray_gene = || {
-            let elsewhere = || name.contains(&*second) || records.cells().skip(2).any(|member| member == second);
-            !second.contains(|letter: char| letter == ' ' || letter.is_lowercase())
-                && names::is_evident_gene(&second)
-                && !elsewhere()
-        };
-        if described && !stray_gene() {
-            sets.start(&name, &second);
-        } else {
-            sets.start(&name, "");
-            sets.add(&second);
-            undescribed += 1;
-        }
-        cells.for_each(|member| sets.add(&member));
+        let at_line = |error: Error| error.at_line(records.line());
+        undescribed += usize::from(from_row(records.raw_cells(), described, sets).map_err(at_line)?);
     }
     Ok(undescribed)
+}
+
+/// As `str::split`, whose search is made for longer pieces than these.
+fn split_at_tabs(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.as_bytes().split(|&byte| byte == b'\t').scan(0, move |start, cell| {
+        let from = std::mem::replace(start, *start + cell.len() + 1);
+        line.get(from..from + cell.len())
+    })
+}
+
+/// Returns whether the second cell was a member.
+fn from_row<'a>(
+    mut cells: impl Iterator<Item = &'a str> + Clone,
+    described: bool,
+    sets: &mut Collector,
+) -> Result<bool> {
+    let [name, second] = [(); 2].map(|()| tidy(cells.next().unwrap_or_default()));
+    if name.is_empty() && !(second.is_empty() && cells.all(|cell| tidy(cell).is_empty())) {
+        return Err(Error::new("This set has no name.", "Put one in the first column."));
+    }
+    if name.is_empty() || is_comment(&name) || (sets.is_empty() && layout::is_header(&name, &second)) {
+        return Ok(false);
+    }
+    let elsewhere = || name.contains(&*second) || cells.clone().any(|member| member == second);
+    let is_prose = second.contains(|letter: char| letter == ' ' || letter.is_lowercase());
+    let is_member = !described || (!is_prose && names::is_evident_gene(&second) && !elsewhere());
+    sets.start(&name, if is_member { "" } else { &second });
+    if is_member {
+        sets.add(&second);
+    }
+    sets.add_cells(cells);
+    Ok(is_member)
 }
 
 fn from_columns(table: Table, sets: &mut Collector) {

@@ -62,13 +62,17 @@ impl<'a> Records<'a> {
         self.reader.position().byte() as usize
     }
 
-    /// The current record's cells. A run of spaces is one separator.
-    pub fn cells(&self) -> impl Iterator<Item = Cow<'_, str>> {
+    /// The current record's cells as they are written. A run of spaces is one separator.
+    pub fn raw_cells(&self) -> impl Iterator<Item = &str> + Clone {
         let unnamed_corner = self.text[self.start..].starts_with(b"\"\"");
         let kept = move |&(column, cell): &(usize, &str)| {
             self.delimiter != b' ' || !cell.is_empty() || (column == 0 && unnamed_corner)
         };
-        self.record.iter().enumerate().filter(kept).map(|(_, cell)| tidy(cell))
+        self.record.iter().enumerate().filter(kept).map(|(_, cell)| cell)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.raw_cells().map(tidy)
     }
 
     pub fn row(&self) -> Row {

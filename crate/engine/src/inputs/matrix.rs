@@ -23,8 +23,8 @@ use crate::{
     recipe::{Files, Labels},
 };
 
-/// A matrix of more values than this is renamed where it lies, and so is read again if the sets change.
-const TOO_LARGE_TO_COPY: usize = 40_000_000;
+/// A matrix of more values than this is renamed where it lies, and so is read again if it needs other names later.
+const TOO_LARGE_TO_COPY: usize = 2_000_000;
 
 /// The inputs that make one cohort.
 pub(crate) struct Study {
@@ -37,13 +37,16 @@ pub(crate) struct Study {
 }
 
 /// A matrix as its files hold it.
-#[derive(Clone)]
 struct Loaded {
     expression: Rc<Expression>,
-    sheet: Option<SampleSheet>,
+    margins: Rc<Margins>,
+}
+
+/// What the files say beside the values, which is kept even when the matrix has been renamed.
+struct Margins {
+    ids: Vec<String>,
     other_ids: Vec<String>,
-    /// What identifies the names that the rows were given, so that other sets need not mean preparing again.
-    rows: u64,
+    sheet: Option<SampleSheet>,
 }
 
 impl Job<'_> {
@@ -69,16 +72,26 @@ impl Job<'_> {
     pub async fn cohort_of(&mut self, study: &Study, steps: &mut [Step]) -> Result<Cohort> {
         let (early, late) = steps.split_at_mut(prepare::before_matching(steps));
         let matched = if early.is_empty() {
-            let loaded = self.matched_matrix(study).await?;
-            let cohort = self.with_sheet(study, &loaded).await?;
-            Cohort { key: self.key(&(&cohort.key, loaded.rows)), ..cohort }
+            let files = self.key(&self.versions(study.expression.names()));
+            let read = async |job: &mut Job<'_>| Ok(Rc::clone(&job.matrix(study).await?.margins));
+            let margins = self.cached(&format!("margins of {}", study.input), files.clone(), read).await?;
+            let take = async |job: &mut Job<'_>, changed: bool| {
+                let expression = Rc::clone(&job.matrix(study).await?.expression);
+                if changed && expression.stored().len() > TOO_LARGE_TO_COPY {
+                    job.forget(study.input);
+                }
+                Ok(expression)
+            };
+            let (expression, key) = self.match_rows(study.input, &files, &margins, take).await?;
+            let cohort = self.with_sheet(study, expression, &margins).await?;
+            Cohort { key: self.key(&(&cohort.key, key)), ..cohort }
         } else {
             let raw = self.raw_cohort(study).await?;
             let mapped = self.prepared(&format!("mapped {}", study.input), raw, early).await?;
-            let key = self.key(&(&mapped.key, self.matching_key()));
-            let make = async |job: &mut Job<'_>| job.match_rows(study.input, Rc::clone(&mapped.expression), &[]).await;
-            let (expression, rows) = &*self.cached(&format!("matched {}", study.input), key, make).await?;
-            Cohort { expression: Rc::clone(expression), key: self.key(&(&mapped.key, rows)), ..mapped }
+            let margins = Margins { ids: mapped.expression.genes.clone(), other_ids: Vec::new(), sheet: None };
+            let take = async |_: &mut Job<'_>, _| Ok(Rc::clone(&mapped.expression));
+            let (expression, key) = self.match_rows(study.input, &mapped.key, &margins, take).await?;
+            Cohort { expression, key, ..mapped }
         };
         self.prepared(&format!("prepared {}", study.input), matched, late).await
     }
@@ -86,7 +99,7 @@ impl Job<'_> {
     /// The matrix as its files hold it, with its sheet.
     pub async fn raw_cohort(&mut self, study: &Study) -> Result<Cohort> {
         let loaded = self.matrix(study).await?;
-        self.with_sheet(study, &loaded).await
+        self.with_sheet(study, Rc::clone(&loaded.expression), &loaded.margins).await
     }
 
     async fn prepared(&mut self, slot: &str, cohort: Cohort, steps: &mut [Step]) -> Result<Cohort> {
@@ -117,47 +130,46 @@ impl Job<'_> {
             job.runner().stream("Reading the matrix", &Parse, expected, &mut chunks, &mut merge).await?;
             let file = builder.finish(&mut job.notes)?;
             job.reserve(file.expression.stored().len() as f64)?;
-            Ok(Loaded { expression: Rc::new(file.expression), sheet: file.sheet, other_ids: file.other_ids, rows: 0 })
+            let margins = Margins { ids: file.expression.genes.clone(), other_ids: file.other_ids, sheet: file.sheet };
+            Ok(Loaded { expression: Rc::new(file.expression), margins: Rc::new(margins) })
         };
         self.cached(study.input, self.key(&self.versions(study.expression.names())), make).await
     }
 
-    async fn matched_matrix(&mut self, study: &Study) -> Result<Rc<Loaded>> {
-        let key = self.key(&(self.versions(study.expression.names()), self.matching_key()));
-        let make = async |job: &mut Job<'_>| {
-            let loaded = job.matrix(study).await?;
-            if loaded.expression.stored().len() > TOO_LARGE_TO_COPY {
-                job.forget(study.input);
-            }
-            let Loaded { expression, sheet, other_ids, .. } = Rc::unwrap_or_clone(loaded);
-            let (expression, rows) = job.match_rows(study.input, expression, &other_ids).await?;
-            Ok(Loaded { expression, sheet, other_ids: Vec::new(), rows })
-        };
-        self.cached(&format!("matched {}", study.input), key, make).await
-    }
-
-    /// The matrix with its rows renamed and merged, and a hash of the names that they were given.
+    /// The matrix that `key` identifies, with its rows renamed and merged, and a key for the result.
+    ///
+    /// `take` gives the matrix, and is told whether it will be changed. Other sets mostly lead to the same names, and
+    /// then nothing is done again.
     async fn match_rows(
         &mut self,
         input: &str,
-        matrix: Rc<Expression>,
-        other_ids: &[String],
-    ) -> Result<(Rc<Expression>, u64)> {
-        let renaming = self.renaming(input, &matrix.genes, other_ids).await?;
-        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&renaming.names);
-        if !renaming.changes(&matrix.genes) {
-            return Ok((matrix, hash));
-        }
-        Ok((Rc::new(renaming.apply(Rc::unwrap_or_clone(matrix), &mut self.notes)), hash))
+        key: &str,
+        margins: &Margins,
+        take: impl AsyncFnOnce(&mut Job<'_>, bool) -> Result<Rc<Expression>>,
+    ) -> Result<(Rc<Expression>, String)> {
+        let rename = async |job: &mut Job<'_>| {
+            let renaming = job.renaming(input, &margins.ids, &margins.other_ids).await?;
+            let hash = || BuildHasherDefault::<DefaultHasher>::default().hash_one(&renaming.names);
+            Ok((renaming.changes(&margins.ids).then(hash), renaming))
+        };
+        let names = self.key(&(key, self.matching_key()));
+        let (hash, renaming) = &*self.cached(&format!("names of {input}"), names, rename).await?;
+        let key = self.key(&(key, hash));
+        let apply = async |job: &mut Job<'_>| {
+            let matrix = take(job, hash.is_some()).await?;
+            Ok(if hash.is_some() { Rc::new(renaming.apply(Rc::unwrap_or_clone(matrix), &mut job.notes)) } else { matrix })
+        };
+        let matrix = self.cached(&format!("matched {input}"), key.clone(), apply).await?;
+        Ok((Rc::clone(&matrix), key))
     }
 
-    async fn with_sheet(&mut self, study: &Study, loaded: &Loaded) -> Result<Cohort> {
-        let samples = &loaded.expression.samples;
+    async fn with_sheet(&mut self, study: &Study, expression: Rc<Expression>, margins: &Margins) -> Result<Cohort> {
+        let samples = &expression.samples;
         let key =
             self.key(&(self.versions(study.expression.names()), self.versions(study.samples.names()), &study.labels));
         let make = async |job: &mut Job<'_>| {
             let sheet = if study.samples.is_empty() {
-                loaded.sheet.clone().unwrap_or_default()
+                margins.sheet.clone().unwrap_or_default()
             } else {
                 let read =
                     |source: &_, corrections: &_, notes: &mut _| read::sheet(source, corrections, samples, notes);
@@ -166,7 +178,7 @@ impl Job<'_> {
             Ok(labelled(aligned(&sheet, samples), &study.labels, &mut job.notes))
         };
         let sheet = self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
-        Ok(Cohort { expression: Rc::clone(&loaded.expression), sheet, spec: study.spec.clone(), key })
+        Ok(Cohort { expression, sheet, spec: study.spec.clone(), key })
     }
 }
 

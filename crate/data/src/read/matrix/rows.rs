@@ -80,6 +80,7 @@ impl RowParser {
     }
 
     /// Reads a complete row that fills one line, and returns the start of the next.
+    #[inline(never)]
     fn plain_row(&self, text: &str, start: usize, rows: &mut Rows) -> Option<usize> {
         let bytes = text.as_bytes();
         let mark = match self.notation.0 {

@@ -5,7 +5,11 @@ use setwise_report::{
     words::{count, listed},
 };
 
-use crate::{GeneSet, GeneSets, interner::Interner, table::number::is_blank};
+use crate::{
+    GeneSet, GeneSets,
+    interner::Interner,
+    table::{number::is_blank, tidy},
+};
 
 #[derive(Default)]
 pub(super) struct Collector {
@@ -41,13 +45,29 @@ impl Collector {
         }
     }
 
-    pub fn add_weighted(&mut self, gene: &str, weight: Option<f64>) {
-        let number = self.sets.len();
-        let Some(set) = self.sets.last_mut().filter(|_| !is_blank(gene)) else { return };
-        let place = self.genes.place(gene);
-        if place as usize == self.last_added.len() {
-            self.last_added.push(0);
+    /// Adds cells as they are written. One that is a known gene's name needs no tidying.
+    #[inline(never)]
+    pub fn add_cells<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
+        for cell in cells {
+            match self.genes.get(cell) {
+                Some(place) => self.push(place, None),
+                None => self.add(&tidy(cell)),
+            }
         }
+    }
+
+    pub fn add_weighted(&mut self, gene: &str, weight: Option<f64>) {
+        if !is_blank(gene) {
+            let place = self.genes.place(gene);
+            self.last_added.resize(self.last_added.len().max(place as usize + 1), 0);
+            self.push(place, weight);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, place: u32, weight: Option<f64>) {
+        let number = self.sets.len();
+        let Some(set) = self.sets.last_mut() else { return };
         if std::mem::replace(&mut self.last_added[place as usize], number) == number {
             if self.with_repeats.last() != Some(&set.name) {
                 self.with_repeats.push(set.name.clone());
