@@ -7,8 +7,11 @@ mod scoring;
 
 // Genes, and lists of them
 mod deseq2;
+mod gsepd;
 mod limma;
+mod ora;
 mod prepare;
+mod projection;
 mod voom;
 
 // Tests on a ranking
@@ -41,6 +44,10 @@ pub(crate) const METHODS: &[Entry] = &[
     Entry::of::<limma::Limma>(),
     Entry::of::<voom::Voom>(),
     Entry::of::<deseq2::Deseq2>(),
+    Entry::of::<ora::Ora>(),
+    Entry::of::<ora::Goseq>(),
+    Entry::of::<projection::Projection>(),
+    Entry::of::<gsepd::Gsepd>(),
     // Tests on a ranking
 
     // Linear models and checks of samples

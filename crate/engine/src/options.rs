@@ -53,3 +53,25 @@ impl<T: Clone> Auto<T> {
         value
     }
 }
+
+/// How p-values are adjusted for their number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Adjust {
+    /// Benjamini and Hochberg's false discovery rate.
+    Bh,
+    /// Bonferroni's bound on the chance of any false call.
+    Bonferroni,
+    /// Not at all.
+    None,
+}
+
+impl Adjust {
+    pub fn apply(self, p: &[f64]) -> Vec<f64> {
+        match self {
+            Self::Bh => setwise_stats::adjust::benjamini_hochberg(p),
+            Self::Bonferroni => setwise_stats::adjust::bonferroni(p),
+            Self::None => p.to_vec(),
+        }
+    }
+}

@@ -38,20 +38,31 @@ pub(crate) fn add_gene_figures(outcome: &mut Outcome, tested: &Rc<Tested>, cohor
 
 /// Effect against -log10 p, with the called rows marked.
 pub(crate) fn volcano(tested: &Tested, picker: &mut Picker) -> Figure {
-    let (effects, calling) = (&tested.effects, tested.calling);
+    let calling = tested.calling;
     let strict = picker.choice("adjust", "Mark by", &["Benjamini-Hochberg", "Bonferroni"], 0) == 1;
-    let adjusted = if strict { bonferroni(&effects.p) } else { tested.p_adjusted.clone() };
-    let calls: Vec<Call> = effects.effect.iter().zip(&adjusted).map(|(&effect, &p)| calling.call(effect, p)).collect();
-    let passing = effects.p.iter().zip(&adjusted).filter(|(_, adjusted)| **adjusted <= calling.alpha);
+    let adjusted = if strict { bonferroni(&tested.effects.p) } else { tested.p_adjusted.clone() };
+    let rule = if strict { format!("by Bonferroni's rule at {}", calling.alpha) } else { calling.describe() };
+    marked_volcano(tested, (&adjusted, &rule), effect_axis(tested), picker)
+}
+
+/// A volcano plot whose calls follow these adjusted p-values, by a rule that is given in words.
+pub(crate) fn marked_volcano(
+    tested: &Tested,
+    (adjusted, rule): (&[f64], &str),
+    across: Axis,
+    picker: &mut Picker,
+) -> Figure {
+    let (effects, calling) = (&tested.effects, tested.calling);
+    let calls: Vec<Call> = effects.effect.iter().zip(adjusted).map(|(&effect, &p)| calling.call(effect, p)).collect();
+    let passing = effects.p.iter().zip(adjusted).filter(|(_, adjusted)| **adjusted <= calling.alpha);
     let threshold = passing.map(|(&p, _)| p).reduce(f64::max);
     let bounds = [-calling.min_effect, calling.min_effect].into_iter().filter(|_| calling.min_effect > 0.0);
 
     let points = Layer::points(effects.effect.clone(), effects.p.iter().map(|&p| surprise(p)));
-    let chart = Chart::new(effect_axis(tested), Axis::linear("−log10 p").including(0.0))
+    let chart = Chart::new(across, Axis::linear("−log10 p").including(0.0))
         .layers(threshold.map(|p| Layer::horizontal(surprise(p)).dashed()))
         .layers(bounds.map(|effect| Layer::vertical(effect).dashed()))
         .layer(mark_calls(points, tested, &calls, picker));
-    let rule = if strict { format!("by Bonferroni's rule at {}", calling.alpha) } else { calling.describe() };
     let line = if threshold.is_some() { " The dashed line is at the largest p that passes." } else { "" };
     Figure::new(
         "Volcano plot",

@@ -1,6 +1,6 @@
 //! The clustered heatmap of chosen rows, genes or sets, over all samples.
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 use setwise_data::{Expression, SheetColumn};
 use setwise_report::{
     Table,
@@ -8,7 +8,7 @@ use setwise_report::{
     words::{count, grouped},
 };
 use setwise_stats::{
-    cluster::{Linkage, Tree, pearson_distances, spearman_distances},
+    cluster::{Linkage, Tree, euclidean_distances, pearson_distances, spearman_distances},
     describe::Moments,
     rank,
 };
@@ -26,6 +26,14 @@ const MAX_CLUSTERED: usize = 3000;
 /// A heatmap's side in the order of a tree, with the tree drawn.
 pub(crate) fn with_tree(side: Side, tree: &Tree) -> Side {
     side.tree(tree.merges.iter().map(|merge| (merge.left, merge.right, merge.height)))
+}
+
+/// A heatmap's side with the tree of complete linkage on the Euclidean distances between `rows`, unless they are too many.
+pub(crate) fn by_distance(side: Side, rows: ArrayView2<f64>) -> Side {
+    if rows.nrows() > MAX_CLUSTERED {
+        return side;
+    }
+    with_tree(side, &Tree::new(euclidean_distances(rows), Linkage::Complete))
 }
 
 /// Some rows of a matrix, with the trees of those rows and of the samples.

@@ -1,0 +1,139 @@
+//! k-means for k = 2, without random numbers: exhaustive for a few points, and from fixed starts for more.
+//!
+//! For centred points, the best split is the subset A of a of the n with the greatest |Σ_A y|²/(a·(n - a)). Only the
+//! points' inner products are needed.
+
+use ndarray::Array2;
+
+use crate::{linalg::add_scaled, rank::Sorter};
+
+const EXHAUSTIVE: usize = 12;
+const STARTS: usize = 64;
+
+/// Whether each point is on one side of the best split found.
+pub(super) fn best_split(products: &Array2<f64>) -> Vec<bool> {
+    let rows: Vec<&[f64]> =
+        products.as_slice().expect("the products are row-major").chunks_exact(products.nrows()).collect();
+    if rows.len() <= EXHAUSTIVE { try_all(&rows) } else { search(&rows) }
+}
+
+fn between(square: f64, size: usize, points: usize) -> f64 {
+    square / (size as f64 * (points - size) as f64)
+}
+
+/// So that rounding does not choose among equals, the first found stays unless it is clearly beaten.
+fn beats(challenger: f64, best: f64) -> bool {
+    challenger > best + 1e-9 * best.abs()
+}
+
+#[inline(never)]
+fn try_all(rows: &[&[f64]]) -> Vec<bool> {
+    let (mut squares, mut best) = (vec![0.0; 1 << (rows.len() - 1)], (-1.0, 1));
+    for subset in 1..squares.len() {
+        let (point, rest) = (subset.trailing_zeros() as usize, subset & (subset - 1));
+        let others =
+            std::iter::successors(Some(rest), |bits| Some(bits & bits.wrapping_sub(1))).take_while(|&bits| bits != 0);
+        let shared: f64 = others.map(|bits| rows[point][bits.trailing_zeros() as usize]).sum();
+        squares[subset] = squares[rest] + rows[point][point] + 2.0 * shared;
+        let score = between(squares[subset], subset.count_ones() as usize, rows.len());
+        if beats(score, best.0) {
+            best = (score, subset);
+        }
+    }
+    (0..rows.len()).map(|point| best.1 >> point & 1 == 1).collect()
+}
+
+fn search(rows: &[&[f64]]) -> Vec<bool> {
+    let (starts, mut sorter, mut best) = (rows.len().min(STARTS), Sorter::default(), (-1.0, Vec::new()));
+    for start in (0..starts).map(|number| number * rows.len() / starts) {
+        let mut subset = Subset::best_run(rows, sorter.descending(rows[start]));
+        subset.improve();
+        if beats(subset.score(), best.0) {
+            best = (subset.score(), subset.inside);
+        }
+    }
+    best.1
+}
+
+struct Subset<'a> {
+    rows: &'a [&'a [f64]],
+    inside: Vec<bool>,
+    size: usize,
+    /// |Σ_A y|², and each point's product with that sum.
+    square: f64,
+    products: Vec<f64>,
+}
+
+impl<'a> Subset<'a> {
+    fn empty(rows: &'a [&'a [f64]]) -> Self {
+        Self { rows, inside: vec![false; rows.len()], size: 0, square: 0.0, products: vec![0.0; rows.len()] }
+    }
+
+    /// The best of the leading runs of `order`.
+    #[inline(never)]
+    fn best_run(rows: &'a [&'a [f64]], order: &[u32]) -> Self {
+        let (mut growing, mut best) = (Self::empty(rows), (-1.0, 1));
+        for &point in &order[..order.len() - 1] {
+            growing.flip(point as usize);
+            if beats(growing.score(), best.0) {
+                best = (growing.score(), growing.size);
+            }
+        }
+        let mut subset = Self::empty(rows);
+        order[..best.1].iter().for_each(|&point| subset.flip(point as usize));
+        subset
+    }
+
+    fn score(&self) -> f64 {
+        between(self.square, self.size, self.rows.len())
+    }
+
+    /// The square and the size if `point` changed sides.
+    fn after(&self, point: usize) -> (f64, usize) {
+        let (sign, size) = if self.inside[point] { (-2.0, self.size - 1) } else { (2.0, self.size + 1) };
+        (self.square + sign * self.products[point] + self.rows[point][point], size)
+    }
+
+    fn flip(&mut self, point: usize) {
+        (self.square, self.size) = self.after(point);
+        self.inside[point] = !self.inside[point];
+        add_scaled(&mut self.products, if self.inside[point] { 1.0 } else { -1.0 }, self.rows[point]);
+    }
+
+    /// Makes the best single move for as long as one helps.
+    #[inline(never)]
+    fn improve(&mut self) {
+        loop {
+            let mut best = (self.score(), None);
+            for point in 0..self.rows.len() {
+                let (square, size) = self.after(point);
+                if size > 0 && size < self.rows.len() && beats(between(square, size, self.rows.len()), best.0) {
+                    best = (between(square, size, self.rows.len()), Some(point));
+                }
+            }
+            let Some(point) = best.1 else { return };
+            self.flip(point);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::{axis::standardized, linalg::gram, random::stream};
+
+    #[test]
+    fn the_search_nearly_always_finds_the_best_of_all_splits() {
+        let mut random = stream(1, "test", &[]);
+        let agrees = |_: &i32| {
+            let y = standardized(Array2::from_shape_simple_fn((4, 12), || random.random::<f64>()).view());
+            let products = gram(y.t());
+            let rows: Vec<&[f64]> = products.as_slice().unwrap().chunks(12).collect();
+            let (found, best) = (search(&rows), try_all(&rows));
+            found.iter().zip(&best).all(|(a, b)| (a == b) == (found[0] == best[0]))
+        };
+        assert!((0..200).filter(agrees).count() >= 195);
+    }
+}
