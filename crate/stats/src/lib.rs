@@ -8,16 +8,13 @@
 
 pub mod adjust;
 pub mod association;
-pub mod cluster;
-pub mod describe;
-pub mod distribution;
-pub mod graphical;
-pub mod influence;
 pub mod axis;
 pub mod cluster;
 pub mod describe;
 pub mod distribution;
+pub mod graphical;
 pub mod hypergeometric;
+pub mod influence;
 pub mod kernel;
 pub mod lanes;
 pub mod linalg;
