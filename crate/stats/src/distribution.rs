@@ -47,6 +47,14 @@ pub fn t_two_sided(t: f64, df: f64) -> f64 {
     exp(ln_t_two_sided(t, df))
 }
 
+/// The normal deviate with the same tail area as `t`, by Hill's (1970) approximation.
+pub fn t_as_normal(t: f64, df: f64) -> f64 {
+    let a = df - 0.5;
+    let (b, g) = (48.0 * a * a, a * libm::log1p(t * t / df));
+    let correction = g + 3.0 - polynomial(&[85.5, 24.0, 3.3, 0.4], g) / (0.8 * g * g + 100.0 + b);
+    (g.sqrt() * (1.0 + correction / b)).copysign(t)
+}
+
 /// The t > 0 with Pr(|T| > t) = p.
 pub fn t_critical(p: f64, df: f64) -> f64 {
     solve_decreasing(|t| t_two_sided(t, df), p)
@@ -102,6 +110,7 @@ mod tests {
     fn quantiles_invert_tails() {
         assert_close(normal_quantile(0.975), 1.959_963_984_540_054, 1e-14);
         assert_close(t_critical(0.5, 1.0), 1.0, 1e-12);
+        assert_close(t_as_normal(-t_critical(0.05, 9.0), 9.0), normal_quantile(0.025), 1e-6);
         assert_close(f_critical(0.01, 1.0, 7.0), t_critical(0.01, 7.0).powi(2), 1e-11);
     }
 }
