@@ -43,3 +43,9 @@ pub(crate) const GSVA: Citation = Citation {
     reference: "Hänzelmann S, Castelo R, Guinney J (2013). GSVA: gene set variation analysis for microarray and RNA-seq \
                 data. BMC Bioinformatics 14, 7.",
 };
+
+pub(crate) const CANDIA: Citation = Citation {
+    short: "Candia and Ferrucci 2024",
+    reference: "Candia J, Ferrucci L (2024). Assessment of gene set enrichment analysis using curated RNA-seq-based \
+                benchmarks. PLoS ONE 19, e0302696.",
+};

@@ -49,11 +49,16 @@ pub(crate) struct Contrast {
 impl Contrast {
     /// What a positive or negative effect means: `higher in tumour than in normal`, `lower with greater age`.
     pub fn direction(&self, effect: f64) -> String {
-        let way = if effect < 0.0 { "lower" } else { "higher" };
+        let way = way(effect);
         match &self.levels {
             Some((test, reference)) => format!("{way} in {test} than in {reference}"),
             None => format!("{way} with greater {}", self.variable),
         }
+    }
+
+    /// [`Contrast::direction`], and the same in one word.
+    pub fn words(&self, effect: f64) -> (String, &'static str) {
+        (self.direction(effect), way(effect))
     }
 
     /// For titles and axes: `tumour vs normal`, `per unit of age`.
@@ -63,6 +68,10 @@ impl Contrast {
             None => format!("per unit of {}", self.variable),
         }
     }
+}
+
+fn way(effect: f64) -> &'static str {
+    if effect < 0.0 { "lower" } else { "higher" }
 }
 
 /// The fitted samples and their model. It can be sent to a task.

@@ -2,9 +2,7 @@
 
 pub(crate) mod deseq2;
 pub(crate) mod limma;
-#[allow(dead_code)]
 pub(crate) mod model;
-#[allow(dead_code)]
 pub(crate) mod voom;
 
 use schemars::JsonSchema;
@@ -159,20 +157,28 @@ impl Tested {
 
     /// The finding in words.
     pub fn summary(&self) -> String {
-        let (called, tested) = (self.called(), count(self.names.len(), self.unit.noun()));
-        let Some(&best) = called.first() else {
-            return format!("None of the {tested} differs ({}) {}.", self.contrast.label(), self.calling.describe());
-        };
-        let up = called.iter().filter(|&&row| self.call(row) == Call::Up).count();
-        let are = |number: usize| format!("{} {}", grouped(number), if number == 1 { "is" } else { "are" });
-        format!(
-            "Of {tested}, {} {} and {} lower, {}. The clearest is {} ({}).",
-            are(up),
-            self.contrast.direction(1.0),
-            are(called.len() - up),
-            self.calling.describe(),
-            self.names[best],
-            if self.call(best) == Call::Up { "higher" } else { "lower" },
-        )
+        let (tested, rate) = (count(self.names.len(), self.unit.noun()), self.calling.describe());
+        let found: Vec<_> = self.called().iter().map(|&row| (&*self.names[row], self.effects.effect[row])).collect();
+        signed_finding(&tested, &found, |effect| self.contrast.words(effect), &rate)
+            .unwrap_or_else(|| format!("None of the {tested} differs ({}) {rate}.", self.contrast.label()))
     }
+}
+
+/// Two sentences on the rows `found` among those `tested`, each with its sign and the clearest first; `None` if there are
+/// none. `words` gives a sign's meaning in full and in short.
+pub(crate) fn signed_finding(
+    tested: &str,
+    found: &[(&str, f64)],
+    words: impl Fn(f64) -> (String, &'static str),
+    criterion: &str,
+) -> Option<String> {
+    let (&(best, sign), up) = (found.first()?, found.iter().filter(|row| row.1 > 0.0).count());
+    let are = |number: usize| format!("{} {}", grouped(number), if number == 1 { "is" } else { "are" });
+    let counted = match found.len() - up {
+        down if up == 0 || down == 0 => format!("{} {}", are(found.len()), words(sign).0),
+        down => format!("{} {} and {} {}", are(up), words(1.0).0, are(down), words(-1.0).1),
+    };
+    let which =
+        if found.len() == 1 { format!("It is {best}") } else { format!("The clearest is {best} ({})", words(sign).1) };
+    Some(format!("Of {tested}, {counted}, {criterion}. {which}."))
 }

@@ -15,6 +15,12 @@ mod projection;
 mod voom;
 
 // Tests on a ranking
+mod camera;
+mod compare_cohorts;
+mod compare_groups;
+mod ees;
+mod fry;
+mod gsea;
 
 // Linear models and checks of samples
 mod aneuploidy;
@@ -49,7 +55,12 @@ pub(crate) const METHODS: &[Entry] = &[
     Entry::of::<projection::Projection>(),
     Entry::of::<gsepd::Gsepd>(),
     // Tests on a ranking
-
+    Entry::of::<compare_groups::CompareGroups>(),
+    Entry::of::<gsea::Gsea>(),
+    Entry::of::<camera::Camera>(),
+    Entry::of::<fry::Fry>(),
+    Entry::of::<ees::Ees>(),
+    Entry::of::<compare_cohorts::CompareCohorts>(),
     // Linear models and checks of samples
     Entry::of::<set_test::SetTest>(),
     Entry::of::<split_overlap::SplitOverlap>(),

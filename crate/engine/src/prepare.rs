@@ -66,6 +66,11 @@ impl Step {
         Self::Log2(scale::Log2::default())
     }
 
+    /// Whether it drops the genes that are barely expressed.
+    pub fn filters_genes(&self) -> bool {
+        matches!(self, Self::FilterCounts(_) | Self::FilterAbundance(_) | Self::FilterIqr(_))
+    }
+
     fn name(&self) -> String {
         serde_json::json!(self)["step"].as_str().unwrap_or_default().into()
     }

@@ -30,10 +30,15 @@ pub(crate) fn add_gene_figures(outcome: &mut Outcome, tested: &Rc<Tested>, cohor
     outcome
         .figure(("p_histogram", "Histogram of p", Scope::Overview), tested, |tested, _| p_histogram(&tested.effects.p));
     outcome.figure(("gene_by_group", "Expression by group", Scope::Gene), &data, |(tested, cohort), picker| {
-        let gene = picker.gene(&tested.names, tested.order[0]);
-        let chart = by_group(cohort, &cohort.expression.row(gene), "Expression (log scale)", picker);
-        Figure::new(&tested.names[gene], "The gene's expression in each sample. Boxes span the quartiles.", chart)
+        gene_by_group(tested, cohort, picker)
     });
+}
+
+/// One gene in each sample. `cohort` holds the genes on a log scale.
+pub(crate) fn gene_by_group(tested: &Tested, cohort: &Cohort, picker: &mut Picker) -> Figure {
+    let gene = picker.gene(&tested.names, tested.order[0]);
+    let chart = by_group(cohort, &cohort.expression.row(gene), "Expression (log scale)", picker);
+    Figure::new(&tested.names[gene], "The gene's expression in each sample. Boxes span the quartiles.", chart)
 }
 
 /// Effect against -log10 p, with the called rows marked.

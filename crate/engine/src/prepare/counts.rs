@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Logged expression stays below this, and the counts of a real library do not.
-pub(super) const LOGGED_BELOW: f64 = 30.0;
+pub(crate) const LOGGED_BELOW: f64 = 30.0;
 /// Beyond this, a 64-bit number cannot tell one count from the next.
 const MAX_COUNT: f64 = 9e15;
 

@@ -1,0 +1,277 @@
+//! From null scores to normalised scores, p-values and error rates.
+//!
+//! One pass over the draws tallies them for each set. The error rates count normalised scores, and so need the tallies'
+//! means first: they take a second pass, over the blocks that were kept and then over the rest, drawn again.
+
+use serde::Serialize;
+use setwise_report::{
+    Notes, Result,
+    words::{count, rounded},
+};
+use setwise_stats::{
+    adjust::benjamini_hochberg,
+    enrichment::{ErrorRates, Peak, Pooling, Tally, weights},
+    membership::Membership,
+};
+
+use super::{
+    PMethod, Permute, Plan, Ranked, multilevel,
+    null::{BySize, Null, Scores},
+};
+use crate::{exec::Runner, job::Job};
+
+/// The most null scores that are kept for the second pass.
+const MAX_KEPT: usize = 8 << 20;
+/// With fewer random sets than this on its side, a set's size gets more draws, and then no p.
+const FEW_ON_SIDE: u32 = 10;
+/// The most draws that such a size is brought up to.
+const MAX_MORE_DRAWS: usize = 2_000_000;
+/// Bins of a null's histogram, from -1 to 1.
+const BINS: usize = 100;
+
+/// How much is wanted of each run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum Detail {
+    PValues,
+    /// The error rates and the nulls' histograms too.
+    Full,
+}
+
+/// What is found for one set. NaN is a value that the null cannot give, or that was not asked for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row {
+    pub peak: Peak,
+    pub nes: f64,
+    pub p: f64,
+    pub p_adjusted: f64,
+    /// NaN beside a p that is only a bound.
+    pub log2_error: f64,
+    pub fdr_q: f64,
+    pub fwer: f64,
+}
+
+/// All the sets at one weight.
+pub(crate) struct Run {
+    pub weight: f64,
+    pub rows: Vec<Row>,
+    pub(super) tallies: Vec<Tally>,
+    /// Each set's column of the null.
+    columns: Vec<usize>,
+    /// For each column, with [`Detail::Full`].
+    histograms: Vec<[u32; BINS]>,
+}
+
+pub(super) async fn runs(
+    job: &mut Job<'_>,
+    ranked: &Ranked,
+    sets: &Membership,
+    plan: Plan,
+    exponents: &[f64],
+    detail: Detail,
+) -> Result<Vec<Run>> {
+    let (null, runner) = (Null::new(job, ranked, sets, plan, exponents)?, job.runner());
+    let mut runs: Vec<Run> =
+        exponents.iter().map(|&weight| Run::new(ranked, sets, plan, &null, weight, detail)).collect();
+    let (mut kept, mut room) = (Vec::new(), if detail == Detail::Full { MAX_KEPT } else { 0 });
+    let stage = if plan.permute == Permute::Genes { "Drawing random sets" } else { "Relabelling the samples" };
+    let tally = |scores: Scores| {
+        runs.iter_mut().zip(&scores.by_weight).for_each(|(run, scores)| run.tally(&scores.0));
+        room = room.saturating_sub(scores.by_weight.iter().map(|scores| scores.0.len()).sum());
+        kept.extend((room > 0).then_some(scores));
+    };
+    null.draw(runner, stage, 0..plan.draws, tally).await?;
+
+    for run in &mut runs {
+        if plan.permute == Permute::Genes {
+            run.draw_more(runner, ranked, sets, plan).await?;
+        }
+        run.count(plan);
+    }
+    if plan.p_method == PMethod::Multilevel {
+        multilevel::refine(runner, ranked, sets, plan, &mut runs).await?;
+    }
+    if detail == Detail::Full {
+        add_error_rates(runner, &null, plan, kept, &mut runs).await?;
+    }
+    for run in &mut runs {
+        let adjusted = benjamini_hochberg(&run.p_values());
+        run.rows.iter_mut().zip(adjusted).for_each(|(row, adjusted)| row.p_adjusted = adjusted);
+    }
+    explain(&runs, plan, &mut job.notes);
+    Ok(runs)
+}
+
+impl Run {
+    fn new(ranked: &Ranked, sets: &Membership, plan: Plan, null: &Null, weight: f64, detail: Detail) -> Self {
+        let (weights, unknown) = (weights(&ranked.scores, weight), f64::NAN);
+        let row = |places| Row {
+            peak: Peak::new(places, &weights, plan.side),
+            nes: unknown,
+            p: unknown,
+            p_adjusted: unknown,
+            log2_error: unknown,
+            fdr_q: unknown,
+            fwer: unknown,
+        };
+        let rows: Vec<Row> = sets.iter().map(row).collect();
+        let columns: Vec<usize> = sets.iter().enumerate().map(|(set, places)| null.column(set, places.len())).collect();
+        let histograms = if detail == Detail::Full { columns.iter().max().map_or(0, |last| last + 1) } else { 0 };
+        let tallies = rows.iter().map(|row| Tally::new(row.peak.score)).collect();
+        Self { weight, rows, tallies, columns, histograms: vec![[0; BINS]; histograms] }
+    }
+
+    pub fn p_values(&self) -> Vec<f64> {
+        self.rows.iter().map(|row| row.p).collect()
+    }
+
+    /// How many of a set's null scores fall in each of some equal bins from -1 to 1.
+    pub fn histogram(&self, set: usize) -> &[u32] {
+        self.histograms.get(self.columns[set]).map_or(&[], |histogram| histogram)
+    }
+
+    fn tally(&mut self, scores: &ndarray::Array2<f64>) {
+        for (tally, &column) in self.tallies.iter_mut().zip(&self.columns) {
+            tally.add(column_of(scores, column));
+        }
+        for (column, histogram) in self.histograms.iter_mut().enumerate() {
+            let bin = |score: &f64| (((score + 1.0) * (BINS / 2) as f64) as u32 as usize).min(BINS - 1);
+            column_of(scores, column).iter().for_each(|score| histogram[bin(score)] += 1);
+        }
+    }
+
+    fn lacks_draws(&self, set: usize) -> bool {
+        self.tallies[set].on_side() < FEW_ON_SIDE && self.rows[set].peak.score != 0.0
+    }
+
+    /// Brings the sizes at which some set has too few random sets on its side up to a hundred times the draws.
+    async fn draw_more(&mut self, runner: Runner<'_>, ranked: &Ranked, sets: &Membership, plan: Plan) -> Result<()> {
+        let size = |set: usize| sets.get(set).len();
+        let mut sizes: Vec<usize> = (0..sets.len()).filter(|&set| self.lacks_draws(set)).map(size).collect();
+        sizes.sort_unstable();
+        sizes.dedup();
+        if sizes.is_empty() {
+            return Ok(());
+        }
+        let served: Vec<(usize, usize)> =
+            (0..sets.len()).filter_map(|set| Some((set, sizes.binary_search(&size(set)).ok()?))).collect();
+        let null = Null::BySize(BySize::new(ranked, sizes, plan, &[self.weight]));
+        let tally = |scores: Scores| {
+            served.iter().for_each(|&(set, column)| self.tallies[set].add(column_of(&scores.by_weight[0].0, column)));
+        };
+        null.draw(runner, "Drawing more random sets", plan.draws..MAX_MORE_DRAWS.min(100 * plan.draws), tally).await
+    }
+
+    /// Fills in the normalised scores and the counted p-values.
+    fn count(&mut self, plan: Plan) {
+        for set in 0..self.rows.len() {
+            if plan.permute == Permute::Genes && self.lacks_draws(set) {
+                continue;
+            }
+            let (row, tally) = (&mut self.rows[set], &self.tallies[set]);
+            let (reaching, among) = match plan.p_method {
+                _ if row.peak.score == 0.0 => (tally.draws(), tally.draws()),
+                PMethod::Absolute => (tally.reaching_either(), tally.draws()),
+                PMethod::SameSign | PMethod::Multilevel => (tally.reaching(), tally.on_side()),
+            };
+            row.nes = tally.normalized();
+            row.p = (f64::from(reaching) + plan.extra()) / (f64::from(among) + plan.extra());
+            row.log2_error = if plan.exhaustive { 0.0 } else { tally.log2_error(reaching) };
+        }
+    }
+}
+
+fn column_of(scores: &ndarray::Array2<f64>, column: usize) -> &[f64] {
+    scores.row(column).to_slice().unwrap_or_default()
+}
+
+/// Counts one run's null scores towards its error rates.
+struct Counter {
+    rates: ErrorRates,
+    observed: Vec<f64>,
+    /// For each column, what normalises a positive and a negative score.
+    factors: Vec<[f64; 2]>,
+    /// For each column, how many sets it stands for.
+    copies: Vec<f64>,
+}
+
+impl Counter {
+    fn new(run: &Run, plan: Plan) -> Self {
+        let observed: Vec<f64> = run.rows.iter().map(|row| row.nes).collect();
+        let (mut factors, mut copies) = (vec![[0.0; 2]; run.histograms.len()], vec![0.0; run.histograms.len()]);
+        for (tally, &column) in run.tallies.iter().zip(&run.columns) {
+            factors[column] = tally.factors();
+            copies[column] += 1.0;
+        }
+        let pooling = if plan.is_by_size() { Pooling::Pooled } else { Pooling::ByDraw };
+        Self { rates: ErrorRates::new(&observed, pooling), observed, factors, copies }
+    }
+
+    fn add(&mut self, scores: &ndarray::Array2<f64>) {
+        for draw in scores.columns() {
+            let normalize = |(&score, factors): (&f64, &[f64; 2])| score * factors[usize::from(score < 0.0)];
+            let normalized: Vec<f64> = draw.iter().zip(&self.factors).map(normalize).collect();
+            self.rates.add(&normalized, &self.copies);
+        }
+    }
+}
+
+async fn add_error_rates(
+    runner: Runner<'_>,
+    null: &Null<'_>,
+    plan: Plan,
+    kept: Vec<Scores>,
+    runs: &mut [Run],
+) -> Result<()> {
+    let mut counters: Vec<Counter> = runs.iter().map(|run| Counter::new(run, plan)).collect();
+    let mut add =
+        |scores: Scores| counters.iter_mut().zip(scores.by_weight).for_each(|(counter, scores)| counter.add(&scores.0));
+    let rest = kept.last().map_or(0, |scores| scores.end)..plan.draws;
+    kept.into_iter().for_each(&mut add);
+    if !rest.is_empty() {
+        null.draw(runner, "Counting false discoveries", rest, add).await?;
+    }
+    for (run, Counter { rates, observed, .. }) in runs.iter_mut().zip(counters) {
+        for (row, rates) in run.rows.iter_mut().zip(rates.finish(&observed, plan.extra())) {
+            (row.fdr_q, row.fwer) = rates;
+        }
+    }
+    Ok(())
+}
+
+/// Notes what limits the p-values.
+fn explain(runs: &[Run], plan: Plan, notes: &mut Notes) {
+    let sets_where = |test: fn(&Row) -> bool| {
+        (0..runs[0].rows.len()).filter(|&set| runs.iter().any(|run| test(&run.rows[set]))).count()
+    };
+    let (unknown, bounded) =
+        (sets_where(|row| row.p.is_nan()), sets_where(|row| row.p > 0.0 && row.log2_error.is_nan()));
+    if unknown > 0 {
+        notes.warn(format!(
+            "There is no nes or p for {}: the ranking is so lopsided that random sets almost never score on the same side. \
+             Centre the scores on 0, or set side to \"up\" or \"down\".",
+            count(unknown, "set")
+        ));
+    }
+    if bounded > 0 {
+        notes.info(format!(
+            "For {}, the true p is below the one shown, and log2_error is NA. A lower min_p resolves more.",
+            count(bounded, "set")
+        ));
+    }
+    if plan.permute == Permute::Genes {
+        return;
+    }
+    let made = runs[0].tallies[0].draws();
+    if (made as usize) < plan.draws {
+        let dropped = count(plan.draws - made as usize, "relabelling");
+        notes.info(format!("Dropped {dropped} in which the variable is confounded with the rest of the design."));
+    }
+    let most_on_side = runs.iter().flat_map(|run| &run.tallies).map(Tally::on_side).max().unwrap_or(0);
+    let least = 1.0 / (f64::from(if plan.p_method == PMethod::Absolute { made } else { most_on_side }) + plan.extra());
+    let text = format!("With {}, the smallest p within reach is {}.", plan.describe_draws(), rounded(least));
+    match (least > 0.01, plan.exhaustive) {
+        (false, _) => notes.info(text),
+        (true, true) => notes.warn(format!("{text} With so few samples, camera or fry can give finer p-values.")),
+        (true, false) => notes.warn(format!("{text} Ask for more permutations.")),
+    }
+}

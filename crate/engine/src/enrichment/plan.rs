@@ -1,0 +1,164 @@
+//! The null of one analysis, with every automatic choice made.
+
+use serde::Serialize;
+use setwise_report::{
+    Error, Notes, Result,
+    words::{count, grouped},
+};
+use setwise_stats::enrichment::Side;
+
+use super::{FGSEA, GSEA, Options, PMethod, Permute, Ranked, options::SideName};
+use crate::{Outcome, job::Job, options::Auto};
+
+/// From this many distinct relabellings on, `auto` permutes samples.
+const ENOUGH_RELABELLINGS: f64 = 1000.0;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Plan {
+    pub side: Side,
+    pub permute: Permute,
+    pub p_method: PMethod,
+    /// The number of draws to make.
+    pub draws: usize,
+    /// Whether the draws are all the relabellings that there are.
+    pub exhaustive: bool,
+    pub share_null: bool,
+    pub min_p: f64,
+    pub seed: u64,
+}
+
+impl Permute {
+    /// The choice of `auto`.
+    pub fn suited_to(ranked: &Ranked, notes: &mut Notes) -> Self {
+        if ranked.arrangements() >= ENOUGH_RELABELLINGS {
+            return Self::Samples;
+        } else if ranked.experiment().is_some() {
+            let ways = count(ranked.arrangements() as usize, "way");
+            notes.info(format!("The samples can be labelled in only {ways}, so genes were permuted instead."));
+        }
+        Self::Genes
+    }
+}
+
+impl Plan {
+    /// Settles `side` and `p_method`, and refuses a null that the inputs do not allow.
+    pub fn new(
+        job: &mut Job,
+        ranked: &Ranked,
+        options: &mut Options,
+        permute: Permute,
+        p_method: &mut Auto<PMethod>,
+    ) -> Result<Self> {
+        let side = match options.side.settle(|| suited_side(ranked, &mut job.notes)) {
+            SideName::Both => Side::Both,
+            SideName::Up => Side::Up,
+            SideName::Down => Side::Down,
+        };
+        let by_samples = permute == Permute::Samples;
+        let p_method = p_method.settle(|| if by_samples { PMethod::SameSign } else { PMethod::Multilevel });
+        if by_samples {
+            check_samples(ranked, p_method)?;
+        }
+        let exhaustive = by_samples && ranked.arrangements() <= options.permutations as f64;
+        Ok(Self {
+            side,
+            permute,
+            p_method,
+            draws: if exhaustive { ranked.arrangements() as usize } else { options.permutations },
+            exhaustive,
+            share_null: options.share_null || by_samples,
+            min_p: options.min_p,
+            seed: job.recipe.seed,
+        })
+    }
+
+    /// Whether all sets of one size have the same null scores.
+    pub(super) fn is_by_size(self) -> bool {
+        self.permute == Permute::Genes && self.share_null
+    }
+
+    /// What a count of null scores gains for the observed labelling: nothing if that is among the draws.
+    pub(super) fn extra(self) -> f64 {
+        f64::from(!self.exhaustive)
+    }
+
+    /// Says what a null of random genes cannot show.
+    pub fn warn_of_correlation(self, notes: &mut Notes) {
+        if self.permute == Permute::Genes {
+            notes.warn(
+                "Permuting genes treats them as independent, so sets whose genes are co-expressed get p-values that are \
+                 too small. With expression data, confirm findings with permute \"samples\", camera or fry.",
+            );
+        }
+    }
+
+    /// The draws, for a sentence: `1,000 random gene sets of each size`.
+    pub fn describe_draws(self) -> String {
+        match self.permute {
+            Permute::Genes if self.share_null => format!("{} of each size", count(self.draws, "random gene set")),
+            Permute::Genes => format!("{} for each set", count(self.draws, "random gene set")),
+            Permute::Samples if self.exhaustive => format!("all {} relabellings of the samples", grouped(self.draws)),
+            Permute::Samples => format!("{} of the samples", count(self.draws, "random relabelling")),
+        }
+    }
+
+    /// Adds the test of `sets` sets to the methods paragraph. `weights` is `weight 1`, or the like.
+    pub fn describe(self, outcome: &mut Outcome, sets: usize, weights: &str) {
+        let end = match self.side {
+            Side::Both => "either end",
+            Side::Up => "the top",
+            Side::Down => "the bottom",
+        };
+        let redone = match self.permute {
+            Permute::Genes => "",
+            Permute::Samples => " (within any pairs and strata, ranking the genes afresh each time)",
+        };
+        let tested = format!("Enrichment of {} at {end} of the ranking", count(sets, "gene set"));
+        let draws = self.describe_draws();
+        outcome
+            .methods(format!("{tested} was tested by GSEA ({GSEA}) with {weights}, against {draws}{redone}."), &[GSEA]);
+        match self.p_method {
+            PMethod::Multilevel => {
+                outcome.methods(format!("Small p-values were resolved by multilevel splitting ({FGSEA})."), &[FGSEA]);
+            }
+            PMethod::SameSign => outcome.methods("P-values counted the null scores of the same sign.", &[]),
+            PMethod::Absolute => outcome.methods("P-values counted the null scores of either sign.", &[]),
+        }
+    }
+}
+
+fn suited_side(ranked: &Ranked, notes: &mut Notes) -> SideName {
+    let (side, absent, end) = match (ranked.scores[0], ranked.scores[ranked.scores.len() - 1]) {
+        _ if ranked.experiment().is_some() => return SideName::Both,
+        (_, 0.0..) => (SideName::Up, "negative", "top"),
+        (..=0.0, _) => (SideName::Down, "positive", "bottom"),
+        _ => return SideName::Both,
+    };
+    notes.info(format!(
+        "The ranking has no {absent} score, so it was taken as one-sided and only its {end} was tested. Set side to \
+         \"both\" to test its other end too."
+    ));
+    side
+}
+
+fn check_samples(ranked: &Ranked, p_method: PMethod) -> Result<()> {
+    if ranked.experiment().is_none() {
+        Err(Error::new(
+            "Samples cannot be permuted when the genes come already ranked.",
+            "Set permute to \"genes\", or give expression, samples and a design in place of the ranks.",
+        ))
+    } else if p_method == PMethod::Multilevel {
+        Err(Error::new(
+            "Multilevel p-values rest on random sets of genes, but this analysis permutes samples.",
+            "Set p_method to \"same_sign\" or \"absolute\", or set permute to \"genes\".",
+        ))
+    } else if ranked.arrangements() < 2.0 {
+        Err(Error::new(
+            "The samples can be labelled in only one way: no pair, and no level of the covariates, holds two values of \
+             the variable.",
+            "Take the pair or covariate that fixes the variable out of the design, or set permute to \"genes\".",
+        ))
+    } else {
+        Ok(())
+    }
+}

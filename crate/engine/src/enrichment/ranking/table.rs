@@ -1,0 +1,80 @@
+//! The scores of a ranking that the user gives: a two-column file, or a table of differential expression.
+
+use libm::{exp10, log10};
+use rustc_hash::FxHashMap;
+use setwise_data::{RankColumn, Ranks};
+use setwise_report::{Error, Notes, Result};
+use setwise_stats::rank::order;
+
+use crate::enrichment::{Ranked, Score};
+
+/// Each row's score, and what it is.
+pub(super) fn scores(ranks: &Ranks, score: Score, notes: &mut Notes) -> Result<(Vec<f64>, String)> {
+    if let Some(column) = &ranks.score {
+        if [&ranks.p, &ranks.p_adjusted].into_iter().flatten().any(|p| p.name == column.name) {
+            notes.warn(format!(
+                "The scores in {} look like p-values, which put the clearest genes at the bottom and give them no \
+                 weight. Rank by a signed statistic, or add a column of log fold changes.",
+                column.name
+            ));
+        }
+        return Ok((column.values.clone(), "the given score".into()));
+    }
+    let as_it_is = |column: &RankColumn| (column.values.clone(), column.name.clone());
+    let statistic = ranks.statistic.as_ref().filter(|statistic| !is_unsigned(statistic, ranks.effect.as_ref()));
+    let signed_p = || ranks.p.as_ref().map(|p| signed_p(p, ranks.effect.as_ref().or(statistic)));
+    let effect = || ranks.effect.as_ref().map(as_it_is);
+    let (scored, needed) = match score {
+        Score::Statistic => (statistic.map(as_it_is).or_else(signed_p).or_else(effect), "statistics"),
+        Score::SignedP => (signed_p(), "unadjusted p-values"),
+        Score::Effect => (effect(), "log fold changes"),
+    };
+    let (scores, label) = scored.ok_or_else(|| {
+        Error::new(
+            format!("The option score asks for a column of {needed}, and the table has none."),
+            "Set score to \"statistic\", which uses the best that the table has, or add that column.",
+        )
+    })?;
+    let why = if score == Score::Statistic && statistic.is_none() { ", as it has no signed statistic" } else { "" };
+    notes.info(format!("The table's genes were ranked by {label}{why}."));
+    if [(&ranks.p_adjusted, 0.1), (&ranks.p, 0.05)].iter().any(|(column, level)| all_within(column.as_ref(), *level)) {
+        notes.warn(
+            "Every row of the table is significant, so it seems to have been filtered. GSEA needs all genes that were \
+             tested: give the whole table, or test this list for over-representation (ora).",
+        );
+    }
+    Ok((scores, label))
+}
+
+/// Each ranked gene's effect and p-value, from its row of least p; `None` if the file has no p-values.
+pub(super) fn effects_and_p(ranks: &Ranks, ranked: &Ranked, score: Score) -> Option<(Vec<f64>, Vec<f64>)> {
+    let Some(p) = &ranks.p else {
+        let given = ranks.score.as_ref().filter(|_| score == Score::SignedP)?;
+        return Some(ranked.rows.iter().map(|&row| (given.values[row], exp10(-given.values[row].abs()))).unzip());
+    };
+    let mut best: FxHashMap<&String, usize> = FxHashMap::default();
+    for row in order(&p.values) {
+        best.entry(&ranks.genes[row]).or_insert(row);
+    }
+    let effects = ranks.effect.as_ref().or(ranks.statistic.as_ref());
+    let of_gene = |(gene, &score): (&String, &f64)| {
+        (effects.map_or(score, |effects| effects.values[best[gene]]), p.values[best[gene]])
+    };
+    Some(ranked.genes.iter().zip(&ranked.scores).map(of_gene).unzip())
+}
+
+fn is_unsigned(statistic: &RankColumn, effect: Option<&RankColumn>) -> bool {
+    let has_negative = |column: &RankColumn| column.values.iter().any(|&value| value < 0.0);
+    !has_negative(statistic) && effect.is_some_and(has_negative)
+}
+
+fn signed_p(p: &RankColumn, signs: Option<&RankColumn>) -> (Vec<f64>, String) {
+    let sizes = p.values.iter().map(|&p| -log10(p));
+    let Some(signs) = signs else { return (sizes.collect(), format!("-log10 {}", p.name)) };
+    let signed = |(size, &sign): (f64, &f64)| if sign == 0.0 && !size.is_nan() { 0.0 } else { size * sign.signum() };
+    (sizes.zip(&signs.values).map(signed).collect(), format!("-log10 {} with the sign of {}", p.name, signs.name))
+}
+
+fn all_within(p: Option<&RankColumn>, level: f64) -> bool {
+    p.is_some_and(|p| p.values.iter().any(|&p| p <= level) && !p.values.iter().any(|&p| p > level))
+}

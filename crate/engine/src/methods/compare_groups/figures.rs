@@ -1,0 +1,206 @@
+//! The figures of `compare_groups`.
+
+use std::rc::Rc;
+
+use setwise_report::{
+    Scope,
+    figure::{Axis, Chart, Charts, Colours, Figure, Layer, Level, Names, Paint, Symbol},
+    words::{count, grouped, listed, rounded},
+};
+use setwise_stats::distribution::t_critical;
+
+use super::{
+    Comparison,
+    evidence::{Evidence, Test, Verdict},
+    hinges,
+};
+use crate::{
+    Outcome,
+    cohort::Cohort,
+    differential::{Tested, Unit},
+    picker::Picker,
+    plots::{
+        effects::{gene_by_group, volcano},
+        heatmap::Clustered,
+        samples::by_group,
+    },
+};
+
+/// The most sets in the evidence grid and the plot of effects.
+const MAX_SETS: usize = 200;
+const USUAL_SETS: usize = 20;
+/// The most themes that get a colour.
+const MAX_THEMES: usize = 6;
+
+/// Each test's heading, and what its p is.
+const TESTS: [(&str, &str); 4] =
+    [("Scores", "adjusted p"), ("GSEA genes", "adjusted p"), ("GSEA samples", "p"), ("camera", "p")];
+
+pub(super) fn add(outcome: &mut Outcome, comparison: Comparison, genes: Tested, cohort: Cohort) {
+    let view = &Rc::new(comparison);
+    outcome.figure(("evidence", "Evidence", Scope::Overview), view, |view, picker| view.grid(picker));
+    outcome.figure(("effects", "Effects by theme", Scope::Overview), view, |view, picker| view.effects(picker));
+    outcome.figure(("heatmap", "Heatmap", Scope::Overview), view, |view, picker| {
+        Clustered::leading(&view.scored.expression, Unit::Set, Some(&view.tested)).figure(
+            &view.scored,
+            "GSVA scores",
+            picker,
+        )
+    });
+    let genes = &Rc::new((genes, cohort));
+    outcome.figure(("volcano", "Volcano of genes", Scope::Overview), genes, |genes, picker| volcano(&genes.0, picker));
+    outcome.figure(("set_by_group", "Scores by group", Scope::Set), view, |view, picker| view.scores_by_group(picker));
+    outcome.figure(("enrichment", "Enrichment plot", Scope::Set), view, |view, picker| {
+        view.of_gsea(picker, |set, _| view.enriched.enrichment_plot(set))
+    });
+    outcome.figure(("leading_edge", "Leading edge by sample", Scope::Set), view, |view, picker| {
+        view.of_gsea(picker, |set, picker| view.enriched.leading_edge_heatmap(set, picker))
+    });
+    outcome.figure(("gene_by_group", "Expression by group", Scope::Gene), genes, |genes, picker| {
+        gene_by_group(&genes.0, &genes.1, picker)
+    });
+}
+
+impl Comparison {
+    /// Every set: the supported, then the suggestive, then the rest, each by p.
+    fn by_verdict(&self) -> Vec<usize> {
+        [Verdict::Supported, Verdict::Suggestive, Verdict::None].map(|verdict| self.with_verdict(verdict)).concat()
+    }
+
+    fn leading(&self, picker: &mut Picker) -> Vec<usize> {
+        let mut sets = self.by_verdict();
+        sets.truncate(picker.count("sets", "Sets shown", sets.len().min(MAX_SETS), USUAL_SETS));
+        sets
+    }
+
+    fn pick(&self, picker: &mut Picker) -> usize {
+        picker.set(&self.tested.names, self.by_verdict()[0])
+    }
+
+    fn names(&self, sets: &[usize]) -> Names {
+        Names::sets(sets.iter().map(|&set| &self.tested.names[set]))
+    }
+
+    fn of_gsea(&self, picker: &mut Picker, draw: impl FnOnce(usize, &mut Picker) -> Figure) -> Figure {
+        let set = self.pick(picker);
+        match self.evidence[set].in_gsea {
+            Some(set) => draw(set, picker),
+            None => Figure::empty(&self.tested.names[set], "Too few of the set's genes could be ranked."),
+        }
+    }
+
+    /// The verdict on a set with what qualifies it, and its colour.
+    fn reading(&self, evidence: &Evidence) -> (String, Paint) {
+        match (evidence.verdict, evidence.hinges.as_deref().unwrap_or_default()) {
+            (Verdict::Supported, []) if evidence.is_unanimous(self.alpha) => ("holds in all".into(), Paint::INK),
+            (Verdict::Supported, []) => ("supported".into(), Paint::INK),
+            (Verdict::Supported, [only]) if only.chars().count() <= 9 => (format!("hinges on {only}"), Paint::ACCENT),
+            (Verdict::Supported, all) => {
+                (format!("hinges on {}", count(all.len(), hinges::unit(&self.design))), Paint::ACCENT)
+            }
+            (verdict, _) => (verdict.name().into(), Paint::MUTED),
+        }
+    }
+
+    fn grid(&self, picker: &mut Picker) -> Figure {
+        let sets = self.leading(picker);
+        let evidence = || sets.iter().map(|&set| &self.evidence[set]);
+        let changes =
+            (1..sets.len()).filter(|&row| self.evidence[sets[row]].verdict != self.evidence[sets[row - 1]].verdict);
+        let rules = || changes.clone().map(|row| Layer::horizontal(row as f64 - 0.5).dotted());
+
+        let made: Vec<usize> =
+            (0..TESTS.len()).filter(|&test| evidence().any(|own| !own.tests()[test].p.is_nan())).collect();
+        let cell = |row: usize, column: usize| {
+            (column as f64, row as f64, self.evidence[sets[row]].tests()[made[column]], TESTS[made[column]].1)
+        };
+        let cells: Vec<(f64, f64, Test, &str)> = (0..sets.len())
+            .flat_map(|row| (0..made.len()).map(move |column| cell(row, column)))
+            .filter(|cell| !cell.2.p.is_nan())
+            .collect();
+        let levels: [Level; 3] = [
+            (self.tested.contrast.direction(1.0), Paint::UP).into(),
+            (self.tested.contrast.direction(-1.0), Paint::DOWN).into(),
+            ("not significant", Paint::MUTED, Symbol::Ring).into(),
+        ];
+        let level = |test: Test| if test.p <= self.alpha { usize::from(test.sign < 0.0) } else { 2 };
+        let dots = Layer::points(cells.iter().map(|cell| cell.0), cells.iter().map(|cell| cell.1))
+            .colours(Colours::levels("", levels, cells.iter().map(|cell| level(cell.2))))
+            .details(cells.iter().map(|cell| format!("{} {}", cell.3, rounded(cell.2.p))))
+            .weight(1.5);
+        let tests = Chart::new(Names::plain(made.iter().map(|&test| TESTS[test].0)), self.names(&sets));
+
+        let (readings, paints): (Vec<String>, Vec<Paint>) = evidence().map(|own| self.reading(own)).unzip();
+        let readings = Layer::text((0..).zip(readings).map(|(row, text)| (0.0, f64::from(row), text)));
+        let verdicts = Chart::new(Axis::hidden().range(-1.0, 1.0), self.names(&sets)).title("Verdict");
+        let panels = [
+            tests.title("Tests").layers(rules()).layer(dots).weight(2.0),
+            verdicts.layers(rules()).layer(readings.colours(Colours::each(paints))),
+        ];
+        let caption = format!(
+            "A filled dot is a test with p ≤ {}, adjusted in the first two columns. The test of the scores decides: a set is \
+             supported if that finds it and GSEA points the same way. GSEA permuting genes also finds sets between groups \
+             that do not differ. {} of {} are supported.",
+            self.alpha,
+            grouped(self.with_verdict(Verdict::Supported).len()),
+            count(self.evidence.len(), "set"),
+        );
+        Figure::new(format!("The evidence, {}", self.tested.contrast.label()), caption, Charts::row(panels))
+    }
+
+    fn effects(&self, picker: &mut Picker) -> Figure {
+        let (effects, leading) = (&self.tested.effects, self.leading(picker));
+        let theme = |set: usize| self.evidence[set].theme.unwrap_or(set);
+        let mut sets = leading.clone();
+        sets.sort_by_key(|&set| leading.iter().position(|&other| theme(other) == theme(set)));
+        let runs = || sets.chunk_by(|&a, &b| theme(a) == theme(b));
+        let themes: Vec<usize> = runs().filter(|run| run.len() > 1).map(|run| theme(run[0])).take(MAX_THEMES).collect();
+        let levels = themes.iter().enumerate().map(|(number, &best)| (&*self.tested.names[best], Paint::group(number)));
+        let levels = levels.chain([(if themes.is_empty() { "" } else { "other" }, Paint::INK)]);
+        let level = |&set: &usize| themes.iter().position(|&best| best == theme(set)).unwrap_or(themes.len());
+        let colours = Colours::levels("Theme", levels, sets.iter().map(level));
+
+        let reach = |set: usize| effects.se[set] * effects.df.as_ref().map_or(f64::NAN, |df| t_critical(0.05, df[set]));
+        let intervals = Layer::intervals(
+            sets.iter().map(|&set| (effects.effect[set] - reach(set), effects.effect[set] + reach(set))),
+        );
+        let points = |supported: bool| {
+            let is_shown = |set: usize| (self.evidence[set].verdict == Verdict::Supported) == supported;
+            let across = sets.iter().map(|&set| if is_shown(set) { effects.effect[set] } else { f64::NAN });
+            Layer::points(across, (0..sets.len()).map(|row| row as f64))
+                .colours(colours.clone())
+                .symbol(if supported { Symbol::Circle } else { Symbol::Ring })
+                .details(sets.iter().map(|&set| self.small_print(set)))
+                .weight(1.2)
+        };
+        let across = Axis::linear(format!("Difference in GSVA score, {}", self.tested.contrast.label())).including(0.0);
+        let chart = Chart::new(across, self.names(&sets))
+            .layer(Layer::vertical(0.0))
+            .layer(intervals.colours(colours.clone()))
+            .layers([points(true), points(false)]);
+        let caption = "Each set's effect with its 95% interval; a filled point is a supported set. Sets of one theme share \
+                       much of their leading edges, and so are largely one finding.";
+        Figure::new("Effects by theme", caption, chart)
+    }
+
+    fn small_print(&self, set: usize) -> String {
+        let Evidence { scores, verdict, .. } = &self.evidence[set];
+        format!("Effect {}, adjusted p {}, verdict {}", rounded(scores.sign), rounded(scores.p), verdict.name())
+    }
+
+    fn scores_by_group(&self, picker: &mut Picker) -> Figure {
+        let set = self.pick(picker);
+        let chart =
+            by_group(&self.scored, &self.scored.expression.row(set), "GSVA score", picker).note(self.small_print(set));
+        let hinges = match self.evidence[set].hinges.as_deref() {
+            None | Some([]) => String::new(),
+            Some([only]) => format!(" The finding hinges on {only}."),
+            Some(names) => format!(" The finding hinges on each of {}.", listed(names)),
+        };
+        Figure::new(
+            &self.tested.names[set],
+            format!("The set's score in each sample. Boxes span the quartiles.{hinges}"),
+            chart,
+        )
+    }
+}
