@@ -35,23 +35,23 @@ pub fn pdf(scene: &Scene, notes: &mut Notes) -> Vec<u8> {
 }
 
 /// A page being drawn, and the resources that it has used.
-struct Page<'a> {
+struct Page {
     content: Content,
     /// Regular, then bold.
     fonts: [Font; 2],
     /// The opacities of fill and stroke.
     opacities: BTreeSet<[u8; 2]>,
-    images: Vec<&'a Raster>,
+    images: Vec<Raster>,
     finish: Option<Finish>,
 }
 
-impl<'a> Page<'a> {
+impl Page {
     fn new() -> Self {
         let fonts = [Font::regular(), Font::bold()];
         Self { content: Content::new(), fonts, opacities: BTreeSet::new(), images: Vec::new(), finish: None }
     }
 
-    fn shape(&mut self, shape: &'a Shape) {
+    fn shape(&mut self, shape: &Shape) {
         match shape {
             Shape::Line(points, stroke) => {
                 self.path(Finish { fill: None, stroke: Some(*stroke) }, |path| trace(path, points))
@@ -61,7 +61,7 @@ impl<'a> Page<'a> {
             Shape::Text(content, text) => self.text(content, text),
             Shape::Cells(frame, raster) => match raster.rectangles(*frame) {
                 Some(rectangles) => rectangles.into_iter().for_each(|(rect, colour)| self.rectangle(rect, colour)),
-                None => self.image(*frame, raster),
+                None => self.image(*frame, raster.enlarged(*frame)),
             },
         }
     }
@@ -111,7 +111,7 @@ impl<'a> Page<'a> {
         self.content.show(Str(&codes)).end_text();
     }
 
-    fn image(&mut self, Rect { left, top, width, height }: Rect, raster: &'a Raster) {
+    fn image(&mut self, Rect { left, top, width, height }: Rect, raster: Raster) {
         self.choose(Finish::filled(Colour { rgb: [0; 3], alpha: u8::MAX }));
         self.content.save_state().transform([width, 0.0, 0.0, -height, left, top + height].map(short));
         self.content.x_object(Name(image_name(self.images.len()).as_bytes())).restore_state();

@@ -73,7 +73,10 @@ fn fit(map: &Heatmap, rows: &mut Window, columns: &mut Window, room: Room, palet
     let name_room = (if column_count > 30.0 { 0.37 } else { 0.42 } * room.width)
         .max(room.width - rows.before() - 24.0 - widest_cell * column_count)
         .min(380.0);
-    let pitch = if map.compact || row_count > 130.0 { 0.0 } else { (8.0 + 230.0 / row_count).min(34.0) };
+    // A large matrix of sets against themselves keeps its cells about square.
+    let square =
+        if row_count == column_count && row_count > 12.0 { (0.62 * room.width / row_count).max(8.0) } else { 34.0 };
+    let pitch = if map.compact || row_count > 130.0 { 0.0 } else { (8.0 + 230.0 / row_count).min(square) };
     let natural = if pitch == 0.0 { (14.0 * row_count).min(460.0) } else { pitch * row_count };
 
     // The space for the columns' names is not known until the rows' are fitted. It only ever grows, so this settles.

@@ -162,10 +162,11 @@ fn draw_nodes(
         if labels.len() < 600 {
             let font = Font { bold: node.stressed || chosen(node), ..Font::new(9.0, palette.ink) };
             labels.push(Label {
-                lines: text::wrap(&short_name(network, node), font, 112.0, 3),
+                lines: text::wrap(&short_name(network, node), font, (0.15 * frame.width).clamp(84.0, 120.0), 3),
                 font,
                 anchor: centre,
                 radius,
+                side: 270,
             });
         }
     }

@@ -20,6 +20,8 @@ pub(crate) struct Label {
     pub anchor: Point,
     /// The radius of what it names.
     pub radius: f64,
+    /// The side that it prefers, in degrees anticlockwise from the right.
+    pub side: i32,
 }
 
 /// Knows where there is ink already.
@@ -28,6 +30,8 @@ pub(crate) struct Placer {
     columns: usize,
     ink: Vec<u8>,
     taken: Vec<Rect>,
+    /// The first few things that were marked as solid.
+    rivals: Vec<Rect>,
     leaders: Vec<[Point; 2]>,
     failures: usize,
 }
@@ -42,7 +46,15 @@ impl Placer {
 
     pub fn new(frame: Rect) -> Self {
         let (columns, rows) = ((frame.width / SQUARE) as usize + 1, (frame.height / SQUARE) as usize + 1);
-        Self { frame, columns, ink: vec![0; columns * rows], taken: Vec::new(), leaders: Vec::new(), failures: 0 }
+        Self {
+            frame,
+            columns,
+            ink: vec![0; columns * rows],
+            taken: Vec::new(),
+            rivals: Vec::new(),
+            leaders: Vec::new(),
+            failures: 0,
+        }
     }
 
     fn squares(&self, rect: Rect) -> impl Iterator<Item = usize> + use<> {
@@ -56,6 +68,7 @@ impl Placer {
     }
 
     pub fn mark(&mut self, rect: Rect, cost: u8) {
+        self.rivals.extend((cost == Self::SOLID && self.rivals.len() < 200).then_some(rect));
         self.squares(rect).for_each(|square| self.ink[square] = self.ink[square].max(cost));
     }
 
@@ -102,12 +115,12 @@ impl Placer {
                 if least_cost >= best.0 {
                     break;
                 }
-                let (x, y) = direction(degrees.into());
+                let (x, y) = direction((label.side + degrees).into());
                 let shift =
                     |unit: f64, size: f64| unit * (label.radius + gap) + (2.0 * unit).clamp(-1.0, 1.0) * size / 2.0;
                 let rect =
                     Rect::around((label.anchor.0 + shift(x, width), label.anchor.1 + shift(y, height)), width, height);
-                let cost = least_cost + self.cost(rect, label.anchor);
+                let cost = least_cost + self.cost(rect, label);
                 if cost < best.0 {
                     best = (cost, Some((rect, gap)));
                 }
@@ -116,8 +129,8 @@ impl Placer {
         best.1
     }
 
-    fn cost(&self, rect: Rect, anchor: Point) -> f64 {
-        let end = rect.nearest(anchor);
+    fn cost(&self, rect: Rect, label: &Label) -> f64 {
+        let (anchor, end) = (label.anchor, rect.nearest(label.anchor));
         let blocked = !self.frame.encloses(&rect)
             || self.taken.iter().any(|other| other.overlaps(&rect) || other.clip(anchor, end).is_some())
             || self.leaders.iter().any(|[from, to]| rect.clip(*from, *to).is_some());
@@ -125,6 +138,10 @@ impl Placer {
             return f64::INFINITY;
         }
         let ink = self.squares(rect).map(|square| self.ink[square]);
-        ink.map(|cost| if cost == Self::SOLID { f64::INFINITY } else { cost.into() }).sum()
+        let covered: f64 = ink.map(|cost| if cost == Self::SOLID { f64::INFINITY } else { cost.into() }).sum();
+        // Beside another point that has or wants a label, it could be taken for that one's.
+        let own = Rect::around(label.anchor, 2.0 * label.radius, 2.0 * label.radius);
+        let mistakable = |other: &Rect| !other.overlaps(&own) && other.overlaps(&rect.grown(6.0));
+        covered + if covered.is_finite() && self.rivals.iter().any(mistakable) { 14.0 } else { 0.0 }
     }
 }

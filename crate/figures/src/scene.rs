@@ -1,5 +1,7 @@
 //! A figure as a list of shapes, for whatever writes or paints it.
 
+use std::iter::repeat_n;
+
 use setwise_report::figure::{Dash, Symbol};
 
 use crate::{Colour, Point, Rect, Theme, geometry::direction, hit::Region, palette::Palette, text};
@@ -107,6 +109,17 @@ impl Raster {
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.cells.len() / self.columns
+    }
+
+    /// The same picture with each cell repeated to about one a pixel, since some viewers smooth every image.
+    pub fn enlarged(&self, frame: Rect) -> Self {
+        let times = |length: f64, cells: usize| ((length / cells as f64) as usize).clamp(1, 16);
+        let (across, down) = (times(frame.width, self.columns), times(frame.height, self.rows()));
+        let rows = self.cells.chunks(self.columns).flat_map(|row| repeat_n(row, down));
+        Self {
+            columns: self.columns * across,
+            cells: rows.flatten().flat_map(|&cell| repeat_n(cell, across)).collect(),
+        }
     }
 
     /// The cells as rectangles that an editor can pick, neighbours of one colour joined; `None` if there are too many.

@@ -85,7 +85,7 @@ fn write_shape(out: &mut String, shape: &Shape) -> fmt::Result {
                     r#"<image {} preserveAspectRatio="none" image-rendering="optimizeSpeed" "#,
                     Bounds(*frame)
                 )?;
-                let data = BASE64_STANDARD.encode(png(raster).map_err(|_| fmt::Error)?);
+                let data = BASE64_STANDARD.encode(png(&raster.enlarged(*frame)).map_err(|_| fmt::Error)?);
                 writeln!(out, r#"xlink:href="data:image/png;base64,{data}"/>"#)
             }
         },

@@ -121,7 +121,7 @@ pub(super) fn draw(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
         panel.scene.symbol(Symbol::Circle, centre, radius + 3.0, Finish::outlined(palette.ink, 1.5));
         let font = Font::new(10.0, palette.ink).bold();
         let lines = label_lines(layer, &layer.names.names[item], font, panel.frame);
-        panel.labels.insert(0, Label { lines, font, anchor: centre, radius: radius + 4.0 });
+        panel.labels.insert(0, Label { lines, font, anchor: centre, radius: radius + 4.0, side: 0 });
     }
     // In a crowd, it must be plain which point a label names.
     for (item, (centre, radius)) in
@@ -139,6 +139,8 @@ type Locate<'a> = &'a dyn Fn(&Panel, usize) -> Option<(Point, f64)>;
 /// Queues a layer's labels.
 pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
     let font = Font::new(10.0, panel.scene.palette.ink);
+    // Along a strip, the next point is where a label at the side would go.
+    let side = if panel.rulers[1].axis.kind == AxisKind::Hidden { 90 } else { 0 };
     let chosen = panel.style.chosen(&layer.names).filter(|_| matches!(layer.mark, Mark::Points | Mark::Swarm));
     for (item, content) in layer.labels.iter().filter(|(item, _)| Some(*item) != chosen).take(MOST_LABELS) {
         let Some((anchor, radius)) = locate(panel, *item) else { continue };
@@ -154,6 +156,7 @@ pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
                     font,
                     anchor,
                     radius,
+                    side,
                 });
             }
         }

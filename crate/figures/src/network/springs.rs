@@ -16,6 +16,8 @@ const MOST_SPRINGS: usize = 120_000;
 const ROUNDS: usize = 24;
 /// The least distance between nodes, in edge lengths.
 const CLEARANCE: f64 = 0.62;
+/// The same in a component so small that every node should have room for a label.
+const WIDE_CLEARANCE: f64 = 0.9;
 
 /// A place for each node, in edge lengths, with the longer way across.
 pub(super) fn relax(neighbours: &[Vec<usize>], random: &mut Xoshiro256PlusPlus) -> Vec<Point> {
@@ -82,13 +84,14 @@ fn pull(places: &mut [Point], [a, b]: [usize; 2], length: f64, share: f64) {
 
 /// Pushes apart nodes that are too close, sweeping from left to right.
 fn separate(places: &mut [Point]) {
+    let clearance = if places.len() <= 40 { WIDE_CLEARANCE } else { CLEARANCE };
     let across: Vec<f64> = places.iter().map(|place| place.0).collect();
     let order = ascending(&across);
     for (rank, &node) in order.iter().enumerate() {
-        for &other in order[rank + 1..].iter().take(200).take_while(|&&other| across[other] - across[node] < CLEARANCE)
+        for &other in order[rank + 1..].iter().take(200).take_while(|&&other| across[other] - across[node] < clearance)
         {
-            if distance(places[node], places[other]) < CLEARANCE {
-                pull(places, [node, other], CLEARANCE, 0.8);
+            if distance(places[node], places[other]) < clearance {
+                pull(places, [node, other], clearance, 0.8);
             }
         }
     }
