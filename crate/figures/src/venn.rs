@@ -101,8 +101,10 @@ pub(crate) fn draw(scene: &mut Scene, venn: &Venn, style: &Style, room: Room) ->
     for (mask, &middle) in (1..).zip(*middles) {
         let lists: Vec<usize> = (0..outlines.len()).filter(|list| mask >> list & 1 == 1).collect();
         let items = count(&|other| other == lists);
-        let font =
-            Font::new((13.0 * height / usual).clamp(8.0, 13.0), if items == 0 { palette.muted } else { palette.ink });
+        let font = Font::new(
+            (13.0 * height / usual).clamp(8.0, 13.0),
+            if items == 0 { palette.soft_ink.faded(0.75) } else { palette.ink },
+        );
         scene.text(&grouped(items), Text::new(at(middle), font).align(Align::Middle));
         let names = lists.iter().map(|&list| venn.lists[list].clone());
         let words = [format!("{} in just these:", grouped(items))].into_iter().chain(names).collect();

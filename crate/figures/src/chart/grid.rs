@@ -33,6 +33,7 @@ struct Cell<'a> {
 }
 
 struct Grid<'a> {
+    panels: &'a [Chart],
     cells: Vec<Cell<'a>>,
     arrangement: Arrangement,
     columns: usize,
@@ -114,10 +115,11 @@ impl<'a> Grid<'a> {
             };
             let part = Part { axes, panel: index, kind: PartKind::Item { layer: 0, item: 0 } };
             let (x, y) = (edge(Dimension::X, &style.x_label), edge(Dimension::Y, &style.y_label));
-            let guides = panel::guides(chart, [&x.ruler, &y.ruler], palette);
+            let guides = panel::guides(chart, [&x.ruler, &y.ruler], &charts.panels, palette);
             Cell { chart, part, x, y, guides }
         };
-        Self { cells: charts.panels.iter().enumerate().map(cell).collect(), arrangement, columns, room, palette }
+        let cells = charts.panels.iter().enumerate().map(cell).collect();
+        Self { panels: &charts.panels, cells, arrangement, columns, room, palette }
     }
 
     /// The legend of the whole figure. Panels of a grid that differ in theirs keep them.
@@ -194,8 +196,10 @@ impl<'a> Grid<'a> {
             let wraps =
                 |names: Vec<&str>| Fitted::beside(&names, 26.0, self.room_for_names(), self.palette.ink).wraps();
             let pitch = match cell.x.ruler.categories() {
-                Some(_) => cell.x.ruler.pitch(width).clamp(16.0, 64.0).min(16.0 + 380.0 / count),
-                None => (11.0 + 150.0 / count).min(40.0),
+                Some(_) if cell.chart.layers.iter().any(|layer| layer.sizes.is_some()) => {
+                    cell.x.ruler.pitch(width).clamp(16.0, 64.0).min(16.0 + 380.0 / count)
+                }
+                _ => (11.0 + 150.0 / count).min(40.0),
             };
             let least = if count <= 40.0 && cell.y.category_names().is_some_and(wraps) { 26.0 } else { 0.0 };
             return (count * pitch.max(least)).clamp(40.0, 1200.0);
@@ -217,9 +221,11 @@ impl<'a> Grid<'a> {
     fn draw_cell(&self, scene: &mut Scene, cell: &Cell, frame: Rect, column: &Track, style: &Style) {
         let align = if self.arrangement == Arrangement::Row { Align::Middle } else { Align::Start };
         Heading::new(cell.chart, frame.width, self.palette).draw(scene, frame, align);
-        panel::draw(scene, cell.chart, [&cell.x, &cell.y], frame, cell.part, style);
+        panel::draw(scene, self.panels, [&cell.x, &cell.y], frame, cell.part, style);
         cell.x.draw(scene, Dimension::X, frame, cell.x.margin(), cell.part, style);
-        cell.y.draw(scene, Dimension::Y, frame, column.before, cell.part, style);
+        // Titles line up, unless that would take one far from its axis.
+        let outset = if column.before - cell.y.margin() < 40.0 { column.before } else { cell.y.margin() };
+        cell.y.draw(scene, Dimension::Y, frame, outset, cell.part, style);
         let span = (frame.left - column.before, column.before + frame.width);
         let top = frame.bottom() + cell.x.margin() - 4.0;
         Legend::new(&cell.guides, span.1, self.palette).draw(scene, span, frame.centre().0, top);

@@ -34,6 +34,8 @@ const TICK_LENGTH: f64 = 3.5;
 pub(super) struct Panel<'a> {
     pub scene: &'a mut Scene,
     pub style: &'a Style,
+    /// All of the figure's panels.
+    pub panels: &'a [Chart],
     pub frame: Rect,
     pub rulers: [&'a Ruler<'a>; 2],
     /// The dimension along which bars stand.
@@ -49,7 +51,8 @@ pub(super) struct Panel<'a> {
     layer: usize,
 }
 
-pub(super) fn draw(scene: &mut Scene, chart: &Chart, edges: [&Edge; 2], frame: Rect, part: Part, style: &Style) {
+pub(super) fn draw(scene: &mut Scene, panels: &[Chart], edges: [&Edge; 2], frame: Rect, part: Part, style: &Style) {
+    let chart = &panels[part.panel];
     let rulers = edges.map(|edge| &edge.ruler);
     let beyond = 2.0 * TICK_LENGTH;
     let recorder = Recorder { corner: (frame.right(), frame.bottom() + beyond), shapes: Default::default() };
@@ -66,6 +69,7 @@ pub(super) fn draw(scene: &mut Scene, chart: &Chart, edges: [&Edge; 2], frame: R
     let mut panel = Panel {
         scene,
         style,
+        panels,
         frame,
         rulers,
         standing,
@@ -93,7 +97,8 @@ impl Panel<'_> {
     /// Leads the eye from names to lone points, and marks the chosen category.
     fn shade_categories(&mut self, chart: &Chart) {
         let (palette, frame) = (self.scene.palette, self.frame);
-        let dotted = chart.layers.iter().any(|layer| layer.mark == Mark::Points) && self.rulers[0].is_numbered();
+        let lone = |layer: &Layer| layer.mark == Mark::Points && self.rulers[0].is_numbered();
+        let dotted = chart.layers.iter().any(|layer| lone(layer) || layer.sizes.is_some());
         for dimension in [Dimension::X, Dimension::Y] {
             let ruler = self.rulers[dimension as usize];
             let Some(names) = ruler.categories() else { continue };
@@ -205,7 +210,7 @@ pub(super) fn weight(layer: &Layer) -> f64 {
 }
 
 /// The guides to a panel's layers.
-pub(super) fn guides(chart: &Chart, rulers: [&Ruler; 2], palette: &'static Palette) -> Vec<Guide> {
+pub(super) fn guides(chart: &Chart, rulers: [&Ruler; 2], panels: &[Chart], palette: &'static Palette) -> Vec<Guide> {
     let (mut guides, mut keys) = (Vec::new(), Vec::new());
     for layer in &chart.layers {
         let glyph = |colour: Colour, symbol: Option<Symbol>| match layer.mark {
@@ -221,7 +226,7 @@ pub(super) fn guides(chart: &Chart, rulers: [&Ruler; 2], palette: &'static Palet
         let repeats = |other: &Layer| matches!((&other.colours, &layer.colours), (Colours::Scaled(_, a), Colours::Scaled(_, b)) if a == b);
         let first = chart.layers.iter().find(|other| repeats(other)).is_none_or(|other| std::ptr::eq(other, layer));
         let colours = colouring.guide(&glyph).filter(|_| first);
-        for guide in [colours, points::size_guide(layer, rulers, palette)].into_iter().flatten() {
+        for guide in [colours, points::size_guide(layer, rulers, panels, palette)].into_iter().flatten() {
             legend::merge(&mut guides, guide);
         }
     }

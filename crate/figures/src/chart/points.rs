@@ -1,6 +1,6 @@
 //! Points: their sizes, their spread in a swarm, their thinning in a crowd, and their labels.
 
-use setwise_report::figure::{AxisKind, Layer, Mark, Symbol};
+use setwise_report::figure::{AxisKind, Chart, Layer, Mark, Symbol};
 
 use super::{
     Dimension,
@@ -52,7 +52,7 @@ struct Radii<'a> {
 }
 
 impl<'a> Radii<'a> {
-    fn new(layer: &'a Layer, rulers: [&Ruler; 2]) -> Self {
+    fn new(layer: &'a Layer, rulers: [&Ruler; 2], panels: &[Chart]) -> Self {
         let values = layer.sizes.as_ref().map(|sizes| &sizes.values[..]);
         let radius = match (values, rulers.map(|ruler| ruler.categories().map(|names| names.names.len() as f64))) {
             // A table of balloons, which may be as large as its cells.
@@ -60,7 +60,7 @@ impl<'a> Radii<'a> {
             (Some(_), _) => 8.0,
             (None, _) => (5.6 - 0.88 * libm::log10(layer.x.len().max(1) as f64)).clamp(1.5, 4.0),
         };
-        let greatest_value = greatest(values.unwrap_or_default().iter().map(|value| value.abs()));
+        let greatest_value = greatest(pooled_sizes(layer, panels).into_iter().map(f64::abs));
         Self { values, greatest_value, radius: radius * weight(layer) }
     }
 
@@ -74,14 +74,21 @@ impl<'a> Radii<'a> {
     }
 }
 
-pub(super) fn size_guide(layer: &Layer, rulers: [&Ruler; 2], palette: &Palette) -> Option<Guide> {
-    let (sizes, radii) = (layer.sizes.as_ref()?, Radii::new(layer, rulers));
+/// The sizes of every layer that measures what this one does, so that they share one scale and one legend.
+fn pooled_sizes(layer: &Layer, panels: &[Chart]) -> Vec<f64> {
+    let Some(own) = &layer.sizes else { return Vec::new() };
+    let all = panels.iter().flat_map(|chart| &chart.layers).filter_map(|layer| layer.sizes.as_ref());
+    all.filter(|sizes| sizes.label == own.label).flat_map(|sizes| &sizes.values).copied().collect()
+}
+
+pub(super) fn size_guide(layer: &Layer, rulers: [&Ruler; 2], panels: &[Chart], palette: &Palette) -> Option<Guide> {
+    let (sizes, radii) = (layer.sizes.as_ref()?, Radii::new(layer, rulers, panels));
     let glyph = |value| Glyph::Symbol(layer.symbol, radii.of_value(value), Finish::outlined(palette.soft_ink, 0.9));
-    Guide::samples(&sizes.label, &sizes.values, &glyph)
+    Guide::samples(&sizes.label, &pooled_sizes(layer, panels), &glyph)
 }
 
 pub(super) fn draw(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
-    let (mut radii, palette) = (Radii::new(layer, panel.rulers), panel.scene.palette);
+    let (mut radii, palette) = (Radii::new(layer, panel.rulers, panel.panels), panel.scene.palette);
     // With no legend to match, balloons can shrink to fit their cells.
     if layer.sizes.as_ref().is_some_and(|sizes| sizes.label.is_empty())
         && panel.rulers.iter().all(|ruler| ruler.categories().is_some())
@@ -145,7 +152,9 @@ pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
     for (item, content) in layer.labels.iter().filter(|(item, _)| Some(*item) != chosen).take(MOST_LABELS) {
         let Some((anchor, radius)) = locate(panel, *item) else { continue };
         let (width, beneath) = (text::width(content, font), panel.discs.iter().rfind(|disc| disc.0 == anchor));
-        match beneath.filter(|_| width + 4.0 < 2.0 * radius).map(|disc| disc.2.contrasting()) {
+        // A label goes inside a large point, and in the place of one that has no size.
+        let inside = beneath.filter(|_| width + 4.0 < 2.0 * radius).map(|disc| disc.2.contrasting());
+        match inside.or((radius == 0.0).then_some(font.colour)) {
             Some(colour) if panel.placer.claim(Rect::around(anchor, width, font.size)) => {
                 panel.scene.text(content, Text::new(anchor, Font { colour, ..font }).align(Align::Middle));
             }

@@ -272,3 +272,15 @@ fn hovering_a_point_gives_its_name_and_values() {
     };
     assert_eq!(scene.hit(&figure, *centre).unwrap().lines, ["KLK3", "Effect: 2.5", "Mean: 40"]);
 }
+
+#[test]
+fn equal_counts_have_equal_dots_in_every_panel() {
+    let panel =
+        |counts: [f64; 2]| Chart::new("", "").layer(Layer::points([1.0, 2.0], [1.0, 2.0]).sizes("Genes", counts));
+    let scene =
+        layout(&Figure::new("", "", Charts::stack([panel([10.0, 40.0]), panel([10.0, 20.0])])), &Style::default());
+    let radius = |shape: &Shape| if let Shape::Circle(_, radius, _) = shape { Some(*radius) } else { None };
+    let radii: Vec<f64> = scene.shapes.iter().filter_map(radius).collect();
+    assert_eq!([radii[0], radii[1]], [radii[2], 2.0 * radii[2]]);
+    assert_eq!(scene.to_svg().matches(">Genes<").count(), 1);
+}
