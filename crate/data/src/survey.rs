@@ -17,6 +17,8 @@ pub struct Survey {
     pub scale: Option<Scale>,
     /// Whether the matrix holds only its non-zero values.
     pub sparse: bool,
+    /// Whether its rows are named by human Ensembl IDs, which people cannot read.
+    pub wants_symbols: bool,
     /// A row for each column of the matrix.
     pub sheet: SampleSheet,
     /// What was done with the inputs.

@@ -132,6 +132,8 @@ async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<Str
         record(survey, "samples", &described, |cohort| describe_sheet(&cohort.sheet));
         cohort = described.unwrap_or(cohort);
     }
+    let genes = &cohort.expression.genes;
+    survey.wants_symbols = 2 * genes.iter().filter(|gene| gene.starts_with("ENSG0")).count() > genes.len();
     survey.sheet = (*cohort.sheet).clone();
     survey.scale = Some(cohort.expression.scale());
     survey.sparse = matches!(cohort.expression.values, Values::Sparse(_));

@@ -13,6 +13,7 @@ use setwise_report::words::listed;
 
 use self::options::Slot;
 use crate::{
+    browser,
     data::library_picker,
     state::{App, Step},
     widgets::{
@@ -32,7 +33,16 @@ pub fn view(app: App) -> AnyView {
     };
     div(
         "part",
-        vec![div("heading", vec![title("What would you like to know?")]), keyed(move || loaded().to_string(), body)],
+        vec![
+            div(
+                "heading",
+                vec![
+                    title("What would you like to know?"),
+                    button("link others", "Other questions", || browser::reveal(".questions")),
+                ],
+            ),
+            keyed(move || loaded().to_string(), body),
+        ],
     )
 }
 

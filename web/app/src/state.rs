@@ -4,7 +4,7 @@ mod files;
 mod runs;
 mod saving;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use leptos::{prelude::*, task::spawn_local};
 pub use runs::Run;
@@ -180,6 +180,16 @@ impl App {
 
     pub fn remark(self, text: impl Into<String>) {
         self.notice.set(Some(Notice::Remark(text.into())));
+    }
+
+    /// A remark that goes away by itself.
+    fn remark_briefly(self, text: String) {
+        let remark = Some(Notice::Remark(text));
+        self.notice.set(remark.clone());
+        set_timeout(
+            move || self.notice.update(|notice| _ = notice.take_if(|it| Some(&*it) == remark.as_ref())),
+            Duration::from_secs(3),
+        );
     }
 
     /// Starts some work, and shows its refusal if there is one.

@@ -23,6 +23,7 @@ pub struct Situation {
     inputs: BTreeMap<&'static str, Vec<String>>,
     scale: Option<Scale>,
     sparse: bool,
+    wants_symbols: bool,
 }
 
 /// A recipe that is ready to run.
@@ -75,7 +76,16 @@ impl Situation {
         let mut inputs = offered.clone();
         // Sets that match one input poorly may suit another, so a run is left to say what is wrong with them.
         inputs.retain(|&input, _| input == "sets" || survey.account(input).is_none_or(Result::is_ok));
-        Self { workspace, sheet, design, offered, inputs, scale: survey.scale, sparse: survey.sparse }
+        Self {
+            workspace,
+            sheet,
+            design,
+            offered,
+            inputs,
+            scale: survey.scale,
+            sparse: survey.sparse,
+            wants_symbols: survey.wants_symbols,
+        }
     }
 
     /// What is wanting for `need`, in words that follow "needs".
@@ -149,7 +159,11 @@ impl Situation {
         let is_left_to_it = method.prepares_itself() && !self.workspace.remedies.contains(&Action::CenterSamples);
         let scale = self.scale.filter(|_| !is_left_to_it);
         let automatic = || {
-            scale.map_or_else(Vec::new, |scale| prepare::automatic(method, self.options(method), scale, self.sparse))
+            // With no sets to be matched to, the rows would keep their IDs in the results.
+            let is_of_genes = self.wants_symbols && self.compares(method) && !method.takes("sets");
+            let naming = is_of_genes.then(|| json!({ "step": "map_ids", "keep_unmapped": true }));
+            let scaling = scale.map(|scale| prepare::automatic(method, self.options(method), scale, self.sparse));
+            naming.into_iter().chain(scaling.into_iter().flatten()).collect()
         };
         self.workspace.prepare.get(&method.name).and_then(Value::as_array).cloned().unwrap_or_else(automatic)
     }

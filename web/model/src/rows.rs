@@ -102,14 +102,24 @@ pub fn column_order(table: &Table) -> Vec<usize> {
     order
 }
 
-/// The left edge in pixels of each column shown, and then the right edge of the last.
-pub fn column_edges(table: &Table, order: &[usize]) -> Vec<f64> {
+/// What every set's name in a table starts with, such as `HALLMARK_`; empty if there is no such word.
+pub fn shared_prefix(table: &Table) -> &str {
+    let name = |row| text(table, "set", row).unwrap_or_default();
+    let Some(end) = (table.rows() > 1).then(|| name(0).find('_')).flatten() else { return "" };
+    let prefix = &name(0)[..=end];
+    let is_shared = (0..table.rows()).all(|row| name(row).strip_prefix(prefix).is_some_and(|rest| rest.len() > 3));
+    if is_shared { prefix } else { "" }
+}
+
+/// The left edge in pixels of each column shown, and then the right edge of the last. No text is given more room
+/// than `widest`.
+pub fn column_edges(table: &Table, order: &[usize], widest: f64) -> Vec<f64> {
     let width = |column: &Column| {
         let content = match &column.values {
             Values::Numbers(numbers) => numbers.iter().take(200).copied().map(number_width).fold(30.0, f64::max),
             Values::Text(texts) => texts.iter().take(200).flatten().map(|text| text_width(text)).fold(0.0, f64::max),
         };
-        (content.max(text_width(&column.name) + 10.0) + 20.0).min(300.0).round()
+        (content.max(text_width(&column.name) + 6.0) + 20.0).min(widest).round()
     };
     let edges = order.iter().scan(0.0, |edge, &column| {
         *edge += width(&table.columns[column]);
@@ -127,7 +137,7 @@ fn number_width(number: f64) -> f64 {
 }
 
 fn text_width(text: &str) -> f64 {
-    text.chars().take(60).map(|letter| if letter.is_uppercase() { 8.6 } else { 7.2 }).sum()
+    text.chars().take(60).map(|letter| if letter.is_uppercase() { 9.2 } else { 7.6 }).sum()
 }
 
 /// The columns after the first, which stays in place, that reach into `left..right`.
@@ -162,6 +172,13 @@ mod tests {
     fn the_answer_is_shown_before_the_details() {
         assert_eq!(column_order(&table()), [0, 1, 2]);
         assert_eq!(column_order(&table().numbers("p_adjusted", [1.0; 3])), [0, 3, 1, 2]);
+    }
+
+    #[test]
+    fn a_prefix_is_hidden_only_if_all_share_it_and_it_leaves_a_name() {
+        let prefix = |names: [&str; 2]| shared_prefix(&Table::new("", "").text("set", names)).to_owned();
+        assert_eq!(prefix(["HALLMARK_HYPOXIA", "HALLMARK_P53_PATHWAY"]), "HALLMARK_");
+        assert_eq!([prefix(["GOBP_AGING", "GOCC_AXON"]), prefix(["random_1", "random_2"])], ["", ""]);
     }
 
     #[test]

@@ -16,7 +16,7 @@ use crate::{
     state::App,
     widgets::{
         Bound, Field, Options, button, div, dynamic, each, fold, group, keyed, live, main_button, paragraph, section,
-        sign_button, span, switch, tabs,
+        sign_button, span, switch, tabs, when,
     },
 };
 
@@ -104,23 +104,23 @@ impl Maker {
             let toggle = move || picked.update(|picked| _ = picked.remove(&place) || picked.insert(place));
             switch("chip", content, Signal::derive(move || picked.read().contains(&place)), toggle)
         };
-        let assign = move || {
-            let (mut labels, label) =
-                (labels.get(), Some(name.get().trim().to_owned()).filter(|name| !name.is_empty()));
+        let assign = move |label: Option<String>| {
+            let mut labels = labels.get();
             std::mem::take(&mut *picked.write()).into_iter().for_each(|place| labels[place].clone_from(&label));
             self.keep(&self.column.get(), labels);
             name.set(String::new());
         };
-        let command = live(move || match name.get().trim() {
-            "" => format!("Ungroup {}", count(picked.read().len(), "sample")),
-            _ => format!("Assign {}", count(picked.read().len(), "sample")),
-        });
+        let command = live(move || format!("Assign {}", count(picked.read().len(), "sample")));
+        let can_assign = Signal::derive(move || !picked.read().is_empty() && !name.get().trim().is_empty());
+        let is_grouped =
+            move || picked.read().iter().any(|&place| labels.read().get(place).is_some_and(Option::is_some));
         let chips = each(move || matching().iter().take(MOST_SHOWN).map(usize::to_string).collect(), chip);
         let select_all = button("", "Select all that match", move || picked.write().extend(matching()));
         let naming = vec![
             Field::new("Column").text(self.column),
             Field::new("Group name").placeholder("such as control").search(name),
-            main_button(command, Signal::derive(move || !picked.read().is_empty()), assign),
+            main_button(command, can_assign, move || assign(Some(name.get().trim().into()))),
+            when(is_grouped, move || button("quiet", "Ungroup", move || assign(None))),
         ];
         let finding = div("row", vec![Field::new("Find samples").search(filter), select_all]);
         div("stack", vec![finding, group("chips", "Samples", vec![chips]), div("row", naming)])

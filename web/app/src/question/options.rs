@@ -69,7 +69,7 @@ fn control(field: &form::Field, slot: Slot) -> AnyView {
             };
             let help = live(move || {
                 let own = find(show(&value())).1;
-                if own.is_empty() { help.clone() } else { format!("{help} {}: {own}", form::label(&show(&value()))) }
+                if own.is_empty() { help.clone() } else { format!("{help} “{}”: {own}", show(&value())) }
             });
             labelled.help(help).select(options, Bound::new(move || show(&value()), move |text| set(find(text).0)))
         }

@@ -7,7 +7,10 @@ use setwise_model::rows::{self, Sort};
 use setwise_report::{Cell, Scope, Table, Values};
 
 use super::Shown;
-use crate::{browser, widgets::dynamic};
+use crate::{
+    browser,
+    widgets::{dynamic, span},
+};
 
 /// The height of a row in pixels, as in `table.css`.
 const ROW: f64 = 28.0;
@@ -24,7 +27,10 @@ pub struct Grid {
     sort: RwSignal<Option<Sort>>,
     /// The table's columns in the order shown.
     order: StoredValue<Vec<usize>>,
-    edges: StoredValue<Vec<f64>>,
+    edges: Memo<Vec<f64>>,
+    prefix: StoredValue<String>,
+    /// The inner width and height of the frame.
+    size: Signal<(f64, f64)>,
     /// The table's row that was last chosen here.
     cursor: RwSignal<Option<usize>>,
     frame: NodeRef<Div>,
@@ -33,8 +39,14 @@ pub struct Grid {
 impl Grid {
     pub(super) fn new(shown: Shown, table: usize, rows: Memo<Vec<usize>>, sort: RwSignal<Option<Sort>>) -> Self {
         let order = StoredValue::new(rows::column_order(&shown.run().report.tables[table]));
-        let edges = StoredValue::new(rows::column_edges(&shown.run().report.tables[table], &order.read_value()));
-        Self { shown, table, rows, sort, order, edges, cursor: RwSignal::new(None), frame: NodeRef::new() }
+        let prefix = StoredValue::new(rows::shared_prefix(&shown.run().report.tables[table]).to_owned());
+        let frame = NodeRef::new();
+        let size = browser::size_of(frame);
+        let widest = Memo::new(move |_| (0.4 * size.get().0).clamp(160.0, 480.0));
+        let edges = Memo::new(move |_| {
+            rows::column_edges(&shown.run().report.tables[table], &order.read_value(), widest.get())
+        });
+        Self { shown, table, rows, sort, order, edges, prefix, size, cursor: RwSignal::new(None), frame }
     }
 
     fn with_table<T>(self, read: impl FnOnce(&Table) -> T) -> T {
@@ -42,10 +54,10 @@ impl Grid {
     }
 
     pub fn view(self) -> AnyView {
-        let (size, scroll) = (browser::size_of(self.frame), RwSignal::new((0.0, 0.0)));
+        let (size, scroll) = (self.size, RwSignal::new((0.0, 0.0)));
         let columns = Memo::new(move |_| {
             let left = scroll.get().0;
-            rows::columns_in_view(&self.edges.read_value(), left - SPARE_WIDTH, left + size.get().0 + SPARE_WIDTH)
+            rows::columns_in_view(&self.edges.read(), left - SPARE_WIDTH, left + size.get().0 + SPARE_WIDTH)
         });
         let places = Memo::new(move |_| {
             let first = ((scroll.get().1 / ROW) as usize / SPARE_ROWS).saturating_sub(1) * SPARE_ROWS;
@@ -62,7 +74,7 @@ impl Grid {
         });
         let (title, width) = self.with_table(|table| (table.title.clone(), table.columns.len()));
         let extent = move || {
-            format!("width:{}px;height:{}px", self.edges.read_value()[width], ROW * (self.rows.read().len() + 1) as f64)
+            format!("width:{}px;height:{}px", self.edges.read()[width], ROW * (self.rows.read().len() + 1) as f64)
         };
         let scrolled = move |event: web_sys::Event| {
             let frame: web_sys::Element = event_target(&event);
@@ -151,7 +163,7 @@ impl Grid {
 
     /// A cell's style. The first column sticks to the left edge.
     fn placed(self, column: usize) -> String {
-        let edges = self.edges.read_value();
+        let edges = self.edges.read();
         format!("left:{}px;width:{}px", edges[column], edges[column + 1] - edges[column])
     }
 
@@ -175,7 +187,7 @@ impl Grid {
                 </div>
             }
         };
-        let any = self.edges.read_value().len() > 1;
+        let any = self.edges.read().len() > 1;
         any.then_some(0).into_iter().chain(columns).map(header).collect::<Vec<_>>().into_any()
     }
 
@@ -190,7 +202,11 @@ impl Grid {
                 (_, Cell::Missing | Cell::Text("none")) => "soft",
                 _ => "",
             };
-            let title = (text.len() > 24).then(|| text.clone());
+            let title = (text.len() > 16).then(|| text.clone());
+            let hidden = Some(self.prefix.read_value().len())
+                .filter(|_| column == 0 && text.starts_with(&*self.prefix.read_value()));
+            let (prefix, rest) = text.split_at(hidden.unwrap_or(0));
+            let text = ((!prefix.is_empty()).then(|| span("prefix", prefix)), rest.to_owned());
             view! { <div role="gridcell" class=class title=title aria-colindex=(column + 1).to_string() style=self.placed(column)>{text}</div> }
         };
         view! {

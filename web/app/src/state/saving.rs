@@ -123,7 +123,7 @@ impl App {
     pub fn copy(self, what: &str, text: &str) {
         let (copying, done) = (browser::copy(text), format!("Copied {what}."));
         let refusal = |_| Error::new("The browser did not allow copying.", "Select the text and copy it by hand.");
-        self.attempt(async move { browser::settle(copying).await.map(|_| self.remark(done)).map_err(refusal) });
+        self.attempt(async move { browser::settle(copying).await.map(|_| self.remark_briefly(done)).map_err(refusal) });
     }
 }
 
