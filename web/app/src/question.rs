@@ -112,7 +112,8 @@ fn sets(app: App) -> AnyView {
     let is_used = move || !is_optional || app.workspace.read().optional_sets;
     let summary = live(move || {
         let title = |name: &String| {
-            name.strip_prefix("builtin:").and_then(Library::named).map_or(name.clone(), |it| it.title.into())
+            name.strip_prefix("builtin:")
+                .map_or(name.clone(), |name| Library::named(name).map_or(name, |it| it.title).into())
         };
         let names = app.situation.read().offered.get("sets").map(|names| listed(names.iter().map(title)));
         format!("Gene sets: {}", if is_used() { names.unwrap_or("none".into()) } else { "the method's own".into() })

@@ -120,6 +120,11 @@ impl Files {
         self.list.iter().find(|file| file.name == name)
     }
 
+    /// The name here of a file that a recipe gives by its path. A file that is dropped by itself has no folder.
+    pub fn name_for<'p>(&self, path: &'p str) -> &'p str {
+        if self.get(path).is_some() { path } else { path.rsplit(['/', '\\']).next().unwrap_or(path) }
+    }
+
     /// The input that a file is meant for, whether or not another file has taken its place.
     pub fn input_of(&self, name: &str) -> Option<Input> {
         match self.chosen.get(name) {

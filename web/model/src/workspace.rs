@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use setwise_data::{SampleSheet, SheetColumn};
+use setwise_data::{Corrections, SampleSheet, SheetColumn};
 use setwise_report::{Action, Error, Result};
 
 use crate::{Comparisons, Design, Files, form::items, groups::Grouping};
@@ -140,7 +140,11 @@ impl Workspace {
         for (field, value) in recipe.as_object().into_iter().flatten() {
             match field.as_str() {
                 "inputs" => next.adopt_inputs(value),
-                "files" => next.files.corrections = Deserialize::deserialize(value).map_err(refusal)?,
+                "files" => {
+                    let by_path: BTreeMap<String, Corrections> = Deserialize::deserialize(value).map_err(refusal)?;
+                    let by_name = by_path.into_iter().map(|(path, chosen)| (self.files.name_for(&path).into(), chosen));
+                    next.files.corrections.extend(by_name);
+                }
                 "labels" => next.labels = Deserialize::deserialize(value).map_err(refusal)?,
                 "design" => next.design = Deserialize::deserialize(value).map_err(refusal)?,
                 "analysis" => next.adopt_analysis(value, recipe.get("prepare")),
@@ -165,7 +169,9 @@ impl Workspace {
                     Some(names.clone().filter_map(|name| Some(name.strip_prefix("builtin:")?.into())).collect());
                 self.optional_sets = true;
             }
-            names.filter(|name| !name.starts_with("builtin:")).for_each(|name| self.files.choose(name, input));
+            names
+                .filter(|name| !name.starts_with("builtin:"))
+                .for_each(|path| self.files.choose(self.files.name_for(path), input));
         }
     }
 
@@ -203,6 +209,16 @@ mod tests {
         workspace.toggle(&Action::Relabel { column: "sex".into(), sample: "s1".into(), value: "F".into() });
         assert_eq!(workspace.labelled(&first), sheet(&[("sex", "F F"), ("group", "a NA")]));
         assert!(workspace.labels_for(&["other".into()]).is_empty());
+    }
+
+    #[test]
+    fn a_recipe_from_the_command_line_finds_its_files_without_their_folders() {
+        let mut workspace = Workspace { files: files(&[("x.tsv", Role::Expression)]), ..Workspace::default() };
+        workspace
+            .adopt(r#"{"inputs": {"scores": "data/x.tsv"}, "files": {"data/x.tsv": {"id_column": "2"}}}"#)
+            .unwrap();
+        assert_eq!(workspace.inputs()["scores"], ["x.tsv"]);
+        assert_eq!(workspace.files.corrections["x.tsv"].id_column.as_deref(), Some("2"));
     }
 
     #[test]

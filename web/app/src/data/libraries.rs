@@ -6,7 +6,7 @@ use setwise_report::words::count;
 
 use crate::{
     state::App,
-    widgets::{Field, check, div, dynamic, nothing, paragraph, section, when},
+    widgets::{Field, check, div, dynamic, fold, nothing, paragraph, section, when},
 };
 
 pub fn view(app: App) -> AnyView {
@@ -18,15 +18,26 @@ pub fn view(app: App) -> AnyView {
     section("card stack", "Gene sets", vec![dynamic(account), picker(app)])
 }
 
+/// The sets that the engine builds from the places of the data's own genes.
+const BY_PLACE: [(&str, &str, &str); 3] = [
+    ("chromosomes", "Chromosomes", "A set for each"),
+    ("cytobands", "Chromosome bands", "Arms, bands and sub-bands"),
+    ("cytoband-leaves", "Smallest chromosome bands", "They never overlap"),
+];
+
 pub fn picker(app: App) -> AnyView {
-    div("libraries", Library::all().map(|library| choice(app, library)).collect())
+    let published = Library::all().map(|Library { name, title, sets, version, licence, credit }| {
+        choice(app, name, Field::new(title).help(format!("{} · {version} · {licence}", count(sets, "set"))), credit)
+    });
+    let by_place = move || {
+        div("libraries", BY_PLACE.map(|(name, title, help)| choice(app, name, Field::new(title).help(help), "")).into())
+    };
+    div("stack", vec![div("libraries", published.collect()), fold("Sets by place in the genome", by_place)])
 }
 
-fn choice(app: App, library: Library) -> AnyView {
-    let Library { name, title, sets, version, licence, credit } = library;
+fn choice(app: App, name: &'static str, field: Field, credit: &'static str) -> AnyView {
     let is_used =
         move || app.situation.read().offered.get("sets").is_some_and(|sets| sets.contains(&format!("builtin:{name}")));
-    let field = Field::new(title).help(format!("{} · {version} · {licence}", count(sets, "set")));
     let tick = check(field, is_used, move |used| app.workspace.write().use_library(name, used));
     div("", vec![tick, when(is_used, move || paragraph("credit", credit))])
 }

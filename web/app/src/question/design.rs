@@ -27,7 +27,8 @@ pub fn view(app: App) -> AnyView {
         app.situation.read().sheet.columns.iter().find(|column| column.name.eq_ignore_ascii_case(&name)).cloned()
     });
     let form = Form { app, design, variable };
-    let has_levels = move || design.read().reference.is_some();
+    let has_levels =
+        move || design.read().reference.is_some() && !app.situation.read().takes_all_groups(&app.method.read());
     let is_numeric = move || variable.read().as_ref().is_some_and(|column| column.numbers().is_some());
     let has_several =
         move || has_levels() && form.levels().len() > 2 && app.situation.read().compares(&app.method.read());
