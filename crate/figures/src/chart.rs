@@ -121,7 +121,7 @@ fn describe_position(hit: &mut Hit, layer: &Layer, item: usize, axes: [&Axis; 2]
             describe_value(hit, axes[1], *layer.y.get(item)?);
         }
         Mark::Segments { .. } => {}
-        Mark::Ticks | Mark::Rug => describe_value(hit, axes[0], x),
+        Mark::Ticks => describe_value(hit, axes[0], x),
         _ => {
             let point = (x, *layer.y.get(item)?);
             describe_value(hit, place_axis, standing.of(point));

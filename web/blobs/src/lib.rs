@@ -1,10 +1,23 @@
-//! A browser's files as streams. Reading blocks, so this works only inside a worker.
+//! What every worker needs: a browser's files as streams, which block and so work nowhere else, and a report of a panic.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
 use js_sys::Uint8Array;
 use setwise_data::Source;
+use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Tells the page why this worker is about to stop.
+    #[wasm_bindgen(js_name = reportCrash)]
+    fn report_crash(message: &str);
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| report_crash(&panic.to_string())));
+}
 
 /// A `File` or `Blob`, under the name that the recipe gives it.
 pub fn source(name: &str, blob: Blob) -> Source {

@@ -5,18 +5,6 @@ use postcard::ser_flavors::{Flavor, Size};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
-#[wasm_bindgen]
-extern "C" {
-    /// Tells the page why this worker is about to stop.
-    #[wasm_bindgen(js_name = reportCrash)]
-    fn report_crash(message: &str);
-}
-
-#[wasm_bindgen(start)]
-fn start() {
-    std::panic::set_hook(Box::new(|panic| report_crash(&panic.to_string())));
-}
-
 /// One file in; an encoded `Result<Decoded>` out.
 #[wasm_bindgen]
 pub fn answer(_request: &[u8], names: Vec<String>, mut blobs: Vec<Blob>) -> Uint8Array {

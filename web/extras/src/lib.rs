@@ -19,10 +19,6 @@ const PIECE: usize = 1 << 20;
 
 #[wasm_bindgen]
 extern "C" {
-    /// Tells the page why this worker is about to stop.
-    #[wasm_bindgen(js_name = reportCrash)]
-    fn report_crash(message: &str);
-
     /// The files that one request makes.
     pub type Output;
 
@@ -32,11 +28,6 @@ extern "C" {
     /// Ends that file, and names it.
     #[wasm_bindgen(method)]
     fn finish(this: &Output, name: &str, media_type: &str);
-}
-
-#[wasm_bindgen(start)]
-fn start() {
-    std::panic::set_hook(Box::new(|panic| report_crash(&panic.to_string())));
 }
 
 /// Answers the page: an encoded [`Request`] and its files in; an encoded `Result<Reply>` and new files out.

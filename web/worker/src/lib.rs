@@ -16,18 +16,6 @@ use setwise_protocol::{Reply, Request, decode, encode};
 use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
-extern "C" {
-    /// Tells the page why this worker is about to stop.
-    #[wasm_bindgen(js_name = reportCrash)]
-    fn report_crash(message: &str);
-}
-
-#[wasm_bindgen(start)]
-fn start() {
-    std::panic::set_hook(Box::new(|panic| report_crash(&panic.to_string())));
-}
-
 /// Runs recipes, keeping their data between calls.
 #[wasm_bindgen]
 #[derive(Default)]

@@ -157,7 +157,11 @@ impl Job<'_> {
         let key = self.key(&(key, hash));
         let apply = async |job: &mut Job<'_>| {
             let matrix = take(job, hash.is_some()).await?;
-            Ok(if hash.is_some() { Rc::new(renaming.apply(Rc::unwrap_or_clone(matrix), &mut job.notes)) } else { matrix })
+            Ok(if hash.is_some() {
+                Rc::new(renaming.apply(Rc::unwrap_or_clone(matrix), &mut job.notes))
+            } else {
+                matrix
+            })
         };
         let matrix = self.cached(&format!("matched {input}"), key.clone(), apply).await?;
         Ok((Rc::clone(&matrix), key))

@@ -146,8 +146,9 @@ fn pair_lines(cohort: &Cohort, places: &[f64], values: &[f64]) -> Option<Layer> 
     (!lines.is_empty()).then(|| Layer::segments(lines).weight(0.6))
 }
 
-/// The colours of all the samples, by a column that the reader picks.
+/// The colours and shapes of all the samples' points, by a column that the reader picks.
 pub(crate) fn pick_colours(cohort: &Cohort, picker: &mut Picker) -> Colours {
     let samples: Vec<usize> = (0..cohort.sheet.samples.len()).collect();
-    pick_column(cohort, picker, "Colour by").map_or(Paint::ACCENT.into(), |column| colours(cohort, column, &samples))
+    pick_column(cohort, picker, "Colour by")
+        .map_or(Paint::ACCENT.into(), |column| colours(cohort, column, &samples).with_symbols())
 }

@@ -28,7 +28,7 @@ pub(super) fn draw(panel: &mut Panel, layer: &Layer) {
         Mark::Intervals { low, high } => intervals(panel, layer, [low, high], colours),
         Mark::Segments { to, ends } => segments(panel, layer, to, *ends, colours),
         Mark::Horizontal | Mark::Vertical | Mark::Diagonal => drop(rule(panel, layer, colours.of(0))),
-        Mark::Ticks | Mark::Rug => ticks(panel, layer, colours),
+        Mark::Ticks => ticks(panel, layer, colours),
         Mark::Text => texts(panel, layer, colours),
     }
 }
@@ -197,7 +197,6 @@ fn ticks(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
     let frame = panel.frame;
     let level = |place: f64| frame.at((0.0, 1.0 - panel.ruler(Dimension::Y).share(place).clamp(0.0, 1.0))).1;
     let (top, bottom) = match layer.y.first() {
-        _ if layer.mark == Mark::Rug => (frame.bottom() - 8.0, frame.bottom()),
         Some(row) if row.is_finite() => (level(row - 0.34), level(row + 0.34)),
         _ => (frame.top, frame.bottom()),
     };

@@ -126,7 +126,7 @@ fn values(layer: &Layer, dimension: Dimension, standing: Dimension) -> Vec<f64> 
 /// The space that a layer wants beyond its values, as a share of their range.
 fn clearance(layer: &Layer, dimension: Dimension, standing: Dimension) -> f64 {
     match layer.mark {
-        Mark::Line | Mark::Area | Mark::Ticks | Mark::Rug if dimension == Dimension::X => 0.0,
+        Mark::Line | Mark::Area | Mark::Ticks if dimension == Dimension::X => 0.0,
         Mark::Bars { .. } if dimension != standing && !layer.labels.is_empty() => 0.16,
         _ if layer.sizes.is_some() || !layer.labels.is_empty() => 0.08,
         _ => 0.045,

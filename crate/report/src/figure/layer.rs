@@ -54,7 +54,6 @@ pub enum Mark {
     Vertical,
     Diagonal,
     Ticks,
-    Rug,
     Text,
 }
 
@@ -201,11 +200,6 @@ impl Layer {
     /// A barcode within one category of the y axis.
     pub fn ticks_in_row(row: usize, x: impl IntoIterator<Item = f64>) -> Self {
         Self { y: vec![row as f64], ..Self::ticks(x) }
-    }
-
-    /// Short ticks along the foot of the panel.
-    pub fn rug(x: impl IntoIterator<Item = f64>) -> Self {
-        Self::new(Mark::Rug, x, []).colours(Paint::INK)
     }
 
     /// Texts, each `(x, y, text)`, centred on their points but kept inside the panel.
