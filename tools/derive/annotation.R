@@ -1,5 +1,6 @@
 #!/usr/bin/env Rscript
-# Derives annotation.bin from Debian's r-bioc-org.hs.eg.db and r-bioc-genelendatabase and conda-forge's r-babelgene.
+# Derives annotation.bin from Debian's r-bioc-org.hs.eg.db and r-bioc-genelendatabase, and conda-forge's r-babelgene
+# and r-msigdbr=7.5.1.
 #
 # The file is a table with a row for each human gene, stored by column so that a column is inflated only when it is
 # needed. Its first line lists each column as name:bytes. The columns follow, each as zlib-compressed text with a line
@@ -53,16 +54,22 @@ best_orthologs <- function(taxon) {
 rodents <- rbind(best_orthologs(10090), best_orthologs(10116))
 species_column <- function(taxon) with(rodents[rodents$taxon_id == taxon, ], column(human_entrez, symbol))
 
-# Ensembl IDs that NCBI leaves unlinked are known to the ortholog table.
-ensembl <- human("ensembl", "ensembl_id")
-unlinked <- orthologs[!orthologs$human_ensembl %in% ensembl$value, ]
+# NCBI links some Ensembl IDs to no gene, and some to a gene and its neighbours. MSigDB's choice settles most of those.
+msigdb <- internal_data("msigdbr")$msigdbr_genes
+chosen <- data.frame(gene_id = as.character(msigdb$human_entrez_gene), value = msigdb$human_ensembl_gene)
+linked <- human("ensembl", "ensembl_id")
+ensembl <- unique(rbind(linked, chosen))
+ensembl <- ensembl[!is.na(row_of(ensembl$gene_id)) & !is.na(ensembl$value), ]
+among <- function(links) paste(ensembl$gene_id, ensembl$value) %in% paste(links$gene_id, links$value)
+trust <- 4 * among(linked) + 2 * among(chosen) + !startsWith(symbols[row_of(ensembl$gene_id)], "LOC")
+ensembl <- ensembl[trust == ave(trust, ensembl$value, FUN = max), ]
 
 columns <- list(
   symbol = symbols,
   retired = with(aliases[retired, ], column(gene_id, value)),
   alias = with(aliases[!retired, ], column(gene_id, value)),
   entrez = column(genes$gene_id, genes$gene_id),
-  ensembl = column(c(ensembl$gene_id, unlinked$human_entrez), c(ensembl$value, unlinked$human_ensembl)),
+  ensembl = column(ensembl$gene_id, ensembl$value),
   transcript = human_column("ensembl_trans", "trans_id"),
   refseq = with(refseq[startsWith(refseq$value, "N"), ], column(gene_id, value)),
   mouse = species_column(10090),

@@ -7,6 +7,7 @@ mod dates;
 mod identify;
 
 use column::Column;
+pub(crate) use dates::is_date;
 pub use identify::Route;
 pub(crate) use identify::{Identifier, Identity};
 use setwise_report::{Error, Result};

@@ -20,6 +20,11 @@ pub(super) fn symbols(text: &str) -> Vec<String> {
     readings(text).into_iter().flat_map(symbols).collect()
 }
 
+/// Whether a text could be a symbol that became a date.
+pub(crate) fn is_date(text: &str) -> bool {
+    !symbols(text).is_empty()
+}
+
 /// Each month and number that the text could have been typed as.
 fn readings(text: &str) -> Vec<(u32, u32)> {
     let text = text.trim_start_matches('X').trim_end_matches("00:00:00").trim_end_matches("0:00").to_lowercase();

@@ -9,9 +9,9 @@ use setwise_report::{
 use super::{Agreement, by_route};
 use crate::{
     Annotation, Chip, Expression, Reading, Route,
-    annotation::Identifier,
+    annotation::{Identifier, is_date},
     merge,
-    table::{first_repeat, number::is_blank},
+    table::{first_repeat, mostly, number::is_blank},
 };
 
 /// A name for each row of some data.
@@ -169,8 +169,7 @@ impl Renaming {
             let text = format!(
                 "Left {some} in the input {input} untranslated, since each could be any of several genes: {names}."
             );
-            let dated =
-                ambiguous.iter().any(|id| id.starts_with(|first: char| first.is_ascii_digit()) && !id.contains('_'));
+            let dated = ambiguous.iter().any(|id| is_date(id)) && !mostly(ids, |id| id.parse::<u64>().is_ok());
             if dated {
                 notes.warn(format!("{text} Export the table again without opening it in a spreadsheet."))
             } else {
