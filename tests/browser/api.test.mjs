@@ -3,10 +3,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
-import { command, fixture, launch, openApi, serveSite } from "./support.mjs";
+import { command, fixture, launch, openApi, scratch, serveSite } from "./support.mjs";
 
 const [site, browser] = await Promise.all([serveSite(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -30,8 +29,7 @@ function startEndless(page) {
 }
 
 test("the scores are the command line's, byte for byte", async (t) => {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "setwise-"));
-  t.after(() => fs.rmSync(folder, { recursive: true }));
+  const folder = scratch(t);
   fs.cpSync(fixture(""), folder, { recursive: true });
   fs.writeFileSync(path.join(folder, "recipe.json"), JSON.stringify(scoring));
   execFileSync(command, ["run", "recipe.json", "--out", "out"], { cwd: folder, stdio: "ignore" });

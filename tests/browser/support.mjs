@@ -3,6 +3,7 @@
 import { execSync } from "node:child_process";
 import fs from "node:fs";
 import http from "node:http";
+import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
@@ -13,6 +14,13 @@ export const command = process.env.SETWISE_COMMAND ?? path.join(root, "target/re
 
 /** The path of a simulated input: expression.tsv, gapped.tsv, counts.tsv, samples.tsv or sets.gmt. */
 export const fixture = (name) => path.join(root, "tests/fixtures/inputs", name);
+
+/** A new folder that lasts as long as the test `t`. */
+export function scratch(t) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "setwise-"));
+  t.after(() => fs.rmSync(folder, { recursive: true }));
+  return folder;
+}
 
 const TYPES = {
   ".css": "text/css",
@@ -46,21 +54,22 @@ export async function listen(respond) {
 }
 
 /** Serves the built site at `url`, a sub-path, and a blank page with no policy at `blank`. Files in `broken` fail. */
-export async function serveSite(folder = dist) {
+export async function serveSite(folder = dist, { prefix = PREFIX, headers = {} } = {}) {
   const broken = new Set();
   const server = await listen((pathname, response) => {
-    const name = pathname.slice(PREFIX.length) || "index.html";
+    const name = pathname.slice(prefix.length) || "index.html";
     const file = path.join(folder, name);
+    const isBroken = broken.has(name.replace(/^release-\w+\//, ""));
     if (pathname === "/blank.html") {
       response.writeHead(200, { "content-type": "text/html" }).end("<!doctype html><input type=file multiple>");
-    } else if (pathname.startsWith(PREFIX) && !broken.has(name) && fs.statSync(file, { throwIfNoEntry: false })?.isFile()) {
-      response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" });
+    } else if (pathname.startsWith(prefix) && !isBroken && fs.statSync(file, { throwIfNoEntry: false })?.isFile()) {
+      response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream", ...headers });
       fs.createReadStream(file).pipe(response);
     } else {
       response.writeHead(404).end();
     }
   });
-  return { ...server, url: server.origin + PREFIX, blank: `${server.origin}/blank.html`, broken };
+  return { ...server, url: server.origin + prefix, blank: `${server.origin}/blank.html`, broken };
 }
 
 /** The full path of the first of these programs that is installed. */

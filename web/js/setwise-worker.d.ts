@@ -7,6 +7,7 @@ declare namespace wasm_bindgen {
 
   class Coordinator {
     run(call: object, recipe: string): Promise<import("./runtime/messages.js").SentReport>;
+    draw(call: object, recipe: string, order: import("./runtime/messages.js").FigureOrder): Promise<WorkerBytes>;
     answer(call: object, request: WorkerBytes): Promise<WorkerBytes>;
   }
 

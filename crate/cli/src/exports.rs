@@ -1,7 +1,7 @@
 //! The figures, the HTML report, and the further formats that can be asked for.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     io::Write,
     path::PathBuf,
     thread::{self, JoinHandle},
@@ -11,7 +11,7 @@ use clap::{Args, ValueEnum};
 use setwise_engine::{Host, Outcome};
 use setwise_export::{Checksum, html, project};
 use setwise_figures::{Style, layout};
-use setwise_report::{Control, ControlKind, Error, Notes, Project, Report, Result, Settings, words::listed};
+use setwise_report::{Control, Error, Notes, Project, Report, Result, Settings};
 
 use crate::{
     folder::Folder,
@@ -109,7 +109,11 @@ impl<'a> Exports<'a> {
             plates.push(plate);
             controls.extend(drawn.controls);
         }
-        settings.iter().filter_map(|(name, value)| ignored(name, value, &controls)).for_each(|why| notes.warn(why));
+        for (name, value) in &settings {
+            if let Some(hint) = Control::objection(&controls, name, value) {
+                notes.warn(format!("No figure could follow --show {name}={value}. {hint}"));
+            }
+        }
         Ok(plates)
     }
 
@@ -127,26 +131,4 @@ impl<'a> Exports<'a> {
 
 fn save(folder: &mut Folder, name: &str, bytes: &[u8]) -> Result<()> {
     folder.write(name, |file| file.write_all(bytes))
-}
-
-/// Why a `--show` had no effect, if it had none.
-fn ignored(name: &str, value: &str, controls: &[Control]) -> Option<String> {
-    let offered: Vec<&Control> = controls.iter().filter(|control| control.name == name).collect();
-    let same_number = |other: &str| value.parse::<f64>().is_ok_and(|number| other.parse() == Ok(number));
-    if offered.iter().any(|control| control.value == value || same_number(&control.value)) {
-        return None;
-    }
-    let hint = match offered.first().map(|control| &control.kind) {
-        None => {
-            let names: BTreeSet<&str> = controls.iter().map(|control| &*control.name).collect();
-            format!("These figures offer: {}", names.into_iter().collect::<Vec<_>>().join(", "))
-        }
-        Some(ControlKind::Choice(choices) | ControlKind::Choices(choices)) => {
-            format!("Its values are {}", listed(choices))
-        }
-        Some(ControlKind::Number { min, max, .. }) => format!("It takes a number from {min} to {max}"),
-        Some(ControlKind::Toggle) => "It takes true or false".into(),
-        Some(ControlKind::Text) => "Check its spelling".into(),
-    };
-    Some(format!("No figure could follow --show {name}={value}. {hint}."))
 }

@@ -1,6 +1,6 @@
 //! What a reader can change in a figure without running the analysis again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,31 @@ pub struct Control {
     pub kind: ControlKind,
     /// The value in force.
     pub value: String,
+}
+
+impl Control {
+    /// If none of `controls` took this setting, a sentence on what they would take.
+    pub fn objection(controls: &[Self], name: &str, value: &str) -> Option<String> {
+        let offered: Vec<&Self> = controls.iter().filter(|control| control.name == name).collect();
+        let same_number = |other: &str| value.parse::<f64>().is_ok_and(|number| other.parse() == Ok(number));
+        if offered.iter().any(|control| control.value == value || same_number(&control.value)) {
+            return None;
+        }
+        Some(match offered.first().map(|control| &control.kind) {
+            None if controls.is_empty() => "There is nothing to choose.".into(),
+            None => {
+                let mut names = BTreeSet::new();
+                names.extend(controls.iter().map(|control| &*control.name));
+                format!("The choices on offer are: {}.", Vec::from_iter(names).join(", "))
+            }
+            Some(ControlKind::Choice(choices) | ControlKind::Choices(choices)) => {
+                format!("Its values are {}.", crate::words::listed(choices))
+            }
+            Some(ControlKind::Number { min, max, .. }) => format!("It takes a number from {min} to {max}."),
+            Some(ControlKind::Toggle) => "It takes true or false.".into(),
+            Some(ControlKind::Text) => "Check its spelling.".into(),
+        })
+    }
 }
 
 /// What a control accepts.

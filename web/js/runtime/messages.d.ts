@@ -18,8 +18,33 @@ export interface Refusal {
   remedy: string;
 }
 
-/** A recipe from `run()`, or an encoded request from the page. */
-export type Question = { recipe: string } | { request: Bytes };
+/** A recipe from `run()`, one of its figures, or an encoded request from the page. */
+export type Question = { recipe: string } | { recipe: string; figure: FigureOrder } | { request: Bytes };
+
+/** The `Order` of `web/worker/src/figure.rs`. */
+export interface FigureOrder {
+  name: string;
+  show: [string, string][];
+  width?: number;
+  height?: number;
+  theme?: string;
+  title?: string;
+}
+
+/** Something that the user should look at, and what can be done about it. */
+export interface Finding {
+  /** A plain sentence. */
+  text: string;
+  /** The name of the figure that shows it. */
+  figure?: string;
+  /** Changes to the recipe that would answer it. */
+  actions: (
+    | { LeaveOut: string }
+    | { Relabel: { column: string; sample: string; value: string } }
+    | { AddCovariate: string }
+    | "CenterSamples"
+  )[];
+}
 
 /** The files of one call, each with a number that tells it from any other file of the same name. */
 export type Files = Map<string, { blob: Blob; version: number }>;
@@ -57,6 +82,8 @@ export interface ExtrasAnswer {
 /** A report as the worker sends it to `run()`. */
 export interface SentReport {
   summary: string;
+  findings: Finding[];
+  figures: { name: string; label: string }[];
   notes: string[];
   methods: string;
   citations: string[];

@@ -113,7 +113,10 @@ async function answer({ id, question, files, workers }) {
   calls.set(id, call);
   coordinator ??= new wasm_bindgen.Coordinator();
   try {
-    if ("recipe" in question) {
+    if ("figure" in question) {
+      const value = await coordinator.draw(call, question.recipe, question.figure);
+      send({ type: "done", id, value }, [value]);
+    } else if ("recipe" in question) {
       const value = await coordinator.run(call, question.recipe);
       send({ type: "done", id, value }, value.tables.map((table) => table.bytes));
     } else {

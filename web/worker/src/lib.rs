@@ -3,6 +3,7 @@
 //! One module plays two parts. As the [`Coordinator`] it holds the data and runs recipes; in the pool's workers it holds
 //! one [`Stage`] at a time and works on its blocks.
 
+mod figure;
 mod host;
 mod pool;
 mod result;
@@ -33,6 +34,13 @@ impl Coordinator {
     pub async fn run(&self, call: Call, recipe: String) -> Result<JsValue, JsError> {
         let outcome = self.0.run(&call, Recipe::from_json(&recipe)?).await?;
         Ok(result::to_js(&outcome.report)?)
+    }
+
+    /// Describes a figure of a recipe's outcome for `setwise.js`, as a request to the worker that makes exports.
+    pub async fn draw(&self, call: Call, recipe: String, order: JsValue) -> Result<Vec<u8>, JsError> {
+        let order: figure::Order = serde_wasm_bindgen::from_value(order)?;
+        let outcome = self.0.run(&call, Recipe::from_json(&recipe)?).await?;
+        Ok(order.to_request(&outcome)?)
     }
 
     /// Answers the page: an encoded [`Request`] in, an encoded `Result<Reply>` out.

@@ -1,0 +1,474 @@
+// Written by `node tools/reference.mjs` from `setwise schema`. To change it, change the Rust source.
+
+/** Everything about one analysis. */
+export interface Recipe {
+  /** The version of the recipe format. A number from 1. @default 1 */
+  format?: number;
+  /** The files to read. On the command line, paths are relative to the recipe. @default {} */
+  inputs?: {
+    /** Genes by samples. A list means one file a sample, or a Matrix Market triple. */
+    expression?: string | Array<string>;
+    /** A sample sheet or a CLS file. */
+    samples?: string | Array<string>;
+    /** Gene set files and `builtin:NAME` libraries. */
+    sets?: string | Array<string>;
+    /** One score a gene, or a differential expression table. */
+    ranks?: string | Array<string>;
+    /** A gene list, for over-representation. */
+    genes?: string | Array<string>;
+    /** The genes that could have been in the list. */
+    universe?: string | Array<string>;
+    /** A map from probes to genes. */
+    chip?: string | Array<string>;
+    /** Gene lengths in bases, in place of the built-in ones. */
+    lengths?: string | Array<string>;
+    /** Chromosome bands, in place of the built-in ones. */
+    cytobands?: string | Array<string>;
+    /** A second measurement (`concordance`) or a second cohort (`compare_cohorts`). */
+    second_expression?: string | Array<string>;
+    /** The second cohort's sample sheet. */
+    second_samples?: string | Array<string>;
+    /** The second cohort's ranking. */
+    second_ranks?: string | Array<string>;
+    /** Sets that should not be enriched (`benchmark`). */
+    negative_sets?: string | Array<string>;
+    /** Sets by samples, in place of scoring (`network`). */
+    scores?: string | Array<string>;
+    /** Pairs of sets that fix the graph (`network`). */
+    edges?: string | Array<string>;
+  };
+  /** How to read a file, by its name, where it was not recognised as intended. */
+  files?: Record<string, {
+    /** The column of gene identifiers or sample names: its header, or its number counted from 1. */
+    id_column?: string | null;
+    /** The column of values, in a ranking, an annotation or a file for one sample: its header, or its number. */
+    value_column?: string | null;
+    /** Which way the samples run, in a matrix or a sample sheet. */
+    orientation?: "samples_in_columns" | "samples_in_rows" | null;
+    /** The worksheet of a workbook, by name. */
+    worksheet?: string | null;
+    /** The decimal mark. The other mark may then separate thousands. */
+    decimal?: "point" | "comma" | null;
+    /** The cluster or contrast to take from a differential table that holds several. */
+    cluster?: string | null;
+  }>;
+  /** Values that add to or replace those of the sample sheet: column, then sample, then value (null for missing). */
+  labels?: Record<string, Record<string, string | null>>;
+  /** How the data's identifiers meet the sets'. @default "auto" */
+  match?: "auto" | "exact";
+  /** Steps applied to the expression matrix, in order. @default [] */
+  prepare?: Step[];
+  /** What to compare, and what to adjust for. */
+  design?: {
+    /** The sample sheet's column of interest. */
+    variable?: string | null;
+    /** The level to test. Effects are test minus reference. Leave both out for a column of numbers. */
+    test?: string | null;
+    /** The level to compare it with. */
+    reference?: string | null;
+    /** Columns to adjust for; "a:b" is an interaction. @default [] */
+    covariates?: Array<string>;
+    /** The column that pairs or blocks the samples, such as the patient. */
+    pair?: string | null;
+  } | null;
+  /** The method and its options. */
+  analysis: Analysis;
+  /** The seed of all random draws. A number from 0. @default 1 */
+  seed?: number;
+}
+
+/** A step that prepares the matrix. */
+export type Step =
+  | KeepSamplesStep
+  | DropGenesStep
+  | MapIdsStep
+  | FilterIqrStep
+  | FilterAbundanceStep
+  | FilterCountsStep
+  | Log2Step
+  | CpmStep
+  | RpkmStep
+  | TpmStep
+  | QuantileNormalizeStep
+  | CenterSamplesStep;
+
+/** A method and its options. */
+export type Analysis =
+  | GsvaMethod
+  | SsgseaMethod
+  | PlageMethod
+  | ZscoreMethod
+  | ConcordanceMethod
+  | PowerMethod
+  | LimmaMethod
+  | OverlapMethod;
+
+/** Keeps, or leaves out, samples by their names or by a column of the sample sheet. */
+export interface KeepSamplesStep {
+  step: "keep_samples";
+  /** The column of the sample sheet to choose by. */
+  column?: string | null;
+  /** Choose the samples that have any of these values in that column. */
+  values?: Array<string>;
+  /** Choose these samples, in place of a column and values. */
+  names?: Array<string>;
+  /** Leave the chosen samples out, and keep the others. @default false */
+  exclude?: boolean;
+}
+
+/** Drops rows by their names, their missing values, or for being constant. */
+export interface DropGenesStep {
+  step: "drop_genes";
+  /** Drop rows whose identifier starts with any of these, such as "AFFX" for control probes. @default [] */
+  prefix?: Array<string>;
+  /** Drop these rows. @default [] */
+  names?: Array<string>;
+  /** Drop rows in which a greater share of the values is missing. A number from 0 to 1. @default 1 */
+  max_missing?: number;
+  /** Drop rows with fewer than two distinct values. @default false */
+  constant?: boolean;
+}
+
+/** Renames rows to gene symbols, and merges those that then share one. */
+export interface MapIdsStep {
+  step: "map_ids";
+  /** Where the symbols come from. @default "auto" */
+  using?: "auto" | "chip" | "builtin";
+  /** How the rows of one gene become one. @default "auto" */
+  collapse?: "auto" | "max_iqr" | "max_mean" | "max_t" | "mean" | "median" | "sum" | "max";
+  /** Keep a row that has no gene, or several, under its own identifier. @default false */
+  keep_unmapped?: boolean;
+}
+
+/** Keeps the rows that vary most, by their interquartile range. */
+export interface FilterIqrStep {
+  step: "filter_iqr";
+  /** Keep rows whose interquartile range is at least this. A number from 0. */
+  min?: number | null;
+  /** Or keep those whose range is above this quantile of all the ranges. With neither option, it is 0.5. A number from 0 to 1. */
+  quantile?: number | null;
+}
+
+/** Keeps the rows that are above a level in enough samples. */
+export interface FilterAbundanceStep {
+  step: "filter_abundance";
+  /** The level that a value must exceed. @default 1 */
+  above?: number;
+  /** The least share of the samples in which it must. A number from 0 to 1. @default 0.4 */
+  fraction?: number;
+}
+
+/** Keeps the genes with enough reads to test. */
+export interface FilterCountsStep {
+  step: "filter_counts";
+  /** The reads that a gene needs, in a library of the median size, in as many samples as the smallest group has. A number from 0. @default 10 */
+  min_count?: number;
+  /** The reads that it needs in all. A number from 0. @default 15 */
+  min_total?: number;
+  /** The share of a group's samples beyond the first ten that count towards that number. A number from 0 to 1. @default 0.7 */
+  min_fraction?: number;
+  /** Take the groups from the design. Otherwise all the samples are one group. @default true */
+  use_design?: boolean;
+}
+
+/** Takes logarithms to base 2. */
+export interface Log2Step {
+  step: "log2";
+  /** What is added to each value first, so that 0 has a logarithm. A number from -1,000,000,000 to 1,000,000,000. @default 1 */
+  offset?: number;
+}
+
+/** Turns counts into counts per million. */
+export interface CpmStep {
+  step: "cpm";
+  /** How library sizes are corrected. @default "tmm" */
+  normalize?: "tmm" | "none";
+  /** Take logarithms to base 2. @default false */
+  log?: boolean;
+  /** With `log`: the reads added to each count of an average library, which damps the noise of small counts. A number from 0 to 1,000,000. @default 2 */
+  prior_count?: number;
+}
+
+/** Turns counts into reads per kilobase and million. */
+export interface RpkmStep {
+  step: "rpkm";
+  /** How library sizes are corrected. @default "tmm" */
+  normalize?: "tmm" | "none";
+  /** Take logarithms to base 2. @default false */
+  log?: boolean;
+  /** With `log`: the reads added to each count of an average library, which damps the noise of small counts. A number from 0 to 1,000,000. @default 2 */
+  prior_count?: number;
+}
+
+/** Turns counts into transcripts per million. */
+export interface TpmStep {
+  step: "tpm";
+}
+
+/** Gives every sample the same distribution. */
+export interface QuantileNormalizeStep {
+  step: "quantile_normalize";
+}
+
+/** Subtracts each sample's median. */
+export interface CenterSamplesStep {
+  step: "center_samples";
+}
+
+/** Which pathways are active in each sample, relative to the others? */
+export interface GsvaMethod {
+  method: "gsva";
+  /** How each value's place within its gene is smoothed. Auto is none for 200 samples or more, else poisson for counts, else gaussian. @default "auto" */
+  kernel?: "auto" | "gaussian" | "poisson" | "none";
+  /** The exponent of the rank weights: higher values stress the most extreme genes. A number from 0 to 30. @default 1 */
+  tau?: number;
+  /** Score by the difference between the walk's two extremes, which is near normal, not by the larger one. @default true */
+  max_diff?: boolean;
+  /** With max_diff, add the two extremes, so that genes moving both ways count. @default false */
+  abs_ranking?: boolean;
+  /** Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market. @default "auto" */
+  sparse?: "auto" | boolean;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** What to do about missing values. @default "skip" */
+  missing?: "skip" | "drop_genes" | "refuse";
+  /** The false discovery rate: a row is called if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A row is called only if its effect is at least this large. It changes no p-value. A number from 0. @default 0 */
+  min_effect?: number;
+  /** In the test on the scores, let the prior variance follow the mean score. @default false */
+  trend?: boolean;
+}
+
+/** Which pathways rank high within each sample by itself? */
+export interface SsgseaMethod {
+  method: "ssgsea";
+  /** The exponent of the rank weights, which R calls alpha. A number from 0 to 30. @default 0.25 */
+  tau?: number;
+  /** Divide the scores by the range of them all. Adding a set or a sample can then change every score. @default true */
+  normalize?: boolean;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** What to do about missing values. @default "skip" */
+  missing?: "skip" | "drop_genes" | "refuse";
+  /** The false discovery rate: a row is called if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A row is called only if its effect is at least this large. It changes no p-value. A number from 0. @default 0 */
+  min_effect?: number;
+  /** In the test on the scores, let the prior variance follow the mean score. @default false */
+  trend?: boolean;
+}
+
+/** What is the main pattern among a pathway's genes across the samples? */
+export interface PlageMethod {
+  method: "plage";
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** What to do about missing values. @default "skip" */
+  missing?: "skip" | "drop_genes" | "refuse";
+  /** The false discovery rate: a row is called if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A row is called only if its effect is at least this large. It changes no p-value. A number from 0. @default 0 */
+  min_effect?: number;
+  /** In the test on the scores, let the prior variance follow the mean score. @default false */
+  trend?: boolean;
+}
+
+/** How far above or below average are a pathway's genes in each sample? */
+export interface ZscoreMethod {
+  method: "zscore";
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** What to do about missing values. @default "skip" */
+  missing?: "skip" | "drop_genes" | "refuse";
+  /** The false discovery rate: a row is called if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A row is called only if its effect is at least this large. It changes no p-value. A number from 0. @default 0 */
+  min_effect?: number;
+  /** In the test on the scores, let the prior variance follow the mean score. @default false */
+  trend?: boolean;
+}
+
+/** Do two measurements of the same samples agree? */
+export interface ConcordanceMethod {
+  method: "concordance";
+  /** Steps applied to the second matrix, as prepare is to the first. @default [] */
+  second_prepare?: Array<{
+    step: "keep_samples";
+    /** The column of the sample sheet to choose by. */
+    column?: string | null;
+    /** Choose the samples that have any of these values in that column. */
+    values?: Array<string>;
+    /** Choose these samples, in place of a column and values. */
+    names?: Array<string>;
+    /** Leave the chosen samples out, and keep the others. @default false */
+    exclude?: boolean;
+  } | {
+    step: "drop_genes";
+    /** Drop rows whose identifier starts with any of these, such as "AFFX" for control probes. @default [] */
+    prefix?: Array<string>;
+    /** Drop these rows. @default [] */
+    names?: Array<string>;
+    /** Drop rows in which a greater share of the values is missing. A number from 0 to 1. @default 1 */
+    max_missing?: number;
+    /** Drop rows with fewer than two distinct values. @default false */
+    constant?: boolean;
+  } | {
+    step: "map_ids";
+    /** Where the symbols come from. @default "auto" */
+    using?: "auto" | "chip" | "builtin";
+    /** How the rows of one gene become one. @default "auto" */
+    collapse?: "auto" | "max_iqr" | "max_mean" | "max_t" | "mean" | "median" | "sum" | "max";
+    /** Keep a row that has no gene, or several, under its own identifier. @default false */
+    keep_unmapped?: boolean;
+  } | {
+    step: "filter_iqr";
+    /** Keep rows whose interquartile range is at least this. A number from 0. */
+    min?: number | null;
+    /** Or keep those whose range is above this quantile of all the ranges. With neither option, it is 0.5. A number from 0 to 1. */
+    quantile?: number | null;
+  } | {
+    step: "filter_abundance";
+    /** The level that a value must exceed. @default 1 */
+    above?: number;
+    /** The least share of the samples in which it must. A number from 0 to 1. @default 0.4 */
+    fraction?: number;
+  } | {
+    step: "filter_counts";
+    /** The reads that a gene needs, in a library of the median size, in as many samples as the smallest group has. A number from 0. @default 10 */
+    min_count?: number;
+    /** The reads that it needs in all. A number from 0. @default 15 */
+    min_total?: number;
+    /** The share of a group's samples beyond the first ten that count towards that number. A number from 0 to 1. @default 0.7 */
+    min_fraction?: number;
+    /** Take the groups from the design. Otherwise all the samples are one group. @default true */
+    use_design?: boolean;
+  } | {
+    step: "log2";
+    /** What is added to each value first, so that 0 has a logarithm. A number from -1,000,000,000 to 1,000,000,000. @default 1 */
+    offset?: number;
+  } | {
+    step: "cpm";
+    /** How library sizes are corrected. @default "tmm" */
+    normalize?: "tmm" | "none";
+    /** Take logarithms to base 2. @default false */
+    log?: boolean;
+    /** With `log`: the reads added to each count of an average library, which damps the noise of small counts. A number from 0 to 1,000,000. @default 2 */
+    prior_count?: number;
+  } | {
+    step: "rpkm";
+    /** How library sizes are corrected. @default "tmm" */
+    normalize?: "tmm" | "none";
+    /** Take logarithms to base 2. @default false */
+    log?: boolean;
+    /** With `log`: the reads added to each count of an average library, which damps the noise of small counts. A number from 0 to 1,000,000. @default 2 */
+    prior_count?: number;
+  } | {
+    step: "tpm";
+  } | {
+    step: "quantile_normalize";
+  } | {
+    step: "center_samples";
+  }>;
+  /** The score, with its options. Each matrix is scored by itself. @default {"method":"gsva","kernel":"auto","tau":1,"max_diff":true,"abs_ranking":false,"sparse":"auto","min_size":10,"max_size":500,"missing":"skip"} */
+  score?: {
+    method: "gsva";
+    /** How each value's place within its gene is smoothed. Auto is none for 200 samples or more, else poisson for counts, else gaussian. @default "auto" */
+    kernel?: "auto" | "gaussian" | "poisson" | "none";
+    /** The exponent of the rank weights: higher values stress the most extreme genes. A number from 0 to 30. @default 1 */
+    tau?: number;
+    /** Score by the difference between the walk's two extremes, which is near normal, not by the larger one. @default true */
+    max_diff?: boolean;
+    /** With max_diff, add the two extremes, so that genes moving both ways count. @default false */
+    abs_ranking?: boolean;
+    /** Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market. @default "auto" */
+    sparse?: "auto" | boolean;
+    /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+    min_size?: number;
+    /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+    max_size?: number | null;
+    /** What to do about missing values. @default "skip" */
+    missing?: "skip" | "drop_genes" | "refuse";
+  } | {
+    method: "ssgsea";
+    /** The exponent of the rank weights, which R calls alpha. A number from 0 to 30. @default 0.25 */
+    tau?: number;
+    /** Divide the scores by the range of them all. Adding a set or a sample can then change every score. @default true */
+    normalize?: boolean;
+    /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+    min_size?: number;
+    /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+    max_size?: number | null;
+    /** What to do about missing values. @default "skip" */
+    missing?: "skip" | "drop_genes" | "refuse";
+  } | {
+    method: "plage";
+    /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+    min_size?: number;
+    /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+    max_size?: number | null;
+    /** What to do about missing values. @default "skip" */
+    missing?: "skip" | "drop_genes" | "refuse";
+  } | {
+    method: "zscore";
+    /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+    min_size?: number;
+    /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+    max_size?: number | null;
+    /** What to do about missing values. @default "skip" */
+    missing?: "skip" | "drop_genes" | "refuse";
+  };
+}
+
+/** How many samples does each score need to detect a change? */
+export interface PowerMethod {
+  method: "power";
+  /** The number of genes. A number from 2 to 50,000. @default 1000 */
+  genes?: number;
+  /** The number of genes in the set. A number from 1. @default 30 */
+  set_size?: number;
+  /** The total numbers of samples to try, each even. Half are cases. @default [10,20,40,60] */
+  samples?: Array<number>;
+  /** The mean shifts of the changed genes to try. @default [0.2,1] */
+  signal?: Array<number>;
+  /** The shares of the set's genes that change. @default [0.5,0.8] */
+  fraction?: Array<number>;
+  /** The scores to compare, each with its defaults. @default ["gsva","ssgsea","zscore","plage"] */
+  methods?: Array<"gsva" | "ssgsea" | "zscore" | "plage">;
+  /** The number of simulated studies in each scenario. A number from 1 to 100,000. @default 200 */
+  replicates?: number;
+  /** The level of the t-test on the scores. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** Subtract each sample's median before scoring, as normalisation would. @default false */
+  center?: boolean;
+}
+
+/** Which genes differ between groups? */
+export interface LimmaMethod {
+  method: "limma";
+  /** Let the prior variance follow mean expression, as is right for log-CPM or log-TPM. @default false */
+  trend?: boolean;
+  /** The false discovery rate: a row is called if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A row is called only if its effect is at least this large. It changes no p-value. A number from 0. @default 0 */
+  min_effect?: number;
+}
+
+/** How redundant are these sets? */
+export interface OverlapMethod {
+  method: "overlap";
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 1 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default null */
+  max_size?: number | null;
+  /** List only the pairs that share at least this fraction of the smaller set. A number from 0 to 1. @default 0 */
+  min_overlap?: number;
+}
