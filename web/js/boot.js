@@ -2,11 +2,12 @@
 
 import { ask } from "./runtime/engine.js";
 import { extras } from "./runtime/extras.js";
+import { meetHost } from "./runtime/host-page.js";
 import * as page from "./runtime/page.js";
 
 const { js = "", wasm = "" } = document.getElementById("boot")?.dataset ?? {};
 // The page's wasm finds the engine and its helpers here.
-Object.assign(globalThis, { setwiseEngine: { ask, extras }, setwisePage: page });
+Object.assign(globalThis, { setwiseEngine: { ask, extras }, setwisePage: page, setwiseHost: { meetHost } });
 try {
   const { default: start } = await import(js);
   await start({ module_or_path: wasm });

@@ -4,6 +4,7 @@
 
 mod browser;
 mod data;
+mod embed;
 mod engine;
 mod examples;
 mod question;
@@ -14,5 +15,9 @@ mod widgets;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| browser::report_crash(&panic.to_string())));
-    leptos::mount::mount_to_body(|| shell::view(state::App::new()));
+    leptos::mount::mount_to_body(|| {
+        let app = state::App::new();
+        embed::start(app);
+        shell::view(app)
+    });
 }
