@@ -2,6 +2,9 @@
 
 /** @import { Refusal } from "./messages.js" */
 
+/** The folder of this release, which `tools/release.sh` names after its contents. */
+const release = new URL("..", import.meta.url);
+
 /** A failure that can be put to a user. */
 export class Refused extends Error {
   /** @param {string} cause @param {string} remedy */
@@ -13,7 +16,7 @@ export class Refused extends Error {
 }
 
 /**
- * Fetches a file from the site's root, and reads it with `read`.
+ * Fetches a file of this release, and reads it with `read`.
  * @template T
  * @param {string} path
  * @param {(response: Response) => Promise<T>} read
@@ -21,12 +24,29 @@ export class Refused extends Error {
  */
 export async function fetchOwn(path, read) {
   try {
-    const response = await fetch(new URL(`../${path}`, import.meta.url));
+    const response = await fetch(new URL(path, release));
     if (!response.ok) throw new Error(`status ${response.status}`);
     return await read(response);
   } catch (error) {
+    if (await isReplaced()) {
+      const remedy = "Reload the page. Your files are unchanged, but results that you have not saved must be run again.";
+      throw new Refused("A new release of Setwise has replaced the one that this page loaded.", remedy);
+    }
     const why = error instanceof Error ? error.message : String(error);
     throw new Refused(`Setwise could not load its own file ${path} (${why}).`, "Check your connection and try again.");
+  }
+}
+
+/** Whether the server has another release now. Asking also rids the browser's cache of this one's entry points. */
+async function isReplaced() {
+  const refresh = (/** @type {string} */ entry) => fetch(new URL(`../${entry}`, release), { cache: "reload" });
+  try {
+    const responses = await Promise.all(["setwise.js", "index.html", ""].map(refresh));
+    const [script] = await Promise.all(responses.map((response) => response.text()));
+    const current = /\/release-\w+\//.exec(script);
+    return current !== null && !release.pathname.endsWith(current[0]);
+  } catch {
+    return false;
   }
 }
 
