@@ -1,6 +1,6 @@
 // The schema as a page of the manual.
 
-import { bounds, fields, forms, help, mapValues, NOTICE, steps } from "./schema.mjs";
+import { bounds, fields, forms, help, isStepList, mapValues, NOTICE, steps } from "./schema.mjs";
 
 /** @import { Catalog, Method, Schema } from "./schema.mjs" */
 
@@ -13,8 +13,6 @@ const NEEDS = {
 };
 /** @type {Record<string, string>} */
 const KINDS = { string: "text", boolean: "`true` or `false`", null: "`null`", number: "a number", integer: "a whole number" };
-/** @type {Record<string, string>} */
-const PLURALS = { text: " of texts", "an object": " of objects", "a number": " of numbers" };
 
 /** @param {unknown} value */
 const code = (value) => `\`${JSON.stringify(value)}\``;
@@ -30,7 +28,7 @@ export function manual({ recipe, methods }) {
     `Steps: ${links(steps(recipe).map(([name]) => name))}.`,
     `Methods: ${links(methods.map(({ name }) => name))}.`,
     "## Fields",
-    table("Field", recipe, ["prepare", "analysis"]),
+    table("Field", recipe),
     "## Steps",
     'Each is an item of `prepare`, written as `{ "step": NAME, OPTION: VALUE }`.',
     ...steps(recipe).flatMap(([name, schema]) => [`### \`${name}\``, help(schema), table("Option", schema)]),
@@ -54,20 +52,20 @@ function method({ name, title, question, needs, uses, options, presets }) {
   ];
 }
 
-/** @param {string} heading @param {Schema} schema @param {string[]} [elsewhere] Fields whose parts have sections of their own. */
-function table(heading, schema, elsewhere = []) {
-  const lines = rows(schema, "", elsewhere).map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`);
+/** @param {string} heading @param {Schema} schema */
+function table(heading, schema) {
+  const lines = rows(schema, "").map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`);
   return lines.length > 0 ? [`| ${heading} | Takes | Default | Meaning |`, "|---|---|---|---|", ...lines].join("\n") : "It has no options.";
 }
 
-/** A row for each field, and for the fields inside it. @param {Schema} schema @param {string} path @param {string[]} elsewhere @returns {string[][]} */
-function rows(schema, path, elsewhere = []) {
+/** A row for each field, and for the fields inside it. @param {Schema} schema @param {string} path @returns {string[][]} */
+function rows(schema, path) {
   return fields(schema).flatMap(([name, field]) => {
     const usual = "default" in field ? code(field.default) : schema.required?.includes(name) ? "required" : "";
     const choices = forms(field).filter((form) => "const" in form && form.description);
     const meaning = [help(field), ...choices.map((choice) => `\`${choice.const}\`: ${help(choice)}`)];
     const row = [`\`${path}${name}\``, takes(field), usual, meaning.filter(Boolean).join("<br>")];
-    return [row, ...(elsewhere.includes(name) ? [] : forms(field).flatMap((form) => rowsWithin(form, path + name)))];
+    return [row, ...forms(field).flatMap((form) => rowsWithin(form, path + name))];
   });
 }
 
@@ -75,7 +73,8 @@ function rows(schema, path, elsewhere = []) {
 function rowsWithin(form, path) {
   const values = mapValues(form);
   if (form.type === "array") return rows(form.items ?? {}, `${path}[].`);
-  if (form.type !== "object") return [];
+  // Methods have sections of their own.
+  if (form.type !== "object" || form.properties?.method) return [];
   return values ? rows(values, `${path}.NAME.`) : rows(form, `${path}.`);
 }
 
@@ -83,12 +82,15 @@ function rowsWithin(form, path) {
 function takes(schema) {
   const one = (/** @type {Schema} */ form) => {
     if ("const" in form) return code(form.const);
+    const method = form.properties?.method?.const;
+    if (method) return `${links([String(method)])} as a \`method\` with its options`;
+    if (isStepList(form)) return "a list of [steps](#steps)";
     if (form.type === "object") return "an object";
     if (form.type === "null") return KINDS.null;
     if (form.type !== "array") return (KINDS[String(form.type)] ?? "anything") + bounds(form.minimum, form.maximum);
     const length = bounds(form.minItems, form.maxItems);
     const item = takes(form.items ?? {});
-    return `a list${PLURALS[item] ?? ` (each ${item})`}${length && ` of length${length}`}`;
+    return `a list${length && ` of${length.replace(" from", "")} items`}${item === "text" ? " of names" : ` (each ${item})`}`;
   };
   return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(new Set(forms(schema).map(one)));
 }

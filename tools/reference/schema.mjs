@@ -53,6 +53,9 @@ export const fields = (schema) => Object.entries(schema.properties ?? {});
 /** The schema of the values, if this is a map with keys of the user's choosing. @param {Schema} schema */
 export const mapValues = ({ additionalProperties: values }) => (typeof values === "object" ? values : undefined);
 
+/** @param {Schema} schema */
+export const isStepList = ({ items }) => items !== undefined && forms(items).every((form) => form.properties?.step);
+
 /** Each step of `prepare` by name, without its field `step`. @param {Schema} recipe @returns {[string, Schema][]} */
 export function steps(recipe) {
   return forms(recipe.properties?.prepare.items ?? {}).map((schema) => {

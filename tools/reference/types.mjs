@@ -1,6 +1,6 @@
 // The schema as TypeScript declarations.
 
-import { bounds, fields, forms, help, mapValues, NOTICE, steps } from "./schema.mjs";
+import { bounds, fields, forms, help, isStepList, mapValues, NOTICE, steps } from "./schema.mjs";
 
 /** @import { Catalog, Schema } from "./schema.mjs" */
 
@@ -11,7 +11,7 @@ export function types({ recipe, methods }) {
   const union = (/** @type {{ type: string }[]} */ members) => members.map(({ type }) => `\n  | ${type}`).join("");
   const parts = [
     `// ${NOTICE}`,
-    `${comment(recipe, "")}export interface Recipe ${object(recipe, "", { prepare: "Step[]", analysis: "Analysis" })}`,
+    `${comment(recipe, "")}export interface Recipe ${object(recipe, "", { analysis: "Analysis" })}`,
     `/** A step that prepares the matrix. */\nexport type Step =${union(preparations)};`,
     `/** A method and its options. */\nexport type Analysis =${union(analyses)};`,
     ...[...preparations, ...analyses].map(({ declaration }) => declaration),
@@ -41,6 +41,7 @@ function object(schema, indent, named = {}) {
 function typeOf(schema, indent) {
   const one = (/** @type {Schema} */ form) => {
     if ("const" in form) return JSON.stringify(form.const);
+    if (isStepList(form)) return "Step[]";
     if (form.type === "array") return `Array<${typeOf(form.items ?? {}, indent)}>`;
     if (form.type !== "object") return form.type === "integer" ? "number" : (form.type ?? "unknown");
     return form.properties ? object(form, indent) : `Record<string, ${typeOf(mapValues(form) ?? {}, indent)}>`;

@@ -89,6 +89,7 @@ export type Step =
   | CpmStep
   | RpkmStep
   | TpmStep
+  | VstStep
   | QuantileNormalizeStep
   | CenterSamplesStep;
 
@@ -100,7 +101,16 @@ export type Analysis =
   | ZscoreMethod
   | ConcordanceMethod
   | PowerMethod
+  | PrepareMethod
   | LimmaMethod
+  | VoomMethod
+  | Deseq2Method
+  | CompareGroupsMethod
+  | GseaMethod
+  | CameraMethod
+  | FryMethod
+  | EesMethod
+  | CompareCohortsMethod
   | OverlapMethod;
 
 /** Keeps, or leaves out, samples by their names or by a column of the sample sheet. */
@@ -205,6 +215,11 @@ export interface TpmStep {
   step: "tpm";
 }
 
+/** Puts counts on a log scale on which their variance does not depend on their mean. */
+export interface VstStep {
+  step: "vst";
+}
+
 /** Gives every sample the same distribution. */
 export interface QuantileNormalizeStep {
   step: "quantile_normalize";
@@ -301,83 +316,7 @@ export interface ZscoreMethod {
 export interface ConcordanceMethod {
   method: "concordance";
   /** Steps applied to the second matrix, as prepare is to the first. @default [] */
-  second_prepare?: Array<{
-    step: "keep_samples";
-    /** The column of the sample sheet to choose by. */
-    column?: string | null;
-    /** Choose the samples that have any of these values in that column. */
-    values?: Array<string>;
-    /** Choose these samples, in place of a column and values. */
-    names?: Array<string>;
-    /** Leave the chosen samples out, and keep the others. @default false */
-    exclude?: boolean;
-  } | {
-    step: "drop_genes";
-    /** Drop rows whose identifier starts with any of these, such as "AFFX" for control probes. @default [] */
-    prefix?: Array<string>;
-    /** Drop these rows. @default [] */
-    names?: Array<string>;
-    /** Drop rows in which a greater share of the values is missing. A number from 0 to 1. @default 1 */
-    max_missing?: number;
-    /** Drop rows with fewer than two distinct values. @default false */
-    constant?: boolean;
-  } | {
-    step: "map_ids";
-    /** Where the symbols come from. @default "auto" */
-    using?: "auto" | "chip" | "builtin";
-    /** How the rows of one gene become one. @default "auto" */
-    collapse?: "auto" | "max_iqr" | "max_mean" | "max_t" | "mean" | "median" | "sum" | "max";
-    /** Keep a row that has no gene, or several, under its own identifier. @default false */
-    keep_unmapped?: boolean;
-  } | {
-    step: "filter_iqr";
-    /** Keep rows whose interquartile range is at least this. A number from 0. */
-    min?: number | null;
-    /** Or keep those whose range is above this quantile of all the ranges. With neither option, it is 0.5. A number from 0 to 1. */
-    quantile?: number | null;
-  } | {
-    step: "filter_abundance";
-    /** The level that a value must exceed. @default 1 */
-    above?: number;
-    /** The least share of the samples in which it must. A number from 0 to 1. @default 0.4 */
-    fraction?: number;
-  } | {
-    step: "filter_counts";
-    /** The reads that a gene needs, in a library of the median size, in as many samples as the smallest group has. A number from 0. @default 10 */
-    min_count?: number;
-    /** The reads that it needs in all. A number from 0. @default 15 */
-    min_total?: number;
-    /** The share of a group's samples beyond the first ten that count towards that number. A number from 0 to 1. @default 0.7 */
-    min_fraction?: number;
-    /** Take the groups from the design. Otherwise all the samples are one group. @default true */
-    use_design?: boolean;
-  } | {
-    step: "log2";
-    /** What is added to each value first, so that 0 has a logarithm. A number from -1,000,000,000 to 1,000,000,000. @default 1 */
-    offset?: number;
-  } | {
-    step: "cpm";
-    /** How library sizes are corrected. @default "tmm" */
-    normalize?: "tmm" | "none";
-    /** Take logarithms to base 2. @default false */
-    log?: boolean;
-    /** With `log`: the reads added to each count of an average library, which damps the noise of small counts. A number from 0 to 1,000,000. @default 2 */
-    prior_count?: number;
-  } | {
-    step: "rpkm";
-    /** How library sizes are corrected. @default "tmm" */
-    normalize?: "tmm" | "none";
-    /** Take logarithms to base 2. @default false */
-    log?: boolean;
-    /** With `log`: the reads added to each count of an average library, which damps the noise of small counts. A number from 0 to 1,000,000. @default 2 */
-    prior_count?: number;
-  } | {
-    step: "tpm";
-  } | {
-    step: "quantile_normalize";
-  } | {
-    step: "center_samples";
-  }>;
+  second_prepare?: Step[];
   /** The score, with its options. Each matrix is scored by itself. @default {"method":"gsva","kernel":"auto","tau":1,"max_diff":true,"abs_ranking":false,"sparse":"auto","min_size":10,"max_size":500,"missing":"skip"} */
   score?: {
     method: "gsva";
@@ -451,6 +390,11 @@ export interface PowerMethod {
   center?: boolean;
 }
 
+/** What do my data look like after filtering and normalising? */
+export interface PrepareMethod {
+  method: "prepare";
+}
+
 /** Which genes differ between groups? */
 export interface LimmaMethod {
   method: "limma";
@@ -460,6 +404,195 @@ export interface LimmaMethod {
   alpha?: number;
   /** A row is called only if its effect is at least this large. It changes no p-value. A number from 0. @default 0 */
   min_effect?: number;
+}
+
+/** Which genes differ between groups? */
+export interface VoomMethod {
+  method: "voom";
+  /** How the samples are made comparable, beyond their library sizes. @default "tmm" */
+  normalize?: "tmm" | "quantile" | "none";
+  /** The false discovery rate: a row is called if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A row is called only if its effect is at least this large. It changes no p-value. A number from 0. @default 0 */
+  min_effect?: number;
+}
+
+/** Which genes differ between groups? */
+export interface Deseq2Method {
+  method: "deseq2";
+  /** How the expected dispersion depends on the mean count. @default "parametric" */
+  dispersion_trend?: "parametric" | "mean";
+  /** Give no p-value to a gene whose fit hangs on one sample, by Cook's distance. It needs groups of three. @default true */
+  cooks_cutoff?: boolean;
+  /** In groups of seven or more, replace such a count by a typical one and fit the gene again. @default true */
+  replace_outliers?: boolean;
+  /** Leave the genes with the fewest reads out of the adjustment, as far as that calls more of the others. Methods that go on to test sets never do this. @default true */
+  independent_filtering?: boolean;
+  /** The false discovery rate: a row is called if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A row is called only if its effect is at least this large. It changes no p-value. A number from 0. @default 0 */
+  min_effect?: number;
+}
+
+/** Which pathways differ between groups? */
+export interface CompareGroupsMethod {
+  method: "compare_groups";
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 15 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** The false discovery rate at which a set counts as supported. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** The number of null draws for GSEA. A number from 1 to 1,000,000. @default 1000 */
+  permutations?: number;
+}
+
+/** Which pathways gather at the top or the bottom of my ranking of genes? */
+export interface GseaMethod {
+  method: "gsea";
+  /** What is shuffled for the null. Auto is samples if they can be relabelled in at least 1,000 ways, else genes. @default "auto" */
+  permute?: "auto" | "genes" | "samples";
+  /** The exponent of a gene's score in its weight: 0 counts all genes alike, and higher values stress the extremes. A number from 0 to 100. @default 1 */
+  weight?: number;
+  /** How p is found. Auto is multilevel when permuting genes, and same_sign when permuting samples. @default "auto" */
+  p_method?: "auto" | "multilevel" | "same_sign" | "absolute";
+  /** How genes are ranked from expression: a model, or a metric of GSEA desktop. Auto is voom for counts, else limma. @default "auto" */
+  ranking?: "auto" | "limma" | "voom" | "deseq2" | "signal_to_noise" | "t_test" | "difference" | "ratio" | "log2_ratio" | "pearson" | "spearman" | "cosine" | "euclidean" | "manhattan";
+  /** The ranking's own options, such as {"trend": true} for limma or {"median": true} for a metric. @default {} */
+  ranking_options?: Record<string, unknown>;
+  /** What a model or a differential table gives each gene. @default "statistic" */
+  score?: "statistic" | "signed_p" | "effect";
+  /** Which end of the ranking is tested. Auto is both, unless a given ranking has scores of only one sign. @default "auto" */
+  side?: "auto" | "both" | "up" | "down";
+  /** The number of null draws. A number from 1 to 1,000,000. @default 1000 */
+  permutations?: number;
+  /** When permuting genes, let one sample of random sets serve all sets. Without, each has its own, which is slower and gives a family-wise error rate. @default true */
+  share_null?: boolean;
+  /** The smallest p that the multilevel method resolves; 0 for no limit. A number from 0 to 1. @default 1e-50 */
+  min_p?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 15 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** Mark the significant sets whose enrichment another set explains. @default false */
+  collapse?: boolean;
+  /** The false discovery rate at which a set counts as significant. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+}
+
+/** Which pathways changed more than the other genes did? */
+export interface CameraMethod {
+  method: "camera";
+  /** The mean correlation between a set's genes: each set's own estimate, or one number for all. limma's 0.01 ranks sets well, but calls many between groups that do not differ. A number from -1 to 1. @default "estimate" */
+  correlation?: "estimate" | number;
+  /** Compare the genes' ranks, not their statistics, so that a few extreme genes count for less. @default false */
+  use_ranks?: boolean;
+  /** The model of each gene. Auto is voom for counts, else limma. @default "auto" */
+  ranking?: "auto" | "limma" | "voom";
+  /** That model's own options, such as {"trend": true} for limma. @default {} */
+  ranking_options?: Record<string, unknown>;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 15 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+}
+
+/** Which pathways changed at all? */
+export interface FryMethod {
+  method: "fry";
+  /** The model of each gene. Auto is voom for counts, else limma. @default "auto" */
+  ranking?: "auto" | "limma" | "voom";
+  /** That model's own options, such as {"trend": true} for limma. @default {} */
+  ranking_options?: Record<string, unknown>;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 15 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+}
+
+/** Which findings hold under every weighting? */
+export interface EesMethod {
+  method: "ees";
+  /** The exponents of a gene's score in its weight: GSEA is run once with each. @default [0,1,1.5,2] */
+  weights?: Array<number>;
+  /** How p-values are adjusted over the sets, within each run. @default "bh" */
+  adjust?: "bh" | "bonferroni" | "none";
+  /** A set is significant in a run if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** How many runs must agree, at least, for a consensus. A number from 1 to 10. @default 3 */
+  min_ees?: number;
+  /** What is shuffled for the null. @default "genes" */
+  permute?: "auto" | "genes" | "samples";
+  /** How p is found. Auto is multilevel when permuting genes, and same_sign when permuting samples. @default "auto" */
+  p_method?: "auto" | "multilevel" | "same_sign" | "absolute";
+  /** How genes are ranked from expression: a model, or a metric of GSEA desktop. Auto is voom for counts, else limma. @default "auto" */
+  ranking?: "auto" | "limma" | "voom" | "deseq2" | "signal_to_noise" | "t_test" | "difference" | "ratio" | "log2_ratio" | "pearson" | "spearman" | "cosine" | "euclidean" | "manhattan";
+  /** The ranking's own options, such as {"trend": true} for limma or {"median": true} for a metric. @default {} */
+  ranking_options?: Record<string, unknown>;
+  /** What a model or a differential table gives each gene. @default "statistic" */
+  score?: "statistic" | "signed_p" | "effect";
+  /** Which end of the ranking is tested. Auto is both, unless a given ranking has scores of only one sign. @default "auto" */
+  side?: "auto" | "both" | "up" | "down";
+  /** The number of null draws. A number from 1 to 1,000,000. @default 1000 */
+  permutations?: number;
+  /** When permuting genes, let one sample of random sets serve all sets. Without, each has its own, which is slower and gives a family-wise error rate. @default true */
+  share_null?: boolean;
+  /** The smallest p that the multilevel method resolves; 0 for no limit. A number from 0 to 1. @default 1e-50 */
+  min_p?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 15 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+}
+
+/** Do two cohorts agree? */
+export interface CompareCohortsMethod {
+  method: "compare_cohorts";
+  /** The exponents of a gene's score in its weight: GSEA is run once with each. @default [0,1,1.5,2] */
+  weights?: Array<number>;
+  /** How p-values are adjusted over the sets, within each run. @default "bh" */
+  adjust?: "bh" | "bonferroni" | "none";
+  /** A set is significant in a run if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** How many runs must agree, at least, for a consensus. A number from 1 to 10. @default 3 */
+  min_ees?: number;
+  /** What is shuffled for the null. @default "genes" */
+  permute?: "auto" | "genes" | "samples";
+  /** How p is found. Auto is multilevel when permuting genes, and same_sign when permuting samples. @default "auto" */
+  p_method?: "auto" | "multilevel" | "same_sign" | "absolute";
+  /** How genes are ranked from expression: a model, or a metric of GSEA desktop. Auto is voom for counts, else limma. @default "auto" */
+  ranking?: "auto" | "limma" | "voom" | "deseq2" | "signal_to_noise" | "t_test" | "difference" | "ratio" | "log2_ratio" | "pearson" | "spearman" | "cosine" | "euclidean" | "manhattan";
+  /** The ranking's own options, such as {"trend": true} for limma or {"median": true} for a metric. @default {} */
+  ranking_options?: Record<string, unknown>;
+  /** What a model or a differential table gives each gene. @default "statistic" */
+  score?: "statistic" | "signed_p" | "effect";
+  /** Which end of the ranking is tested. Auto is both, unless a given ranking has scores of only one sign. @default "auto" */
+  side?: "auto" | "both" | "up" | "down";
+  /** The number of null draws. A number from 1 to 1,000,000. @default 1000 */
+  permutations?: number;
+  /** When permuting genes, let one sample of random sets serve all sets. Without, each has its own, which is slower and gives a family-wise error rate. @default true */
+  share_null?: boolean;
+  /** The smallest p that the multilevel method resolves; 0 for no limit. A number from 0 to 1. @default 1e-50 */
+  min_p?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 15 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** The second cohort's design, if it is not the first's. @default null */
+  second_design?: {
+    /** The sample sheet's column of interest. */
+    variable?: string | null;
+    /** The level to test. Effects are test minus reference. Leave both out for a column of numbers. */
+    test?: string | null;
+    /** The level to compare it with. */
+    reference?: string | null;
+    /** Columns to adjust for; "a:b" is an interaction. @default [] */
+    covariates?: Array<string>;
+    /** The column that pairs or blocks the samples, such as the patient. */
+    pair?: string | null;
+  } | null;
+  /** The network keeps the genes that lead at least this many core sets. A number from 1. @default 2 */
+  min_links?: number;
 }
 
 /** How redundant are these sets? */
