@@ -154,7 +154,7 @@ impl Expression {
         first().any(|&value| value > 1000.0) && !first().any(|&value| value < 0.0)
     }
 
-    /// The given genes in the given samples, both in increasing order, stored as before.
+    /// The given genes in the given samples, stored as before.
     #[must_use]
     pub fn select(&self, genes: &[usize], samples: &[usize]) -> Self {
         let pick = |names: &[String], places: &[usize]| places.iter().map(|&place| names[place].clone()).collect();
@@ -165,12 +165,11 @@ impl Expression {
                 (0..).zip(samples).for_each(|(new, &old)| new_column[old] = Some(new));
                 let mut kept = Sparse { starts: vec![0], columns: Vec::new(), values: Vec::new() };
                 for (columns, values) in genes.iter().map(|&gene| sparse.row(gene)) {
-                    for (&column, &value) in columns.iter().zip(values) {
-                        if let Some(column) = new_column[column as usize] {
-                            kept.columns.push(column);
-                            kept.values.push(value);
-                        }
-                    }
+                    let moved = |(&column, &value): (&u32, &f64)| Some((new_column[column as usize]?, value));
+                    let mut entries: Vec<(u32, f64)> = columns.iter().zip(values).filter_map(moved).collect();
+                    entries.sort_unstable_by_key(|entry| entry.0);
+                    kept.columns.extend(entries.iter().map(|entry| entry.0));
+                    kept.values.extend(entries.iter().map(|entry| entry.1));
                     kept.starts.push(kept.values.len());
                 }
                 Values::Sparse(kept)

@@ -1,6 +1,12 @@
 //! What is kept between runs, so that changing an option repeats only the work that depends on it.
 
-use std::{any::Any, cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{
+    any::Any,
+    cell::RefCell,
+    collections::BTreeMap,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
+    rc::Rc,
+};
 
 use setwise_report::{Notes, Table};
 
@@ -15,6 +21,11 @@ pub(crate) struct Entry {
     pub notes: Notes,
     pub input_tables: Vec<Table>,
     pub memory_needed: u64,
+}
+
+/// A short stand-in for a long part of a key.
+pub(crate) fn digest(part: &impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(part)
 }
 
 impl Cache {

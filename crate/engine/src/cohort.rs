@@ -59,7 +59,7 @@ impl Cohort {
         let expression = self.expression.select(genes, samples);
         let sheet =
             SampleSheet { samples: expression.samples.clone(), columns: self.sheet.columns.iter().map(pick).collect() };
-        let how = format!("part {:x}", std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (genes, samples)));
+        let how = format!("part {:x}", crate::cache::digest(&(genes, samples)));
         Self { sheet: Rc::new(sheet), ..self.with_values(expression, &how) }
     }
 }

@@ -50,7 +50,7 @@ impl Method for CompareCohorts {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        self.ees.check()?;
+        self.ees.settle(&mut job.notes)?;
         let second_study = self.second_study(job)?;
         let (mut options, mut steps) =
             ([self.ees.clone(), self.ees.clone()], [job.recipe.prepare.clone(), job.recipe.prepare.clone()]);

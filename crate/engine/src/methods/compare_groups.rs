@@ -148,8 +148,11 @@ fn gene_model(ranked: &Ranked) -> (Model, &Fitted) {
 /// Those of the `scored` sets that have some but not all of `genes`, as places among them.
 async fn same_sets(job: &mut Job<'_>, scored: &Sets, genes: &[String]) -> Result<Sets> {
     // The match has been reported once already, on nearly the same genes.
-    let all = job.aside().sets(genes, crate::sets::Limits { min: 1, max: usize::MAX }.short_of(genes.len())).await?;
-    Ok(all.select(&places_in(&scored.names, &all).into_iter().flatten().collect::<Vec<_>>()))
+    let (job, smallest) = (&mut job.aside(), scored.sizes().min().unwrap_or(0));
+    let written = job.gene_sets_down_to(smallest, "sets", &job.recipe.inputs.sets.clone(), genes).await?;
+    let all = job.match_sets(&written, genes).await?;
+    let same = all.select(&places_in(&scored.names, &all).into_iter().flatten().collect::<Vec<_>>());
+    same.within(crate::sets::Limits { min: 1, max: usize::MAX }.short_of(genes.len()), &mut job.notes)
 }
 
 /// Where each of `names` stands among `sets`.

@@ -79,9 +79,7 @@ impl Method for Concordance {
             }
         }
         let first_cut = first.select(&genes[0], &samples[0]);
-        let (names, columns) = (first_cut.expression.genes.clone(), first_cut.expression.samples.clone());
-        let second_cut =
-            first_cut.with_values(Expression::new(names, columns, b.block(&genes[1], &samples[1])), &second.key);
+        let second_cut = first_cut.with_values(b.select(&genes[1], &samples[1]), &second.key);
         let gene_level =
             [(a, 0, &first_cut), (b, 1, &second_cut)].map(|(whole, side, cut)| log_scale(whole, &samples[side], cut));
         let by_gene = Agreement::new(&gene_level[0], &gene_level[1]);

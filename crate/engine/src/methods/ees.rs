@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_report::{Error, Result, Table, words::count};
+use setwise_report::{Result, Table, words::count};
 
 use crate::{
     Outcome,
@@ -29,7 +29,7 @@ pub(crate) struct Ees {
     /// A set is significant in a run if its adjusted p is at most this.
     #[schemars(range(min = 0, max = 1))]
     alpha: f64,
-    /// How many runs must agree, at least, for a consensus.
+    /// How many runs must agree, at least, for a consensus. With fewer weights than this, all must.
     #[schemars(range(min = 1, max = 10))]
     min_ees: usize,
     /// What is shuffled for the null.
@@ -87,7 +87,7 @@ impl Method for Ees {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        self.check()?;
+        self.settle(&mut job.notes)?;
         let source = Source::of(job).await?;
         let consensus = Rc::new(self.score(job, source).await?);
         consensus.enriched.plan.warn_of_correlation(&mut job.notes);
@@ -108,16 +108,12 @@ impl Method for Ees {
 }
 
 impl Ees {
-    /// Refuses options that contradict each other.
-    pub(super) fn check(&self) -> Result<()> {
+    /// Brings `min_ees` within reach of the weights.
+    pub(super) fn settle(&mut self, notes: &mut setwise_report::Notes) -> Result<()> {
         let runs = self.weights.distinct()?.len();
         if self.min_ees > runs {
-            let cause = format!(
-                "min_ees is {}, but {} can give an EES of at most {runs}.",
-                self.min_ees,
-                count(runs, "weight")
-            );
-            return Err(Error::new(cause, "Lower min_ees, or add weights."));
+            notes.info(format!("With only {}, min_ees is {runs}: every run must agree.", count(runs, "weight")));
+            self.min_ees = runs;
         }
         Ok(())
     }

@@ -151,7 +151,7 @@ impl Network {
     ) -> Result<(Search, Rc<Vec<Link>>)> {
         let tests = rates::Tests::new(self, activity, &mut job.notes)?;
         let masked = activity.masked(self.max_overlap, &mut job.notes);
-        let key = job.key(&(&activity.key, &tests, self.max_overlap, job.recipe.seed));
+        let key = job.key(&(&activity.key, &tests, crate::cache::digest(&masked), job.recipe.seed));
         let make = async |job: &mut Job<'_>| tests.rates(job, &activity.values, &masked, 0).await;
         let rates = job.cached("rates", key.clone(), make).await?;
 

@@ -58,8 +58,10 @@ fn check(value: &mut Value, schema: &Value, path: &str) -> Result<()> {
             Err(unknown(path, text, fitting.iter().flat_map(|form| names(form))))
         }
         Value::Number(_) if !within_bounds(value, first) => Err(mismatch(value, &forms, path)),
-        Value::Number(number) if number.is_f64() && allows(first, "integer") => {
-            *value = number.as_f64().map_or(0, |whole| whole as i64).into();
+        Value::Number(number) if allows(first, "integer") && (number.is_f64() || first["format"] == "uint") => {
+            // 1e4 is a whole number too. A size beyond any count means the same in a browser's 32 bits.
+            let whole = number.as_f64().unwrap_or_default();
+            *value = if first["format"] == "uint" { (whole as u32).into() } else { (whole as i64).into() };
             Ok(())
         }
         Value::Array(items) if !within_length(items.len(), first) => Err(mismatch(value, &forms, path)),

@@ -43,7 +43,8 @@ pub(crate) struct Gsva {
     max_diff: bool,
     /// With max_diff, add the two extremes, so that genes moving both ways count.
     abs_ranking: bool,
-    /// Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market.
+    /// Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market,
+    /// unless a step has changed their zeros.
     sparse: Auto<bool>,
     #[serde(flatten)]
     common: Common,
@@ -79,6 +80,10 @@ impl Gsva {
     pub fn with_sizes(min_size: usize, max_size: Option<usize>) -> Self {
         let common = Common { sizes: crate::options::SizeOptions { min_size, max_size }, ..Common::default() };
         Self { common, ..Self::default() }
+    }
+
+    pub fn min_size(&self) -> usize {
+        self.common.sizes.min_size
     }
 
     fn is_sparse(&self) -> bool {

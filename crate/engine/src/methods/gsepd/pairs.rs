@@ -23,8 +23,12 @@ impl Gsepd {
         for (label, spec) in designs(job).await? {
             let mut part = job.aside();
             part.recipe.design = Some(spec);
-            match fit(&mut part, model).await {
-                Ok(fit) => comparisons.push(self.compare(&mut part, fit).await?),
+            let compare = async {
+                let fit = fit(&mut part, model).await?;
+                self.compare(&mut part, fit).await
+            };
+            match compare.await {
+                Ok(comparison) => comparisons.push(comparison),
                 Err(error) if job.host.is_cancelled() => return Err(error),
                 Err(error) => {
                     job.notes.warn(format!("{label} was skipped. {}", error.cause));

@@ -71,13 +71,12 @@ impl Activity {
         let members = match &scored {
             Some(scored) => Some((scored.genes.clone(), scored.sets.clone())),
             None if job.recipe.inputs.sets.is_empty() || !job.recipe.inputs.edges.is_empty() => None,
-            None => Some(members(job, &all_names).await?),
+            None => Some(members(job, &all_names, gsva.min_size()).await?),
         };
-        let cut_to = job.versions(job.recipe.inputs.expression.names());
         Ok(Self {
             names: rows.iter().map(|&row| all_names[row].clone()).collect(),
             values: values.select(Axis(0), &rows),
-            key: job.key(&(&all.key, &job.recipe.design, job.sets_key(), cut_to, &job.recipe.prepare)),
+            key: job.key(&(&all.key, &job.recipe.design)),
             cohort: Cohort { spec: job.recipe.design.clone(), ..all.select(&[], &samples) },
             members: members.map(|(genes, sets)| (genes, sets.select(&rows))),
             groups,
@@ -223,10 +222,11 @@ fn usable_rows(names: &[String], values: &Array2<f64>, groups: &[Group], notes: 
 }
 
 /// The recipe's sets of these names, cut to the genes of the expression matrix if there is one.
-async fn members(job: &mut Job<'_>, names: &[String]) -> Result<(Vec<String>, Sets)> {
+async fn members(job: &mut Job<'_>, names: &[String], min_size: usize) -> Result<(Vec<String>, Sets)> {
     let inputs = job.recipe.inputs.clone();
     let measured = if inputs.expression.is_empty() { None } else { Some(job.cohort().await?.expression.genes.clone()) };
-    let written = job.gene_sets("sets", &inputs.sets, measured.as_deref().unwrap_or_default()).await?;
+    let written =
+        job.gene_sets_down_to(min_size, "sets", &inputs.sets, measured.as_deref().unwrap_or_default()).await?;
     let genes = measured.unwrap_or_else(|| written.genes.clone());
     let sets = job.match_sets(&written, &genes).await?;
     let places: FxHashMap<&String, usize> = sets.names.iter().zip(0..).collect();
