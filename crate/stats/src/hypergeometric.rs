@@ -68,6 +68,11 @@ impl Urn {
     #[inline(never)]
     pub fn ln_biased_tails(self, x: usize, odds: f64) -> (f64, f64) {
         let (least, most) = self.bounds();
+        if x == 0 && most > 0 {
+            // The commonest case has a closed form: every draw must miss.
+            let (others, drawn) = ((self.total - self.marked) as f64, self.drawn as f64);
+            return (0.0, (ln_choose(others, drawn) - ln_choose(others + odds * self.marked as f64, drawn)).min(0.0));
+        }
         let marked = |rank: usize| Arrival::new(rank, self.marked, odds);
         let other = |rank: usize| Arrival::new(rank, self.total - self.marked, 1.0);
         (

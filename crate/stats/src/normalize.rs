@@ -24,10 +24,8 @@ pub fn quantile_in_place(values: &mut [f64], q: f64) -> f64 {
 pub fn trimmed_mean_of_ratios((counts, total): (&[f64], f64), (reference, reference_total): (&[f64], f64)) -> f64 {
     let shared = || counts.iter().zip(reference).filter(|(x, r)| **x > 0.0 && **r > 0.0);
     // Rounding decides which of these tie, so they are computed just as edgeR's authors state them.
-    let logs = |(x, r): (&f64, &f64)| {
-        let (a, b) = (x / total, r / reference_total);
-        (log2(a / b), (log2(a) + log2(b)) / 2.0)
-    };
+    let (mut own, mut other) = (log2_shares(total), log2_shares(reference_total));
+    let logs = |(&x, &r): (&f64, &f64)| (log2((x / total) / (r / reference_total)), (own(x) + other(r)) / 2.0);
     let (ratios, abundances): (Vec<f64>, Vec<f64>) = shared().map(logs).unzip();
     if ratios.iter().all(|ratio| ratio.abs() < 1e-6) {
         return 1.0;
@@ -40,6 +38,18 @@ pub fn trimmed_mean_of_ratios((counts, total): (&[f64], f64), (reference, refere
         (sum, weights) = (sum + weight * ratio, weights + weight);
     }
     Some(exp2(sum / weights)).filter(|factor| factor.is_finite()).unwrap_or(1.0)
+}
+
+/// log2(count / `total`), remembered, as most counts of a column occur many times.
+fn log2_shares(total: f64) -> impl FnMut(f64) -> f64 {
+    let mut known = vec![(0.0, 0.0); 4096];
+    move |count: f64| {
+        let slot = &mut known[count as u32 as usize % 4096];
+        if slot.0 != count {
+            *slot = (count, log2(count / total));
+        }
+        slot.1
+    }
 }
 
 /// The range of the values whose average rank is not within `share` of either end.

@@ -129,6 +129,7 @@ impl Deseq2Options {
         let outliers = Outliers::new(&layout, self.replace_outliers);
         let genes = counts.test(runner, layout, (prior, outliers), &own).await?;
         self.note_outliers(&genes, notes);
+        warn_of_bounds(&genes, notes);
 
         let column = |value: &dyn Fn(&GeneFit) -> f64| genes.iter().map(value).collect::<Vec<f64>>();
         let withheld = |gene: &GeneFit| self.cooks_cutoff && gene.outlier.remains;
@@ -179,6 +180,17 @@ impl Deseq2Options {
             count(design.samples.len(), "sample"),
             design.describe(),
         )
+    }
+}
+
+fn warn_of_bounds(genes: &[GeneFit], notes: &mut Notes) {
+    let confined = genes.iter().filter(|gene| gene.estimate.is_confined).count();
+    if confined > 0 {
+        notes.warn(format!(
+            "In {}, a coefficient reached DESeq2's bound of 30 in log2, so the fit is poor. The usual cause is a column \
+             of numbers that lies far from 0, as years do, or is in tiny units: subtract its mean, or rescale it.",
+            count(confined, "gene")
+        ));
     }
 }
 

@@ -148,9 +148,11 @@ impl Goseq {
         }
         let bins = || genes.chunks(genes.len().div_ceil((genes.len() / BIN).max(5)));
         let lengths = |genes: &[usize]| genes.iter().map(|&gene| self.lengths[gene]).collect::<Vec<f64>>();
+        // The few extreme lengths are left out of the curve, or they would take up most of the panel.
+        let usual = &genes[genes.len() / 200..genes.len() - genes.len() / 200];
         let panel = |(side, weights): &(Side, Vec<f64>)| {
             let shares = bins().map(|bin| mean(bin.iter().map(|&gene| f64::from(universe.lists(*side, gene)))));
-            let curve = Layer::line(lengths(genes), genes.iter().map(|&gene| weights[gene])).weight(1.5);
+            let curve = Layer::line(lengths(usual), usual.iter().map(|&gene| weights[gene])).weight(1.5);
             Chart::new(Axis::log("Gene length (bases)"), Axis::linear("Share selected").including(0.0))
                 .title(format!("List: {}", side.name()))
                 .layer(Layer::points(bins().map(|bin| median(lengths(bin))), shares).colours(Paint::MUTED))

@@ -6,7 +6,11 @@ mod engine;
 mod scores;
 
 // Genes, and lists of them
+mod counts;
 mod limma;
+mod ora;
+mod prepare;
+mod projection;
 
 // Tests on a ranking
 

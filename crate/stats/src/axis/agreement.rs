@@ -33,7 +33,7 @@ pub(super) fn test(groups: &Groups, in_second: &[bool]) -> (f64, f64) {
     }
     let observed = v_measure(all, found);
     let as_good = (least..).zip(masses).filter(|&(count, _)| v_measure(all, count) >= observed - 1e-10);
-    (observed, as_good.map(|(_, mass)| mass).sum::<f64>().min(1.0))
+    (observed, as_good.map(|(_, mass)| mass).sum::<f64>().clamp(f64::MIN_POSITIVE, 1.0))
 }
 
 /// Twice the mutual information over the sum of the entropies, for the table with these margins and one cell `both`.

@@ -10,6 +10,8 @@ use crate::{lanes::take_logs, linalg::dot};
 
 const RIDGE: f64 = 1e-6 / (LN_2 * LN_2);
 const ROUNDS: usize = 100;
+/// No coefficient of the last resort goes beyond this.
+const BOUND: f64 = 30.0 * LN_2;
 
 /// The last dense coefficient, which is the variable's, on the scale of log2.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +20,8 @@ pub struct Estimate {
     pub effect: f64,
     /// Its standard error.
     pub error: f64,
+    /// Whether some coefficient was stopped at its bound, so that the fit is not the best.
+    pub is_confined: bool,
 }
 
 impl Solver<'_> {
@@ -29,12 +33,13 @@ impl Solver<'_> {
         self.weighted.factorize(&self.cell_weights, RIDGE);
         let last = self.layout.width - 1;
         let effect = self.coefficients[last];
+        let is_confined = self.coefficients.iter().any(|coefficient| (coefficient.abs() - BOUND).abs() < 1e-6);
         // With B the inverse, the variance is the last entry of B·XᵀWX·B.
         self.weighted.inverse_column(last, &mut self.coefficients);
         self.layout.predict(&self.coefficients, &mut self.cell_sums);
         let variance: f64 =
             self.cell_sums.iter().zip(&self.cell_weights).map(|(entry, weight)| weight * entry * entry).sum();
-        Estimate { effect: effect / LN_2, error: variance.sqrt() / LN_2 }
+        Estimate { effect: effect / LN_2, error: variance.sqrt() / LN_2, is_confined }
     }
 
     /// Sets the coefficients, and the predictors, floored means and weights that go with them.
@@ -83,7 +88,6 @@ impl Solver<'_> {
 
     /// Maximises the penalised likelihood with no floor on the means, by Newton's steps, halved until they gain.
     fn climb(&mut self, alpha: f64) {
-        const BOUND: f64 = 30.0 * LN_2;
         self.unweighted.confine(&mut self.coefficients, BOUND);
         let objective = |solver: &mut Self| {
             solver.log_likelihood(alpha, 1e-100) - 0.5 * RIDGE * dot(&solver.coefficients, &solver.coefficients)

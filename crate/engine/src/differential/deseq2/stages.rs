@@ -76,7 +76,7 @@ pub(super) struct GeneFit {
 
 impl GeneFit {
     fn without_reads(effect_and_error: f64) -> Self {
-        let estimate = Estimate { effect: effect_and_error, error: effect_and_error };
+        let estimate = Estimate { effect: effect_and_error, error: effect_and_error, is_confined: false };
         Self { mean: 0.0, own_dispersion: f64::NAN, dispersion: f64::NAN, estimate, outlier: Outlier::default() }
     }
 

@@ -8,7 +8,7 @@ use setwise_report::{
     figure::{Colours, Figure, Heatmap, Names, Paint, Scale, Side},
     words::count,
 };
-use setwise_stats::describe::Moments;
+use setwise_stats::{describe::Moments, rank};
 
 use super::comparison::Comparison;
 use crate::{
@@ -42,12 +42,11 @@ pub(super) fn add(outcome: &mut Outcome, comparisons: &Rc<Vec<Comparison>>, all_
 
 /// The comparison that the controls `test` and `reference` name.
 fn pick<'c>(comparisons: &'c [Comparison], picker: &mut Picker) -> &'c Comparison {
-    let [references, tests] = levels(comparisons);
+    let [_, tests] = levels(comparisons);
     let test = tests[picker.choice("test", "Test", &tests, 0)];
-    let with_test = || comparisons.iter().filter(|comparison| comparison.projected.levels()[1] == test);
-    let reference = references[picker.choice("reference", "Reference", &references, 0)];
-    let named = with_test().find(|comparison| comparison.projected.levels()[0] == reference);
-    named.or(with_test().next()).unwrap_or(&comparisons[0])
+    let with_test: Vec<&Comparison> = comparisons.iter().filter(|own| own.projected.levels()[1] == test).collect();
+    let references: Vec<&str> = with_test.iter().map(|comparison| comparison.projected.levels()[0]).collect();
+    with_test[picker.choice("reference", "Reference", &references, 0)]
 }
 
 /// The levels that are a reference, and those that are tested.
@@ -154,7 +153,10 @@ fn pick_genes(comparison: &Comparison, picker: &mut Picker) -> (Vec<usize>, &'st
         let is_wanted = |&gene: &usize| wanted.iter().any(|name| name.eq_ignore_ascii_case(&tested.names[gene]));
         return ((0..tested.names.len()).filter(is_wanted).collect(), "named");
     }
-    let mut changed = tested.called();
+    // By the statistic, which orders them as p does and still tells apart those whose p is too small to write.
+    let called = tested.called();
+    let order = rank::order(&called.iter().map(|&gene| -tested.effects.statistic[gene].abs()).collect::<Vec<_>>());
+    let mut changed: Vec<usize> = order.into_iter().map(|place| called[place]).collect();
     changed.truncate(picker.count("genes", "Genes shown", changed.len().min(MAX_GENES), 50));
     (changed, "of least p among the changed")
 }
