@@ -13,7 +13,7 @@ use setwise_report::{
     Table,
     words::{count, grouped, rounded},
 };
-use setwise_stats::{adjust::benjamini_hochberg, hypergeometric::Urn, membership::Membership};
+use setwise_stats::{adjust::benjamini_hochberg, hypergeometric::Urn, membership::Membership, rank::reorder};
 
 use crate::{
     design::Contrast,
@@ -189,6 +189,7 @@ const SIGNIFICANT: f64 = 0.05;
 /// The tests of a universe's sets.
 pub(crate) struct Enriched {
     pub universe: Rc<Universe>,
+    /// Every set's hit in one list, then in the next.
     pub hits: Vec<Hit>,
     /// The hits by increasing p, and then by name.
     pub order: Vec<usize>,
@@ -196,9 +197,9 @@ pub(crate) struct Enriched {
 
 impl Enriched {
     fn new(universe: &Rc<Universe>, hits: Vec<Hit>) -> Self {
-        let (mut order, names): (Vec<usize>, _) = ((0..hits.len()).collect(), &universe.sets.names);
-        let key = |hit: usize| (hits[hit].ln_p, &names[hits[hit].set], hit);
-        order.sort_unstable_by(|&a, &b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
+        let (sets, count) = (&universe.sets, hits.len());
+        let by_name: Vec<usize> = sets.by_name().into_iter().flat_map(|set| (set..count).step_by(sets.len())).collect();
+        let order = reorder(&by_name, &hits.iter().map(|hit| hit.ln_p).collect::<Vec<_>>());
         Self { universe: Rc::clone(universe), hits, order }
     }
 

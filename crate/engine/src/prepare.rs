@@ -49,7 +49,6 @@ pub(crate) enum Step {
 /// What a step did, for a methods paragraph, and the work that it cites.
 type Sentence = (String, Option<Citation>);
 
-#[allow(dead_code)]
 impl Step {
     /// `filter_counts` with its defaults.
     pub fn filter_counts() -> Self {

@@ -19,6 +19,7 @@ use setwise_stats::{
     describe::Moments,
     membership::Membership,
     random::stream,
+    rank::reorder,
 };
 
 use crate::{
@@ -124,8 +125,9 @@ impl Clustering {
         let task = Project { groups, options: self, seed: job.recipe.seed };
         let results: Vec<SetResult> =
             job.runner().map("Placing the samples", &task, blocks).await?.into_iter().flatten().collect();
-        let p_adjusted = benjamini_hochberg(&results.iter().map(|result| result.separation.p).collect::<Vec<_>>());
-        let order = sorted_by(&sets.names, |set| [results[set].separation.p, -results[set].separation.v_measure]);
+        let (p, disagreement): (Vec<f64>, Vec<f64>) =
+            results.iter().map(|result| (result.separation.p, -result.separation.v_measure)).unzip();
+        let (p_adjusted, order) = (benjamini_hochberg(&p), reorder(&sets.by_p(&disagreement), &p));
         if !results.is_empty() {
             self.note_reach(&task.groups, &mut job.notes);
         }
@@ -155,13 +157,6 @@ impl Clustering {
         );
         outcome.methods(sentence, &[GSEPD]);
     }
-}
-
-/// The places of `names` by increasing key, and then by name.
-pub(crate) fn sorted_by(names: &[String], key: impl Fn(usize) -> [f64; 2]) -> Vec<usize> {
-    let mut keyed: Vec<_> = names.iter().enumerate().map(|(place, name)| (key(place), name, place)).collect();
-    keyed.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
-    keyed.into_iter().map(|entry| entry.2).collect()
 }
 
 #[derive(Serialize, Deserialize)]

@@ -91,6 +91,16 @@ pub fn quantile(sorted: &[f64], q: f64) -> f64 {
     if share == 0.0 || low == high { low } else { (1.0 - share) * low + share * high }
 }
 
+/// Quantile `q` of values of which none is missing, in linear time. It reorders them.
+pub fn quantile_in_place(values: &mut [f64], q: f64) -> f64 {
+    let place = q * values.len().saturating_sub(1) as f64;
+    if values.len() < 2 {
+        return quantile(values, q);
+    }
+    let (_, &mut low, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    quantile(&[low, above.iter().copied().fold(f64::INFINITY, f64::min)], place.fract())
+}
+
 /// The median, in linear time; NaN if nothing is observed.
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     median_in_place(&mut observed(values))
@@ -114,8 +124,8 @@ pub fn mad(values: &[f64]) -> f64 {
 
 /// The interquartile range.
 pub fn iqr(values: &[f64]) -> f64 {
-    let sorted = sorted(values.iter().copied());
-    quantile(&sorted, 0.75) - quantile(&sorted, 0.25)
+    let mut values = observed(values.iter().copied());
+    quantile_in_place(&mut values, 0.75) - quantile_in_place(&mut values, 0.25)
 }
 
 /// The places at which both are observed.
@@ -161,6 +171,7 @@ mod tests {
                 assert_close(moments.variance, present.iter().map(|x| (x - centre).powi(2)).sum::<f64>() / (n - 1.0), 1e-13);
                 assert_eq!(moments.min, sorted(values.clone())[0]);
             }
+            assert_close(quantile_in_place(&mut present.clone(), 0.75), quantile(&sorted(values.clone()), 0.75), 0.0);
             assert_close(median(values.clone()), quantile(&sorted(values), 0.5), 1e-15);
         }
     }

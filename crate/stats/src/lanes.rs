@@ -59,7 +59,7 @@ pub(crate) fn last_few(values: &[f64]) -> f64x4 {
 /// Replaces each value by `factor` times its natural logarithm.
 #[inline(never)]
 pub fn take_logs(values: &mut [f64], factor: f64) {
-    let ordinary = values.iter().fold(true, |all, &value| all & (value >= f64::MIN_POSITIVE) & (value <= f64::MAX));
+    let ordinary = values.iter().fold(true, |all, &value| all & (f64::MIN_POSITIVE..=f64::MAX).contains(&value));
     let (quads, rest) = if ordinary { values.as_chunks_mut::<4>() } else { (&mut [][..], values) };
     quads.iter_mut().for_each(|quad| *quad = (ln(f64x4::from(*quad)) * factor).to_array());
     // The same arithmetic for the last few, so that equal values have equal logarithms wherever they stand.

@@ -8,16 +8,6 @@ use crate::{
     rank::{Sorter, ties},
 };
 
-/// Quantile `q` of values of which none is missing, in linear time. It reorders them.
-pub fn quantile_in_place(values: &mut [f64], q: f64) -> f64 {
-    let place = q * values.len().saturating_sub(1) as f64;
-    if values.len() < 2 {
-        return quantile(values, q);
-    }
-    let (_, &mut low, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
-    quantile(&[low, above.iter().copied().fold(f64::INFINITY, f64::min)], place.fract())
-}
-
 /// The weighted trimmed mean of M-values (Robinson and Oshlack 2010) of one column of counts against another, as a
 /// factor. Each comes with its total. It takes linear time.
 #[inline(never)]
@@ -96,7 +86,6 @@ mod tests {
 
     use super::*;
     use crate::{
-        describe::sorted,
         rank::average_ranks,
         testing::{assert_close, seeded},
     };
@@ -105,14 +94,12 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn selection_agrees_with_ranking(mut values in prop::collection::vec((-3..4).prop_map(f64::from), 1..40)) {
+        fn selection_agrees_with_ranking(values in prop::collection::vec((-3..4).prop_map(f64::from), 1..40)) {
             let (count, trimmed) = (values.len() as f64, (0.3 * values.len() as f64).floor());
             let kept = untrimmed(&values, 0.3);
             for (value, rank) in values.iter().zip(average_ranks(&values)) {
                 assert_eq!(kept.contains(value), (trimmed + 1.0..=count - trimmed).contains(&rank));
             }
-            let expected = quantile(&sorted(values.clone()), 0.75);
-            assert_eq!(quantile_in_place(&mut values, 0.75), expected);
         }
     }
 

@@ -148,6 +148,12 @@ pub fn order(values: &[f64]) -> Vec<usize> {
     Sorter::default().ascending(values).iter().map(|&place| place as usize).chain(missing).collect()
 }
 
+/// `places` by increasing value, as they stood among equals, and with missing values last. For several keys, apply it
+/// to the least important first.
+pub fn reorder(places: &[usize], values: &[f64]) -> Vec<usize> {
+    order(&places.iter().map(|&place| values[place]).collect::<Vec<_>>()).into_iter().map(|at| places[at]).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -181,5 +187,6 @@ mod tests {
         let values = [5.0, f64::NAN, 1.0, 5.0];
         assert_eq!(format!("{:?}", average_ranks(&values)), "[2.5, NaN, 1.0, 2.5]");
         assert_eq!(order(&values), [2, 0, 3, 1]);
+        assert_eq!(reorder(&[3, 1, 0], &values), [3, 0, 1]);
     }
 }

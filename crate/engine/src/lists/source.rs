@@ -1,11 +1,12 @@
 //! Where a list and its universe come from: a given list, a differential table, or a model of the matrix.
 
+mod table;
+
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::{RankColumn, Ranks};
 use setwise_report::{
     Error, Notes, Result, Table,
     words::{count, grouped, listed, rounded},
@@ -124,78 +125,6 @@ impl ListOptions {
         let effect_label =
             format!("log2 fold change, {}", design.contrast.as_ref().map(Contrast::label).unwrap_or_default());
         Ok(Evidence { rows, effect_label, model: Some((model, design)) })
-    }
-
-    fn read_table(&self, ranks: &Ranks, notes: &mut Notes) -> Result<Evidence> {
-        let (effect, p) = match (&ranks.score, &ranks.p) {
-            (Some(score), _) if self.score == Score::SignedP => {
-                (Some(score), score.values.iter().map(|score| libm::exp10(-score.abs())).collect())
-            }
-            (_, Some(p)) => (self.effect_column(ranks, p, notes)?, p.values.clone()),
-            _ => {
-                return Err(Error::new(
-                    "This ranking has no unadjusted p-values by which to select genes.",
-                    "Use gsea, which needs no threshold. If its scores are signed -log10 p, set score to \"signed_p\".",
-                ));
-            }
-        };
-        let usable: Vec<usize> = (0..p.len()).filter(|&row| !p[row].is_nan() && !ranks.genes[row].is_empty()).collect();
-        let mut best: FxHashMap<&str, usize> = FxHashMap::default();
-        for &row in &usable {
-            if !(0.0..=1.0).contains(&p[row]) {
-                let cause = format!("{} has the p-value {}, which is not from 0 to 1.", ranks.genes[row], p[row]);
-                return Err(Error::new(cause, "Give the p-values themselves, not their logarithms."));
-            }
-            best.entry(&ranks.genes[row])
-                .and_modify(|best| *best = if p[row] < p[*best] { row } else { *best })
-                .or_insert(row);
-        }
-        if usable.len() < p.len() {
-            notes.info(format!("Left out {} with no p-value or no name.", count(p.len() - usable.len(), "row")));
-        }
-        if best.len() < usable.len() {
-            notes.info(format!(
-                "Dropped {}: a repeated gene keeps its smallest p.",
-                count(usable.len() - best.len(), "row")
-            ));
-        }
-        let kept = usable.into_iter().filter(|&row| best[&*ranks.genes[row]] == row);
-        let rows: Vec<_> = kept
-            .map(|row| (ranks.genes[row].clone(), effect.map_or(f64::NAN, |effect| effect.values[row]), p[row]))
-            .collect();
-        if !rows.is_empty() && rows.iter().all(|row| row.2 <= 0.05) {
-            notes.warn(
-                "Every gene of this table is significant, so it looks filtered, and the test has no other genes to compare \
-                 them with. Give the table of all tested genes, or give these as \"genes\" with a \"universe\".",
-            );
-        }
-        let zeros = rows.iter().filter(|row| row.2 == 0.0).count();
-        if zeros > 0 {
-            notes.info(format!(
-                "A p-value of 0, in {}, is taken as too small to write: it passes any threshold.",
-                count(zeros, "gene")
-            ));
-        }
-        Ok(Evidence { rows, effect_label: effect.map(|effect| effect.name.clone()).unwrap_or_default(), model: None })
-    }
-
-    /// The column that gives each gene's direction, with a note on the columns used.
-    fn effect_column<'r>(&self, ranks: &'r Ranks, p: &RankColumn, notes: &mut Notes) -> Result<Option<&'r RankColumn>> {
-        if ranks.effect.is_none() && self.selecting.min_effect > 0.0 {
-            return Err(Error::new("min_effect is set, but the table has no column of fold changes.", "Set it to 0."));
-        }
-        let has_sign = |column: &&RankColumn| column.values.iter().any(|&value| value < 0.0);
-        let effect = ranks.effect.as_ref().or(ranks.score.as_ref().or(ranks.statistic.as_ref()).filter(has_sign));
-        let direction = effect
-            .map_or("nothing gives their direction".into(), |effect| format!("{} gives their direction", effect.name));
-        notes.info(format!("Genes are selected by the column {}, and {direction}.", p.name));
-        if let Some(own) = &ranks.p_adjusted {
-            notes.info(format!(
-                "The table's own {} is ignored: p-values are adjusted afresh over the universe.",
-                own.name
-            ));
-        }
-        Ok(effect)
     }
 
     fn select(

@@ -4,17 +4,12 @@ use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::Expression;
 use setwise_report::{
     Result, Scope, Table,
     figure::{Axis, Chart, Figure, Layer, Names, Summary},
     words::{count, rounded},
 };
-use setwise_stats::{
-    describe::{Moments, sorted},
-    linalg::Components,
-    rank,
-};
+use setwise_stats::{describe::sorted, linalg::Components};
 
 use crate::{
     Outcome,
@@ -22,7 +17,7 @@ use crate::{
     job::Job,
     method::{About, Method, Need},
     picker::Picker,
-    plots::{components, samples::pick_colours, summary},
+    plots::{components, heatmap::most_variable, samples::pick_colours, summary},
     prepare::{self, Step, filter::interquartile_ranges, scale::by_sample},
 };
 
@@ -103,7 +98,7 @@ fn sample_pca(cohort: &Result<Cohort>, picker: &mut Picker) -> Figure {
         Err(error) => return Figure::empty(TITLE, error.to_string()),
     };
     let (values, samples) = (&cohort.expression, &cohort.expression.samples);
-    let genes = most_variable(values);
+    let genes = most_variable(values, PCA_GENES);
     if genes.is_empty() {
         return Figure::empty(TITLE, "No gene varies and has a value in every sample.");
     }
@@ -117,15 +112,6 @@ fn sample_pca(cohort: &Result<Cohort>, picker: &mut Picker) -> Figure {
         count(genes.len(), "gene")
     );
     Figure::new(TITLE, caption, components::chart(&found, &[""; 0], points))
-}
-
-fn most_variable(values: &Expression) -> Vec<usize> {
-    let spread = |gene: usize| {
-        let moments = Moments::of(&values.row(gene));
-        if moments.varies() && moments.count == values.samples.len() { -moments.variance } else { f64::NAN }
-    };
-    let spreads: Vec<f64> = (0..values.genes.len()).map(spread).collect();
-    rank::order(&spreads).into_iter().filter(|&gene| !spreads[gene].is_nan()).take(PCA_GENES).collect()
 }
 
 fn library_sizes(input: &Cohort, picker: &mut Picker) -> Figure {

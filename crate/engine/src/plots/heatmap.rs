@@ -55,9 +55,7 @@ impl Clustered {
             called.iter().copied().filter(|&row| variance(matrix, row).is_some()).take(100).collect();
         let mut which = if rows.len() < called.len() { "of least p" } else { "called" };
         if rows.len() < 2 {
-            let spreads: Vec<f64> =
-                (0..matrix.genes.len()).map(|row| -variance(matrix, row).unwrap_or(f64::NAN)).collect();
-            rows = rank::order(&spreads).into_iter().filter(|&row| !spreads[row].is_nan()).take(50).collect();
+            rows = most_variable(matrix, 50);
             which = "of greatest variance";
         }
         rows.sort_unstable();
@@ -124,6 +122,12 @@ impl Clustered {
         let scale = Scale::diverging("Row z-score").range(-3.0, 3.0);
         Figure::new(title, caption, Heatmap::new(scaled.view(), with_tree(Side::new(names), &self.rows), side, scale))
     }
+}
+
+/// Up to `wanted` rows that vary and have no missing value, from the greatest variance down.
+pub(crate) fn most_variable(matrix: &Expression, wanted: usize) -> Vec<usize> {
+    let spreads: Vec<f64> = (0..matrix.genes.len()).map(|row| -variance(matrix, row).unwrap_or(f64::NAN)).collect();
+    rank::order(&spreads).into_iter().filter(|&row| !spreads[row].is_nan()).take(wanted).collect()
 }
 
 /// The variance of a row that can be shown.

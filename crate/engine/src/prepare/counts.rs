@@ -8,8 +8,8 @@ use setwise_report::{
     words::{listed, rounded},
 };
 use setwise_stats::{
-    describe::{mean, median},
-    normalize::{quantile_in_place, trimmed_mean_of_ratios},
+    describe::{mean, median, quantile_in_place},
+    normalize::trimmed_mean_of_ratios,
     rank,
 };
 

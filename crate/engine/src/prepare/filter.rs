@@ -9,9 +9,8 @@ use setwise_report::{
     words::{listed, rounded},
 };
 use setwise_stats::{
-    describe::{Moments, median, observed, quantile, sorted},
+    describe::{Moments, iqr, median, quantile, sorted},
     linear::{Basis, Model},
-    normalize::quantile_in_place,
 };
 
 use super::{Sentence, counts::library_sizes};
@@ -147,8 +146,7 @@ impl Task for Spreads {
     type Output = Vec<f64>;
 
     fn run(&self, Matrix(rows): Matrix) -> Vec<f64> {
-        let spread = |mut row: Vec<f64>| quantile_in_place(&mut row, 0.75) - quantile_in_place(&mut row, 0.25);
-        rows.rows().into_iter().map(|row| spread(observed(row.iter().copied()))).collect()
+        rows.rows().into_iter().map(|row| iqr(&row.to_vec())).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use setwise_report::{
     Error, Notes, Result,
     words::{count, grouped, rounded},
 };
-use setwise_stats::{adjust::benjamini_hochberg, axis::standardized, linalg::Components};
+use setwise_stats::{adjust::benjamini_hochberg, axis::standardized, linalg::Components, rank::reorder};
 
 use super::Gsepd;
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
     job::Job,
     lists::{Enriched, Hit, Universe, length::Goseq},
     prepare::vst::stabilize,
-    projection::{Projected, is_usable, sorted_by, two_groups},
+    projection::{Projected, is_usable, two_groups},
     recipe::schema::unknown,
     sets::Sets,
 };
@@ -85,8 +85,9 @@ impl Gsepd {
         let members = sets.members.iter().map(|members| members.iter().filter_map(in_matrix)).collect();
         let stabilised = cohort.with_values(Rc::clone(&values), "vst");
         let mut projected = self.clustering.project(job, stabilised, &design, Sets { members, ..sets }).await?;
-        let evidence = |set: usize| [projected_hits[set].p_adjusted + projected.results[set].separation.p, 0.0];
-        projected.order = sorted_by(&projected.sets.names, evidence);
+        let evidence =
+            projected_hits.iter().zip(&projected.results).map(|(hit, result)| hit.p_adjusted + result.separation.p);
+        projected.order = projected.sets.by_p(&evidence.collect::<Vec<_>>());
 
         let changed: Vec<usize> = rows.iter().copied().filter(|&gene| tested.call(gene) != Call::No).collect();
         let changed = (changed.len() >= FEWEST_CHANGED).then(|| SamplePca::new("changed", &values, &changed));
@@ -145,7 +146,8 @@ impl Gsepd {
                 best[hit.set] = *hit;
             }
         }
-        let order = sorted_by(names, |set| [best[set].p_adjusted, best[set].ln_p]);
+        let (ln_p, adjusted): (Vec<f64>, Vec<f64>) = best.iter().map(|hit| (hit.ln_p, hit.p_adjusted)).unzip();
+        let order = reorder(&enriched.universe.sets.by_p(&ln_p), &adjusted);
         let kept = order.into_iter().filter(|set| best[*set].p_adjusted <= self.set_alpha || always.contains(set));
         Ok((kept.map(|set| best[set]).collect(), always))
     }
