@@ -33,6 +33,9 @@ pub(crate) struct Effects {
     pub p: Vec<f64>,
 }
 
+/// The false discovery rate at which things are called, unless an option gives another.
+pub(crate) const USUAL_FDR: f64 = 0.05;
+
 /// When an effect is called.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -47,7 +50,7 @@ pub(crate) struct Calling {
 
 impl Default for Calling {
     fn default() -> Self {
-        Self { alpha: 0.05, min_effect: 0.0 }
+        Self { alpha: USUAL_FDR, min_effect: 0.0 }
     }
 }
 

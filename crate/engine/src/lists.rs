@@ -17,7 +17,7 @@ use setwise_stats::{adjust::benjamini_hochberg, hypergeometric::Urn, membership:
 
 use crate::{
     design::Contrast,
-    differential::{Call, Calling},
+    differential::{Call, Calling, USUAL_FDR},
     options::Adjust,
     sets::Sets,
 };
@@ -38,7 +38,7 @@ pub(crate) struct Selecting {
 
 impl Default for Selecting {
     fn default() -> Self {
-        Self { adjust: Adjust::Bh, alpha: 0.05, min_effect: 0.0 }
+        Self { adjust: Adjust::Bh, alpha: USUAL_FDR, min_effect: 0.0 }
     }
 }
 
@@ -183,9 +183,6 @@ fn adjust(hits: &mut [Hit]) {
     hits.iter_mut().zip(adjusted).for_each(|(hit, p_adjusted)| hit.p_adjusted = p_adjusted);
 }
 
-/// The adjusted p up to which a summary counts a set as enriched.
-const SIGNIFICANT: f64 = 0.05;
-
 /// The tests of a universe's sets.
 pub(crate) struct Enriched {
     pub universe: Rc<Universe>,
@@ -241,11 +238,11 @@ impl Enriched {
             return format!("The list holds none of the universe's {total}, so none of the {sets} is enriched.");
         }
         let mut enriched = vec![false; universe.sets.len()];
-        self.hits.iter().for_each(|hit| enriched[hit.set] |= hit.p_adjusted <= SIGNIFICANT);
+        self.hits.iter().for_each(|hit| enriched[hit.set] |= hit.p_adjusted <= USUAL_FDR);
         let enriched = enriched.iter().filter(|&&enriched| enriched).count();
         let within =
             format!("in the list of {} from a universe of {total}, at a false discovery rate of 5%", grouped(listed));
-        let Some(best) = self.ranked().find(|hit| hit.p_adjusted <= SIGNIFICANT) else {
+        let Some(best) = self.ranked().find(|hit| hit.p_adjusted <= USUAL_FDR) else {
             return format!("None of the {sets} is over-represented {within}.");
         };
         format!(

@@ -6,6 +6,8 @@ use setwise_report::{
 };
 use setwise_stats::membership::Membership;
 
+use crate::recipe::schema::unknown;
+
 /// The sizes that a set may have after matching, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Limits {
@@ -52,6 +54,12 @@ impl Sets {
         order.into_iter().map(|place| by_name[place]).collect()
     }
 
+    /// The places of the sets with these names. One that is absent is refused as an unknown `kind`.
+    pub fn find(&self, kind: &str, names: &[String]) -> Result<Vec<usize>> {
+        let refuse = |name: &str| unknown(kind, name, self.names.iter().map(String::as_str));
+        places_among(&self.names, names).zip(names).map(|(place, name)| place.ok_or_else(|| refuse(name))).collect()
+    }
+
     /// The given sets, in the given order.
     pub fn select(&self, sets: &[usize]) -> Self {
         Self {
@@ -92,6 +100,12 @@ impl Sets {
         }
         Ok(self.select(&kept))
     }
+}
+
+/// The place of each of `wanted` among `names`.
+pub(crate) fn places_among(names: &[String], wanted: &[String]) -> impl Iterator<Item = Option<usize>> {
+    let places: rustc_hash::FxHashMap<&String, usize> = names.iter().zip(0..).collect();
+    wanted.iter().map(move |name| places.get(name).copied())
 }
 
 impl Limits {

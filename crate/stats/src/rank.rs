@@ -142,6 +142,14 @@ pub fn average_ranks(values: &[f64]) -> Vec<f64> {
     ranks
 }
 
+/// Each value's place, from 0, among the distinct values in increasing order.
+pub fn renumbered<T: Ord>(values: &[T]) -> Vec<usize> {
+    let mut distinct: Vec<&T> = values.iter().collect();
+    distinct.sort_unstable();
+    distinct.dedup();
+    values.iter().map(|value| distinct.partition_point(|&other| other < value)).collect()
+}
+
 /// Every place by increasing value: the earlier first among equals, and missing values last.
 pub fn order(values: &[f64]) -> Vec<usize> {
     let missing = (0..values.len()).filter(|&place| values[place].is_nan());

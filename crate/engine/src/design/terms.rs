@@ -199,9 +199,5 @@ fn contrast(column: &SheetColumn, spec: &DesignSpec) -> Result<(Contrast, Vec<f6
 /// Numbers the samples' distinct combinations of values, in byte order.
 fn number_groups(columns: &[&SheetColumn], samples: &[usize]) -> Vec<usize> {
     let values = |&sample: &usize| columns.iter().map(|column| &column.values[sample]).collect::<Vec<_>>();
-    let combinations: Vec<_> = samples.iter().map(values).collect();
-    let mut distinct: Vec<_> = combinations.iter().collect();
-    distinct.sort_unstable();
-    distinct.dedup();
-    combinations.iter().map(|combination| distinct.partition_point(|&other| other < combination)).collect()
+    setwise_stats::rank::renumbered(&samples.iter().map(values).collect::<Vec<_>>())
 }

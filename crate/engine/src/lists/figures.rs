@@ -102,7 +102,8 @@ fn bars(enriched: &Enriched, picker: &mut Picker) -> Figure {
     if lists.is_empty() {
         return Figure::empty(TITLE, NOTHING);
     }
-    let paint = |hit: &&Hit| hit.side.paint().pale(if hit.p_adjusted <= super::SIGNIFICANT { 1.0 } else { 0.35 });
+    let paint =
+        |hit: &&Hit| hit.side.paint().pale(if hit.p_adjusted <= crate::differential::USUAL_FDR { 1.0 } else { 0.35 });
     let layer = |hits: &[&Hit]| {
         Layer::bars(hits.iter().map(|hit| -hit.log10_p())).colours(Colours::each(hits.iter().map(paint)))
     };
@@ -152,7 +153,7 @@ fn network(enriched: &Enriched, picker: &mut Picker) -> Figure {
 fn map(enriched: &Enriched, picker: &mut Picker) -> Figure {
     // A set that is enriched in one direction takes that colour, even if the whole list gives it a smaller p.
     let (mut sides, mut leading) = (FxHashMap::default(), Vec::new());
-    for hit in enriched.ranked().filter(|hit| hit.p_adjusted <= super::SIGNIFICANT) {
+    for hit in enriched.ranked().filter(|hit| hit.p_adjusted <= crate::differential::USUAL_FDR) {
         let side = sides.entry(hit.set).or_insert_with(|| {
             leading.push(hit.set);
             hit.side

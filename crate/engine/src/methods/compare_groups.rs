@@ -12,7 +12,6 @@ mod words;
 use std::rc::Rc;
 
 use evidence::{Evidence, Verdict};
-use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, json};
@@ -33,7 +32,7 @@ use crate::{
     options::{Auto, SizeOptions},
     reflected::Reflected,
     scores::{Gsva, Scores, score},
-    sets::Sets,
+    sets::{Sets, places_among},
 };
 
 /// With fewer distinct relabellings than this, samples are not permuted.
@@ -157,8 +156,7 @@ async fn same_sets(job: &mut Job<'_>, scored: &Sets, genes: &[String]) -> Result
 
 /// Where each of `names` stands among `sets`.
 fn places_in(names: &[String], sets: &Sets) -> Vec<Option<usize>> {
-    let places: FxHashMap<&String, usize> = sets.names.iter().zip(0..).collect();
-    names.iter().map(|name| places.get(name).copied()).collect()
+    places_among(&sets.names, names).collect()
 }
 
 async fn gsea(

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use ndarray::Axis as Along;
-use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_data::Expression;
@@ -24,6 +23,7 @@ use crate::{
     plots::{histogram, samples},
     prepare::Step,
     scores::{AnyScorer, Gsva},
+    sets::places_among,
 };
 
 /// Correlates two measurements of the same samples, such as microarray and RNA-seq, gene by gene and set by set.
@@ -119,8 +119,7 @@ impl Method for Concordance {
 
 /// The places in each list of the names that both hold, in the first's order.
 fn shared(first: &[String], second: &[String]) -> [Vec<usize>; 2] {
-    let places: FxHashMap<&String, usize> = second.iter().zip(0..).collect();
-    let both = first.iter().enumerate().filter_map(|(place, name)| Some((place, *places.get(name)?)));
+    let both = places_among(second, first).enumerate().filter_map(|(place, other)| Some((place, other?)));
     <(Vec<_>, Vec<_>)>::from_iter(both).into()
 }
 

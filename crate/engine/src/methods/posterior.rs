@@ -24,6 +24,7 @@ use crate::{
     citations::{Citation, FDR, JIANG},
     cohort::Cohort,
     design::{Contrast, Design},
+    differential::USUAL_FDR,
     job::Job,
     method::{About, Method, Need},
     options::{ANY_SIZE, SizeOptions},
@@ -31,8 +32,6 @@ use crate::{
     sets::Sets,
 };
 
-/// The false discovery rate at which the summary and the figures mark sets.
-const NOTABLE: f64 = 0.05;
 /// Intensities are 2 to the power of the values, so those must stay well within the range of a number.
 const MAX_VALUE: f64 = 200.0;
 
@@ -263,12 +262,12 @@ impl Counts {
     fn summary(&self, genes: &Genes) -> String {
         let first = self.order[0];
         format!(
-            "About {} of {} changed, {}. At a false discovery rate of {NOTABLE}, they are concentrated in {} of {}. {} \
+            "About {} of {} changed, {}. At a false discovery rate of {USUAL_FDR}, they are concentrated in {} of {}. {} \
              leads, with {} changed where {} would be expected ({} higher, {} lower; p {}).",
             grouped(genes.fit.posteriors.iter().sum::<f64>().round() as usize),
             count(genes.names.len(), "gene"),
             self.contrast.label(),
-            grouped(self.by_gene.p_adjusted.iter().filter(|&&p| p <= NOTABLE).count()),
+            grouped(self.by_gene.p_adjusted.iter().filter(|&&p| p <= USUAL_FDR).count()),
             count(self.sets.len(), "set"),
             self.sets.names[first],
             rounded(self.observed[first]),

@@ -27,6 +27,7 @@ use crate::{
     citations::{Citation, FDR, JIANG},
     cohort::Cohort,
     design::Design,
+    differential::USUAL_FDR,
     job::Job,
     method::{About, Method, Need},
     options::{ANY_SIZE, SizeOptions},
@@ -189,10 +190,10 @@ impl Found {
         if self.p[first].is_nan() {
             return format!("{leading}, the fewest for its size among {all}.");
         }
-        let notable = grouped(benjamini_hochberg(&self.p).iter().filter(|&&p| p <= 0.05).count());
+        let notable = grouped(benjamini_hochberg(&self.p).iter().filter(|&&p| p <= USUAL_FDR).count());
         format!(
-            "In {notable} of {all}, the genes move together more than random ones do, at a false discovery rate of 0.05. \
-             {leading} (p {}).",
+            "In {notable} of {all}, the genes move together more than random ones do, at a false discovery rate of \
+             {USUAL_FDR}. {leading} (p {}).",
             rounded(self.p[first])
         )
     }

@@ -19,7 +19,6 @@ use crate::{
     Outcome,
     job::Job,
     method::{About, Method, Need},
-    recipe::schema::unknown,
     sets::Sets,
 };
 
@@ -221,14 +220,11 @@ fn aliases(sets: &Sets) -> Vec<Rc<[usize]>> {
 }
 
 fn named_pairs(sets: &Sets, named: &[[String; 2]]) -> Result<Vec<[usize; 2]>> {
-    let places: FxHashMap<&String, usize> = sets.names.iter().zip(0..).collect();
-    let find = |name: &String| {
-        places.get(name).copied().ok_or_else(|| {
-            let error = unknown("tested set", name, sets.names.iter().map(String::as_str));
-            Error { remedy: format!("A set outside min_size and max_size is not tested. {}", error.remedy), ..error }
-        })
-    };
-    named.iter().map(|[a, b]| Ok([find(a)?, find(b)?])).collect()
+    let places = sets.find("tested set", named.as_flattened()).map_err(|error| Error {
+        remedy: format!("A set outside min_size and max_size is not tested. {}", error.remedy),
+        ..error
+    })?;
+    Ok(places.as_chunks().0.to_vec())
 }
 
 async fn test_parts(job: &Job<'_>, tested: &TestedSets, splits: &mut [Split]) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::{
     Outcome,
     citations::{Citation, FDR},
     design::Contrast,
-    differential::signed_finding,
+    differential::{USUAL_FDR, signed_finding},
     picker::Picker,
     plots::{
         effects::p_histogram,
@@ -24,8 +24,6 @@ use crate::{
     sets::Sets,
 };
 
-/// The false discovery rate of the summary and the figures.
-const ALPHA: f64 = 0.05;
 /// Half the width of the window of local enrichment, as a share of all genes.
 const REACH: f64 = 0.225;
 
@@ -93,7 +91,7 @@ impl Reflected {
 
 impl View {
     fn called(&self) -> Vec<usize> {
-        self.order.iter().copied().filter(|&set| self.adjusted[set] <= ALPHA).collect()
+        self.order.iter().copied().filter(|&set| self.adjusted[set] <= USUAL_FDR).collect()
     }
 
     fn small_print(&self, set: usize) -> String {
@@ -105,7 +103,7 @@ impl View {
     fn summary(&self) -> String {
         let found: Vec<_> =
             self.called().iter().map(|&set| (&*self.sets.names[set], self.tests.statistic[set])).collect();
-        let rate = format!("at a false discovery rate of {}%", 100.0 * ALPHA);
+        let rate = format!("at a false discovery rate of {}%", 100.0 * USUAL_FDR);
         let tested = count(self.sets.len(), "set");
         signed_finding(&tested, &found, |sign| self.contrast.words(sign), &rate)
             .unwrap_or_else(|| format!("None of the {tested} differs ({}) {rate}.", self.contrast.label()))
@@ -115,10 +113,10 @@ impl View {
         let statistic = &self.tests.statistic;
         let mut shown = self.order[..picker.count("sets", "Sets shown", self.order.len().min(100), 20)].to_vec();
         shown.sort_by(|&a, &b| statistic[b].total_cmp(&statistic[a]));
-        let passing = |way: &str| format!("{way}, adjusted p ≤ {ALPHA}");
+        let passing = |way: &str| format!("{way}, adjusted p ≤ {USUAL_FDR}");
         let levels =
             [(passing("higher"), Paint::UP), (passing("lower"), Paint::DOWN), ("not significant".into(), Paint::MUTED)];
-        let level = |&set: &usize| if self.adjusted[set] <= ALPHA { usize::from(statistic[set] < 0.0) } else { 2 };
+        let level = |&set: &usize| if self.adjusted[set] <= USUAL_FDR { usize::from(statistic[set] < 0.0) } else { 2 };
         let bars = Layer::bars(shown.iter().map(|&set| statistic[set]))
             .colours(Colours::levels("", levels, shown.iter().map(level)))
             .details(shown.iter().map(|&set| self.small_print(set)));
@@ -133,7 +131,7 @@ impl View {
         let colours = |shown: &[usize]| {
             Colours::scaled(shown.iter().map(|&set| self.tests.statistic[set]), Scale::diverging("Statistic"))
         };
-        enrichment_map(&self.sets, &self.called(), &format!("the sets with adjusted p ≤ {ALPHA}"), colours, picker)
+        enrichment_map(&self.sets, &self.called(), &format!("the sets with adjusted p ≤ {USUAL_FDR}"), colours, picker)
     }
 
     fn barcode(&self, picker: &mut Picker) -> Figure {

@@ -6,6 +6,7 @@ use setwise_stats::{
     adjust::benjamini_hochberg,
     association::{ChiSquared, independence, kruskal_wallis},
     describe::Moments,
+    rank::renumbered,
 };
 
 use super::Clustering;
@@ -41,13 +42,16 @@ fn test_column(column: &SheetColumn, clustering: &Clustering, notes: &mut Notes)
     let clustered = clustering.samples.iter().zip(&clustering.clusters);
     let (samples, clusters): (Vec<usize>, Vec<usize>) =
         clustered.filter(|(sample, _)| column.values[**sample].is_some()).unzip();
-    let (clusters, _) = renumbered(&clusters)?;
+    let clusters = Some(renumbered(&clusters)).filter(|clusters| clusters.contains(&1))?;
     let (test, result) = if let Some(numbers) = column.numbers() {
         let values: Vec<f64> = samples.iter().map(|&sample| numbers[sample]).collect();
         ("kruskal_wallis", Moments::of(&values).varies().then(|| kruskal_wallis(&values, &clusters))?)
     } else {
         let values: Vec<_> = samples.iter().map(|&sample| &column.values[sample]).collect();
-        let (levels, _) = renumbered(&values).filter(|&(_, distinct)| 2 * distinct <= samples.len())?;
+        let levels = renumbered(&values);
+        if !(2..=samples.len() / 2).contains(&(levels.iter().max()? + 1)) {
+            return None;
+        }
         let (result, least_expected) = independence(&levels, &clusters);
         if least_expected < 5.0 {
             notes.info(format!("The test of {} has an expected count under 5, so its p is rough.", column.name));
@@ -55,13 +59,6 @@ fn test_column(column: &SheetColumn, clustering: &Clustering, notes: &mut Notes)
         ("chi_square", result)
     };
     Some(Association { column: column.name.clone(), test, samples: samples.len(), result, p_adjusted: f64::NAN })
-}
-
-/// Each value's place among the distinct ones, and how many those are; `None` if there are under two.
-fn renumbered<T: Ord>(values: &[T]) -> Option<(Vec<usize>, usize)> {
-    let distinct: Vec<&T> = values.iter().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
-    let places = values.iter().map(|value| distinct.partition_point(|&other| other < value));
-    (distinct.len() > 1).then(|| (places.collect(), distinct.len()))
 }
 
 pub(super) fn table(tests: &[Association]) -> Table {

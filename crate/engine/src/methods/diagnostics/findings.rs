@@ -10,7 +10,7 @@ use setwise_stats::{
 };
 
 use super::Diagnosis;
-use crate::{Outcome, job::Job, prepare::Step};
+use crate::{Outcome, differential::USUAL_FDR, job::Job, prepare::Step};
 
 /// A median residual is an offset if it passes this share of the usual sample's interquartile range: about half a
 /// standard deviation.
@@ -22,7 +22,7 @@ const MOST_NAMED: usize = 3;
 
 /// The outcome with its summary and findings, and the notes that go with them.
 pub(super) fn outcome(diagnosis: &Diagnosis, job: &mut Job<'_>) -> Outcome {
-    let columns: Vec<_> = diagnosis.associations.iter().filter(|test| test.p_adjusted < 0.05).collect();
+    let columns: Vec<_> = diagnosis.associations.iter().filter(|test| test.p_adjusted < USUAL_FDR).collect();
     let mut findings = Vec::new();
     for test in &columns {
         let (column, p) = (&test.column, rounded(test.result.p()));

@@ -229,10 +229,5 @@ async fn members(job: &mut Job<'_>, names: &[String], min_size: usize) -> Result
         job.gene_sets_down_to(min_size, "sets", &inputs.sets, measured.as_deref().unwrap_or_default()).await?;
     let genes = measured.unwrap_or_else(|| written.genes.clone());
     let sets = job.match_sets(&written, &genes).await?;
-    let places: FxHashMap<&String, usize> = sets.names.iter().zip(0..).collect();
-    let find = |name: &String| {
-        let refuse = || unknown("set in the rows of scores", name, sets.names.iter().map(String::as_str));
-        places.get(name).copied().ok_or_else(refuse)
-    };
-    Ok((genes, sets.select(&names.iter().map(find).collect::<Result<Vec<_>>>()?)))
+    Ok((genes, sets.select(&sets.find("set in the rows of scores", names)?)))
 }

@@ -2,12 +2,12 @@
 
 use setwise_report::figure::{Axis, Chart, Charts, Colours, Figure, Layer, Names, Paint};
 
-use super::{Counts, NOTABLE};
-use crate::picker::Picker;
+use super::Counts;
+use crate::{differential::USUAL_FDR, picker::Picker};
 
 pub(super) fn observed(counts: &Counts) -> Figure {
-    let levels = [("other sets".to_owned(), Paint::MUTED), (format!("FDR ≤ {NOTABLE}"), Paint::ACCENT)];
-    let marked = counts.by_gene.p_adjusted.iter().map(|&p| usize::from(p <= NOTABLE));
+    let levels = [("other sets".to_owned(), Paint::MUTED), (format!("FDR ≤ {USUAL_FDR}"), Paint::ACCENT)];
+    let marked = counts.by_gene.p_adjusted.iter().map(|&p| usize::from(p <= USUAL_FDR));
     let points = Layer::points(counts.by_gene.expected.clone(), counts.observed.clone())
         .colours(Colours::levels("", levels, marked))
         .names(Names::sets(&counts.sets.names))

@@ -12,9 +12,10 @@ use setwise_stats::{
     rank,
 };
 
-use super::{TestedSets, aggregate::weights_of, tested::NOTABLE};
+use super::{TestedSets, aggregate::weights_of};
 use crate::{
     Outcome,
+    differential::USUAL_FDR,
     picker::Picker,
     plots::{enrichment_map::enrichment_map, histogram},
 };
@@ -35,8 +36,8 @@ pub(in crate::methods) fn add(outcome: &mut Outcome, tested: &Rc<TestedSets>) {
     outcome.figure(("enrichment_map", "Enrichment map", Scope::Overview), tested, |tested, picker| {
         let colours = |shown: &[usize]| Colours::scaled(shown.iter().map(|&set| tested.z[set]), Scale::diverging("z"));
         let leading: Vec<usize> =
-            tested.strongest().into_iter().filter(|&set| tested.tails[set].p() <= NOTABLE).collect();
-        enrichment_map(&tested.sets, &leading, &format!("the sets with p ≤ {NOTABLE}"), colours, picker)
+            tested.strongest().into_iter().filter(|&set| tested.tails[set].p() <= USUAL_FDR).collect();
+        enrichment_map(&tested.sets, &leading, &format!("the sets with p ≤ {USUAL_FDR}"), colours, picker)
     });
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ndarray::Array2;
 use setwise_report::{
     Result, Table,
-    words::{count, grouped, rounded},
+    words::{count, rounded},
 };
 use setwise_stats::{
     adjust::benjamini_hochberg,
@@ -24,13 +24,11 @@ use crate::{
     Outcome,
     citations::{Citation, FDR, JIANG, LIMMA, ORON},
     cohort::Cohort,
+    differential::{USUAL_FDR, signed_finding},
     exec::Runner,
     job::Job,
     sets::Sets,
 };
-
-/// The false discovery rate at which the summary counts sets.
-pub(super) const NOTABLE: f64 = 0.05;
 
 const FREEDMAN_LANE: Citation = Citation {
     short: "Freedman and Lane 1983",
@@ -144,19 +142,17 @@ impl TestedSets {
                 "Of {all}, {name} moves most, {signed}{direction} (z {z}). Nothing was permuted, so this is only a screen."
             );
         }
-        let notable = || (0..self.sets.len()).filter(|&set| self.p_adjusted[set] <= NOTABLE);
-        let up = notable().filter(|&set| self.statistics[set] >= 0.0).count();
-        let found = match notable().count() {
-            0 => format!("Of {all}, none moves with {} at a false discovery rate of {NOTABLE}", contrast.variable),
-            notable => format!(
-                "At a false discovery rate of {NOTABLE}, {} of {all} {} {} and {} lower",
-                grouped(up),
-                if up == 1 { "is" } else { "are" },
-                contrast.direction(1.0),
-                grouped(notable - up)
-            ),
+        let notable = self.strongest().into_iter().filter(|&set| self.p_adjusted[set] <= USUAL_FDR);
+        let found: Vec<(&str, f64)> = notable.map(|set| (&*self.sets.names[set], self.statistics[set])).collect();
+        let criterion = format!("at a false discovery rate of {USUAL_FDR}");
+        let Some(finding) = signed_finding(&all, &found, |sign| contrast.words(sign), &criterion) else {
+            let (variable, p) = (&contrast.variable, rounded(self.tails[first].p()));
+            return format!(
+                "Of {all}, none moves with {variable} {criterion}. The nearest is {name}, {signed}{direction} (p {p})."
+            );
         };
-        format!("{found}. The strongest is {name}, {signed}{direction} (p {}).", rounded(self.tails[first].p()))
+        let any_signed = (0..self.sets.len()).any(|set| self.is_signed(set));
+        finding + if any_signed { " A signed set is higher if the data agree with its signature." } else { "" }
     }
 
     /// Adds the methods paragraph.
