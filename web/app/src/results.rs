@@ -80,10 +80,14 @@ fn result(app: App, run: Arc<Run>) -> AnyView {
     div("stack result", vec![heading, div("finding", finding), findings::view(shown), explore, account::view(shown)])
 }
 
-/// Chooses what the first row is about, unless the table has what is already chosen.
+/// Chooses the leading set and gene, unless the run has those that are already chosen.
 fn select_leading(app: App, run: &Run) {
-    let Some(table) = run.report.tables.first().filter(|table| table.rows() > 0) else { return };
-    for (setting, leading) in rows::subjects(table, 0).into_iter().filter(|subject| subject.0 != "sample") {
+    for setting in ["set", "gene"] {
+        let leading_in = |table| Some((table, rows::text(table, setting, 0)?));
+        let Some((table, leading)) = run.report.tables.iter().filter(|table| table.rows() > 0).find_map(leading_in)
+        else {
+            continue;
+        };
         let chosen = app.selected.read().get(setting).cloned();
         if !(0..table.rows()).any(|row| rows::text(table, setting, row) == chosen.as_deref()) {
             app.select(setting, leading);

@@ -87,19 +87,21 @@ pub fn display(cell: Cell) -> String {
     }
 }
 
-/// The columns that answer the question, which are shown before the others in a table of tests.
-const LEADING: [&str; 11] =
-    ["set", "gene", "sample", "verdict", "direction", "effect", "nes", "fold", "p_adjusted", "hinges_on", "p"];
+/// The columns that answer the question, which are shown right after the names in a table of tests.
+const LEADING: [&str; 9] =
+    ["verdict", "direction", "effect", "nes", "fold", "correlation", "p_adjusted", "hinges_on", "p"];
 
 /// The places of the columns in the order shown.
 pub fn column_order(table: &Table) -> Vec<usize> {
     if table.values("p_adjusted").is_none() {
         return (0..table.columns.len()).collect();
     }
-    let place = |name: &&str| table.columns.iter().position(|column| column.name == *name);
-    let mut order: Vec<usize> = LEADING.iter().filter_map(place).collect();
-    order.extend((0..table.columns.len()).filter(|&place| !LEADING.contains(&table.columns[place].name.as_str())));
-    order
+    let keys = table.columns.iter().take_while(|column| matches!(column.values, Values::Text(_))).count();
+    let rank =
+        |place: usize| LEADING.iter().position(|&name| name == table.columns[place].name).unwrap_or(LEADING.len());
+    let rest =
+        (0..=LEADING.len()).flat_map(|wanted| (keys..table.columns.len()).filter(move |&place| rank(place) == wanted));
+    (0..keys).chain(rest).collect()
 }
 
 /// What every set's name in a table starts with, such as `HALLMARK_`; empty if there is no such word.
@@ -114,10 +116,16 @@ pub fn shared_prefix(table: &Table) -> &str {
 /// The left edge in pixels of each column shown, and then the right edge of the last. No text is given more room
 /// than `widest`.
 pub fn column_edges(table: &Table, order: &[usize], widest: f64) -> Vec<f64> {
+    let prefix = shared_prefix(table);
     let width = |column: &Column| {
         let content = match &column.values {
             Values::Numbers(numbers) => numbers.iter().take(200).copied().map(number_width).fold(30.0, f64::max),
-            Values::Text(texts) => texts.iter().take(200).flatten().map(|text| text_width(text)).fold(0.0, f64::max),
+            Values::Text(texts) => texts
+                .iter()
+                .take(200)
+                .flatten()
+                .map(|text| text_width(text.strip_prefix(prefix).unwrap_or(text)))
+                .fold(0.0, f64::max),
         };
         (content.max(text_width(&column.name) + 6.0) + 20.0).min(widest).round()
     };

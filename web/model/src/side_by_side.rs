@@ -13,8 +13,9 @@ const EFFECTS: [&str; 4] = ["effect", "nes", "statistic", "z"];
 pub fn tested(report: &Report) -> Option<(&'static str, &Table)> {
     report.tables.iter().find_map(|table| {
         let key = ["set", "gene"].into_iter().find(|key| matches!(table.values(key), Some(Values::Text(_))))?;
-        (matches!(table.values("p"), Some(Values::Numbers(_))) && table.values("sample").is_none())
-            .then_some((key, table))
+        (matches!(table.values("p"), Some(Values::Numbers(_)))
+            && ["sample", "other"].iter().all(|name| table.values(name).is_none()))
+        .then_some((key, table))
     })
 }
 

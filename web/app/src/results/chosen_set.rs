@@ -23,7 +23,7 @@ pub fn view(shown: Shown) -> AnyView {
     let set = Memo::new(move |_| app.selected.read().get("set").cloned());
     let card = RwSignal::new(Result::Ok(SetCard::default()));
     Effect::new(move || {
-        let (Some(name), recipe) = (set.get(), shown.run().recipe.clone()) else { return };
+        let (Some(name), recipe) = (set.get(), shown.run().report.recipe.clone()) else { return };
         card.set(Ok(SetCard::default()));
         spawn_local(async move {
             let reply = app.ask(Request::SetCard { recipe, set: name.clone() }).await;
@@ -46,7 +46,9 @@ pub fn view(shown: Shown) -> AnyView {
         let [description, members] = members;
         div("stack", [description].into_iter().chain(found).chain([members]).collect())
     });
-    let follow_ups = FOLLOW_UPS.iter().filter(|question| question.0 != run.method());
+    // They are asked of the sets in the form, so they are offered only while those are this run's.
+    let is_current = run.completed["inputs"]["sets"] == serde_json::json!(app.situation.read().offered.get("sets"));
+    let follow_ups = FOLLOW_UPS.iter().filter(|question| is_current && question.0 != run.method());
     let follow_ups = follow_ups.map(|&(method, question)| button("", question, move || app.run_method(method)));
     let heading = live(move || set.get().unwrap_or("The chosen set".into()));
     section("card stack chosen", heading, vec![lists, div("row", follow_ups.collect())])

@@ -12,8 +12,8 @@ use crate::widgets::{
     when,
 };
 
-/// The controls that follow the selection that all tables and figures share.
-const SHARED: [&str; 3] = ["set", "gene", "sample"];
+/// The controls that follow the selection that all tables and figures share. `other` is the second set of a pair.
+const SHARED: [&str; 4] = ["set", "gene", "sample", "other"];
 
 /// One figure on show.
 #[derive(Clone, Copy)]

@@ -51,7 +51,7 @@ fn item(app: App, run: &Run, finding: &Finding) -> AnyView {
             browser::reveal(".figures");
         })
     });
-    let actions = show.into_iter().chain(finding.actions.iter().map(|action| remedy(app, action)));
+    let actions = finding.actions.iter().map(|action| remedy(app, action)).chain(show);
     vec![paragraph("", finding.text.clone()), div("actions", actions.collect())].into_any()
 }
 

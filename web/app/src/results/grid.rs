@@ -134,6 +134,7 @@ impl Grid {
         self.cursor.set(Some(row));
         let subjects = rows::subjects(&run.report.tables[self.table], row);
         subjects.iter().for_each(|(setting, name)| app.select(setting, name));
+        rows::text(&run.report.tables[self.table], "other", row).inspect(|other| app.select("other", other));
         let scope = match subjects.first() {
             Some(("set", _)) => Scope::Set,
             Some(("gene", _)) => Scope::Gene,
@@ -203,8 +204,7 @@ impl Grid {
                 _ => "",
             };
             let title = (text.len() > 16).then(|| text.clone());
-            let hidden = Some(self.prefix.read_value().len())
-                .filter(|_| column == 0 && text.starts_with(&*self.prefix.read_value()));
+            let hidden = Some(self.prefix.read_value().len()).filter(|_| text.starts_with(&*self.prefix.read_value()));
             let (prefix, rest) = text.split_at(hidden.unwrap_or(0));
             let text = ((!prefix.is_empty()).then(|| span("prefix", prefix)), rest.to_owned());
             view! { <div role="gridcell" class=class title=title aria-colindex=(column + 1).to_string() style=self.placed(column)>{text}</div> }

@@ -38,7 +38,11 @@ fn sets_holding(shown: Shown, search: Bound) -> RwSignal<Vec<String>> {
         holding.set(Vec::new());
         if run.has_sets() && gene.trim().len() > 1 {
             spawn_local(async move {
-                match shown.app.ask(Request::SetsHolding { recipe: run.recipe.clone(), gene: gene.clone() }).await {
+                match shown
+                    .app
+                    .ask(Request::SetsHolding { recipe: run.report.recipe.clone(), gene: gene.clone() })
+                    .await
+                {
                     _ if search.get() != gene => {}
                     Ok(Reply::Names(sets)) => holding.set(sets),
                     failed => _ = failed.map_err(|error| shown.app.refuse(error)),

@@ -1,4 +1,3 @@
-
 use setwise_data::Role;
 
 use super::*;
