@@ -108,8 +108,8 @@ fn source(app: App) -> AnyView {
 }
 
 fn sets(app: App) -> AnyView {
-    let is_optional = app.method.read().uses.iter().any(|need| need.0 == "sets");
-    let is_used = move || !is_optional || app.workspace.read().optional_sets;
+    let is_optional = move || app.situation.read().way(&app.method.read()).1.iter().all(|need| need.0 != "sets");
+    let is_used = move || !is_optional() || app.workspace.read().optional_sets;
     let summary = live(move || {
         let title = |name: &String| {
             name.strip_prefix("builtin:")
@@ -122,7 +122,7 @@ fn sets(app: App) -> AnyView {
         let choice = move || {
             check(Field::new("Use my choice of sets"), is_used, move |used| app.workspace.write().optional_sets = used)
         };
-        div("stack", vec![when(move || is_optional, choice), when(is_used, move || library_picker(app))])
+        div("stack", vec![when(is_optional, choice), when(is_used, move || library_picker(app))])
     })
 }
 

@@ -110,8 +110,13 @@ impl Situation {
     pub fn missing(&self, method: &Method) -> Option<String> {
         let lacking = |needs: &Vec<Need>| needs.iter().filter_map(|need| self.lack(need)).collect::<Vec<_>>();
         let ways = method.needs.iter().map(lacking);
-        let nearest = ways.min_by_key(Vec::len).filter(|lacking| !lacking.is_empty())?;
-        Some(format!("Needs {}", setwise_report::words::listed(nearest)))
+        let mut nearest = ways.min_by_key(Vec::len)?;
+        let has_second = self.inputs.keys().any(|input| input.starts_with("second_"))
+            || !self.options(method)["second_design"].is_null();
+        if nearest.is_empty() && method.has_option("second_design") && !has_second {
+            nearest.push("a second cohort's files, or a second design".into());
+        }
+        (!nearest.is_empty()).then(|| format!("Needs {}", setwise_report::words::listed(nearest)))
     }
 
     /// The ways of running `method` that the data allow, each under the first input that it takes.
@@ -191,6 +196,10 @@ impl Situation {
     fn inputs_for(&self, method: &Method) -> BTreeMap<&str, Vec<String>> {
         let optional = method.uses.iter().filter(|need| need.0 != "sets" || self.workspace.optional_sets);
         let mut wanted: Vec<&str> = self.way(method).1.iter().chain(optional).filter_map(Need::input).collect();
+        if wanted.contains(&"genes") && !self.inputs.contains_key("universe") {
+            // What was measured is a fairer background for a list than every gene in the sets.
+            wanted.extend(["expression", "ranks"].into_iter().find(|input| self.inputs.contains_key(input)));
+        }
         if wanted.contains(&"expression") || wanted.contains(&"scores") {
             wanted.push("samples");
         }

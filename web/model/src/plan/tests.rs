@@ -53,10 +53,12 @@ fn what_is_missing_is_named() {
 }
 
 #[test]
-fn only_the_chosen_source_is_named() {
+fn a_list_has_the_matrix_for_its_background_unless_that_is_the_source() {
     let ora = method("ora", &["genes sets", "expression variable sets"], "universe");
     let recipe = |situation: Situation| situation.plan(&ora).remove(0).recipe;
-    assert_eq!(recipe(study(Scale::Log, |_| {}))["inputs"], json!({"genes": "list.txt", "sets": ["builtin:hallmark"]}));
+    let from_list = recipe(study(Scale::Log, |_| {}));
+    assert!(from_list["inputs"]["genes"] == "list.txt" && from_list["inputs"]["expression"] == "x.tsv");
+    assert!(from_list["design"].is_null());
     let from_matrix = recipe(study(Scale::Log, |workspace| workspace.source = Some("expression".into())));
     assert!(from_matrix["inputs"]["genes"].is_null() && from_matrix["design"].is_object());
 }
