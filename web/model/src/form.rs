@@ -49,8 +49,16 @@ pub enum Syntax {
 
 /// A name from a recipe or a table, for people: `min_size` is `Min size`.
 pub fn label(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    let words = spelt_out(name);
+    let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A name as words, with its abbreviations in capitals.
+fn spelt_out(name: &str) -> String {
+    const ABBREVIATIONS: [&str; 8] = ["CPM", "RPKM", "TPM", "VST", "IQR", "IDs", "FDR", "EES"];
+    let word = |word| ABBREVIATIONS.into_iter().find(|known| known.eq_ignore_ascii_case(word)).unwrap_or(word);
+    name.split('_').map(word).collect::<Vec<_>>().join(" ")
 }
 
 /// The options of a menu, each its own label.
@@ -58,9 +66,9 @@ pub fn plain<S: AsRef<str>>(values: impl IntoIterator<Item = S>) -> Vec<(String,
     values.into_iter().map(|value| (value.as_ref().to_owned(), value.as_ref().to_owned())).collect()
 }
 
-/// A step in a few words: `filter counts`, `log cpm`.
+/// A step in a few words: `filter counts`, `log CPM`.
 pub fn step_name(step: &Value) -> String {
-    format!("{}{}", if step["log"] == true { "log " } else { "" }, show(&step["step"]).replace('_', " "))
+    format!("{}{}", if step["log"] == true { "log " } else { "" }, spelt_out(&show(&step["step"])))
 }
 
 /// The fields of an object's schema.

@@ -51,8 +51,8 @@ mod tests {
             automatic(&gsea, &options, Scale::Counts, sparse).iter().map(step_name).collect::<Vec<_>>()
         };
         assert_eq!(steps(Value::Null, false), ["filter counts"]);
-        assert_eq!(steps(json!({ "ranking": "signal_to_noise" }), false), ["filter counts", "log cpm"]);
-        assert_eq!(steps(json!({ "ranking": "ratio" }), false), ["filter counts", "cpm"]);
+        assert_eq!(steps(json!({ "ranking": "signal_to_noise" }), false), ["filter counts", "log CPM"]);
+        assert_eq!(steps(json!({ "ranking": "ratio" }), false), ["filter counts", "CPM"]);
         assert!(steps(Value::Null, true).is_empty());
     }
 }

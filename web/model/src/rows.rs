@@ -88,8 +88,8 @@ pub fn display(cell: Cell) -> String {
 }
 
 /// The columns that answer the question, which are shown right after the names in a table of tests.
-const LEADING: [&str; 9] =
-    ["verdict", "direction", "effect", "nes", "fold", "correlation", "p_adjusted", "hinges_on", "p"];
+const LEADING: [&str; 10] =
+    ["verdict", "direction", "effect", "nes", "fold", "correlation", "fdr_q", "p_adjusted", "hinges_on", "p"];
 
 /// The places of the columns in the order shown.
 pub fn column_order(table: &Table) -> Vec<usize> {

@@ -50,7 +50,13 @@ pub fn editor(kinds: Vec<form::Field>, slot: Slot) -> AnyView {
         let (place, name) = key.split_once(' ').unwrap_or_default();
         card(name, kinds.iter().find(|kind| kind.name == name), slot, place.parse().unwrap_or_default())
     };
-    div("stack", vec![each(keys, step), Field::new("Add a step").select(offered, add)])
+    div(
+        "stack",
+        vec![
+            each(keys, step),
+            Field::new("Add a step").help("Steps run in order, each on the result of the last.").select(offered, add),
+        ],
+    )
 }
 
 fn items(slot: Slot) -> Vec<Value> {

@@ -21,6 +21,9 @@ const SLACK: f64 = 4.0;
 const ZOOM_STEP: f64 = 1.5;
 const PAN_STEP: f64 = 40.0;
 
+/// A scene, with the drawing that it was laid out from.
+type Painted = (Scene, Arc<Drawn>);
+
 #[derive(Clone, Copy)]
 struct Press {
     last: Point,
@@ -32,8 +35,7 @@ struct Press {
 struct Canvas {
     plate: Plate,
     node: NodeRef<html::Canvas>,
-    /// What is painted, with the drawing that it was laid out from.
-    painted: RwSignal<Option<Arc<(Scene, Arc<Drawn>)>>>,
+    painted: RwSignal<Option<Arc<Painted>>>,
     hover: RwSignal<Option<(Point, Vec<String>)>>,
     press: StoredValue<Option<Press>>,
 }
