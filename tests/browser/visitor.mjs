@@ -1,8 +1,10 @@
 // A person at the page, for its tests and its screenshots.
 
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { root } from "./support.mjs";
+import { after, test } from "node:test";
+import { fixture, launch, root, serveSite } from "./support.mjs";
 
 /** The path of one of the examples' files. */
 export const example = (name) => path.join(root, "web/assets/examples", name);
@@ -19,7 +21,7 @@ export class Visitor {
   static async arrive(browser, site, options = {}) {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block", ...options });
     const visitor = new Visitor(page);
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(Number(process.env.SETWISE_PATIENCE_MS ?? 90_000));
     page.on("pageerror", (error) => visitor.errors.push(String(error)));
     page.on("console", (message) => message.type() === "error" && visitor.errors.push(message.text()));
     await page.goto(site.url);
@@ -99,6 +101,19 @@ export class Visitor {
     return this.text(".summary");
   }
 
+  /** Scores the simulated study, or other files, and returns the finding. */
+  async score(files = ["expression.tsv", "samples.tsv", "sets.gmt"].map(fixture)) {
+    await this.add(...files);
+    await this.choose("Score each sample");
+    return this.run();
+  }
+
+  /** The completed recipe of the run on show. */
+  async recipe() {
+    await this.unfold("Recipe, to repeat this run");
+    return JSON.parse((await this.save("Save recipe")).buffer.toString());
+  }
+
   /** Waits for the figure on show to be painted, and returns its text alternative. */
   async figure(title = "") {
     return this.page.locator(`canvas[style][aria-label*=${JSON.stringify(title || " ")}]`).getAttribute("aria-label");
@@ -114,4 +129,24 @@ export class Visitor {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
     return textFile(download.suggestedFilename(), fs.readFileSync(await download.path()));
   }
+}
+
+/**
+ * Serves the site and starts a browser for the tests of one file. Returns the site, and a `test` whose body is given a
+ * visitor, and which fails if the page logs an error.
+ */
+export async function visits() {
+  const [site, browser] = await Promise.all([serveSite(), launch()]);
+  after(() => browser.close().finally(site.close));
+  const visit = (name, body, options) =>
+    test(name, async () => {
+      const visitor = await Visitor.arrive(browser, site, options);
+      try {
+        await body(visitor, visitor.page);
+        assert.deepEqual(visitor.errors, []);
+      } finally {
+        await visitor.page.close();
+      }
+    });
+  return { site, visit };
 }

@@ -1,0 +1,126 @@
+// From files to an answer, by each of the ways in.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { fixture } from "./support.mjs";
+import { example, textFile, visits } from "./visitor.mjs";
+
+const { site, visit } = await visits();
+const INTERFERON = "IFIT1 IFIT2 IFIT3 ISG15 MX1 OAS1 OASL RSAD2 IRF7 STAT2 IFI44 IFI44L USP18 IFITM1 IFIH1";
+
+visit("the engine is not fetched until it is needed", async () => {
+  assert.deepEqual(site.requests.filter((request) => /setwise-(worker|extras|decode)|assets\/|examples\//.test(request)), []);
+});
+
+visit("dropped counts and a sheet give the first answer in two clicks", async (visitor) => {
+  await visitor.drop(example("androgen.tsv.gz"), example("androgen-samples.tsv"));
+  assert.match(await visitor.text(".file .account"), /genes, 7 samples, read counts, Ensembl.*\d+% matched/);
+  await visitor.press("Choose a question");
+  assert.match(await visitor.run(), /higher in androgen than in control/);
+  assert.match(await visitor.text("h1"), /Comparison of groups/);
+  assert.match(await visitor.text("[role=row]:has-text('HALLMARK_ANDROGEN_RESPONSE')"), /supported/);
+});
+
+visit("counts dropped alone show the androgen response, with groups made on the page", async (visitor) => {
+  await visitor.add(example("androgen.tsv.gz"));
+  const lanes = await visitor.page.getByRole("group", { name: "Samples" }).getByRole("button").allInnerTexts();
+  for (const [group, samples] of [["untreated", lanes.slice(0, 4)], ["hormone", lanes.slice(4)]]) {
+    for (const sample of samples) await visitor.press(sample);
+    await visitor.enter("Group name", group);
+    await visitor.press(`Assign ${samples.length} samples`);
+  }
+  await visitor.choose("Score each sample");
+  assert.match(await visitor.run(), /higher in hormone than in untreated/);
+  assert.ok((await visitor.keys()).slice(0, 3).includes("HALLMARK_ANDROGEN_RESPONSE"));
+  assert.equal((await visitor.recipe()).labels.group[lanes[0]], "untreated");
+});
+
+visit("groups are made from a gene's expression, though the rows are Ensembl IDs", async (visitor) => {
+  await visitor.add(example("androgen.tsv.gz"));
+  await visitor.press("Split on a gene");
+  await visitor.enter("Gene", "KLK3");
+  await visitor.press("Make high and low groups");
+  assert.match(await visitor.text(".made"), /KLK3 level: low \(3\) and high \(3\)/);
+});
+
+visit("groups from the samples' names are compared in all pairs, side by side", async (visitor, page) => {
+  await visitor.add(example("tissues.tsv.gz"));
+  await visitor.press("Use these groups");
+  await visitor.choose("Which pathways differ between groups?");
+  await visitor.field("Comparisons").selectOption("All pairs");
+  await visitor.unfold("Advanced options");
+  await visitor.enter("Permutations", "100");
+  assert.equal((await visitor.run()).split("\n").length, 6);
+  assert.equal(await page.locator(".runs button").count(), 7);
+  await visitor.figure("Evidence in each run");
+});
+
+visit("a pasted list gives an answer in two clicks", async (visitor) => {
+  await visitor.field("Paste a gene list").fill(INTERFERON.replaceAll(" ", "\n"));
+  await visitor.press("Use this list");
+  await visitor.run();
+  assert.equal((await visitor.keys())[0], "HALLMARK_INTERFERON_ALPHA_RESPONSE");
+  assert.match(await visitor.text(".chosen"), /In your list: \d+ genes/);
+});
+
+visit("the influenza example is paired by subject, and finds the interferon responses", async (visitor) => {
+  await visitor.openExample("Influenza");
+  await visitor.press("Choose a question");
+  assert.equal(await visitor.field("Paired by").inputValue(), "subject");
+  assert.match(await visitor.run(), /higher in after than in before/);
+  for (const set of ["ALPHA", "GAMMA"]) assert.match(await visitor.text(`[role=row]:has-text('INTERFERON_${set}')`), /supported/);
+});
+
+visit("the tissues example opens with projection", async (visitor) => {
+  await visitor.openExample("Four tissues");
+  await visitor.press("Choose a question");
+  await visitor.run();
+  assert.equal((await visitor.recipe()).analysis.method, "projection");
+});
+
+visit("a check of the leukaemia samples finds faults, and its remedies go into the recipe", async (visitor) => {
+  await visitor.openExample("Leukaemia");
+  await visitor.run("Check my samples");
+  const findings = await visitor.text(".findings");
+  assert.match(findings, /04016 is recorded as male/);
+  assert.match(findings, /ploidy/);
+  for (const remedy of ["Leave out 04016", "Adjust for ploidy", "Centre the samples"]) await visitor.press(remedy);
+  await visitor.run("Run again");
+  assert.match(await visitor.text(".changed"), /covariates from none to ploidy; with 04016 left out; with the step center_samples/);
+  assert.doesNotMatch(await visitor.text(".result"), /04016 is recorded/);
+});
+
+visit("a question that the data cannot answer says what is missing", async (visitor) => {
+  await visitor.add(fixture("expression.tsv"), fixture("sets.gmt"));
+  await visitor.choose("Which pathways differ between groups?");
+  assert.match(await visitor.text(".lack"), /Needs groups of samples/);
+  assert.ok(await visitor.button("Run").isDisabled());
+});
+
+visit("a correction to how a file is read is saved in the recipe", async (visitor) => {
+  const lines = fs.readFileSync(fixture("expression.tsv"), "utf8").trimEnd().split("\n");
+  const named = lines.map((line, row) => `${row ? `probe${row}_at` : "probe"}\t${line}`).join("\n");
+  await visitor.add(textFile("two-ids.tsv", named), fixture("sets.gmt"));
+  await visitor.unfold("Preview and corrections");
+  await visitor.field("Identifier column").first().selectOption("gene");
+  await visitor.choose("Score each sample");
+  await visitor.run();
+  assert.deepEqual((await visitor.recipe()).files, { "two-ids.tsv": { id_column: "gene" } });
+});
+
+visit("every method of the catalogue has a form with help for each option", async (visitor, page) => {
+  await visitor.openExample("Leukaemia");
+  await visitor.press("Choose a question");
+  let forms = 0;
+  for (const entry of await page.locator(".entry").all()) {
+    await entry.click();
+    for (const method of await visitor.field("Method").locator("option").allInnerTexts()) {
+      await visitor.field("Method").selectOption({ label: method });
+      if (!(await page.locator("details[open]").count())) await visitor.unfold("Advanced options");
+      await visitor.field("Seed").waitFor();
+      assert.deepEqual(await page.locator(".options :is(.field, .check):not(.ticks *):has(> small:empty)").allInnerTexts(), [], method);
+      forms++;
+    }
+  }
+  assert.ok(forms > 20, `${forms} forms`);
+});
