@@ -77,7 +77,7 @@ columns <- list(
   rodent_entrez = with(rodents, column(human_entrez, entrez)),
   rodent_ensembl = with(rodents, column(human_entrez, ensembl)),
   length = column(names(lengths), lengths),
-  band = human_column("cytogenetic_locations", "cytogenetic_location")
+  band = human_column("cytogenetic_locations", "cytogenetic_location", "cytogenetic_location GLOB '[0-9XY]*'")
 )
 packed <- lapply(columns, function(lines) memCompress(charToRaw(enc2utf8(paste(lines, collapse = "\n"))), "gzip"))
 header <- paste0(paste0(names(packed), ":", lengths(packed), collapse = " "), "\n")
