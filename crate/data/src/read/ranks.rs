@@ -56,9 +56,15 @@ pub fn ranks(source: &Source, corrections: &Corrections, notes: &mut Notes) -> R
     })
 }
 
-/// pandas heads unnamed columns with their numbers.
+/// The table, whose first row is a header unless it is a gene with a garbled score.
 pub(super) fn frame(table: Table) -> Frame {
-    Frame::new(table, |first, kinds| Frame::has_titles(first, kinds) || first.cells == ["0", "1"])
+    let is_garbled = |cell: &str| cell.matches(char::is_numeric).count() > cell.matches(char::is_alphabetic).count();
+    Frame::new(table, |first, kinds| {
+        let is_data = names::is_evident_gene(first.cell(0)) || (first.cells.len() == 2 && is_garbled(first.cell(1)));
+        // pandas heads unnamed columns with their numbers.
+        let numbered = first.cells == ["0", "1"] || first.cell(0).is_empty();
+        numbered || (Frame::has_titles(first, kinds) && (!is_data || names::names_genes(first.cell(0))))
+    })
 }
 
 /// The one column whose header is one of these names after the name of a comparison, as in `TvsN_pvalue`.

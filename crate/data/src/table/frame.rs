@@ -232,7 +232,7 @@ fn kinds(rows: &[Row], width: usize) -> Vec<Kind> {
         if cells.peek().is_none() {
             return Kind::Empty;
         }
-        if mostly(cells, |cell| !number::is_number(cell.trim_matches(['*', '<', '>', '~']))) {
+        if mostly(cells, |cell| !number::is_number(cell.trim_matches(['*', '<', '>', '~', '(', ')', '-']))) {
             Kind::Text
         } else {
             Kind::Numbers
