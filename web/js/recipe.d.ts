@@ -105,13 +105,26 @@ export type Analysis =
   | LimmaMethod
   | VoomMethod
   | Deseq2Method
+  | OraMethod
+  | GoseqMethod
+  | ProjectionMethod
+  | GsepdMethod
   | CompareGroupsMethod
   | GseaMethod
   | CameraMethod
   | FryMethod
   | EesMethod
   | CompareCohortsMethod
-  | OverlapMethod;
+  | BenchmarkMethod
+  | SetTestMethod
+  | SplitOverlapMethod
+  | PosteriorMethod
+  | SetPcaMethod
+  | DiagnosticsMethod
+  | SexCheckMethod
+  | AneuploidyMethod
+  | OverlapMethod
+  | NetworkMethod;
 
 /** Keeps, or leaves out, samples by their names or by a column of the sample sheet. */
 export interface KeepSamplesStep {
@@ -255,6 +268,8 @@ export interface GsvaMethod {
   min_effect?: number;
   /** In the test on the scores, let the prior variance follow the mean score. @default false */
   trend?: boolean;
+  /** A column of the sheet, such as the cells' cluster, by which to average the scores in the table group_means. @default null */
+  summarize_by?: string | null;
 }
 
 /** Which pathways rank high within each sample by itself? */
@@ -276,6 +291,8 @@ export interface SsgseaMethod {
   min_effect?: number;
   /** In the test on the scores, let the prior variance follow the mean score. @default false */
   trend?: boolean;
+  /** A column of the sheet, such as the cells' cluster, by which to average the scores in the table group_means. @default null */
+  summarize_by?: string | null;
 }
 
 /** What is the main pattern among a pathway's genes across the samples? */
@@ -293,6 +310,8 @@ export interface PlageMethod {
   min_effect?: number;
   /** In the test on the scores, let the prior variance follow the mean score. @default false */
   trend?: boolean;
+  /** A column of the sheet, such as the cells' cluster, by which to average the scores in the table group_means. @default null */
+  summarize_by?: string | null;
 }
 
 /** How far above or below average are a pathway's genes in each sample? */
@@ -310,6 +329,8 @@ export interface ZscoreMethod {
   min_effect?: number;
   /** In the test on the scores, let the prior variance follow the mean score. @default false */
   trend?: boolean;
+  /** A column of the sheet, such as the cells' cluster, by which to average the scores in the table group_means. @default null */
+  summarize_by?: string | null;
 }
 
 /** Do two measurements of the same samples agree? */
@@ -432,6 +453,106 @@ export interface Deseq2Method {
   alpha?: number;
   /** A row is called only if its effect is at least this large. It changes no p-value. A number from 0. @default 0 */
   min_effect?: number;
+}
+
+/** What is in my gene list? */
+export interface OraMethod {
+  method: "ora";
+  /** Test the genes that go up and those that go down apart. Automatically, whenever the genes have directions. @default "auto" */
+  signed?: "auto" | boolean;
+  /** The model that tests each gene. Automatically, voom for counts and otherwise limma. @default "auto" */
+  ranking?: "auto" | "limma" | "voom" | "deseq2";
+  /** That model's own options, such as {"trend": true} for limma. @default {} */
+  ranking_options?: Record<string, unknown>;
+  /** What a ranking of two columns holds. Genes can be selected from it only if that is `signed_p`. @default "statistic" */
+  score?: "statistic" | "signed_p";
+  /** How the genes' p-values are adjusted before they are compared with `alpha`. @default "bh" */
+  adjust?: "bh" | "bonferroni" | "none";
+  /** A gene is selected if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A gene is selected only if its effect is at least this large. A number from 0. @default 0 */
+  min_effect?: number;
+  /** After selection, drop the genes that are in no set, as goseq and clusterProfiler do. @default false */
+  annotated_only?: boolean;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 15 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+}
+
+/** What is in my gene list, allowing for gene length? */
+export interface GoseqMethod {
+  method: "goseq";
+  /** What to correct for. @default "length" */
+  bias?: "length" | "none";
+  /** The model that tests each gene. Automatically, voom for counts and otherwise limma. @default "auto" */
+  ranking?: "auto" | "limma" | "voom" | "deseq2";
+  /** That model's own options, such as {"trend": true} for limma. @default {} */
+  ranking_options?: Record<string, unknown>;
+  /** What a ranking of two columns holds. Genes can be selected from it only if that is `signed_p`. @default "statistic" */
+  score?: "statistic" | "signed_p";
+  /** How the genes' p-values are adjusted before they are compared with `alpha`. @default "bh" */
+  adjust?: "bh" | "bonferroni" | "none";
+  /** A gene is selected if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A gene is selected only if its effect is at least this large. A number from 0. @default 0 */
+  min_effect?: number;
+  /** After selection, drop the genes that are in no set, as goseq and clusterProfiler do. @default false */
+  annotated_only?: boolean;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 15 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+}
+
+/** Where do my other samples fall between the two groups? */
+export interface ProjectionMethod {
+  method: "projection";
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 2 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** A gene joins the clustering if its variance over the tested samples is above this. It suits log2 values. A number from 0. @default 0.05 */
+  min_variance?: number;
+  /** Unless `exact`: the most shuffles for one set. A number from 1 to 1,000,000. @default 400 */
+  permutations?: number;
+  /** Sum the p-value over all shuffles. Otherwise draw shuffles until it is clear, as the paper does. @default true */
+  exact?: boolean;
+}
+
+/** Which small gene sets changed, and where does every sample fall in them? */
+export interface GsepdMethod {
+  method: "gsepd";
+  /** The least mean normalised count for a gene to take part. A number from 0. @default 20 */
+  min_mean?: number;
+  /** A gene is changed if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** A gene is changed only if its log2 fold change is at least this large. A number from 0. @default 1 */
+  min_effect?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 2 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** A set is significant if its adjusted p is at most this in any of the three lists. A number from 0 to 1. @default 0.05 */
+  set_alpha?: number;
+  /** The largest significant set to project. A number from 0. @default 30 */
+  max_projected_size?: number;
+  /** Sets to project whether or not they are significant or small. @default [] */
+  always_project?: Array<string>;
+  /** Compare every pair of the variable's levels. The design then names no test and no reference. @default false */
+  all_pairs?: boolean;
+  /** The options of deseq2. @default {} */
+  ranking_options?: Record<string, unknown>;
+  /** What the enrichment test corrects for. @default "length" */
+  bias?: "length" | "none";
+  /** In the enrichment test, drop the genes that are in no set. @default false */
+  annotated_only?: boolean;
+  /** A gene joins the clustering if its variance over the tested samples is above this. It suits log2 values. A number from 0. @default 0.05 */
+  min_variance?: number;
+  /** Unless `exact`: the most shuffles for one set. A number from 1 to 1,000,000. @default 400 */
+  permutations?: number;
+  /** Sum the p-value over all shuffles. Otherwise draw shuffles until it is clear, as the paper does. @default true */
+  exact?: boolean;
 }
 
 /** Which pathways differ between groups? */
@@ -595,6 +716,160 @@ export interface CompareCohortsMethod {
   min_links?: number;
 }
 
+/** Which variant of GSEA or ORA best finds sets known to be enriched? */
+export interface BenchmarkMethod {
+  method: "benchmark";
+  /** The exponents of a gene's score in its weight: GSEA is run once with each. @default [0,1,1.5,2] */
+  weights?: Array<number>;
+  /** The nulls to try. @default ["genes"] */
+  permute?: Array<"genes" | "samples">;
+  /** How GSEA finds p. Multilevel applies to permuting genes alone. @default "same_sign" */
+  p_method?: "multilevel" | "same_sign" | "absolute";
+  /** How many random sets serve as negative controls, if the input negative_sets is not given. A number from 1 to 100,000. @default 1000 */
+  negatives?: number;
+  /** Over-representation selects the genes whose adjusted p is at most this. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** Keep only the positives with p < 0.05 in some variant of GSEA. That is circular, and inflates the AUC. @default false */
+  filter_positives?: boolean;
+  /** How genes are ranked from expression: a model, or a metric of GSEA desktop. Auto is voom for counts, else limma. @default "auto" */
+  ranking?: "auto" | "limma" | "voom" | "deseq2" | "signal_to_noise" | "t_test" | "difference" | "ratio" | "log2_ratio" | "pearson" | "spearman" | "cosine" | "euclidean" | "manhattan";
+  /** The ranking's own options, such as {"trend": true} for limma or {"median": true} for a metric. @default {} */
+  ranking_options?: Record<string, unknown>;
+  /** What a model or a differential table gives each gene. @default "statistic" */
+  score?: "statistic" | "signed_p" | "effect";
+  /** Which end of the ranking is tested. Auto is both, unless a given ranking has scores of only one sign. @default "auto" */
+  side?: "auto" | "both" | "up" | "down";
+  /** The number of null draws. A number from 1 to 1,000,000. @default 1000 */
+  permutations?: number;
+  /** When permuting genes, let one sample of random sets serve all sets. Without, each has its own, which is slower and gives a family-wise error rate. @default true */
+  share_null?: boolean;
+  /** The smallest p that the multilevel method resolves; 0 for no limit. A number from 0 to 1. @default 1e-50 */
+  min_p?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 15 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+}
+
+/** Which pathways still differ after adjusting for covariates? */
+export interface SetTestMethod {
+  method: "set_test";
+  /** What is computed for each gene. @default "t" */
+  gene_statistic?: "t" | "moderated_t";
+  /** How the members' statistics are combined. @default "scaled_sum" */
+  aggregate?: "scaled_sum" | "mean" | "median" | "sign";
+  /** What is subtracted from every gene's statistic, to remove a shift that all genes share. @default "zero" */
+  baseline?: "zero" | "mean" | "median";
+  /** How many times to relabel the samples. With 0 there is only the normal approximation. A number from 0 to 10,000,000. @default 5000 */
+  permutations?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default null */
+  max_size?: number | null;
+  /** Use the weights that the file of sets gives its members, as in "TP53,-1". @default true */
+  use_weights?: boolean;
+  /** Join NAME_UP and NAME_DN into one signed set. @default false */
+  join_up_down?: boolean;
+}
+
+/** Which of two overlapping sets carries the signal? */
+export interface SplitOverlapMethod {
+  method: "split_overlap";
+  /** A set is significant, and a part holds, if its one-sided p is at most this. A number from 0 to 1. @default 0.01 */
+  alpha?: number;
+  /** Pair only sets that share at least this many genes. A number from 1. @default 10 */
+  min_shared?: number;
+  /** Split at most this many pairs, the most alike first. A number from 1 to 10,000. @default 200 */
+  max_pairs?: number;
+  /** Split exactly these pairs of sets, significant or not: [["A", "B"], ...]. @default null */
+  pairs?: Array<Array<string>> | null;
+  /** What is computed for each gene. @default "t" */
+  gene_statistic?: "t" | "moderated_t";
+  /** How the members' statistics are combined. @default "scaled_sum" */
+  aggregate?: "scaled_sum" | "mean" | "median" | "sign";
+  /** What is subtracted from every gene's statistic, to remove a shift that all genes share. @default "zero" */
+  baseline?: "zero" | "mean" | "median";
+  /** How many times to relabel the samples. With 0 there is only the normal approximation. A number from 0 to 10,000,000. @default 5000 */
+  permutations?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default null */
+  max_size?: number | null;
+}
+
+/** Which pathways hold many changed genes, whichever way they change? */
+export interface PosteriorMethod {
+  method: "posterior";
+  /** The model of the intensities. @default "gamma_gamma" */
+  model?: "gamma_gamma" | "lognormal_normal";
+  /** The genes whose rate of change gives the expected count. @default "all" */
+  background?: "all" | "sets";
+  /** How a count is turned into a p-value. @default "normal" */
+  tail?: "normal" | "binomial";
+  /** Count a gene as up or down if its probability of having changed is at least this. A number from 0 to 1. @default 0.5 */
+  min_posterior?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default null */
+  max_size?: number | null;
+}
+
+/** Do these genes move together? */
+export interface SetPcaMethod {
+  method: "set_pca";
+  /** The share of a set's variance that its components must reach. A number from 0 to 1. @default 0.7 */
+  variance_share?: number;
+  /** The level of the test that the remaining components are equal. A number from 0 to 1. @default 0.05 */
+  alpha?: number;
+  /** How many random sets of each size to compare with. With 0 there are no p-values. A number from 0 to 1,000,000. @default 1000 */
+  permutations?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default null */
+  max_size?: number | null;
+}
+
+/** Which samples fit badly, and is my design missing something? */
+export interface DiagnosticsMethod {
+  method: "diagnostics";
+  /** The kind of residual in every table and figure. @default "external" */
+  residual?: "external" | "internal" | "normalized" | "raw";
+  /** How many groups to cut the samples' tree into. A number from 2. @default 2 */
+  clusters?: number;
+  /** Also write the residuals, Cook's distances, DFFITS and DFBETAS of every gene. @default false */
+  gene_tables?: boolean;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 5 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default null */
+  max_size?: number | null;
+}
+
+/** Does each sample's recorded sex match its Y genes? */
+export interface SexCheckMethod {
+  method: "sex_check";
+  /** The sample sheet's column that records sex. @default "sex" */
+  column?: string;
+  /** The values that mean male, in any letter case. @default ["m","male"] */
+  male?: Array<string>;
+  /** The values that mean female. @default ["f","female"] */
+  female?: Array<string>;
+}
+
+/** Has a sample gained or lost a whole chromosome? */
+export interface AneuploidyMethod {
+  method: "aneuploidy";
+  /** First subtract each sample's median. Without that, offsets between samples hide nearly every call. @default true */
+  center?: boolean;
+  /** The least relative difference from the median sample that makes a call. A number from 0 to 1. @default 0.16666666666666666 */
+  min_change?: number;
+  /** How many data sets without outliers make the reference distribution. A number from 1 to 1,000,000. @default 10000 */
+  simulations?: number;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 5 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default null */
+  max_size?: number | null;
+}
+
 /** How redundant are these sets? */
 export interface OverlapMethod {
   method: "overlap";
@@ -604,4 +879,49 @@ export interface OverlapMethod {
   max_size?: number | null;
   /** List only the pairs that share at least this fraction of the smaller set. A number from 0 to 1. @default 0 */
   min_overlap?: number;
+}
+
+/** Which pathways move together? */
+export interface NetworkMethod {
+  method: "network";
+  /** How many other sets each test takes into account: one number, or one for each group. Auto is the group's size less 5. A number from 0. @default "auto" */
+  q?: "auto" | number | Record<string, number>;
+  /** Tests of each pair in each group. Noise adds edges, so use 1,000 for a final result. A number from 1 to 100,000. @default 100 */
+  draws?: number;
+  /** The level of each of those tests. A number from 0.000000001 to 0.99. @default 0.05 */
+  alpha?: number;
+  /** Never join two sets that share more than this fraction of the smaller one's genes. A number from 0 to 1. @default 0.05 */
+  max_overlap?: number;
+  /** The greatest non-rejection rate of an edge. Auto is the greatest whose graph can be fitted. @default "auto" */
+  cutoff?: "auto" | number;
+  /** How many cut-offs auto tries. A number from 1 to 1,000. @default 20 */
+  cutoff_steps?: number;
+  /** The most edges to fit. The time grows with the cube of their number. A number from 0 to 20,000. @default 5000 */
+  max_edges?: number;
+  /** Take out the group means, so that a difference between groups does not look like cross-talk. @default true */
+  center_groups?: boolean;
+  /** Keep the edges whose adjusted p is below this. A number from 0 to 1. @default 0.1 */
+  fdr?: number;
+  /** Keep the edges whose correlation is above this in size. A number from 0 to 1. @default 0.7 */
+  min_correlation?: number;
+  /** How many of the best-connected sets to call hubs. A number from 0 to 100. @default 4 */
+  hubs?: number;
+  /** How many times to repeat the analysis on shuffled scores, to count the edges that chance keeps. A number from 0 to 1,000. @default 3 */
+  shuffles?: number;
+  /** How each value's place within its gene is smoothed. Auto is none for 200 samples or more, else poisson for counts, else gaussian. @default "auto" */
+  kernel?: "auto" | "gaussian" | "poisson" | "none";
+  /** The exponent of the rank weights: higher values stress the most extreme genes. A number from 0 to 30. @default 1 */
+  tau?: number;
+  /** Score by the difference between the walk's two extremes, which is near normal, not by the larger one. @default true */
+  max_diff?: boolean;
+  /** With max_diff, add the two extremes, so that genes moving both ways count. @default false */
+  abs_ranking?: boolean;
+  /** Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market. @default "auto" */
+  sparse?: "auto" | boolean;
+  /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
+  min_size?: number;
+  /** Leave out sets with more genes than this in the data; null for no limit. A number from 1. @default 500 */
+  max_size?: number | null;
+  /** What to do about missing values. @default "skip" */
+  missing?: "skip" | "drop_genes" | "refuse";
 }
