@@ -42,6 +42,7 @@ impl Side {
 }
 
 /// |score|^`exponent` for each of `scores`, which are finite and in decreasing order, scaled to at most 1.
+#[inline(never)]
 pub fn weights(scores: &[f64], exponent: f64) -> Vec<f64> {
     let ends = [scores.first(), scores.last()].into_iter().flatten();
     let largest = ends.fold(f64::MIN_POSITIVE, |largest, score| largest.max(score.abs()));

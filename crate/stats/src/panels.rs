@@ -30,9 +30,20 @@ impl Panels<'_> {
         packed
     }
 
-    /// Σ x·v for each vector v and row x, as vectors by rows; and if `POWERS` is 2, Σ x²·v as well.
-    pub fn products<const POWERS: usize>(self, vectors: &[&[f64]]) -> [Array2<f64>; POWERS] {
-        let non_zero = |vector: &&[f64]| (0..).zip(vector.iter().copied()).filter(|entry| entry.1 != 0.0).collect();
+    /// Σ x·v for each vector v and row x, as vectors by rows.
+    pub fn products(self, vectors: &[Vec<f64>]) -> Array2<f64> {
+        let [products] = self.powers(vectors);
+        products
+    }
+
+    /// That, and Σ x²·v.
+    pub fn products_and_squares(self, vectors: &[Vec<f64>]) -> [Array2<f64>; 2] {
+        self.powers(vectors)
+    }
+
+    #[inline(never)]
+    fn powers<const POWERS: usize>(self, vectors: &[Vec<f64>]) -> [Array2<f64>; POWERS] {
+        let non_zero = |vector: &Vec<f64>| (0..).zip(vector.iter().copied()).filter(|entry| entry.1 != 0.0).collect();
         let sparse: Vec<Vec<(u32, f64)>> = vectors.iter().map(non_zero).collect();
         let mut products = [(); POWERS].map(|()| vec![0.0; vectors.len() * self.rows]);
         let columns = vectors.first().map_or(1, |vector| vector.len());
@@ -75,7 +86,8 @@ mod tests {
     fn products_match_the_dense_ones_in_a_last_panel_too() {
         let matrix = Array2::from_shape_fn((11, 3), |(row, column)| (row * 3 + column) as f64);
         let packed = Panels::pack(matrix.outer_iter().map(|row| row.to_vec()), 3);
-        let [sums, squares] = Panels { packed: &packed, rows: 11 }.products(&[&[1.0, 0.0, 1.0], &[0.5, -2.0, 0.0]]);
+        let [sums, squares] =
+            Panels { packed: &packed, rows: 11 }.products_and_squares(&[vec![1.0, 0.0, 1.0], vec![0.5, -2.0, 0.0]]);
         let vectors = array![[1.0, 0.0, 1.0], [0.5, -2.0, 0.0]];
         assert_eq!((sums, squares), (vectors.dot(&matrix.t()), vectors.dot(&matrix.pow2().t())));
     }

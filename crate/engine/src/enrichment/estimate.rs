@@ -129,6 +129,7 @@ impl Run {
         self.histograms.get(self.columns[set]).map_or(&[], |histogram| histogram)
     }
 
+    #[inline(never)]
     fn tally(&mut self, scores: &ndarray::Array2<f64>) {
         for (tally, &column) in self.tallies.iter_mut().zip(&self.columns) {
             tally.add(column_of(scores, column));
@@ -206,6 +207,7 @@ impl Counter {
         Self { rates: ErrorRates::new(&observed, pooling), observed, factors, copies }
     }
 
+    #[inline(never)]
     fn add(&mut self, scores: &ndarray::Array2<f64>) {
         for draw in scores.columns() {
             let normalize = |(&score, factors): (&f64, &[f64; 2])| score * factors[usize::from(score < 0.0)];

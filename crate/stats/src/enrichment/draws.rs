@@ -7,6 +7,9 @@ use wide::f64x4;
 
 use crate::random::Stream;
 
+/// More new members than this are sorted in together.
+const LEAP: usize = 100;
+
 /// A uniformly random subset of a ranking's places, which can grow.
 pub struct RandomSubset<'a> {
     weights: &'a [f64],
@@ -31,6 +34,9 @@ impl<'a> RandomSubset<'a> {
     /// Adds random members until there are `size`, which is less than the number of places.
     #[inline(never)]
     pub fn grow(&mut self, size: usize, random: &mut Stream) {
+        if size > self.places.len() + LEAP {
+            return self.leap(size, random);
+        }
         while self.places.len() < size {
             let place = random.random_range(0..self.weights.len() as u32);
             if let Err(member) = self.places.binary_search(&place) {
@@ -40,6 +46,21 @@ impl<'a> RandomSubset<'a> {
                 self.risen[member + 1..].iter_mut().for_each(|risen| *risen += weight);
             }
         }
+    }
+
+    /// Adds the same members as one at a time would, by sorting.
+    fn leap(&mut self, size: usize, random: &mut Stream) {
+        while self.places.len() + LEAP < size {
+            self.places.resize_with(size, || random.random_range(0..self.weights.len() as u32));
+            self.places.sort_unstable();
+            self.places.dedup();
+        }
+        self.risen.truncate(1);
+        self.risen.extend(self.places.iter().scan(0.0, |risen, &place| {
+            *risen += self.weights[place as usize];
+            Some(*risen)
+        }));
+        self.grow(size, random);
     }
 
     /// The highest and the lowest point of its walk.
@@ -82,6 +103,17 @@ mod tests {
         random::stream,
         testing::{assert_close, seeded},
     };
+
+    #[test]
+    fn a_leap_reaches_the_same_subset_as_steps() {
+        let weights: Vec<f64> = (0..900).map(f64::from).collect();
+        let [stepped, leapt] = [1, 400].map(|stride| {
+            let (mut subset, mut random) = (RandomSubset::new(&weights), stream(1, "test", &[]));
+            (0..=800).step_by(stride).for_each(|size| subset.grow(size, &mut random));
+            (subset.places, subset.risen)
+        });
+        assert_eq!(stepped, leapt);
+    }
 
     proptest! {
         #![proptest_config(seeded())]

@@ -116,19 +116,16 @@ fn along(model: &Model, panels: Panels, variables: &[Vec<f64>]) -> Array2<f64> {
         }
     };
     let directions: Vec<Vec<f64>> = variables.iter().map(direction).collect();
-    let [products] = panels.products(&directions.iter().map(Vec::as_slice).collect::<Vec<_>>());
-    products
+    panels.products(&directions)
 }
 
 fn measure(metric: Metric, panels: Panels, sums: &[Sums], variables: &[Vec<f64>]) -> Array2<f64> {
     let variables: Vec<Vec<f64>> = variables.iter().map(|variable| metric.transform(variable)).collect();
-    let vectors: Vec<&[f64]> = variables.iter().map(Vec::as_slice).collect();
     let (mut scores, squares) = if metric.uses_spread() {
-        let [products, squares] = panels.products(&vectors);
+        let [products, squares] = panels.products_and_squares(&variables);
         (products, Some(squares))
     } else {
-        let [products] = panels.products(&vectors);
-        (products, None)
+        (panels.products(&variables), None)
     };
     for (draw, mut scores) in scores.outer_iter_mut().enumerate() {
         let squares = squares.as_ref().and_then(|squares| squares.row(draw).to_slice());

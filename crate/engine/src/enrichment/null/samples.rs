@@ -173,6 +173,7 @@ impl Walker {
     }
 
     /// The score of each of `rows` in one draw; `None` if its model loses rank.
+    #[inline(never)]
     fn scores(&self, draw: usize, variable: &[f64], reduced: Option<ArrayView1<f64>>) -> Option<Vec<f64>> {
         // The observed labels must give the observed scores to the last bit, or an enumerated p could be 0.
         if variable == self.design.variable() {

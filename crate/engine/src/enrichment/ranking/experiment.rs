@@ -5,7 +5,7 @@ use std::{f64::consts::LN_10, rc::Rc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use setwise_data::Expression;
+use setwise_data::{Expression, Scale};
 use setwise_report::{
     Error, Notes, Result,
     words::{count, listed},
@@ -76,6 +76,12 @@ impl Experiment {
                 (design, Rule::Metric(metric, if median { Centre::Median } else { Centre::Mean }))
             }
         };
+        if matches!(rule, Rule::Model(Model::Limma(_), ..)) && cohort.expression.scale() == Scale::Linear {
+            job.notes.warn(
+                "The values do not look logged, but limma expects a log scale. Add the step log2, or rank estimated \
+                 counts by voom.",
+            );
+        }
         if is_counts && !job.recipe.prepare.iter().any(Step::filters_genes) {
             job.notes.warn(
                 "Counts were ranked with no filter, so genes with few reads tie heavily. Add the step filter_counts.",

@@ -5,14 +5,16 @@
 //! stretches, each with a *ceiling* on how far the walk climbs within it, and only a stretch whose ceiling passes the
 //! bound is walked. Heights are multiplied by the total weight, so the walk falls by `slope` at each non-member.
 
-use std::ops::Range;
+use std::{cell::RefCell, ops::Range};
 
-use rand::{Rng, RngExt};
+use rand::Rng;
 
 use crate::random::Stream;
 
 /// The number of stretches.
 const STRETCHES: usize = 16;
+/// How many members of a word are listed without a branch.
+const AT_ONCE: usize = 4;
 /// Tops are compared on a grid of this many steps to the unit, so that rounding cannot part equal ones.
 const GRID: f64 = (1_u64 << 40) as f64;
 
@@ -29,17 +31,12 @@ impl Key {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Place {
-    /// A whole number, so that sums stay exact however many swaps they go through. It is at least 1, which also gives
-    /// equal weights to a subset whose members have none.
-    weight: f64,
-    tag: u64,
-}
-
 /// The ranking, as all chains of one size see it.
 pub(super) struct Track {
-    places: Vec<Place>,
+    /// Whole numbers, so that sums stay exact however many swaps they go through. Each is at least 1, which also gives
+    /// equal weights to a subset whose members have none.
+    weights: Vec<f32>,
+    tags: Vec<u64>,
     /// The stretch of each word of 64 places.
     stretch_of: Vec<u8>,
     /// The words of each stretch. They are shortest at the head, where high walks peak.
@@ -47,24 +44,49 @@ pub(super) struct Track {
     size: usize,
     /// One over the number of non-members.
     fall: f64,
+    /// Room to list the members of a stretch.
+    listed: RefCell<Vec<u32>>,
 }
 
 impl Track {
     pub fn new(weights: &[f64], size: usize, random: &mut Stream) -> Self {
         let largest = weights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         let unit = (1_u64 << 52) as f64 / size.next_power_of_two() as f64;
-        let place = |weight: &f64| Place { weight: (weight / largest * unit).ceil().max(1.0), tag: random.next_u64() };
         let edge = |stretch: usize| (weights.len().div_ceil(64) * stretch * stretch).div_ceil(STRETCHES * STRETCHES);
         let words: [_; STRETCHES] = std::array::from_fn(|stretch| edge(stretch)..edge(stretch + 1));
-        let stretch_of = (0..).zip(&words).flat_map(|(stretch, words)| words.clone().map(move |_| stretch)).collect();
-        let fall = 1.0 / (weights.len() - size) as f64;
-        Self { places: weights.iter().map(place).collect(), stretch_of, words, size, fall }
+        Self {
+            weights: weights.iter().map(|weight| (weight / largest * unit).ceil().max(1.0) as f32).collect(),
+            tags: weights.iter().map(|_| random.next_u64()).collect(),
+            stretch_of: (0..).zip(&words).flat_map(|(stretch, words)| words.clone().map(move |_| stretch)).collect(),
+            words,
+            size,
+            fall: 1.0 / (weights.len() - size) as f64,
+            listed: vec![0; size + AT_ONCE].into(),
+        }
+    }
+
+    #[inline(always)]
+    fn member(&self, place: u32) -> Member {
+        Member { place, weight: self.weights[place as usize] }
     }
 
     #[inline(always)]
     fn stretch(&self, place: u32) -> usize {
         usize::from(self.stretch_of[place as usize / 64]) % STRETCHES
     }
+
+    /// A random one of the members, by its number, and a random place to take over from it.
+    #[inline(always)]
+    fn propose(&self, random: &mut Stream) -> (usize, Member) {
+        let (bits, pick) = (random.next_u64(), |half: u64, count: usize| ((half * count as u64) >> 32) as u32);
+        (pick(bits >> 32, self.size) as usize, self.member(pick(bits & 0xFFFF_FFFF, self.weights.len())))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Member {
+    place: u32,
+    weight: f32,
 }
 
 /// The state of the walk just after some place.
@@ -95,36 +117,31 @@ struct Stretch {
 #[derive(Clone)]
 pub(super) struct Chain {
     /// In no order.
-    members: Vec<u32>,
+    members: Vec<Member>,
     /// A bit for each place.
     is_member: Vec<u64>,
     stretches: [Stretch; STRETCHES],
     total: f64,
-    tag: u64,
     witness: Point,
 }
 
 impl Chain {
     /// A uniformly random subset.
     pub fn random(track: &Track, random: &mut Stream) -> Self {
+        let empty = |words: &Range<usize>| Stretch { missed: 64.0 * words.len() as f64, ..Stretch::default() };
         let mut chain = Self {
             members: Vec::with_capacity(track.size),
             is_member: vec![0; track.stretch_of.len()],
-            stretches: track
-                .words
-                .each_ref()
-                .map(|words| Stretch { missed: 64.0 * words.len() as f64, ..Stretch::default() }),
+            stretches: track.words.each_ref().map(empty),
             total: 0.0,
-            tag: 0,
             witness: Point::default(),
         };
         while chain.members.len() < track.size {
-            let place = random.random_range(0..track.places.len() as u32);
-            if !chain.holds(place) {
-                let Place { weight, tag } = track.places[place as usize];
-                chain.members.push(place);
-                chain.enter(track.stretch(place), place, weight);
-                (chain.total, chain.tag) = (chain.total + weight, chain.tag ^ tag);
+            let (_, new) = track.propose(random);
+            if !chain.holds(new.place) {
+                chain.members.push(new);
+                chain.enter(track, new);
+                chain.total += f64::from(new.weight);
             }
         }
         chain
@@ -132,62 +149,73 @@ impl Chain {
 
     /// The members in increasing order.
     pub fn places(&self) -> Vec<u32> {
-        let mut places = self.members.clone();
-        places.sort_unstable();
+        let mut places = vec![0; self.members.len() + AT_ONCE];
+        list_bits(&self.is_member, 0, &mut places);
+        places.truncate(self.members.len());
         places
     }
 
     /// Its key. The top becomes the witness.
     pub fn key(&mut self, track: &Track) -> Key {
         let slope = self.total * track.fall;
-        let mut top = -slope;
-        self.search(track, self.total, top, |point| {
-            top = point.height(slope);
-            Some(top)
-        });
-        Key { steps: (top / self.total * GRID).round() as u64, tag: self.tag }
+        let top = self.search(track, self.witness.height(slope) - slope, f64::INFINITY).unwrap_or(0.0);
+        Key { steps: (top / self.total * GRID).round() as u64, tag: self.tag(track) }
+    }
+
+    fn tag(&self, track: &Track) -> u64 {
+        self.members.iter().fold(0, |tag, member| tag ^ track.tags[member.place as usize])
     }
 
     /// Tries `moves` swaps of a random member for a random place, keeping those that leave the key above `bound`, and
     /// returns how many it kept.
     #[inline(never)]
     pub fn mix(&mut self, track: &Track, bound: Key, moves: usize, stream: &mut Stream) -> usize {
-        let least_tops = [bound.top() + 0.5 / GRID, bound.top() - 0.5 / GRID];
-        let (mut random, mut accepted) = (stream.clone(), 0);
+        let (higher, mut random, mut accepted) = (bound.top() + 0.5 / GRID, stream.clone(), 0);
+        // Each swap is drawn a turn early, so that it is loaded while the one before is decided.
+        let mut next = track.propose(&mut random);
         for _ in 0..moves {
-            let bits = random.next_u64();
-            let pick = |half: u64, count: usize| ((half * count as u64) >> 32) as u32;
-            let (member, new) = (pick(bits >> 32, track.size) as usize, pick(bits & 0xFFFF_FFFF, track.places.len()));
-            let old = self.members[member];
-            if self.holds(new) {
-                accepted += usize::from(new == old);
+            let (number, new) = std::mem::replace(&mut next, track.propose(&mut random));
+            let old = self.members[number];
+            if self.holds(new.place) {
+                accepted += usize::from(new.place == old.place);
                 continue;
             }
-            let (leaving, coming) = (track.places[old as usize], track.places[new as usize]);
-            let (total, tag) = (self.total - leaving.weight + coming.weight, self.tag ^ leaving.tag ^ coming.tag);
-            let least = total * least_tops[usize::from(tag > bound.tag)];
+            let (leaving, coming) = (f64::from(old.weight), f64::from(new.weight));
             let Point { place, risen, missed } = self.witness;
-            let (lost, gained) = (f64::from(old <= place), f64::from(new <= place));
-            let risen = risen + (gained * coming.weight - lost * leaving.weight);
+            let (lost, gained) = (f64::from(old.place <= place), f64::from(new.place <= place));
+            let (total, risen) = (self.total + (coming - leaving), risen + (gained * coming - lost * leaving));
             let witness = Point { place, risen, missed: missed + (lost - gained) };
-
-            let (from, to) = (track.stretch(old), track.stretch(new));
-            let before = (self.stretches[from], self.stretches[to]);
-            self.leave(from, old, leaving.weight);
-            self.enter(to, new, coming.weight);
-            if witness.height(total * track.fall) > least {
-                self.witness = witness;
-            } else if !self.search(track, total, least, |_| None) {
-                (self.stretches[from], self.stretches[to]) = before;
-                self.flip(old);
-                self.flip(new);
-                continue;
+            if risen > total * (higher + witness.missed * track.fall) {
+                self.leave(track, old);
+                self.enter(track, new);
+                (self.members[number], self.total, self.witness) = (new, total, witness);
+                accepted += 1;
+            } else {
+                accepted += usize::from(self.try_swap(track, bound, number, new, total));
             }
-            (self.members[member], self.total, self.tag) = (new, total, tag);
-            accepted += 1;
         }
         *stream = random;
         accepted
+    }
+
+    /// Makes a swap for which the witness cannot vouch, and takes it back unless the key is still above `bound`.
+    #[inline(never)]
+    fn try_swap(&mut self, track: &Track, bound: Key, number: usize, new: Member, total: f64) -> bool {
+        let (old, old_total, witness) = (self.members[number], self.total, self.witness);
+        let (from, to) = (track.stretch(old.place), track.stretch(new.place));
+        let before = (self.stretches[from], self.stretches[to]);
+        self.leave(track, old);
+        self.enter(track, new);
+        (self.members[number], self.total) = (new, total);
+        let (equal, higher) = (total * (bound.top() - 0.5 / GRID), total * (bound.top() + 0.5 / GRID));
+        if self.search(track, equal, higher).is_some_and(|top| top > higher || self.tag(track) > bound.tag) {
+            return true;
+        }
+        self.flip(old.place);
+        self.flip(new.place);
+        (self.stretches[from], self.stretches[to]) = before;
+        (self.members[number], self.total, self.witness) = (old, old_total, witness);
+        false
     }
 
     #[inline(always)]
@@ -201,74 +229,91 @@ impl Chain {
     }
 
     #[inline(always)]
-    fn enter(&mut self, stretch: usize, place: u32, weight: f64) {
+    fn enter(&mut self, track: &Track, Member { place, weight }: Member) {
         self.flip(place);
-        let stretch = &mut self.stretches[stretch];
-        stretch.weight += weight;
+        let stretch = &mut self.stretches[track.stretch(place)];
+        stretch.weight += f64::from(weight);
         stretch.missed -= 1.0;
-        stretch.ceiling += weight + stretch.ceiling_slope;
+        stretch.ceiling += f64::from(weight) + stretch.ceiling_slope;
     }
 
     /// The walk only sinks when a member leaves, so the ceiling holds.
     #[inline(always)]
-    fn leave(&mut self, stretch: usize, place: u32, weight: f64) {
+    fn leave(&mut self, track: &Track, Member { place, weight }: Member) {
         self.flip(place);
-        self.stretches[stretch].weight -= weight;
-        self.stretches[stretch].missed += 1.0;
+        let stretch = &mut self.stretches[track.stretch(place)];
+        stretch.weight -= f64::from(weight);
+        stretch.missed += 1.0;
     }
 
-    /// Makes a point higher than `least` the witness, and says whether there was one. `next` is told of the point, and
-    /// may ask for a higher one still.
-    #[inline(never)]
-    fn search(
-        &mut self,
-        track: &Track,
-        total: f64,
-        mut least: f64,
-        mut next: impl FnMut(Point) -> Option<f64>,
-    ) -> bool {
-        let (slope, mut start, mut found) = (total * track.fall, Point::default(), false);
-        for number in 0..STRETCHES {
-            let Stretch { weight, missed, ceiling, ceiling_slope } = self.stretches[number];
-            // A gentler slope lifts the walk by at most the difference at every non-member; this is that, or 0.
-            let easing = ceiling_slope - slope;
-            if start.height(slope) + ceiling + 0.5 * (easing + easing.abs()) * missed > least {
-                let Point { place, risen, missed } = self.climb(track, number, slope);
-                let peak = Point { place, risen: start.risen + risen, missed: start.missed + missed };
-                if peak.height(slope) > least {
-                    (self.witness, found) = (peak, true);
-                    let Some(higher) = next(peak) else { break };
-                    least = higher;
-                }
+    /// The height of the top if that is above `least`, or of the first peak above `enough`. It becomes the witness.
+    #[inline(always)]
+    fn search(&mut self, track: &Track, mut least: f64, enough: f64) -> Option<f64> {
+        let (slope, mut found) = (self.total * track.fall, None);
+        // The stretches are judged without a branch, and the few in doubt walked afterwards.
+        let (mut starts, mut doubtful, mut base) = ([0.0; STRETCHES], 0_u32, 0.0);
+        for (number, (stretch, start)) in self.stretches.iter().zip(&mut starts).enumerate() {
+            // A gentler slope lifts the walk by at most the difference at every non-member.
+            let eased = stretch.ceiling_slope - slope;
+            let lift = if 0.0 < eased { eased } else { 0.0 } * stretch.missed;
+            doubtful |= u32::from(base + (stretch.ceiling + lift) > least) << number;
+            *start = base;
+            base += stretch.weight - slope * stretch.missed;
+        }
+        while doubtful != 0 && !found.is_some_and(|top| top > enough) {
+            let number = doubtful.trailing_zeros() as usize % STRETCHES;
+            doubtful &= doubtful - 1;
+            if let Some(peak) = self.climb(track, number, slope, least - starts[number]) {
+                self.witness = self.stretches[..number].iter().fold(peak, |peak, before| Point {
+                    risen: peak.risen + before.weight,
+                    missed: peak.missed + before.missed,
+                    ..peak
+                });
+                least = self.witness.height(slope);
+                found = Some(least);
             }
-            start.risen += weight;
-            start.missed += missed;
         }
         found
     }
 
-    /// Walks one stretch, renewing its ceiling, and returns the highest point after a member, relative to its start.
-    #[inline(always)]
-    fn climb(&mut self, track: &Track, stretch: usize, slope: f64) -> Point {
-        let words = track.words[stretch].clone();
-        let mut best = Point { risen: f64::NEG_INFINITY, ..Point::default() };
-        let (mut highest, mut risen, mut unmissed) = (best.risen, 0.0, 64 * words.start as u32);
-        for (word, &bits) in (words.start as u32..).zip(&self.is_member[words]) {
-            let mut bits = bits;
-            while bits != 0 {
-                let place = 64 * word + bits.trailing_zeros();
-                risen += track.places[place as usize].weight;
-                let point = Point { place, risen, missed: f64::from(place - unmissed) };
-                if point.height(slope) > highest {
-                    (best, highest) = (point, point.height(slope));
-                }
-                (bits, unmissed) = (bits & (bits - 1), unmissed + 1);
+    /// Walks one stretch and renews its ceiling. Returns its peak, relative to its start, if that is above `least`.
+    #[inline(never)]
+    fn climb(&mut self, track: &Track, stretch: usize, slope: f64, least: f64) -> Option<Point> {
+        let (words, mut listed) = (track.words[stretch].clone(), track.listed.borrow_mut());
+        let first = 64 * words.start as u32;
+        let count = list_bits(&self.is_member[words], first, &mut listed);
+        let mut points = listed[..count].iter().zip(first..).scan(0.0, |risen, (&place, unmissed)| {
+            *risen += f64::from(track.weights[place as usize]);
+            Some(Point { place, risen: *risen, missed: f64::from((place - unmissed) as i32) })
+        });
+        let higher = |highest: f64, height: f64| if highest < height { height } else { highest };
+        let highest = points.clone().map(|point| point.height(slope)).fold(f64::NEG_INFINITY, higher);
+        self.stretches[stretch].ceiling = higher(0.0, highest);
+        self.stretches[stretch].ceiling_slope = slope;
+        if highest > least { points.find(|point| point.height(slope) == highest) } else { None }
+    }
+}
+
+/// Writes the places of the set bits, counted from `first`, and returns their number. `places` has [`AT_ONCE`] to spare:
+/// so many are written for each word whether it has them or not, which is faster than finding out.
+#[inline(always)]
+fn list_bits(words: &[u64], first: u32, places: &mut [u32]) -> usize {
+    let mut count = 0;
+    for (start, &word) in (first..).step_by(64).zip(words) {
+        let (mut bits, mut next) = (word, count);
+        loop {
+            for place in &mut places[next..next + AT_ONCE] {
+                *place = start + bits.trailing_zeros();
+                next += usize::from(bits != 0);
+                bits &= bits.wrapping_sub(1);
+            }
+            if bits == 0 {
+                break;
             }
         }
-        self.stretches[stretch].ceiling = highest.max(0.0);
-        self.stretches[stretch].ceiling_slope = slope;
-        best
+        count = next;
     }
+    count
 }
 
 #[cfg(test)]
@@ -286,26 +331,25 @@ mod tests {
             let mut random = stream(seed, "test", &[]);
             let weights: Vec<f64> = (0..items).map(|place| (1.0 - 1.9 * place as f64 / items as f64).abs().powi(power)).collect();
             let track = Track::new(&weights, size, &mut random);
-            let whole: Vec<f64> = track.places.iter().map(|place| place.weight).collect();
-            let plain_key = |members: &[u32]| {
-                let mut places = members.to_vec();
-                places.sort_unstable();
-                let tag = places.iter().fold(0, |tag, &place| tag ^ track.places[place as usize].tag);
-                Key { steps: (extremes(&places, &whole).0 * GRID).round() as u64, tag }
+            let whole: Vec<f64> = track.weights.iter().map(|&weight| weight.into()).collect();
+            let plain_key = |places: &[u32]| {
+                let tag = places.iter().fold(0, |tag, &place| tag ^ track.tags[place as usize]);
+                Key { steps: (extremes(places, &whole).0 * GRID).round() as u64, tag }
             };
             let mut chains: Vec<Chain> = (0..30).map(|_| Chain::random(&track, &mut random)).collect();
-            chains.iter_mut().for_each(|chain| assert_eq!(chain.key(&track), plain_key(&chain.members)));
-            chains.sort_by_key(|chain| plain_key(&chain.members));
-            let (bound, mut chain) = (plain_key(&chains[28].members), chains.remove(29));
+            chains.iter_mut().for_each(|chain| assert_eq!(chain.key(&track), plain_key(&chain.places())));
+            chains.sort_by_key(|chain| plain_key(&chain.places()));
+            let (bound, mut chain) = (plain_key(&chains[28].places()), chains.remove(29));
             for _ in 0..500 {
-                let (bits, mut expected) = (random.clone().next_u64(), chain.members.clone());
-                let new = (((bits & 0xFFFF_FFFF) * items as u64) >> 32) as u32;
-                expected[(((bits >> 32) * size as u64) >> 32) as usize] = new;
-                if chain.members.contains(&new) || plain_key(&expected) <= bound {
-                    expected.clone_from(&chain.members);
+                let (number, new) = track.propose(&mut random.clone());
+                let mut expected: Vec<u32> = chain.members.iter().map(|member| member.place).collect();
+                expected[number] = new.place;
+                expected.sort_unstable();
+                if chain.holds(new.place) || plain_key(&expected) <= bound {
+                    expected = chain.places();
                 }
                 chain.mix(&track, bound, 1, &mut random);
-                assert_eq!(chain.members, expected);
+                assert_eq!(chain.places(), expected);
             }
         }
     }
