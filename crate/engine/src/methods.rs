@@ -15,6 +15,7 @@ mod projection;
 mod voom;
 
 // Tests on a ranking
+mod benchmark;
 mod camera;
 mod compare_cohorts;
 mod compare_groups;
@@ -61,6 +62,7 @@ pub(crate) const METHODS: &[Entry] = &[
     Entry::of::<fry::Fry>(),
     Entry::of::<ees::Ees>(),
     Entry::of::<compare_cohorts::CompareCohorts>(),
+    Entry::of::<benchmark::Benchmark>(),
     // Linear models and checks of samples
     Entry::of::<set_test::SetTest>(),
     Entry::of::<split_overlap::SplitOverlap>(),

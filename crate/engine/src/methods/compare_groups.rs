@@ -15,7 +15,7 @@ use evidence::{Evidence, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, json};
-use setwise_report::{Notes, Result, Table, words::count};
+use setwise_report::{Error, Notes, Result, Table, words::count};
 
 use super::camera::Camera;
 use crate::{
@@ -101,6 +101,10 @@ impl Method for CompareGroups {
         };
         let ranked = Ranked::new(job, Source::Expression("expression", cohort.clone()), &mut options).await?;
         let sets = same_sets(job, &scores.sets, &ranked.genes).await?;
+        if sets.names.is_empty() {
+            let remedy = "Leave out the samples that lack most values, or fill those in.";
+            return Err(Error::new("No gene of any set has enough values in both groups to be tested.", remedy));
+        }
         let enriched = gsea(job, &ranked, &sets, &mut options, Permute::Genes).await?;
         let by_samples = if ranked.arrangements() >= FEW_RELABELLINGS {
             Some(gsea(job, &ranked, &sets, &mut options, Permute::Samples).await?)

@@ -128,7 +128,8 @@ impl Gsea {
 /// The table `sets` in the sets' own order, with the false discovery rate that leads before the other.
 fn table(enriched: &Enriched) -> Table {
     let (sets, rows) = (&enriched.sets, &enriched.runs[0].rows);
-    let mut columns: [(&str, fn(&Row) -> f64); 7] = [
+    type Reading = fn(&Row) -> f64;
+    let mut columns: [(&str, Reading); 7] = [
         ("es", |row| row.peak.score),
         ("nes", |row| row.nes),
         ("p", |row| row.p),

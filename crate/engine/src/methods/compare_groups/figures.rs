@@ -29,6 +29,8 @@ use crate::{
 /// The most sets in the evidence grid and the plot of effects.
 const MAX_SETS: usize = 200;
 const USUAL_SETS: usize = 20;
+/// Sets with no verdict are shown only to make up this many.
+const FEW_SETS: usize = 8;
 /// The most themes that get a colour.
 const MAX_THEMES: usize = 6;
 
@@ -69,7 +71,8 @@ impl Comparison {
 
     fn leading(&self, picker: &mut Picker) -> Vec<usize> {
         let mut sets = self.by_verdict();
-        sets.truncate(picker.count("sets", "Sets shown", sets.len().min(MAX_SETS), USUAL_SETS));
+        let usual = (sets.len() - self.with_verdict(Verdict::None).len()).clamp(FEW_SETS, USUAL_SETS);
+        sets.truncate(picker.count("sets", "Sets shown", sets.len().min(MAX_SETS), usual));
         sets
     }
 
@@ -92,13 +95,13 @@ impl Comparison {
     /// The verdict on a set with what qualifies it, and its colour.
     fn reading(&self, evidence: &Evidence) -> (String, Paint) {
         match (evidence.verdict, evidence.hinges.as_deref().unwrap_or_default()) {
-            (Verdict::Supported, []) if evidence.is_unanimous(self.alpha) => ("holds in all".into(), Paint::INK),
+            (Verdict::Supported, []) if evidence.is_unanimous(self.alpha) => ("holds in every test".into(), Paint::INK),
             (Verdict::Supported, []) => ("supported".into(), Paint::INK),
             (Verdict::Supported, [only]) if only.chars().count() <= 9 => (format!("hinges on {only}"), Paint::ACCENT),
             (Verdict::Supported, all) => {
                 (format!("hinges on {}", count(all.len(), hinges::unit(&self.design))), Paint::ACCENT)
             }
-            (verdict, _) => (verdict.name().into(), Paint::MUTED),
+            (verdict, _) => (verdict.name().into(), Paint::INK.pale(0.65)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Brings expression to a log scale, with the steps that suit what it holds.
 
-use setwise_data::Expression;
+use setwise_data::{Expression, Scale};
 use setwise_report::Result;
 
 use crate::{
@@ -15,15 +15,6 @@ const WHOLE_SHARE: f64 = 0.2;
 const UNEVEN: f64 = 1.25;
 /// Totals of TPM and CPM are a million at most, and those of FPKM are seldom more.
 const LIBRARY: f64 = 1.5e6;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Scale {
-    /// Read counts, whole or estimated.
-    Counts,
-    /// Abundances such as TPM, or intensities.
-    Linear,
-    Log,
-}
 
 /// The recipe's cohort on a log scale, and whether its file held counts. Any steps taken are added to the recipe.
 pub(super) async fn logged_cohort(job: &mut Job<'_>) -> Result<(Cohort, bool)> {
@@ -45,16 +36,12 @@ pub(super) async fn logged_cohort(job: &mut Job<'_>) -> Result<(Cohort, bool)> {
     Ok((job.cohort().await?, were_counts))
 }
 
+/// The matrix's scale, with estimated counts taken as counts.
 fn scale_of(expression: &Expression) -> Scale {
-    let values = expression.stored();
-    if values.iter().any(|&value| value < 0.0) {
-        return Scale::Log;
-    }
+    let (scale, values) = (expression.scale(), expression.stored());
     let is_complete = !values.iter().any(|value| value.is_nan());
-    if is_complete && expression.is_counts() {
-        return Scale::Counts;
-    } else if !values.iter().any(|&value| value > LOGGED_BELOW) {
-        return Scale::Log;
+    if scale == Scale::Log || (scale == Scale::Counts && is_complete) {
+        return scale;
     }
     // Large values are often rounded to whole numbers whatever they measure.
     let small = || values.iter().filter(|&&value| value > 0.0 && value < LOGGED_BELOW);
