@@ -13,6 +13,10 @@ mod prepare;
 mod projection;
 
 // Tests on a ranking
+mod camera;
+mod compare_groups;
+mod consensus;
+mod gsea;
 
 // Linear models and checks of samples
 mod linear_models;
