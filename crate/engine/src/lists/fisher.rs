@@ -28,7 +28,6 @@ fn better((up, down): (Hit, Hit)) -> (Hit, [f64; 2]) {
 }
 
 /// Each set's unadjusted test against a list, given as a flag for every gene of the universe.
-#[allow(dead_code)]
 pub(crate) fn test(sets: &Membership, list: &[bool]) -> Vec<Hit> {
     overlaps(sets, (Side::All, list), list.len()).into_iter().map(Hit::tested).collect()
 }
