@@ -11,6 +11,9 @@ genes <- query_human_genes(
   "SELECT gene_id, symbol FROM genes JOIN gene_info USING (_id) JOIN genetype USING (_id)
    WHERE gene_type != 'biological-region' ORDER BY CAST(gene_id AS INTEGER)"
 )
+# NCBI has names of its own for the mitochondrial proteins. Gene sets, Ensembl and 10x use the approved ones.
+mitochondrial <- genes$gene_id %in% c(4508, 4509, 4512:4514, 4519, 4535:4541)
+genes$symbol[mitochondrial] <- paste0("MT-", sub("COX", "CO", sub("CYTB", "CYB", genes$symbol[mitochondrial])))
 # A few symbols serve two Entrez records; the older keeps the row, and takes the other's identifiers.
 symbols <- unique(genes$symbol)
 row_of <- function(entrez) match(genes$symbol[match(as.character(entrez), genes$gene_id)], symbols)

@@ -129,6 +129,11 @@ mod tests {
     }
 
     #[test]
+    fn mitochondrial_genes_have_their_approved_symbols() {
+        assert_eq!(symbols("MT-CO2, ENSG00000198712, ND1, ACTB"), "MT-CO2 MT-CO2 MT-ND1 ACTB");
+    }
+
+    #[test]
     fn dates_are_restored_only_where_they_have_one_reading() {
         let dates = "ACTB, 2-Sep, Sep-02, 02. Sep, 2019-09-02, 9/2/2019, 02.09.2019, 43710, X2.Sep, 2-sept.";
         assert_eq!(symbols(dates), format!("ACTB {}", ["SEPTIN2"; 9].join(" ")));

@@ -148,12 +148,6 @@ impl Expression {
         self.stored().iter().all(|&value| value.is_nan() || (value >= 0.0 && value == value.trunc()))
     }
 
-    /// Whether the first values are too large for logarithms, and none of them is negative.
-    pub(crate) fn is_unlogged(&self) -> bool {
-        let first = || self.stored().iter().take(50_000);
-        first().any(|&value| value > 1000.0) && !first().any(|&value| value < 0.0)
-    }
-
     /// The given genes in the given samples, stored as before.
     #[must_use]
     pub fn select(&self, genes: &[usize], samples: &[usize]) -> Self {

@@ -42,7 +42,7 @@ impl Expression {
         let values = self.stored();
         if self.is_counts() {
             Scale::Counts
-        } else if values.iter().any(|&value| value > LARGEST_LOG) && !values.iter().any(|&value| value < 0.0) {
+        } else if !values.iter().any(|&value| value < 0.0) && values.iter().any(|&value| value > LARGEST_LOG) {
             Scale::Linear
         } else {
             Scale::Log

@@ -50,7 +50,6 @@ impl Cohort {
     }
 
     /// The given genes in the given samples, both in increasing order.
-    #[allow(dead_code)]
     pub fn select(&self, genes: &[usize], samples: &[usize]) -> Self {
         let pick = |column: &SheetColumn| SheetColumn {
             name: column.name.clone(),

@@ -90,7 +90,6 @@ pub(crate) struct Design {
     columns: Vec<Column>,
 }
 
-#[allow(dead_code)]
 impl Design {
     /// Use [`crate::cohort::Cohort::design`] or its sibling.
     pub fn new(sheet: &SampleSheet, spec: &DesignSpec, notes: &mut Notes) -> Result<Self> {

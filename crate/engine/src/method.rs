@@ -44,7 +44,6 @@ pub(crate) struct About {
 /// Something that a method works from: an input of the recipe, or a part of its design.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(dead_code)]
 pub(crate) enum Need {
     /// Expression on any scale.
     Expression,

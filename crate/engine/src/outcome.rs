@@ -36,7 +36,6 @@ impl Outcome {
     }
 
     /// Adds something that the user should look at.
-    #[allow(dead_code)]
     pub(crate) fn finding(&mut self, finding: Finding) {
         self.report.findings.push(finding);
     }

@@ -10,7 +10,6 @@ pub(crate) struct Picker<'a> {
     controls: Vec<Control>,
 }
 
-#[allow(dead_code)]
 impl<'a> Picker<'a> {
     pub fn new(settings: &'a Settings) -> Self {
         Self { settings, controls: Vec::new() }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use libm::{exp, log};
 use serde::{Deserialize, Serialize};
 
-use crate::special::ln_gamma;
+use crate::{hypergeometric::Urn, special::ln_gamma};
 
 /// A table counts if its probability is at most this factor above the observed one's.
 const TOLERANCE: f64 = 1e-7;
@@ -23,30 +23,6 @@ pub struct ExactTest {
     ln_factorials: Vec<f64>,
     /// The logarithm of the greatest probability that counts.
     limit: f64,
-}
-
-/// The number of marked items among those drawn without replacement.
-#[derive(Clone, Copy)]
-struct Urn {
-    marked: usize,
-    unmarked: usize,
-    drawn: usize,
-}
-
-impl Urn {
-    fn support(self) -> Range<usize> {
-        self.drawn.saturating_sub(self.unmarked)..self.marked.min(self.drawn) + 1
-    }
-
-    fn mode(self) -> usize {
-        ((self.drawn as u64 + 1) * (self.marked as u64 + 1) / (self.marked + self.unmarked + 2) as u64) as usize
-    }
-
-    /// Pr(count + 1) / Pr(count).
-    fn ratio(self, count: usize) -> f64 {
-        let gained = (self.marked - count) as f64 * (self.drawn - count) as f64;
-        gained / ((count + 1) as f64 * (self.unmarked + count + 1 - self.drawn) as f64)
-    }
 }
 
 impl ExactTest {
@@ -94,10 +70,11 @@ impl ExactTest {
             [a, _] => (left - a, middle + right - (first - a), second),
             [a, b, c, ..] => (middle - b, right - (first - a - b), second - c),
         };
-        Urn { marked, unmarked, drawn }
+        Urn { total: marked + unmarked, marked, drawn }
     }
 
-    fn ln_chance(&self, Urn { marked, unmarked, drawn }: Urn, count: usize) -> f64 {
+    fn ln_chance(&self, Urn { total, marked, drawn }: Urn, count: usize) -> f64 {
+        let unmarked = total - marked;
         let choose = |n: usize, k: usize| self.ln_factorials[n] - self.ln_factorials[k] - self.ln_factorials[n - k];
         choose(marked, count) + choose(unmarked, drawn - count) - choose(marked + unmarked, drawn)
     }

@@ -57,11 +57,11 @@ pub fn weights(scores: &[f64], exponent: f64) -> Vec<f64> {
     }
 }
 
-/// The walk's height just before and just after each member. `places` increase, and are not all the places.
-fn heights<'a>(places: &'a [u32], weights: &'a [f64]) -> impl Iterator<Item = (f64, f64)> + Clone + 'a {
+/// The walk's height just before and just after each member. `places` increase.
+pub(crate) fn heights<'a>(places: &'a [u32], weights: &'a [f64]) -> impl Iterator<Item = (f64, f64)> + Clone + 'a {
     let sum: f64 = places.iter().map(|&place| weights[place as usize]).sum();
     let total = if sum > 0.0 { sum } else { places.len() as f64 };
-    let others = (weights.len() - places.len()) as f64;
+    let others = (weights.len() - places.len()).max(1) as f64;
     (0..).zip(places).scan(0.0, move |risen, (passed, &place)| {
         let (before, fallen) = (*risen, f64::from(place - passed) / others);
         *risen += if sum > 0.0 { weights[place as usize] } else { 1.0 };

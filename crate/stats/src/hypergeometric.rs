@@ -23,13 +23,23 @@ impl Urn {
         ((self.drawn + self.marked).saturating_sub(self.total), self.marked.min(self.drawn))
     }
 
+    /// The same as a range.
+    pub(crate) fn support(self) -> std::ops::Range<usize> {
+        self.bounds().0..self.bounds().1 + 1
+    }
+
+    /// The likeliest number of marked items drawn.
+    pub(crate) fn mode(self) -> usize {
+        ((self.drawn as u64 + 1) * (self.marked as u64 + 1) / (self.total as u64 + 2)) as usize
+    }
+
     /// The mean number of marked items drawn.
     pub fn expected(self) -> f64 {
         self.marked as f64 * self.drawn as f64 / self.total as f64
     }
 
     /// Pr(X = i + 1) / Pr(X = i).
-    fn ratio(self, i: usize) -> f64 {
+    pub(crate) fn ratio(self, i: usize) -> f64 {
         let unmarked_left = (self.total + i + 1 - self.marked - self.drawn) as f64;
         (self.marked - i) as f64 * (self.drawn - i) as f64 / ((i + 1) as f64 * unmarked_left)
     }

@@ -73,15 +73,9 @@ fn walk_batch(
 ///
 /// `places` are the members' places in increasing order, counted from 0; `weights` has one entry for each of the n places.
 pub fn path(places: &[u32], weights: &[f64]) -> Vec<(f64, f64)> {
-    let total: f64 = places.iter().map(|&place| weights[place as usize]).sum();
-    let share = |place: u32| if total > 0.0 { weights[place as usize] / total } else { 1.0 / places.len() as f64 };
-    let fall = 1.0 / (weights.len() - places.len()).max(1) as f64;
-    let (mut corners, mut risen) = (vec![(0.0, 0.0)], 0.0);
-    for (before, &place) in (0..).zip(places) {
-        let fallen = f64::from(place - before) * fall;
-        corners.push((f64::from(place), risen - fallen));
-        risen += share(place);
-        corners.push((f64::from(place + 1), risen - fallen));
+    let mut corners = vec![(0.0, 0.0)];
+    for (&place, (before, after)) in places.iter().zip(crate::enrichment::heights(places, weights)) {
+        corners.extend([(f64::from(place), before), (f64::from(place + 1), after)]);
     }
     corners.push((weights.len() as f64, 0.0));
     corners

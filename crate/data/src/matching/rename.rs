@@ -202,7 +202,8 @@ impl Renaming {
         seen.clear();
         repeated.retain(|name| seen.insert(*name));
         // Estimated counts and TPM of a gene's transcripts add up as well.
-        let transcripts = || self.routes.contains(&Reading::One(Route::Transcript)) && expression.is_unlogged();
+        let transcripts =
+            || self.routes.contains(&Reading::One(Route::Transcript)) && expression.scale() == crate::Scale::Linear;
         let summed = rows > 0 && (expression.is_counts() || transcripts());
         if rows > 0 {
             let rule = if summed { "summing them" } else { "keeping the row with the highest mean" };

@@ -1,9 +1,6 @@
 //! Expression matrices with their sample sheets: read, matched to the sets, and prepared.
 
-use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    rc::Rc,
-};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -149,7 +146,7 @@ impl Job<'_> {
     ) -> Result<(Rc<Expression>, String)> {
         let rename = async |job: &mut Job<'_>| {
             let renaming = job.renaming(input, &margins.ids, &margins.other_ids).await?;
-            let hash = || BuildHasherDefault::<DefaultHasher>::default().hash_one(&renaming.names);
+            let hash = || crate::cache::digest(&renaming.names);
             Ok((renaming.changes(&margins.ids).then(hash), renaming))
         };
         let names = self.key(&(key, self.matching_key()));

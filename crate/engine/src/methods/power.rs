@@ -220,7 +220,7 @@ impl Task for Simulation {
 
     fn run(&self, (scenario, replicates): Self::Block) -> Self::Output {
         let (options, scenario) = (&self.options, self.scenarios[scenario]);
-        let set = Membership::from_iter([0..options.set_size as u32]);
+        let set = Membership::from_iter(std::iter::once(0..options.set_size as u32));
         let mut detected = vec![0.0; options.methods.len()];
         for replicate in replicates {
             let study = Rc::new(self.draw(scenario, replicate));

@@ -76,7 +76,6 @@ impl Default for Gsva {
 
 impl Gsva {
     /// The defaults, with other size limits.
-    #[allow(dead_code)]
     pub fn with_sizes(min_size: usize, max_size: Option<usize>) -> Self {
         let common = Common { sizes: crate::options::SizeOptions { min_size, max_size }, ..Common::default() };
         Self { common, ..Self::default() }

@@ -114,7 +114,7 @@ fn check(expression: &Expression, notes: &mut Notes) -> Result<()> {
     if !empty.is_empty() {
         notes.warn(format!("These samples have no values at all: {}.", listed(empty)));
     }
-    if expression.is_unlogged() && !expression.is_counts() {
+    if expression.scale() == crate::Scale::Linear {
         notes.info(
             "The values have fractions but are not on a log scale. They may be estimated counts, which count methods \
              accept, or a measure such as TPM, which those methods do not suit.",
