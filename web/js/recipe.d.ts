@@ -254,7 +254,7 @@ export interface GsvaMethod {
   max_diff?: boolean;
   /** With max_diff, add the two extremes, so that genes moving both ways count. @default false */
   abs_ranking?: boolean;
-  /** Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market. @default "auto" */
+  /** Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market, unless a step has changed their zeros. @default "auto" */
   sparse?: "auto" | boolean;
   /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
   min_size?: number;
@@ -349,7 +349,7 @@ export interface ConcordanceMethod {
     max_diff?: boolean;
     /** With max_diff, add the two extremes, so that genes moving both ways count. @default false */
     abs_ranking?: boolean;
-    /** Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market. @default "auto" */
+    /** Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market, unless a step has changed their zeros. @default "auto" */
     sparse?: "auto" | boolean;
     /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
     min_size?: number;
@@ -640,7 +640,7 @@ export interface EesMethod {
   adjust?: "bh" | "bonferroni" | "none";
   /** A set is significant in a run if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
   alpha?: number;
-  /** How many runs must agree, at least, for a consensus. A number from 1 to 10. @default 3 */
+  /** How many runs must agree, at least, for a consensus. With fewer weights than this, all must. A number from 1 to 10. @default 3 */
   min_ees?: number;
   /** What is shuffled for the null. @default "genes" */
   permute?: "auto" | "genes" | "samples";
@@ -675,7 +675,7 @@ export interface CompareCohortsMethod {
   adjust?: "bh" | "bonferroni" | "none";
   /** A set is significant in a run if its adjusted p is at most this. A number from 0 to 1. @default 0.05 */
   alpha?: number;
-  /** How many runs must agree, at least, for a consensus. A number from 1 to 10. @default 3 */
+  /** How many runs must agree, at least, for a consensus. With fewer weights than this, all must. A number from 1 to 10. @default 3 */
   min_ees?: number;
   /** What is shuffled for the null. @default "genes" */
   permute?: "auto" | "genes" | "samples";
@@ -916,7 +916,7 @@ export interface NetworkMethod {
   max_diff?: boolean;
   /** With max_diff, add the two extremes, so that genes moving both ways count. @default false */
   abs_ranking?: boolean;
-  /** Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market. @default "auto" */
+  /** Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market, unless a step has changed their zeros. @default "auto" */
   sparse?: "auto" | boolean;
   /** Leave out sets with fewer genes than this in the data. A number from 0. @default 10 */
   min_size?: number;

@@ -130,7 +130,7 @@ mod tests {
 
     #[test]
     fn mitochondrial_genes_have_their_approved_symbols() {
-        assert_eq!(symbols("MT-CO2, ENSG00000198712, ND1, ACTB"), "MT-CO2 MT-CO2 MT-ND1 ACTB");
+        assert_eq!(symbols("MT-CO2, ENSG00000198712, CYTB, ACTB"), "MT-CO2 MT-CO2 MT-CYB ACTB");
     }
 
     #[test]

@@ -53,7 +53,11 @@ async function isReplaced() {
 /** Compiles a module as it arrives, whatever media type the server gives it. @param {string} path */
 export function compileOwn(path) {
   const headers = { "content-type": "application/wasm" };
-  return fetchOwn(path, (response) => WebAssembly.compileStreaming(new Response(response.body, { headers })));
+  return fetchOwn(path, (response) => {
+    // Only the server's own response lets the browser keep the compiled code for the next visit.
+    const isTyped = response.headers.get("content-type") === headers["content-type"];
+    return WebAssembly.compileStreaming(isTyped ? response : new Response(response.body, { headers }));
+  });
 }
 
 /**
