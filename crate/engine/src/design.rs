@@ -5,8 +5,8 @@ mod terms;
 use std::rc::Rc;
 
 use ndarray::Array2;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub(crate) use setwise_data::DesignSpec;
 use setwise_data::{Expression, SampleSheet};
 use setwise_report::{
     Error, Notes, Result,
@@ -17,26 +17,6 @@ use setwise_stats::{
     relabel::Relabellings,
 };
 use terms::{Column, Terms};
-
-/// What to compare, and what to adjust for.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub(crate) struct DesignSpec {
-    /// The sample sheet's column of interest.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub variable: Option<String>,
-    /// The level to test. Effects are test minus reference. Leave both out for a column of numbers.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub test: Option<String>,
-    /// The level to compare it with.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reference: Option<String>,
-    /// Columns to adjust for; "a:b" is an interaction.
-    pub covariates: Vec<String>,
-    /// The column that pairs or blocks the samples, such as the patient.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pair: Option<String>,
-}
 
 /// The variable of interest, under its names in the sheet.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -9,9 +9,9 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use leptos::{prelude::*, task::spawn_local};
 pub use runs::Run;
 pub use saving::FigureFile;
-use setwise_data::Survey;
+use setwise_data::{DesignSpec, Survey};
 use setwise_figures::Theme;
-use setwise_model::{Catalog, Design, Method, Situation, Workspace};
+use setwise_model::{Catalog, Method, Situation, Workspace};
 use setwise_protocol::{Reply, Request};
 use setwise_report::{Action, Error, Result, Settings};
 use web_sys::{AbortController, Blob};
@@ -154,7 +154,7 @@ impl App {
     }
 
     /// Changes the design on show, which from then on is the user's own.
-    pub fn edit_design(self, edit: impl FnOnce(&mut Design, &Situation)) {
+    pub fn edit_design(self, edit: impl FnOnce(&mut DesignSpec, &Situation)) {
         let design = self.situation.with_untracked(|situation| {
             let mut design = situation.design.clone();
             edit(&mut design, situation);

@@ -1,9 +1,9 @@
-//! What to compare, and a first guess at it from the sample sheet.
+//! A first guess at the design from the sample sheet, and the comparisons that a design stands for.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use setwise_data::{SampleSheet, SheetColumn};
+use setwise_data::{DesignSpec, SampleSheet, SheetColumn};
 
 const OF_INTEREST: &str = "group condition treatment phenotype class genotype disease diagnosis status subtype type";
 const NUISANCES: &str = "sex gender batch lane run plate site replicate rep date age";
@@ -12,27 +12,6 @@ const CONTROLS: &str = "control ctrl ctl untreated vehicle dmso mock placebo nor
     baseline before pre sham neg negative reference unstimulated uninfected scramble low other none no false 0 0h d0 t0";
 /// A column with more levels than this names samples or holds measurements.
 const MOST_GROUPS: usize = 12;
-
-/// A recipe's `design`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Design {
-    /// The column of interest.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub variable: Option<String>,
-    /// The level to test; `None` if the column is taken as numbers.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub test: Option<String>,
-    /// The level to compare it with.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reference: Option<String>,
-    /// Columns to adjust for.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub covariates: Vec<String>,
-    /// The column that pairs the samples.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pair: Option<String>,
-}
 
 /// Which pairs of levels to compare.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,120 +50,95 @@ fn mentions(text: &str, words: &str) -> Option<usize> {
     words.split(' ').position(|word| text.split(|letter: char| !letter.is_alphanumeric()).any(|own| own == word))
 }
 
-impl Design {
-    /// The likeliest comparison in a sheet, or none if no column makes groups.
-    pub fn propose(sheet: &SampleSheet) -> Self {
-        let merit = |column: &SheetColumn| {
-            let levels = levels(column);
-            let replicated = levels.iter().filter(|level| level.1 > 1).count();
-            let is_measure = levels.len() > 2 && column.numbers().is_some();
-            let has_control = levels.iter().filter_map(|level| mentions(level.0, CONTROLS)).min();
-            let is_aside = mentions(&column.name, NUISANCES).or(mentions(&column.name, INDIVIDUALS)).is_some();
-            let is_named = mentions(&column.name, OF_INTEREST).is_some();
-            let makes_groups = replicated > 0 && levels.len() > 1 && (levels.len() <= MOST_GROUPS || !is_measure);
-            let many = levels.len() > MOST_GROUPS;
-            makes_groups.then_some((
-                replicated < 2,
-                is_aside,
-                is_measure,
-                many,
-                !is_named,
-                has_control.unwrap_or(usize::MAX),
-            ))
-        };
-        let best = sheet.columns.iter().filter_map(|column| Some((merit(column)?, column))).min_by_key(|best| best.0);
-        best.map_or_else(Self::default, |(_, column)| Self::on(sheet, &column.name))
-    }
+/// The likeliest comparison in a sheet, or none if no column makes groups.
+pub(crate) fn propose(sheet: &SampleSheet) -> DesignSpec {
+    let merit = |column: &SheetColumn| {
+        let levels = levels(column);
+        let replicated = levels.iter().filter(|level| level.1 > 1).count();
+        let is_measure = levels.len() > 2 && column.numbers().is_some();
+        let has_control = levels.iter().filter_map(|level| mentions(level.0, CONTROLS)).min();
+        let is_aside = mentions(&column.name, NUISANCES).or(mentions(&column.name, INDIVIDUALS)).is_some();
+        let is_named = mentions(&column.name, OF_INTEREST).is_some();
+        let makes_groups = replicated > 0 && levels.len() > 1 && (levels.len() <= MOST_GROUPS || !is_measure);
+        let many = levels.len() > MOST_GROUPS;
+        makes_groups.then_some((
+            replicated < 2,
+            is_aside,
+            is_measure,
+            many,
+            !is_named,
+            has_control.unwrap_or(usize::MAX),
+        ))
+    };
+    let best = sheet.columns.iter().filter_map(|column| Some((merit(column)?, column))).min_by_key(|best| best.0);
+    best.map_or_else(DesignSpec::default, |(_, column)| within(sheet, &column.name))
+}
 
-    /// The likeliest comparison within one column.
-    pub fn on(sheet: &SampleSheet, variable: &str) -> Self {
-        let Some(column) = column(sheet, variable) else { return Self::default() };
-        let mut design = Self { variable: Some(variable.into()), ..Self::default() };
-        let mut levels = levels(column);
-        if levels.len() < 2 || (levels.len() > 4 && column.numbers().is_some()) {
-            return design;
-        }
-        levels.sort_by_key(|&(level, samples)| (samples < 2, mentions(level, CONTROLS).unwrap_or(usize::MAX)));
-        (design.reference, design.test) = (Some(levels[0].0.into()), Some(levels[1].0.into()));
-        let pairing = sheet.columns.iter().filter(|other| design.is_paired_by(column, other));
-        let pair = pairing.min_by_key(|other| mentions(&other.name, INDIVIDUALS).is_none());
-        Self { pair: pair.map(|pair| pair.name.clone()), ..design }
+/// The likeliest comparison within one column.
+pub fn within(sheet: &SampleSheet, variable: &str) -> DesignSpec {
+    let Some(column) = column(sheet, variable) else { return DesignSpec::default() };
+    let mut design = DesignSpec { variable: Some(variable.into()), ..DesignSpec::default() };
+    let mut levels = levels(column);
+    if levels.len() < 2 || (levels.len() > 4 && column.numbers().is_some()) {
+        return design;
     }
+    let doubt = |&(level, samples): &(&str, usize)| (samples < 2, mentions(level, CONTROLS).unwrap_or(usize::MAX));
+    let mut take_likeliest = || {
+        let place = (0..levels.len()).min_by_key(|&place| doubt(&levels[place]))?;
+        Some(levels.remove(place).0.into())
+    };
+    (design.reference, design.test) = (take_likeliest(), take_likeliest());
+    let pairing = sheet.columns.iter().filter(|other| is_paired_by(&design, column, other));
+    let pair = pairing.min_by_key(|other| mentions(&other.name, INDIVIDUALS).is_none());
+    DesignSpec { pair: pair.map(|pair| pair.name.clone()), ..design }
+}
 
-    /// Whether most values of `other` are shared by one test and one reference sample, and none by more.
-    fn is_paired_by(&self, variable: &SheetColumn, other: &SheetColumn) -> bool {
-        let mut blocks: BTreeMap<Option<&String>, [usize; 2]> = BTreeMap::new();
-        for (level, block) in variable.values.iter().zip(&other.values) {
-            if let Some(side) = [&self.test, &self.reference].iter().position(|&known| known == level) {
-                blocks.entry(block.as_ref()).or_default()[side] += 1;
-            }
-        }
-        let pairs = blocks.values().filter(|&&block| block == [1, 1]).count();
-        let is_individual = mentions(&other.name, INDIVIDUALS).is_some();
-        // Replicates are numbered alike in each group without having anything in common.
-        let is_plausible =
-            is_individual || (pairs == blocks.len() && pairs > 2 && mentions(&other.name, NUISANCES).is_none());
-        is_plausible
-            && 2 * pairs > blocks.len()
-            && !blocks.contains_key(&None)
-            && blocks.values().flatten().all(|&n| n < 2)
-    }
-
-    /// Whether the sheet has every column and level that this names.
-    pub fn fits(&self, sheet: &SampleSheet) -> bool {
-        let find = |name: &str| sheet.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name));
-        let adjusted = self.covariates.iter().filter(|term| find(term).is_none()).flat_map(|term| term.split(':'));
-        let mut names = adjusted.chain(self.variable.as_deref()).chain(self.pair.as_deref());
-        let values = self.variable.as_deref().and_then(find).map_or(&[][..], |column| &column.values);
-        names.all(|name| find(name).is_some())
-            && [&self.test, &self.reference].iter().all(|level| level.is_none() || values.contains(level))
-    }
-
-    /// Sets the level to test, swapping the two if it was the reference.
-    pub fn set_test(&mut self, level: Option<String>) {
-        if level.is_none() || level == self.reference {
-            self.reference = self.test.take().filter(|_| level.is_some());
-        }
-        self.test = level;
-    }
-
-    /// Sets the reference, swapping the two if it was the level to test.
-    pub fn set_reference(&mut self, level: String) {
-        if self.test.as_ref() == Some(&level) {
-            self.test = self.reference.take();
-        }
-        self.reference = Some(level);
-    }
-
-    /// A design for each comparison.
-    pub fn expand(&self, comparisons: Comparisons, sheet: &SampleSheet) -> Vec<Self> {
-        let variable = self.variable.as_deref().and_then(|name| column(sheet, name));
-        let (Some(variable), Some(reference)) = (variable, self.reference.as_deref()) else {
-            return vec![self.clone()];
-        };
-        let others = levels(variable).into_iter().map(|level| level.0).filter(|&level| level != reference);
-        let levels: Vec<&str> = [reference].into_iter().chain(others).collect();
-        let references = match comparisons {
-            Comparisons::One => return vec![self.clone()],
-            Comparisons::AgainstReference => 1,
-            Comparisons::AllPairs => levels.len(),
-        };
-        let pair = |reference: &str, test: &str| Self {
-            test: Some(test.into()),
-            reference: Some(reference.into()),
-            ..self.clone()
-        };
-        let pairs = (0..references).flat_map(|first| levels[first + 1..].iter().map(move |&test| (first, test)));
-        pairs.map(|(first, test)| pair(levels[first], test)).collect()
-    }
-
-    /// For a heading: `tumour vs normal`, or the column's name.
-    pub fn label(&self) -> Option<String> {
-        match (&self.test, &self.reference) {
-            (Some(test), Some(reference)) => Some(format!("{test} vs {reference}")),
-            _ => self.variable.clone(),
+/// Whether most values of `other` are shared by one test and one reference sample, and none by more.
+fn is_paired_by(design: &DesignSpec, variable: &SheetColumn, other: &SheetColumn) -> bool {
+    let mut blocks: BTreeMap<Option<&String>, [usize; 2]> = BTreeMap::new();
+    for (level, block) in variable.values.iter().zip(&other.values) {
+        if let Some(side) = [&design.test, &design.reference].iter().position(|&known| known == level) {
+            blocks.entry(block.as_ref()).or_default()[side] += 1;
         }
     }
+    let pairs = blocks.values().filter(|&&block| block == [1, 1]).count();
+    let is_individual = mentions(&other.name, INDIVIDUALS).is_some();
+    // Replicates are numbered alike in each group without having anything in common.
+    let is_plausible =
+        is_individual || (pairs == blocks.len() && pairs > 2 && mentions(&other.name, NUISANCES).is_none());
+    is_plausible && 2 * pairs > blocks.len() && !blocks.contains_key(&None) && blocks.values().flatten().all(|&n| n < 2)
+}
+
+/// Whether the sheet has every column and level that the design names.
+pub(crate) fn fits(design: &DesignSpec, sheet: &SampleSheet) -> bool {
+    let find = |name: &str| sheet.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name));
+    let adjusted = design.covariates.iter().filter(|term| find(term).is_none()).flat_map(|term| term.split(':'));
+    let mut names = adjusted.chain(design.variable.as_deref()).chain(design.pair.as_deref());
+    let values = design.variable.as_deref().and_then(find).map_or(&[][..], |column| &column.values);
+    names.all(|name| find(name).is_some())
+        && [&design.test, &design.reference].iter().all(|level| level.is_none() || values.contains(level))
+}
+
+/// A design for each comparison.
+pub(crate) fn expand(design: &DesignSpec, comparisons: Comparisons, sheet: &SampleSheet) -> Vec<DesignSpec> {
+    let variable = design.variable.as_deref().and_then(|name| column(sheet, name));
+    let (Some(variable), Some(reference)) = (variable, design.reference.as_deref()) else {
+        return vec![design.clone()];
+    };
+    let others = levels(variable).into_iter().map(|level| level.0).filter(|&level| level != reference);
+    let levels: Vec<&str> = [reference].into_iter().chain(others).collect();
+    let references = match comparisons {
+        Comparisons::One => return vec![design.clone()],
+        Comparisons::AgainstReference => 1,
+        Comparisons::AllPairs => levels.len(),
+    };
+    let pair = |reference: &str, test: &str| DesignSpec {
+        test: Some(test.into()),
+        reference: Some(reference.into()),
+        ..design.clone()
+    };
+    let pairs = (0..references).flat_map(|first| levels[first + 1..].iter().map(move |&test| (first, test)));
+    pairs.map(|(first, test)| pair(levels[first], test)).collect()
 }
 
 #[cfg(test)]
@@ -193,7 +147,7 @@ mod tests {
     use crate::testing::sheet;
 
     fn proposed(columns: &[(&str, &str)]) -> (String, Option<String>) {
-        let design = Design::propose(&sheet(columns));
+        let design = propose(&sheet(columns));
         (design.label().unwrap_or_default(), design.pair)
     }
 
@@ -215,14 +169,14 @@ mod tests {
 
     #[test]
     fn names_and_measurements_make_no_groups() {
-        assert_eq!(Design::propose(&sheet(&[("id", "a b c d"), ("age", "31 45 52 60")])), Design::default());
+        assert_eq!(propose(&sheet(&[("id", "a b c d"), ("age", "31 45 52 60")])), DesignSpec::default());
     }
 
     #[test]
     fn several_comparisons_start_from_the_reference() {
         let sheet = sheet(&[("group", "a a control control b b")]);
         let labels = |comparisons| {
-            Design::propose(&sheet).expand(comparisons, &sheet).iter().filter_map(Design::label).collect::<Vec<_>>()
+            expand(&propose(&sheet), comparisons, &sheet).iter().filter_map(DesignSpec::label).collect::<Vec<_>>()
         };
         assert_eq!(labels(Comparisons::AgainstReference), ["a vs control", "b vs control"]);
         assert_eq!(labels(Comparisons::AllPairs), ["a vs control", "b vs control", "b vs a"]);
@@ -230,7 +184,7 @@ mod tests {
 
     #[test]
     fn choosing_the_other_level_swaps_them() {
-        let mut design = Design::propose(&sheet(&[("group", "a a control control")]));
+        let mut design = propose(&sheet(&[("group", "a a control control")]));
         design.set_test(Some("control".into()));
         assert_eq!(design.label().unwrap(), "control vs a");
     }

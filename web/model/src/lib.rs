@@ -4,7 +4,7 @@
 mod catalog;
 pub mod changes;
 pub mod corrections;
-mod design;
+pub mod design;
 mod files;
 pub mod form;
 pub mod groups;
@@ -18,7 +18,7 @@ mod testing;
 mod workspace;
 
 pub use catalog::{Catalog, Method, Need};
-pub use design::{Comparisons, Design, levels};
+pub use design::{Comparisons, levels};
 pub use files::{DataFile, Files, INPUTS, Input};
 pub use plan::{Planned, Situation};
 pub use workspace::{Labels, Workspace};

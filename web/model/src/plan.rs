@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
-use setwise_data::{SampleSheet, Scale, Survey};
+use setwise_data::{DesignSpec, SampleSheet, Scale, Survey};
 use setwise_report::Action;
 
-use crate::{Catalog, Comparisons, Design, Input, Method, Need, Workspace, prepare, questions};
+use crate::{Catalog, Comparisons, Input, Method, Need, Workspace, design, prepare, questions};
 
 /// The forms together with the data: all that decides what can be run.
 #[derive(Debug, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Situation {
     /// The sheet, with the labels made on the page.
     pub sheet: SampleSheet,
     /// The user's design if it fits the sheet, or else the one proposed.
-    pub design: Design,
+    pub design: DesignSpec,
     /// The files and libraries of each input.
     pub offered: BTreeMap<&'static str, Vec<String>>,
     /// Those that can be read.
@@ -63,7 +63,7 @@ impl Situation {
     pub fn new(workspace: Workspace, survey: &Survey) -> Self {
         let sheet = workspace.labelled(&survey.sheet);
         let mut design =
-            workspace.design.clone().filter(|design| design.fits(&sheet)).unwrap_or_else(|| Design::propose(&sheet));
+            workspace.design.clone().filter(|own| design::fits(own, &sheet)).unwrap_or_else(|| design::propose(&sheet));
         for remedy in &workspace.remedies {
             if let Action::AddCovariate(name) = remedy
                 && sheet.columns.iter().any(|column| &column.name == name)
@@ -227,12 +227,12 @@ impl Situation {
         if self.reads_matrix(method) {
             recipe["prepare"] = self.all_steps(method).into();
         }
-        if !self.takes_design(method) || self.design == Design::default() {
+        if !self.takes_design(method) || self.design == DesignSpec::default() {
             return vec![Planned { label: None, recipe }];
         }
         let comparisons = if self.compares(method) { self.workspace.comparisons } else { Comparisons::One };
-        let planned = |mut design: Design| {
-            design.restrict_to(method, &recipe["analysis"]);
+        let planned = |mut design: DesignSpec| {
+            restrict(&mut design, method, &recipe["analysis"]);
             if self.takes_all_groups(method) {
                 design.covariates.splice(..0, design.variable.take());
                 (design.test, design.reference) = (None, None);
@@ -241,19 +241,17 @@ impl Situation {
             recipe["design"] = json!(design);
             Planned { label: design.label(), recipe }
         };
-        self.design.expand(comparisons, &self.sheet).into_iter().map(planned).collect()
+        design::expand(&self.design, comparisons, &self.sheet).into_iter().map(planned).collect()
     }
 }
 
-impl Design {
-    /// Takes out the parts that a method would refuse.
-    fn restrict_to(&mut self, method: &Method, analysis: &Value) {
-        if !method.adjusts() {
-            (self.covariates, self.pair) = (Vec::new(), None);
-        }
-        if analysis["all_pairs"] == true {
-            (self.test, self.reference) = (None, None);
-        }
+/// Takes out the parts of a design that a method would refuse.
+fn restrict(design: &mut DesignSpec, method: &Method, analysis: &Value) {
+    if !method.adjusts() {
+        (design.covariates, design.pair) = (Vec::new(), None);
+    }
+    if analysis["all_pairs"] == true {
+        (design.test, design.reference) = (None, None);
     }
 }
 

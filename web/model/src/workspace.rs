@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use setwise_data::{Corrections, SampleSheet, SheetColumn};
+use setwise_data::{Corrections, DesignSpec, SampleSheet, SheetColumn};
 use setwise_report::{Action, Error, Result};
 
-use crate::{Comparisons, Design, Files, form::items, groups::Grouping};
+use crate::{Comparisons, Files, design, form::items, groups::Grouping};
 
 /// Values that add to or replace the sheet's: column, then sample, then value.
 pub type Labels = BTreeMap<String, BTreeMap<String, Option<String>>>;
@@ -27,7 +27,7 @@ pub struct Workspace {
     /// Groups made on the page.
     pub labels: Labels,
     /// What to compare.
-    pub design: Option<Design>,
+    pub design: Option<DesignSpec>,
     /// Which pairs of levels to compare.
     pub comparisons: Comparisons,
     /// The method.
@@ -89,7 +89,7 @@ impl Workspace {
     /// Adds a column made on the page, and compares by it.
     pub fn add_groups(&mut self, column: &str, sheet: &SampleSheet, groups: Grouping) {
         self.labels.insert(column.into(), sheet.samples.iter().cloned().zip(groups).collect());
-        self.design = Some(Design::on(&self.labelled(sheet), column));
+        self.design = Some(design::within(&self.labelled(sheet), column));
     }
 
     /// The groups made on the page and the corrected labels, for those of `samples` that they name.

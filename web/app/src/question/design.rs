@@ -1,8 +1,8 @@
 //! What to compare, and what to adjust for.
 
 use leptos::prelude::*;
-use setwise_data::SheetColumn;
-use setwise_model::{Comparisons, Design, levels};
+use setwise_data::{DesignSpec, SheetColumn};
+use setwise_model::{Comparisons, design::within, levels};
 use setwise_report::words::count;
 
 use crate::{
@@ -16,7 +16,7 @@ const MOST_LEVELS: usize = 200;
 #[derive(Clone, Copy)]
 struct Form {
     app: App,
-    design: Memo<Design>,
+    design: Memo<DesignSpec>,
     variable: Memo<Option<SheetColumn>>,
 }
 
@@ -45,7 +45,7 @@ pub fn view(app: App) -> AnyView {
 }
 
 impl Form {
-    fn bound(self, get: fn(&Design) -> &Option<String>, set: fn(&mut Design, Option<String>)) -> Bound {
+    fn bound(self, get: fn(&DesignSpec) -> &Option<String>, set: fn(&mut DesignSpec, Option<String>)) -> Bound {
         let change =
             move |text: String| self.app.edit_design(|design, _| set(design, Some(text).filter(|it| !it.is_empty())));
         Bound::new(move || get(&self.design.read()).clone().unwrap_or_default(), change)
@@ -68,14 +68,14 @@ impl Form {
     fn variable(self) -> AnyView {
         let options = Signal::derive(move || [vec![(String::new(), "Nothing".into())], plain(self.columns())].concat());
         let change =
-            move |name: String| self.app.edit_design(|design, situation| *design = Design::on(&situation.sheet, &name));
+            move |name: String| self.app.edit_design(|design, situation| *design = within(&situation.sheet, &name));
         Field::new("Compare by")
             .select(options, Bound::new(move || self.design.get().variable.unwrap_or_default(), change))
     }
 
     fn test(self) -> AnyView {
         let field = Field::new("Test group").help("“Higher” means higher here.");
-        field.select(Signal::derive(move || self.levels()), self.bound(|design| &design.test, Design::set_test))
+        field.select(Signal::derive(move || self.levels()), self.bound(|design| &design.test, DesignSpec::set_test))
     }
 
     fn reference(self) -> AnyView {
