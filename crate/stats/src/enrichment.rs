@@ -4,14 +4,15 @@
 //! rankings; this module finds where one walk peaks, draws random subsets, and turns null scores into error rates.
 
 mod draws;
-pub mod multilevel;
 mod rates;
+pub mod tail;
 mod tally;
 
 pub use draws::RandomSubset;
 pub use rates::{ErrorRates, Pooling};
 use serde::{Deserialize, Serialize};
 pub use tally::Tally;
+use wide::f64x2;
 
 /// Heights of one walk that differ by no more than this are equal.
 const SAME_HEIGHT: f64 = 1e-12;
@@ -70,8 +71,12 @@ pub(crate) fn heights<'a>(places: &'a [u32], weights: &'a [f64]) -> impl Iterato
 }
 
 /// The highest and the lowest point of the walk of the members at `places`, which increase.
+#[inline(never)]
 pub fn extremes(places: &[u32], weights: &[f64]) -> (f64, f64) {
-    heights(places, weights).fold((0.0, 0.0), |(top, bottom), (before, after)| (after.max(top), before.min(bottom)))
+    // On a vector this takes no branch, as `max` and `min` would.
+    let further = |so_far: f64x2, (before, after): (f64, f64)| so_far.fast_max(f64x2::from([after, -before]));
+    let [top, depth] = heights(places, weights).fold(f64x2::ZERO, further).to_array();
+    (top + 0.0, 0.0 - depth)
 }
 
 /// Where a walk reaches its score.

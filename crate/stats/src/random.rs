@@ -11,6 +11,13 @@ pub fn stream(seed: u64, purpose: &str, position: &[u64]) -> Stream {
     Stream::seed_from_u64(words.fold(scramble(seed), |state, word| scramble(state ^ word)))
 }
 
+/// A number below `count` from 32 random bits, so that one draw can make two choices. None is likelier than another by
+/// more than `count` in four thousand million.
+#[inline(always)]
+pub(crate) fn pick(bits: u32, count: u32) -> u32 {
+    ((u64::from(bits) * u64::from(count)) >> 32) as u32
+}
+
 /// One step of SplitMix64 (Steele 2014): a bijection in which every bit of the input moves every bit of the output.
 fn scramble(word: u64) -> u64 {
     let word = word.wrapping_add(0x9E37_79B9_7F4A_7C15);

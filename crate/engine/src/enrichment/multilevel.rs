@@ -1,4 +1,4 @@
-//! The stage that resolves small p-values: one multilevel run for each weight, size and side that has any.
+//! The stage that resolves small p-values: a block for each weight, size and side that has any.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use setwise_report::Result;
 use setwise_stats::{
     enrichment::{
         Side,
-        multilevel::{Estimate, Null, Target},
+        tail::{Estimate, Null, Target},
         weights,
     },
     membership::Membership,
@@ -20,7 +20,7 @@ use crate::exec::{Runner, Task};
 /// A p that rests on this many null scores is precise enough as it was counted.
 const ENOUGH_REACHING: u32 = 25;
 
-/// The sets that one multilevel run serves.
+/// The sets that share a null.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Group {
     run: usize,
@@ -29,7 +29,7 @@ struct Group {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Climb {
+struct Resolve {
     /// For each run, the weight at each place.
     weights: Vec<Vec<f64>>,
     two_sided: bool,
@@ -37,7 +37,7 @@ struct Climb {
     seed: u64,
 }
 
-impl Task for Climb {
+impl Task for Resolve {
     type Block = (Group, Vec<Target>);
     type Output = Vec<Estimate>;
 
@@ -46,8 +46,8 @@ impl Task for Climb {
         if is_bottom {
             weights.reverse();
         }
-        let mut random = stream(self.seed, "multilevel", &[size as u64, is_bottom.into()]);
-        Null { weights: &weights, size, two_sided: self.two_sided }.estimate(&targets, self.min_p, &mut random)
+        let random = stream(self.seed, "multilevel", &[size as u64, is_bottom.into()]);
+        Null { weights: &weights, size, two_sided: self.two_sided }.estimate(&targets, self.min_p, &random)
     }
 }
 
@@ -71,15 +71,8 @@ pub(super) async fn refine(
             }
         }
     }
-    // Outputs are merged in order, so workers are best kept busy by runs of like length together, the longest first.
-    let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_cached_key(|(group, (members, _))| {
-        let highest = members.iter().map(|&set| runs[group.run].rows[set].nes.abs()).fold(0.0, f64::max);
-        std::cmp::Reverse((group.size as f64 * highest.powi(4)) as u64)
-    });
-
     let weights = runs.iter().map(|run| weights(&ranked.scores, run.weight)).collect();
-    let task = Climb { weights, two_sided: plan.side == Side::Both, min_p: plan.min_p, seed: plan.seed };
+    let task = Resolve { weights, two_sided: plan.side == Side::Both, min_p: plan.min_p, seed: plan.seed };
     let blocks = groups.iter().map(|(group, (_, targets))| (*group, targets.clone()));
     let estimates = runner.map("Resolving small p-values", &task, blocks).await?;
     for ((group, (members, _)), estimates) in groups.iter().zip(estimates) {

@@ -119,7 +119,8 @@ impl Plan {
             .methods(format!("{tested} was tested by GSEA ({GSEA}) with {weights}, against {draws}{redone}."), &[GSEA]);
         match self.p_method {
             PMethod::Multilevel => {
-                outcome.methods(format!("Small p-values were resolved by multilevel splitting ({FGSEA})."), &[FGSEA]);
+                let how = "by importance sampling or, where that was imprecise, by multilevel splitting";
+                outcome.methods(format!("Small p-values were resolved {how} ({FGSEA})."), &[FGSEA]);
             }
             PMethod::SameSign => outcome.methods("P-values counted the null scores of the same sign.", &[]),
             PMethod::Absolute => outcome.methods("P-values counted the null scores of either sign.", &[]),

@@ -9,12 +9,11 @@ use std::{cell::RefCell, ops::Range};
 
 use rand::Rng;
 
-use crate::random::Stream;
+use super::bits::Bits;
+use crate::random::{Stream, pick};
 
 /// The number of stretches.
 const STRETCHES: usize = 16;
-/// How many members of a word are listed without a branch.
-const AT_ONCE: usize = 4;
 /// Tops are compared on a grid of this many steps to the unit, so that rounding cannot part equal ones.
 const GRID: f64 = (1_u64 << 40) as f64;
 
@@ -61,7 +60,7 @@ impl Track {
             words,
             size,
             fall: 1.0 / (weights.len() - size) as f64,
-            listed: vec![0; size + AT_ONCE].into(),
+            listed: Bits::room(size).into(),
         }
     }
 
@@ -78,8 +77,11 @@ impl Track {
     /// A random one of the members, by its number, and a random place to take over from it.
     #[inline(always)]
     fn propose(&self, random: &mut Stream) -> (usize, Member) {
-        let (bits, pick) = (random.next_u64(), |half: u64, count: usize| ((half * count as u64) >> 32) as u32);
-        (pick(bits >> 32, self.size) as usize, self.member(pick(bits & 0xFFFF_FFFF, self.weights.len())))
+        let bits = random.next_u64();
+        (
+            pick((bits >> 32) as u32, self.size as u32) as usize,
+            self.member(pick(bits as u32, self.weights.len() as u32)),
+        )
     }
 }
 
@@ -118,8 +120,7 @@ struct Stretch {
 pub(super) struct Chain {
     /// In no order.
     members: Vec<Member>,
-    /// A bit for each place.
-    is_member: Vec<u64>,
+    subset: Bits,
     stretches: [Stretch; STRETCHES],
     total: f64,
     witness: Point,
@@ -131,14 +132,14 @@ impl Chain {
         let empty = |words: &Range<usize>| Stretch { missed: 64.0 * words.len() as f64, ..Stretch::default() };
         let mut chain = Self {
             members: Vec::with_capacity(track.size),
-            is_member: vec![0; track.stretch_of.len()],
+            subset: Bits::new(track.weights.len()),
             stretches: track.words.each_ref().map(empty),
             total: 0.0,
             witness: Point::default(),
         };
         while chain.members.len() < track.size {
             let (_, new) = track.propose(random);
-            if !chain.holds(new.place) {
+            if !chain.subset.holds(new.place) {
                 chain.members.push(new);
                 chain.enter(track, new);
                 chain.total += f64::from(new.weight);
@@ -149,10 +150,7 @@ impl Chain {
 
     /// The members in increasing order.
     pub fn places(&self) -> Vec<u32> {
-        let mut places = vec![0; self.members.len() + AT_ONCE];
-        list_bits(&self.is_member, 0, &mut places);
-        places.truncate(self.members.len());
-        places
+        self.subset.list(&mut Bits::room(self.members.len())).to_vec()
     }
 
     /// Its key. The top becomes the witness.
@@ -176,7 +174,7 @@ impl Chain {
         for _ in 0..moves {
             let (number, new) = std::mem::replace(&mut next, track.propose(&mut random));
             let old = self.members[number];
-            if self.holds(new.place) {
+            if self.subset.holds(new.place) {
                 accepted += usize::from(new.place == old.place);
                 continue;
             }
@@ -211,26 +209,16 @@ impl Chain {
         if self.search(track, equal, higher).is_some_and(|top| top > higher || self.tag(track) > bound.tag) {
             return true;
         }
-        self.flip(old.place);
-        self.flip(new.place);
+        self.subset.flip(old.place);
+        self.subset.flip(new.place);
         (self.stretches[from], self.stretches[to]) = before;
         (self.members[number], self.total, self.witness) = (old, old_total, witness);
         false
     }
 
     #[inline(always)]
-    fn holds(&self, place: u32) -> bool {
-        self.is_member[place as usize / 64] >> (place % 64) & 1 == 1
-    }
-
-    #[inline(always)]
-    fn flip(&mut self, place: u32) {
-        self.is_member[place as usize / 64] ^= 1 << (place % 64);
-    }
-
-    #[inline(always)]
     fn enter(&mut self, track: &Track, Member { place, weight }: Member) {
-        self.flip(place);
+        self.subset.flip(place);
         let stretch = &mut self.stretches[track.stretch(place)];
         stretch.weight += f64::from(weight);
         stretch.missed -= 1.0;
@@ -240,7 +228,7 @@ impl Chain {
     /// The walk only sinks when a member leaves, so the ceiling holds.
     #[inline(always)]
     fn leave(&mut self, track: &Track, Member { place, weight }: Member) {
-        self.flip(place);
+        self.subset.flip(place);
         let stretch = &mut self.stretches[track.stretch(place)];
         stretch.weight -= f64::from(weight);
         stretch.missed += 1.0;
@@ -281,39 +269,17 @@ impl Chain {
     fn climb(&mut self, track: &Track, stretch: usize, slope: f64, least: f64) -> Option<Point> {
         let (words, mut listed) = (track.words[stretch].clone(), track.listed.borrow_mut());
         let first = 64 * words.start as u32;
-        let count = list_bits(&self.is_member[words], first, &mut listed);
-        let mut points = listed[..count].iter().zip(first..).scan(0.0, |risen, (&place, unmissed)| {
-            *risen += f64::from(track.weights[place as usize]);
-            Some(Point { place, risen: *risen, missed: f64::from((place - unmissed) as i32) })
-        });
+        let mut points =
+            self.subset.list_words(words, &mut listed).iter().zip(first..).scan(0.0, |risen, (&place, unmissed)| {
+                *risen += f64::from(track.weights[place as usize]);
+                Some(Point { place, risen: *risen, missed: f64::from((place - unmissed) as i32) })
+            });
         let higher = |highest: f64, height: f64| if highest < height { height } else { highest };
         let highest = points.clone().map(|point| point.height(slope)).fold(f64::NEG_INFINITY, higher);
         self.stretches[stretch].ceiling = higher(0.0, highest);
         self.stretches[stretch].ceiling_slope = slope;
         if highest > least { points.find(|point| point.height(slope) == highest) } else { None }
     }
-}
-
-/// Writes the places of the set bits, counted from `first`, and returns their number. `places` has [`AT_ONCE`] to spare:
-/// so many are written for each word whether it has them or not, which is faster than finding out.
-#[inline(always)]
-fn list_bits(words: &[u64], first: u32, places: &mut [u32]) -> usize {
-    let mut count = 0;
-    for (start, &word) in (first..).step_by(64).zip(words) {
-        let (mut bits, mut next) = (word, count);
-        loop {
-            for place in &mut places[next..next + AT_ONCE] {
-                *place = start + bits.trailing_zeros();
-                next += usize::from(bits != 0);
-                bits &= bits.wrapping_sub(1);
-            }
-            if bits == 0 {
-                break;
-            }
-        }
-        count = next;
-    }
-    count
 }
 
 #[cfg(test)]
@@ -345,7 +311,7 @@ mod tests {
                 let mut expected: Vec<u32> = chain.members.iter().map(|member| member.place).collect();
                 expected[number] = new.place;
                 expected.sort_unstable();
-                if chain.holds(new.place) || plain_key(&expected) <= bound {
+                if chain.subset.holds(new.place) || plain_key(&expected) <= bound {
                     expected = chain.places();
                 }
                 chain.mix(&track, bound, 1, &mut random);

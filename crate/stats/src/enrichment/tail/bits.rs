@@ -1,0 +1,62 @@
+//! A subset of a ranking's places, as a bit for each. Its members come out in order without a sort.
+
+use std::ops::Range;
+
+/// How many members of a word are listed without a branch.
+const AT_ONCE: usize = 4;
+
+#[derive(Clone)]
+pub(super) struct Bits(Vec<u64>);
+
+impl Bits {
+    /// The empty subset of so many places.
+    pub fn new(places: usize) -> Self {
+        Self(vec![0; places.div_ceil(64)])
+    }
+
+    /// Room for [`Bits::list`] to list `size` members.
+    pub fn room(size: usize) -> Vec<u32> {
+        vec![0; size + AT_ONCE]
+    }
+
+    pub fn clear(&mut self) {
+        self.0.fill(0);
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, place: u32) -> bool {
+        self.0[place as usize / 64] >> (place % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn flip(&mut self, place: u32) {
+        self.0[place as usize / 64] ^= 1 << (place % 64);
+    }
+
+    /// The members, in increasing order.
+    #[inline(never)]
+    pub fn list<'a>(&self, room: &'a mut [u32]) -> &'a [u32] {
+        self.list_words(0..self.0.len(), room)
+    }
+
+    /// The members within some words of 64 places. A few are written for each word whether it has them or not, which is
+    /// faster than finding out.
+    #[inline(always)]
+    pub fn list_words<'a>(&self, words: Range<usize>, room: &'a mut [u32]) -> &'a [u32] {
+        let mut count = 0;
+        for (start, &word) in (64 * words.start as u32..).step_by(64).zip(&self.0[words]) {
+            let mut bits = word;
+            loop {
+                for place in &mut room[count..count + AT_ONCE] {
+                    *place = start + bits.trailing_zeros();
+                    count += usize::from(bits != 0);
+                    bits &= bits.wrapping_sub(1);
+                }
+                if bits == 0 {
+                    break;
+                }
+            }
+        }
+        &room[..count]
+    }
+}
