@@ -144,6 +144,7 @@ impl Expression {
     }
 
     /// Whether every observed value is whole and not negative.
+    #[inline(never)]
     pub fn is_counts(&self) -> bool {
         self.stored().iter().all(|&value| value.is_nan() || (value >= 0.0 && value == value.trunc()))
     }

@@ -38,6 +38,7 @@ pub enum Scale {
 
 impl Expression {
     /// What its values look like.
+    #[inline(never)]
     pub fn scale(&self) -> Scale {
         let values = self.stored();
         if self.is_counts() {

@@ -110,6 +110,7 @@ pub(crate) fn mostly<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> 
 }
 
 /// The first name that has occurred before.
+#[inline(never)]
 pub(crate) fn first_repeat<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let mut seen = rustc_hash::FxHashSet::default();
     names.into_iter().find(|name| !seen.insert(*name))

@@ -91,6 +91,12 @@ pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     encoding_rs::UTF_8.decode_without_bom_handling(bytes)
 }
 
+/// What lies between line ends of any kind. A CRLF holds an empty line.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
+}
+
 pub(crate) fn note_encoding(file: &str, notes: &mut Notes) {
     notes.warn(format!(
         "Some text in {} is not UTF-8 and is shown as \u{fffd}. Numbers are not affected. To keep such letters, save \

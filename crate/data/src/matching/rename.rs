@@ -24,6 +24,7 @@ pub struct Renaming {
 
 impl Renaming {
     /// Every row under its own identifier.
+    #[inline(never)]
     pub fn none(ids: &[String]) -> Self {
         Self { names: ids.to_vec(), routes: vec![Reading::One(Route::AsWritten); ids.len()] }
     }
@@ -48,7 +49,7 @@ impl Renaming {
                 }
             }
         }
-        let met: Vec<bool> = renaming.names.iter().map(|name| wanted.contains(name.as_str())).collect();
+        let met = renaming.among(&wanted);
         let possible = ids.len().min(wanted.len());
         let shared = renaming.names.iter().zip(&met).filter_map(|(name, met)| met.then_some(name));
         let shared_by_others = other_ids.iter().filter(|id| wanted.contains(id.as_str()));
@@ -65,6 +66,11 @@ impl Renaming {
         renaming
     }
 
+    #[inline(never)]
+    fn among(&self, wanted: &FxHashSet<&str>) -> Vec<bool> {
+        self.names.iter().map(|name| wanted.contains(name.as_str())).collect()
+    }
+
     fn set(&mut self, row: usize, reading: Reading<(&str, Route)>) {
         self.routes[row] = reading.map(|(_, route)| route);
         if let Reading::One((name, _)) = reading
@@ -75,6 +81,7 @@ impl Renaming {
     }
 
     /// Translates the rows that have not `met` a set as they are.
+    #[inline(never)]
     fn translate(&mut self, met: &[bool], other_ids: &[String], wanted: &FxHashSet<&str>, annotation: &Annotation) {
         let (first, second) = (Identifier::new(annotation, &self.names), Identifier::new(annotation, other_ids));
         let by_other = |row: usize| {
@@ -133,6 +140,7 @@ impl Renaming {
     }
 
     /// Two rows named 1-Mar are two genes.
+    #[inline(never)]
     fn keep_ambiguous_apart(&mut self) {
         let mut seen: FxHashMap<String, usize> = FxHashMap::default();
         for (name, _) in self.names.iter_mut().zip(&self.routes).filter(|(_, route)| **route == Reading::Several) {

@@ -13,7 +13,7 @@ use crate::{
     Corrections, GeneSets, Source,
     source::{base_name, stem},
     table::{Frame, Records, Row, Table, is_comment, line_ends, names, number::is_blank, tidy},
-    text::{Extent, Text},
+    text::{self, Extent, Text},
 };
 
 /// Reads a file of gene sets.
@@ -51,15 +51,16 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
 }
 
 /// Returns the number of sets whose second cell was a member.
+#[inline(never)]
 fn from_rows(text: &str, delimiter: u8, described: bool, sets: &mut Collector) -> Result<usize> {
     let mut undescribed = 0;
     // Without quotation marks there is nothing for the csv crate to do, and a collection has a million cells.
     if delimiter == b'\t' && memchr::memchr(b'"', text.as_bytes()).is_none() {
         let mut start = 0;
-        for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
+        for line in text::lines(text) {
             let at_line = |error: Error| error.at_line(line_ends(&text.as_bytes()[..start]) + 1);
-            undescribed += usize::from(from_row(split_at_tabs(&text[start..end]), described, sets).map_err(at_line)?);
-            start = end + 1;
+            undescribed += usize::from(from_row(split_at_tabs(line), described, sets).map_err(at_line)?);
+            start += line.len() + 1;
         }
         return Ok(undescribed);
     }
@@ -80,6 +81,7 @@ fn split_at_tabs(line: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// Returns whether the second cell was a member.
+#[inline(never)]
 fn from_row<'a>(
     mut cells: impl Iterator<Item = &'a str> + Clone,
     described: bool,

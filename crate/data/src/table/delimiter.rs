@@ -1,13 +1,13 @@
 //! Recognises what separates a table's cells.
 
 use super::{Records, commonest, is_comment, mostly};
-use crate::text::Text;
+use crate::text::{self, Text};
 
 const SAMPLED_LINES: usize = 60;
 
 /// A tab if most lines have one. Otherwise the separator that gives the most rows of one width.
 pub(crate) fn recognise(text: &Text) -> u8 {
-    let lines = text.text.split(['\n', '\r']).filter(|line| !line.trim().is_empty() && !is_comment(line));
+    let lines = text::lines(&text.text).filter(|line| !line.trim().is_empty() && !is_comment(line));
     let lines: Vec<&str> = lines.take(SAMPLED_LINES).collect();
     // Titles come first, so the later lines are the surer guide.
     let common = |delimiter: u8| mostly(&lines[lines.len() / 3..], |line| line.as_bytes().contains(&delimiter));

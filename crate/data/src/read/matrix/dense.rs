@@ -177,6 +177,7 @@ fn note_declared_size(layout: &Layout, rows: usize, notes: &mut Notes) {
 }
 
 /// Gives a row with no identifier its second one, or else leaves it out.
+#[inline(never)]
 fn drop_unnamed(rows: &mut Rows, layout: &Layout, notes: &mut Notes) {
     let (values, texts) = (layout.names.len(), layout.text_names.len());
     let (mut kept, mut renamed) = (0, 0);
