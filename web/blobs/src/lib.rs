@@ -1,6 +1,11 @@
 //! What every worker needs: a browser's files as streams, which block and so work nowhere else, and a report of a panic.
 
-use std::io::{self, Read, Seek, SeekFrom};
+mod allocator;
+
+use std::{
+    cell::Cell,
+    io::{self, Read, Seek, SeekFrom},
+};
 
 use js_sys::Uint8Array;
 use setwise_data::Source;
@@ -22,46 +27,60 @@ fn start() {
 /// A `File` or `Blob`, under the name that the recipe gives it.
 pub fn source(name: &str, blob: Blob) -> Source {
     let size = blob.size() as u64;
-    let open = move || Ok(BlobReader { blob: blob.clone(), size, position: 0, piece: Uint8Array::default(), start: 0 });
-    Source::new(name, size, open)
+    Source::new(name, size, move || Ok(BlobReader { blob: blob.clone(), size, position: 0 }))
 }
 
-/// The most that is fetched ahead. Each fetch waits some milliseconds for another process, however small it is.
-const READ_AHEAD: u32 = 16 << 20;
+/// Each fetch waits some milliseconds for another process, however small it is. So a file up to this size comes whole,
+const SMALL_FILE: u64 = 5 << 20;
+/// and a larger one in pieces that grow to this size.
+const READ_AHEAD: u64 = 16 << 20;
 
-/// Reads a file in pieces, so that it is never in memory whole.
+/// Reads a file in pieces, so that a large one is never in memory whole.
 struct BlobReader {
     blob: Blob,
     size: u64,
     position: u64,
-    /// The last piece fetched, and where it starts.
-    piece: Uint8Array,
+}
+
+/// Some bytes of a file.
+struct Piece {
+    blob: Blob,
     start: u64,
+    bytes: Uint8Array,
+}
+
+thread_local! {
+    /// The last piece fetched. It outlives its reader, since a file is opened once to recognise it and again to read it.
+    static LAST: Cell<Option<Piece>> = const { Cell::new(None) };
 }
 
 impl BlobReader {
-    /// Fetches at least `wanted` bytes: more each time, so that a look at the head of a file stays cheap.
-    fn fetch(&mut self, wanted: usize) -> io::Result<()> {
-        let length = (wanted as u64).max(8 * u64::from(self.piece.length())).min(READ_AHEAD.into());
-        let piece = self.blob.slice_with_f64_and_f64(self.position as f64, (self.position + length) as f64);
-        let bytes = piece.and_then(|piece| FileReaderSync::new()?.read_as_array_buffer(&piece));
+    fn is_within(&self, piece: &Piece) -> bool {
+        piece.blob == self.blob && (piece.start..piece.start + u64::from(piece.bytes.length())).contains(&self.position)
+    }
+
+    /// Fetches more the further it has read, so that a look at the head of a large file stays cheap.
+    fn fetch(&self, wanted: usize) -> io::Result<Piece> {
+        let least = if self.size <= SMALL_FILE { self.size } else { 8 * self.position };
+        let end = self.position + least.max(wanted as u64).min(READ_AHEAD);
+        let slice = self.blob.slice_with_f64_and_f64(self.position as f64, end as f64);
+        let bytes = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
         let bytes = bytes.map_err(|_| io::Error::other("it has been changed or moved since it was chosen"))?;
-        (self.piece, self.start) = (Uint8Array::new(&bytes), self.position);
-        Ok(())
+        Ok(Piece { blob: self.blob.clone(), start: self.position, bytes: Uint8Array::new(&bytes) })
     }
 }
 
 impl Read for BlobReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.position >= self.size {
+        if self.position >= self.size || buffer.is_empty() {
             return Ok(0);
-        } else if !(self.start..self.start + u64::from(self.piece.length())).contains(&self.position) {
-            self.fetch(buffer.len())?;
         }
-        let from = (self.position - self.start) as u32;
-        let length = buffer.len().min((self.piece.length() - from) as usize);
-        self.piece.subarray(from, from + length as u32).copy_to(&mut buffer[..length]);
+        let piece = LAST.take().filter(|piece| self.is_within(piece)).map_or_else(|| self.fetch(buffer.len()), Ok)?;
+        let from = (self.position - piece.start) as u32;
+        let length = buffer.len().min((piece.bytes.length() - from) as usize);
+        piece.bytes.subarray(from, from + length as u32).copy_to(&mut buffer[..length]);
         self.position += length as u64;
+        LAST.set(Some(piece));
         Ok(length)
     }
 }
