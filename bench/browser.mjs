@@ -1,5 +1,6 @@
 // node bench/browser.mjs RECIPE [WORKERS]: times run() in a fresh headless Chromium, from files on disk to tables, worker
-// start-up included. It prints the seconds and the peak memory of the tab in MB; with STAGES=1, also when each stage began.
+// start-up included. It prints the seconds, and how far the tab's memory rose above that of the empty page, in MB. With
+// STAGES=1, it also prints when each stage began.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -19,6 +20,7 @@ async function peakMegabytes(browser) {
 const [site, browser] = await Promise.all([serveSite(), launch()]);
 try {
   const page = await openApi(browser, site, names.map((name) => path.resolve(path.dirname(recipePath), name)));
+  const empty = await peakMegabytes(browser);
   const { seconds, stages } = await page.evaluate(
     async ([recipe, names, workers]) => {
       const files = Object.fromEntries(names.map((name) => [name, globalThis.files[name.split("/").pop()]]));
@@ -31,7 +33,7 @@ try {
     [recipe, names, Number(workers)],
   );
   if (process.env.STAGES) console.error(stages.join("\n"));
-  console.log(seconds.toFixed(3), (await peakMegabytes(browser)).toFixed(0));
+  console.log(seconds.toFixed(3), ((await peakMegabytes(browser)) - empty).toFixed(0));
 } finally {
   await Promise.all([site.close(), browser.close()]);
 }

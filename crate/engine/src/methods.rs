@@ -38,7 +38,7 @@ mod overlap;
 
 use crate::{method::Entry, scores};
 
-pub(crate) const METHODS: &[Entry] = &[
+pub(crate) static METHODS: &[Entry] = &[
     // Scores for each sample
     Entry::of::<scoring::Scoring<scores::Gsva>>(),
     Entry::of::<scoring::Scoring<scores::Ssgsea>>(),

@@ -134,6 +134,7 @@ impl Columns {
         Self { values: Array2::zeros((input.members.len(), input.samples())), filled: 0 }
     }
 
+    #[inline(never)]
     fn push(&mut self, block: ArrayView2<f64>) {
         self.values.slice_mut(s![.., self.filled..self.filled + block.ncols()]).assign(&block);
         self.filled += block.ncols();

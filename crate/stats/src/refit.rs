@@ -162,10 +162,7 @@ fn studentize(along: &mut [f64], squares: &[f64], df: f64) {
 fn moderate(along: &mut [f64], squares: &[f64], df: f64, shrinkage: &Shrinkage) {
     let variances: Vec<f64> =
         along.iter().zip(squares).map(|(&along, &squares)| unexplained(along, squares) / df).collect();
-    let prior = shrinkage.prior(&variances);
-    for (entry, (along, &variance)) in along.iter_mut().zip(&variances).enumerate() {
-        *along /= shrinkage.posterior(&prior, entry, variance).sqrt();
-    }
+    shrinkage.moderate(along, &variances);
 }
 
 #[cfg(test)]

@@ -99,6 +99,16 @@ impl Shrinkage {
         }
     }
 
+    /// Divides each of `values` by its posterior standard deviation, under the prior that `variances` give.
+    #[inline(never)]
+    pub fn moderate(&self, values: &mut [f64], variances: &[f64]) -> Prior {
+        let prior = self.prior(variances);
+        for (entry, (value, &variance)) in values.iter_mut().zip(variances).enumerate() {
+            *value /= self.posterior(&prior, entry, variance).sqrt();
+        }
+        prior
+    }
+
     /// The degrees of freedom of one entry's moderated statistic.
     #[inline]
     pub fn posterior_df(&self, prior: &Prior, entry: usize) -> f64 {

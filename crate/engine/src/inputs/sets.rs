@@ -1,8 +1,8 @@
 //! Gene sets: read from files and libraries, and matched to the data.
 
-use std::rc::Rc;
+use std::{mem::replace, rc::Rc};
 
-use setwise_data::{GeneSets, Library, read};
+use setwise_data::{GeneSet, GeneSets, Library, read};
 use setwise_report::{Result, words::listed};
 
 use super::required;
@@ -85,19 +85,26 @@ impl Job<'_> {
         let table = located.report(&mut self.notes)?;
         self.input_table(table);
         let places: Vec<Option<u32>> = located.places().collect();
-        // Two names in one set may be one gene.
-        let mut last_set = vec![usize::MAX; genes.len()];
-        let (mut matched, mut kept) = (Sets::default(), Vec::new());
-        for (number, set) in sets.sets.iter().enumerate() {
-            let found = set.members.iter().enumerate().filter_map(|(at, &member)| Some((at, places[member as usize]?)));
-            kept.clear();
-            kept.extend(found.filter(|&(_, gene)| std::mem::replace(&mut last_set[gene as usize], number) != number));
-            matched.names.push(set.name.clone());
-            matched.members.push(kept.iter().map(|&(_, gene)| gene));
-            matched.weights.push(set.weights.as_ref().map(|weights| kept.iter().map(|&(at, _)| weights[at]).collect()));
-        }
+        let (mut matched, mut last_set) = (Sets::default(), vec![usize::MAX; genes.len()]);
+        sets.sets.iter().for_each(|set| push_matched(set, &places, &mut last_set, &mut matched));
         Ok(matched)
     }
+}
+
+/// Adds the members of `set` that have `places`. Two names may be one gene, so each gene's `last_set` is remembered.
+#[inline(never)]
+fn push_matched(set: &GeneSet, places: &[Option<u32>], last_set: &mut [usize], matched: &mut Sets) {
+    let (number, mut weights) = (matched.len(), set.weights.as_ref().map(|_| Vec::new()));
+    let found = set.members.iter().enumerate().filter_map(|(at, &member)| {
+        let gene = places[member as usize].filter(|&gene| replace(&mut last_set[gene as usize], number) != number)?;
+        if let Some((kept, given)) = weights.as_mut().zip(set.weights.as_ref()) {
+            kept.push(given[at]);
+        }
+        Some(gene)
+    });
+    matched.members.push(found);
+    matched.names.push(set.name.clone());
+    matched.weights.push(weights);
 }
 
 /// The libraries of a recipe as a sentence for a methods paragraph, after a space.

@@ -1,5 +1,6 @@
 //! What the steps and models for read counts share: the check of their input, library sizes and TMM factors.
 
+use ndarray::ArrayView1;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_data::Expression;
@@ -103,7 +104,11 @@ impl Scaling {
         let has_reads = |&gene: &usize| counts.row(gene).iter().any(|&count| count > 0.0);
         let genes: Vec<usize> = (0..counts.genes.len()).filter(has_reads).collect();
         let samples = ranges(sizes.len(), block_size(sizes.len(), 60.0 * genes.len() as f64));
-        let reference = reference_sample(counts, &genes, sizes, samples.clone());
+        let mut spreads = Vec::new();
+        for block in samples.clone() {
+            spreads.extend(counts.span(&genes, block).columns().into_iter().map(Spread::of));
+        }
+        let reference = reference_sample(&spreads, sizes);
         let task = Ratios {
             reference: counts.span(&genes, reference..reference + 1).into_iter().collect(),
             size: sizes[reference],
@@ -116,23 +121,30 @@ impl Scaling {
 }
 
 /// The sample whose upper quartile is most typical or, where most of those are 0, whose reads are most spread.
-fn reference_sample(
-    counts: &Expression,
-    genes: &[usize],
-    sizes: &[f64],
-    blocks: impl Iterator<Item = std::ops::Range<usize>>,
-) -> usize {
-    let (mut quartiles, mut roots) = (Vec::new(), Vec::new());
-    for samples in blocks {
-        for (column, size) in counts.span(genes, samples.clone()).columns().into_iter().zip(&sizes[samples]) {
-            let mut column = column.to_vec();
-            roots.push(-column.iter().map(|count| count.sqrt()).sum::<f64>());
-            quartiles.push(quantile_in_place(&mut column, 0.75) / size);
-        }
-    }
+fn reference_sample(spreads: &[Spread], sizes: &[f64]) -> usize {
+    let quartiles: Vec<f64> = spreads.iter().zip(sizes).map(|(spread, size)| spread.upper_quartile / size).collect();
     let typical = mean(quartiles.iter().copied());
-    let gaps = quartiles.iter().map(|quartile| (quartile - typical).abs()).collect();
-    rank::order(&if median(quartiles) < 1e-20 { roots } else { gaps })[0]
+    let gaps: Vec<f64> = if median(quartiles.iter().copied()) < 1e-20 {
+        spreads.iter().map(|spread| -spread.sum_of_roots).collect()
+    } else {
+        quartiles.iter().map(|quartile| (quartile - typical).abs()).collect()
+    };
+    rank::order(&gaps)[0]
+}
+
+/// How one sample's reads lie among the genes.
+struct Spread {
+    upper_quartile: f64,
+    sum_of_roots: f64,
+}
+
+impl Spread {
+    #[inline(never)]
+    fn of(counts: ArrayView1<f64>) -> Self {
+        let mut counts = counts.to_vec();
+        let sum_of_roots = counts.iter().map(|count| count.sqrt()).sum();
+        Self { upper_quartile: quantile_in_place(&mut counts, 0.75), sum_of_roots }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

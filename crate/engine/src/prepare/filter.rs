@@ -223,10 +223,14 @@ impl FilterCounts {
         let usual = median(sizes.iter().copied());
         let has_enough = |gene: usize| {
             let row = counts.row(gene);
-            let samples = row.iter().zip(sizes).filter(|&(count, size)| count * usual >= self.min_count * size).count();
-            samples as f64 >= needed && row.iter().sum::<f64>() >= self.min_total
+            self.samples_with_enough(&row, sizes, usual) as f64 >= needed && row.iter().sum::<f64>() >= self.min_total
         };
         (0..counts.genes.len()).map(has_enough).collect()
+    }
+
+    #[inline(never)]
+    fn samples_with_enough(&self, counts: &[f64], sizes: &[f64], usual_size: f64) -> usize {
+        counts.iter().zip(sizes).filter(|&(count, size)| count * usual_size >= self.min_count * size).count()
     }
 
     pub(super) fn describe(&self) -> Sentence {

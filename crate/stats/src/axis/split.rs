@@ -45,9 +45,12 @@ fn try_all(rows: &[&[f64]]) -> Vec<bool> {
 
 fn search(rows: &[&[f64]]) -> Vec<bool> {
     let (starts, mut sorter, mut best) = (rows.len().min(STARTS), Sorter::default(), (-1.0, Vec::new()));
+    let squares: Vec<f64> = rows.iter().enumerate().map(|(point, row)| row[point]).collect();
     for start in (0..starts).map(|number| number * rows.len() / starts) {
-        let mut subset = Subset::best_run(rows, sorter.descending(rows[start]));
-        subset.improve();
+        let mut subset = Subset::best_run(rows, &squares, sorter.descending(rows[start]));
+        while let Some(point) = subset.best_move() {
+            subset.flip(point);
+        }
         if beats(subset.score(), best.0) {
             best = (subset.score(), subset.inside);
         }
@@ -57,6 +60,8 @@ fn search(rows: &[&[f64]]) -> Vec<bool> {
 
 struct Subset<'a> {
     rows: &'a [&'a [f64]],
+    /// Each point's product with itself.
+    squares: &'a [f64],
     inside: Vec<bool>,
     size: usize,
     /// |Σ_A y|², and each point's product with that sum.
@@ -65,21 +70,21 @@ struct Subset<'a> {
 }
 
 impl<'a> Subset<'a> {
-    fn empty(rows: &'a [&'a [f64]]) -> Self {
-        Self { rows, inside: vec![false; rows.len()], size: 0, square: 0.0, products: vec![0.0; rows.len()] }
+    fn empty(rows: &'a [&'a [f64]], squares: &'a [f64]) -> Self {
+        Self { rows, squares, inside: vec![false; rows.len()], size: 0, square: 0.0, products: vec![0.0; rows.len()] }
     }
 
     /// The best of the leading runs of `order`.
     #[inline(never)]
-    fn best_run(rows: &'a [&'a [f64]], order: &[u32]) -> Self {
-        let (mut growing, mut best) = (Self::empty(rows), (-1.0, 1));
+    fn best_run(rows: &'a [&'a [f64]], squares: &'a [f64], order: &[u32]) -> Self {
+        let (mut growing, mut best) = (Self::empty(rows, squares), (-1.0, 1));
         for &point in &order[..order.len() - 1] {
             growing.flip(point as usize);
             if beats(growing.score(), best.0) {
                 best = (growing.score(), growing.size);
             }
         }
-        let mut subset = Self::empty(rows);
+        let mut subset = Self::empty(rows, squares);
         order[..best.1].iter().for_each(|&point| subset.flip(point as usize));
         subset
     }
@@ -88,32 +93,32 @@ impl<'a> Subset<'a> {
         between(self.square, self.size, self.rows.len())
     }
 
-    /// The square and the size if `point` changed sides.
-    fn after(&self, point: usize) -> (f64, usize) {
-        let (sign, size) = if self.inside[point] { (-2.0, self.size - 1) } else { (2.0, self.size + 1) };
-        (self.square + sign * self.products[point] + self.rows[point][point], size)
+    /// The square if `point` changed sides.
+    #[inline(always)]
+    fn square_after(&self, point: usize) -> f64 {
+        self.square + [2.0, -2.0][usize::from(self.inside[point])] * self.products[point] + self.squares[point]
     }
 
     fn flip(&mut self, point: usize) {
-        (self.square, self.size) = self.after(point);
+        self.square = self.square_after(point);
         self.inside[point] = !self.inside[point];
+        self.size = if self.inside[point] { self.size + 1 } else { self.size - 1 };
         add_scaled(&mut self.products, if self.inside[point] { 1.0 } else { -1.0 }, self.rows[point]);
     }
 
-    /// Makes the best single move for as long as one helps.
+    /// The point whose move helps most, if any helps and leaves a point on each side.
     #[inline(never)]
-    fn improve(&mut self) {
-        loop {
-            let mut best = (self.score(), None);
-            for point in 0..self.rows.len() {
-                let (square, size) = self.after(point);
-                if size > 0 && size < self.rows.len() && beats(between(square, size, self.rows.len()), best.0) {
-                    best = (between(square, size, self.rows.len()), Some(point));
-                }
+    fn best_move(&self) -> Option<usize> {
+        let points = self.rows.len();
+        let scale = |size: usize| if (1..points).contains(&size) { between(1.0, size, points) } else { 0.0 };
+        let (scales, mut best) = ([self.size + 1, self.size - 1].map(scale), (self.score(), None));
+        for point in 0..points {
+            let score = self.square_after(point) * scales[usize::from(self.inside[point])];
+            if beats(score, best.0) && score > 0.0 {
+                best = (score, Some(point));
             }
-            let Some(point) = best.1 else { return };
-            self.flip(point);
         }
+        best.1
     }
 }
 

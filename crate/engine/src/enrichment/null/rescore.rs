@@ -175,10 +175,7 @@ impl Moderation {
         }
         let variance = |(along, squares): (&f64, &f64)| (squares - along * along).max(0.0) / self.df;
         let variances: Vec<f64> = scores.iter().zip(&self.squares).map(variance).collect();
-        let prior = self.shrinkage.prior(&variances);
-        for (gene, (score, &variance)) in scores.iter_mut().zip(&variances).enumerate() {
-            *score /= self.shrinkage.posterior(&prior, gene, variance).sqrt();
-        }
+        let prior = self.shrinkage.moderate(&mut scores, &variances);
         if self.score == Score::Statistic {
             return Some(scores);
         }

@@ -34,8 +34,10 @@ use crate::{
     job::Job,
 };
 
-/// The most values of a matrix that is copied to every worker, and of one batch's scores.
-const MAX_SHARED: usize = 6 << 20;
+/// The most values of a matrix that is copied to every worker.
+const MAX_SHARED: usize = 1 << 20;
+/// The most scores in one batch of a larger one.
+const MAX_BATCH: usize = 4 << 20;
 /// Relabellings in a block, if they are cheap: enough to repay reading the matrix from memory.
 const BLOCK: usize = 3 * LANES;
 
@@ -79,7 +81,7 @@ impl<'a> Relabelled<'a> {
     ) -> Result<Self> {
         let Experiment { cohort, design, .. } = experiment;
         let values = cohort.expression.genes.len() as f64 * design.samples.len() as f64;
-        job.reserve(cohort.expression.stored().len() as f64 + 3.0 * values.min(MAX_SHARED as f64))?;
+        job.reserve(cohort.expression.stored().len() as f64 + 3.0 * MAX_BATCH as f64)?;
         let scorer = Scorer::new(job, experiment, values <= MAX_SHARED as f64)?;
         let (by_genes, cost) = match &scorer {
             Scorer::Refit(refitter, _) => (None, refitter.nanoseconds()),
@@ -121,7 +123,7 @@ impl<'a> Relabelled<'a> {
             return runner.each(stage, &self.walker, blocks(draws, self.block).map(|draws| (draws, None)), take).await;
         };
         let (genes, samples) = (expression.genes.len(), &self.walker.design.samples);
-        for batch in blocks(draws.clone(), (MAX_SHARED / genes).clamp(1, 1000).next_multiple_of(self.block)) {
+        for batch in blocks(draws.clone(), (MAX_BATCH / genes).clamp(1, 1000).next_multiple_of(self.block)) {
             let stage = format!("{stage} ({} to {} of {})", batch.start + 1, batch.end, draws.end);
             let task = Reduce { shortcut: shortcut.clone(), variables: self.walker.variables(batch.clone()) };
             let cost = samples.len() as f64 * (5.0 + batch.len() as f64 * shortcut.nanoseconds());

@@ -51,6 +51,7 @@ impl Aggregator {
     pub fn new(sets: &Sets, aggregate: Aggregate) -> Self {
         let scale = |set: usize| match aggregate {
             Aggregate::Mean => 1.0 / weights_of(sets, set).map(f64::abs).sum::<f64>(),
+            _ if sets.weights[set].is_none() => 1.0 / (sets.members.get(set).len() as f64).sqrt(),
             _ => 1.0 / weights_of(sets, set).fold(0.0, libm::hypot),
         };
         let any_weights = sets.weights.iter().any(Option::is_some);

@@ -51,6 +51,7 @@ impl Statistics {
     }
 
     /// The same for some genes alone, unless a prior or a baseline needs them all.
+    #[inline(never)]
     pub fn only(&self, genes: &[usize]) -> Option<Self> {
         (self.shrinkage.is_none() && self.baseline == Baseline::Zero).then(|| Self {
             refit: self.refit.clone(),
@@ -134,6 +135,7 @@ impl GeneFits {
 }
 
 /// `genes` are some of the cohort's, in the same order.
+#[inline(never)]
 fn group_means(cohort: &Cohort, design: &Design, genes: &[String]) -> Vec<[f64; 2]> {
     let mut wanted = genes.iter().peekable();
     let rows = cohort.expression.genes.iter().enumerate().filter(|(_, name)| wanted.next_if_eq(name).is_some());

@@ -102,16 +102,21 @@ impl Scheme {
         let (relabellings, spans) = (self.relabellings.clone(), observed.iter().map(span).collect());
         let task = Permute { statistics, sets, relabellings, spans, kept };
 
-        let (mut in_tails, mut values) = (vec![[0; 2]; observed.len()], Vec::new());
+        let (mut in_tails, mut values) = (vec![[0; 2]; observed.len()], Vec::with_capacity(kept * observed.len()));
         let merge = |tally: Tally| {
-            in_tails.iter_mut().flatten().zip(tally.in_tails.iter().flatten()).for_each(|(all, some)| *all += some);
-            values.extend(tally.values);
+            add_counts(in_tails.as_flattened_mut(), tally.in_tails.as_flattened());
+            values.extend_from_slice(&tally.values);
         };
         runner.each("Permuting the samples", &task, ranges(total, size), merge).await?;
         let tails =
             in_tails.iter().map(|&[lower, upper]| Tails { lower: self.p(lower), upper: self.p(upper) }).collect();
         Ok(Null { tails, values: Array2::from_shape_vec((kept, observed.len()), values).map_err(Error::internal)? })
     }
+}
+
+#[inline(never)]
+fn add_counts(all: &mut [u32], some: &[u32]) {
+    all.iter_mut().zip(some).for_each(|(all, some)| *all += some);
 }
 
 /// A set's p in each tail.

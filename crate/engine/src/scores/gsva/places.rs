@@ -25,6 +25,14 @@ pub(super) struct Sample {
     pub places: Vec<f64>,
 }
 
+impl Sample {
+    /// Takes the first of every `width` values.
+    #[inline(never)]
+    fn take_column(&mut self, values: &[f64], width: usize) {
+        self.places.extend(values.chunks(width).map(|row| row[0]));
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Place {
     kernel: Kernel,
@@ -99,7 +107,7 @@ pub(super) async fn by_sample(
             }
         } else {
             for (column, sample) in samples.iter_mut().enumerate() {
-                sample.places.extend(rows.values.chunks_exact(entries.len()).map(|row| row[column]));
+                sample.take_column(&rows.values[column..], entries.len());
             }
         }
     };

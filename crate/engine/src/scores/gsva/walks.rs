@@ -76,7 +76,8 @@ impl Walks {
 
     /// |p/2 - r|^tau for the ranks r from p down to 1.
     fn weights(&self, ranks: usize) -> Vec<f64> {
-        (1..=ranks).rev().map(|rank| libm::pow((0.5 * ranks as f64 - rank as f64).abs(), self.tau)).collect()
+        let distances = (1..=ranks).rev().map(|rank| (0.5 * ranks as f64 - rank as f64).abs());
+        distances.map(|distance| if self.tau == 1.0 { distance } else { libm::pow(distance, self.tau) }).collect()
     }
 
     fn score(&self, Extremes { top, bottom, size, weightless }: Extremes) -> f64 {
