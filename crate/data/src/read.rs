@@ -12,13 +12,14 @@ mod sheet;
 
 pub(crate) use cls::is_cls;
 pub use genes::genes;
+pub(crate) use genes::is_numbered;
 pub(crate) use maps::{BAND, LENGTH, PROBE};
 pub use maps::{chip, columns, cytobands, lengths};
 pub use matrix::{Block, Builder, Chunk, Chunks, ExpressionFile, expression, open_expression};
 pub(crate) use matrix::{is_file_sheet, is_market};
 pub(crate) use outline::{Outline, outline};
 pub use ranks::ranks;
-pub(crate) use ranks::{EFFECT, P, P_ADJUSTED};
+pub(crate) use ranks::{Columns as RankColumns, EFFECT, P, P_ADJUSTED};
 pub(crate) use sets::Layout as SetLayout;
 pub use sets::sets;
 use setwise_report::Result;

@@ -71,6 +71,10 @@ impl Table {
 
     pub fn parse(text: &Text, corrections: &Corrections, extent: Extent) -> Result<Self> {
         let delimiter = recognise_delimiter(text);
+        if extent == Extent::Whole && delimiter != b' ' {
+            // Counting is far cheaper than holding that many cells to find out.
+            limits::CELLS.check(memchr::memchr2_iter(delimiter, b'\n', text.text.as_bytes()).count() as u64)?;
+        }
         let mut records = Records::new(&text.text, delimiter, 1);
         let (mut rows, mut cells, mut sampled) = (Vec::new(), 0, 0);
         while extent == Extent::Whole || sampled < if cells < SAMPLED_CELLS { SAMPLED_ROWS } else { text::HEAD_LINES } {

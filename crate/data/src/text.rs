@@ -67,7 +67,10 @@ impl TextStream {
         bytes.truncate(start + filled);
         self.produced += filled as u64;
         limits::check_expansion(self.consumed.get(), self.produced)?;
-        limits::MATRIX_TEXT.check(self.produced)?;
+        // By now the rate of expansion is known well enough to refuse without unpacking the rest.
+        let foretold =
+            if self.produced > limits::OTHER_TEXT.most() { 0.75 * self.produced as f64 / self.share() } else { 0.0 };
+        limits::MATRIX_TEXT.check(self.produced.max(foretold as u64))?;
         Ok(filled == count)
     }
 

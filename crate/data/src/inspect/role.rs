@@ -54,7 +54,10 @@ fn by_content(head: &Text, frame: &Frame, corrections: &Corrections) -> Role {
         if ["universe", "background"].iter().any(|word| name.contains(word)) { Role::Universe } else { Role::Genes };
 
     if !numeric.is_empty()
-        && (has(read::P) || has(read::P_ADJUSTED) || has(read::EFFECT))
+        && (has(read::P)
+            || has(read::P_ADJUSTED)
+            || has(read::EFFECT)
+            || read::RankColumns::are_differential(first_row))
         && (genes_down || !has_samples)
     {
         Role::Ranks
@@ -65,7 +68,8 @@ fn by_content(head: &Text, frame: &Frame, corrections: &Corrections) -> Role {
     } else if has(read::PROBE) && has(names::SYMBOL) && numeric.iter().all(|&at| names::names_genes(&frame.header[at]))
     {
         Role::Chip
-    } else if frame.width <= 1 {
+    } else if frame.width <= 1 || (read::is_numbered(frame) && !has_samples && (holds_genes || frame.header[1] == "x"))
+    {
         list
     } else if matches!(SetLayout::recognise(head, corrections), Ok(SetLayout::Pairs))
         && holds_genes

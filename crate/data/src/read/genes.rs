@@ -47,12 +47,19 @@ fn words(rows: &[Row]) -> Vec<String> {
         let words = line
             .trim_start_matches("c(")
             .split([',', ';', ' ', '、', '，'])
+            // clusterProfiler joins genes with slashes. One slash may be part of a name.
+            .flat_map(|word| word.splitn(if word.matches('/').count() > 1 { usize::MAX } else { 1 }, '/'))
             .filter(|word| !["and", "&"].contains(word));
         genes.extend(
             words.map(|word| word.trim_end_matches('.').trim_matches(['"', '\'', '[', ']', '(', ')', '•']).to_owned()),
         );
     }
     genes
+}
+
+/// Whether a list stands beside its row numbers, as R and pandas save it. Those would pass for Entrez IDs.
+pub(crate) fn is_numbered(frame: &Frame) -> bool {
+    frame.width == 2 && frame.header[0].is_empty() && names::are_row_numbers(frame.column(0))
 }
 
 /// Whether the rows are those of a table, of which one column holds the genes, rather than lines of genes.
@@ -71,8 +78,9 @@ pub(super) fn list(table: Table, corrections: &Corrections, notes: &mut Notes) -
     let mut genes = words(&table.rows);
     let spaced = table.delimiter == b' ';
     let frame = Frame::new(table, Frame::has_titles);
-    if corrections.id_column.is_some() || is_table(&frame, spaced) {
-        let column = frame.id_column(corrections)?;
+    let numbered = corrections.id_column.is_none() && is_numbered(&frame);
+    if numbered || corrections.id_column.is_some() || is_table(&frame, spaced) {
+        let column = if numbered { 1 } else { frame.id_column(corrections)? };
         notes.info(format!("The gene list is a table; the genes were taken from {}.", frame.title(column)));
         genes = frame.column(column).map(str::to_owned).collect();
     }

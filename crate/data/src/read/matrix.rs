@@ -4,15 +4,18 @@
 //! parses on its own into a [`Block`], and its [`Builder`] takes the blocks in order.
 
 mod builder;
+mod checks;
 mod chunks;
 mod dense;
 mod entries;
 mod formats;
 mod layout;
 mod market;
+mod measures;
 mod plain;
 mod rows;
 mod samples;
+mod uses;
 
 pub use builder::Builder;
 pub use chunks::{Block, Chunk, Chunks};

@@ -1,55 +1,59 @@
 //! RNK files, and the result tables of DESeq2, edgeR, limma, Seurat and Scanpy.
 
-use setwise_report::{Error, Notes, Result, words::listed};
+mod columns;
+
+pub(crate) use columns::{Columns, EFFECT, P, P_ADJUSTED};
+use setwise_report::{
+    Error, Notes, Result,
+    words::{count, listed},
+};
 
 use super::naming;
 use crate::{
-    Corrections, RankColumn, Ranks, Reading, Source,
+    Corrections, RankColumn, Ranks, Source,
     interner::Interner,
     table::{
         Frame, Kind, Table,
         names::{self, Names},
-        number::is_blank,
+        number::{is_blank, is_number},
         quoted,
     },
     text::Extent,
 };
 
-const STATISTIC: Names =
-    Names("stat t statistic waldstat waldstats waldstatistic wald tstat tstatistic tvalue teststat z zscore scores");
-pub(crate) const EFFECT: Names = Names(
-    "log2foldchange logfc avglog2fc avglogfc log2fc logfoldchanges logfoldchange lfc log2ratio logratio effect \
-     avgdiff estimate",
-);
-pub(crate) const P: Names = Names("pvalue pval p pvals pvalues rawp");
-pub(crate) const P_ADJUSTED: Names =
-    Names("padj adjpval fdr pvaladj pvalsadj padjusted padjust adjp adjpvalue adjustedpvalue qvalue qval fdrpvalue");
 const SCORE: Names = Names("score metric rankmetric rankingmetric signedp");
+const LOCAL_ID: Names = Names("id idref probe probeid probeset probesetid testid");
 const CLUSTER: Names = Names("cluster contrast comparison group celltype");
 
 /// Reads a ranking or a differential expression table.
 pub fn ranks(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Result<Ranks> {
     naming(source, || {
         let mut frame = frame(Table::read(source, corrections, Extent::Whole, notes)?);
+        frame.check_whole_cells()?;
         frame.check_rows()?;
         let id = id_column(&frame, corrections)?;
         frame.body.retain(|row| !names::is_summary(row.cell(id)) && !row.is_footnote());
         keep_one_cluster(&mut frame, id, corrections, notes)?;
-        let named = [STATISTIC, EFFECT, P, P_ADJUSTED]
-            .map(|names| frame.find(names).or_else(|| find_after_prefix(&frame, names)));
+        let named = Columns::of(&frame);
+        for column in [named.p, named.p_adjusted].into_iter().flatten() {
+            settle_printed_p(&mut frame, column, notes);
+        }
         let score = score_column(&frame, id, &named, corrections)?;
-        let used: Vec<usize> = named.into_iter().chain([score]).flatten().collect();
+        if score.is_none() {
+            named.note_repeats(&frame, notes);
+        }
+        let used: Vec<usize> = named.all().chain(score).collect();
         let notation = frame.notation(&used, notes)?;
-        let read =
-            |column: usize| Ok(RankColumn { name: frame.title(column), values: frame.numbers(column, notation)? });
-        let [statistic, effect, p, p_adjusted] = named.map(|column| column.map(read).transpose());
+        let read = |column: Option<usize>| {
+            column.map(|at| Ok(RankColumn { name: frame.title(at), values: frame.numbers(at, notation)? })).transpose()
+        };
         let ranks = Ranks {
             genes: frame.column(id).map(|gene| if is_blank(gene) { "" } else { gene }.to_owned()).collect(),
-            score: score.map(read).transpose()?,
-            statistic: statistic?,
-            effect: effect?,
-            p: p?,
-            p_adjusted: p_adjusted?,
+            score: read(score)?,
+            statistic: read(named.statistic)?,
+            effect: read(named.effect)?.or(read(named.fold_change)?.map(logarithms)),
+            p: read(named.p)?,
+            p_adjusted: read(named.p_adjusted)?,
         };
         ranks.p.as_ref().map_or(Ok(()), |p| check_probabilities(p, &frame))?;
         Ok(ranks)
@@ -67,33 +71,48 @@ pub(super) fn frame(table: Table) -> Frame {
     })
 }
 
-/// The one column whose header is one of these names after the name of a comparison, as in `TvsN_pvalue`.
-fn find_after_prefix(frame: &Frame, names: Names) -> Option<usize> {
-    let has_name = |header: &str| {
-        // In p_val_adj and adj.P.Val, what comes first is no prefix.
-        let taken = [STATISTIC, EFFECT, P, P_ADJUSTED].iter().any(|names| names.has(header));
-        let ending = header
-            .rsplit_once(['_', '.', ' '])
-            .filter(|(start, end)| end.len() > 1 && !start.to_lowercase().contains("adj"));
-        !taken && ending.is_some_and(|(_, end)| names.has(end))
-    };
-    Reading::of(frame.numeric_columns().filter(|&column| has_name(&frame.header[column]))).one()
+/// The column of genes. Seurat alters the row names of a table of several clusters, and keeps the true ones in `gene`;
+/// GEO2R and Cuffdiff start with identifiers that mean nothing elsewhere.
+pub(super) fn id_column(frame: &Frame, corrections: &Corrections) -> Result<usize> {
+    let first = frame.id_column(corrections)?;
+    let is_local = LOCAL_ID.has(&frame.header[first]) && !frame.column(first).any(|id| id.starts_with("ENS"));
+    let symbols = frame.find(names::SYMBOL).filter(|&column| frame.kinds[column] == Kind::Text);
+    Ok(symbols
+        .filter(|_| corrections.id_column.is_none() && (is_local || frame.find(CLUSTER).is_some()))
+        .unwrap_or(first))
 }
 
-/// Seurat alters the row names of a table of several clusters, and keeps the true ones in `gene`.
-pub(super) fn id_column(frame: &Frame, corrections: &Corrections) -> Result<usize> {
-    match frame.find(CLUSTER).and(frame.find(names::SYMBOL)) {
-        Some(column) if corrections.id_column.is_none() => Ok(column),
-        _ => frame.id_column(corrections),
+/// Makes numbers of p-values as papers print them: `0.03*` is 0.03, `<0.001` is 0.001, and `>0.05` is 1.
+fn settle_printed_p(frame: &mut Frame, column: usize, notes: &mut Notes) {
+    let mut bounds = 0;
+    for cell in frame.body.iter_mut().filter_map(|row| row.cells.get_mut(column)) {
+        let number = cell.trim_start_matches(['<', '≤', '>', '=', ' ']).trim_end_matches(['*', ' ']);
+        if number.len() < cell.len() && is_number(number) {
+            bounds += usize::from(!cell.starts_with(number));
+            *cell = if cell.starts_with('>') { "1" } else { number }.to_owned();
+        }
+    }
+    if bounds > 0 {
+        notes.warn(format!(
+            "{} has {} in place of a number. \"<0.001\" is read as 0.001 and \">0.05\" as 1, so such genes tie when \
+             ranked by p. Give the exact values if you have them.",
+            frame.title(column),
+            count(bounds, "bound")
+        ));
     }
 }
 
-fn score_column(
-    frame: &Frame,
-    id: usize,
-    named: &[Option<usize>; 4],
-    corrections: &Corrections,
-) -> Result<Option<usize>> {
+/// Fold changes as logarithms. A halving may be written 0.5 or -2; any other negative value shows a logarithm already.
+fn logarithms(folds: RankColumn) -> RankColumn {
+    let has = |test: fn(f64) -> bool| folds.values.iter().copied().any(test);
+    if has(|fold| fold < 0.0) && has(|fold| fold.abs() < 1.0) {
+        return folds;
+    }
+    let values = folds.values.iter().map(|&fold| fold.signum() * libm::log2(fold.abs())).collect();
+    RankColumn { name: format!("log2 {}", folds.name), values }
+}
+
+fn score_column(frame: &Frame, id: usize, named: &Columns, corrections: &Corrections) -> Result<Option<usize>> {
     let is_value = |&column: &usize| {
         column != id
             && frame.kinds[column] == Kind::Numbers
@@ -107,8 +126,8 @@ fn score_column(
             "The genes have no scores: a ranking needs a second column of numbers.",
             "Add the scores, or give the file as a gene list and test it for over-representation (ora).",
         )),
-        _ if named[0].is_none() && frame.find(SCORE).is_some() => Ok(frame.find(SCORE)),
-        _ if named[..3].iter().any(Option::is_some) => Ok(None),
+        _ if named.statistic.is_none() && frame.find(SCORE).is_some() => Ok(frame.find(SCORE)),
+        _ if named.can_rank() => Ok(None),
         _ => Err(Error::new(
             format!("Several columns could be the score: {}.", listed(numeric.iter().map(|&at| frame.title(at)))),
             "Set `value_column` to the one that ranks the genes.",

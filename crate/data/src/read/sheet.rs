@@ -12,6 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{cls, naming, pairing::pair};
 use crate::{
     Corrections, Decoded, Orientation, SampleSheet, SheetColumn, Source, Worksheet,
+    source::extension,
     table::{
         Frame, Kind, Row, Table, first_repeat, names,
         number::{Notation, is_missing, is_number},
@@ -19,6 +20,9 @@ use crate::{
     },
     text::{Extent, Text},
 };
+
+/// How the GDC, cBioPortal and SAS write that a clinical value is missing.
+const UNRECORDED: [&str; 6] = ["--", ".", "[Not Applicable]", "[Not Evaluated]", "[Unknown]", "[Discrepancy]"];
 
 /// Reads a sample sheet or a CLS file.
 ///
@@ -101,7 +105,7 @@ fn distinct_rows<'a>(frame: &'a Frame, id: usize, samples: &[String], notes: &mu
         let first = *first_rows.entry(row.cell(id)).or_insert(row);
         if std::ptr::eq(first, row) {
             rows.push(row);
-        } else if (0..frame.width).all(|column| first.cell(column) == row.cell(column)) {
+        } else if (0..frame.width).all(|column| first.cell(column) == row.cell(column) || is_reads(row.cell(column))) {
             repeated.push(row.cell(id));
         } else {
             conflicts.push((first, row));
@@ -117,6 +121,11 @@ fn distinct_rows<'a>(frame: &'a Frame, id: usize, samples: &[String], notes: &mu
         notes.info(format!("Repeated rows of the sample sheet count once: {}.", listed(repeated)));
     }
     Ok(rows)
+}
+
+/// A pipeline's sheet has a row for each file of reads, and so several for a sample that was sequenced again.
+fn is_reads(cell: &str) -> bool {
+    matches!(extension(cell).as_str(), "fastq" | "fq")
 }
 
 fn paired_rows<'a>(
@@ -164,7 +173,8 @@ pub(super) fn column<'a>(
     corrections: &Corrections,
     notes: &mut Notes,
 ) -> SheetColumn {
-    let values = cells.map(|cell| (!is_missing(cell)).then(|| cell.to_owned())).collect();
+    let values =
+        cells.map(|cell| (!is_missing(cell) && !UNRECORDED.contains(&cell)).then(|| cell.to_owned())).collect();
     let mut column = SheetColumn { name, values };
     let levels = column.levels();
     let (numbers, words): (Vec<&str>, Vec<&str>) = levels.iter().partition(|level| is_number(level));

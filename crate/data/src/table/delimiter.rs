@@ -1,6 +1,6 @@
 //! Recognises what separates a table's cells.
 
-use super::{Records, commonest, is_comment, mostly};
+use super::{Records, commonest, is_comment, mostly, number::is_number};
 use crate::text::{self, Text};
 
 const SAMPLED_LINES: usize = 60;
@@ -13,6 +13,12 @@ pub(crate) fn recognise(text: &Text) -> u8 {
     let common = |delimiter: u8| mostly(&lines[lines.len() / 3..], |line| line.as_bytes().contains(&delimiter));
     if text.worksheet.is_some() || common(b'\t') {
         return b'\t';
+    }
+    // In `TP53 1,5` the comma is a decimal mark.
+    let is_plain =
+        |word: &str| !word.contains(',') || (is_number(word) && !word.starts_with(',') && !word.ends_with(','));
+    if common(b' ') && common(b',') && lines.iter().flat_map(|line| line.split(' ')).all(is_plain) {
+        return b' ';
     }
     let sample = lines.join("\n");
     let best = |candidates: [u8; 2]| {

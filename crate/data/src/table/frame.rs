@@ -45,7 +45,10 @@ impl Frame {
         let width = commonest(usual.map(|row| row.cells.len())).unwrap_or(0);
         let kinds = kinds(body.get(1..).filter(|rest| !rest.is_empty()).unwrap_or(&body), width);
         let mut frame = Self { header: Vec::new(), header_line: None, body, kinds, width, delimiter, decimal };
-        let remark = rows.pop().filter(|row| row.cell(0).starts_with('#') && row.cells.len() == width && width > 1);
+        // Of several remarks as wide as the table, the first has the names and the others describe the columns.
+        let is_wide = |row: &Row| row.cell(0).starts_with('#') && row.cells.len() == width && width > 1;
+        let remarks = rows.into_iter().rev().take_while(is_wide);
+        let remark = remarks.max_by_key(|row| row.filled().count());
         if frame.body.first().is_some_and(|first| frame.lacks_corner(first) || is_header(first, &frame.kinds)) {
             let first = frame.body.remove(0);
             frame.set_header(first);
@@ -115,6 +118,15 @@ impl Frame {
     pub fn find(&self, names: Names) -> Option<usize> {
         let keys: Vec<String> = self.header.iter().map(|header| names::key(header)).collect();
         names.0.split(' ').find_map(|name| keys.iter().position(|key| key == name))
+    }
+
+    /// The other columns with this one's header, as it is or as R and pandas make it distinct: `gene.1`.
+    pub fn namesakes(&self, column: usize) -> impl Iterator<Item = usize> {
+        let name = &self.header[column];
+        let is_counter =
+            |end: &str| end.is_empty() || (end.starts_with('.') && end.trim_matches('.').parse::<u16>().is_ok());
+        let is_namesake = move |&other: &usize| self.header[other].strip_prefix(name).is_some_and(is_counter);
+        (0..self.width).filter(move |&other| other != column && !name.is_empty()).filter(is_namesake)
     }
 
     /// The column that a user chose, by header or by number.
@@ -190,6 +202,22 @@ impl Frame {
         let short = |row: &Row| (2..needed).contains(&row.cells.len());
         let long = |row: &Row| row.cells.iter().skip(self.width).any(|cell| !cell.is_empty());
         self.body.iter().find(|row| short(row) || long(row)).map_or(Ok(()), |row| Err(Self::ragged(row, self.width)))
+    }
+
+    /// Refuses rows such as `TP53,1,05` under too few headers, in which commas are decimal marks too.
+    pub fn check_whole_cells(&self) -> Result<()> {
+        let last = self.width.saturating_sub(1);
+        let is_whole = |row: &Row| row.cell(last - 1).parse::<i64>().is_ok() && row.cell(last).parse::<u64>().is_ok();
+        let is_cut =
+            |row: &&Row| row.cell(last - 1) == "-0" || (row.cell(last).starts_with('0') && row.cell(last).len() > 1);
+        let suspect =
+            self.delimiter == b',' && last > 1 && self.header.contains(&String::new()) && mostly(&self.body, is_whole);
+        let Some(row) = suspect.then(|| self.body.iter().find(is_cut)).flatten() else { return Ok(()) };
+        let cause = format!(
+            "Commas seem to separate cells and also to mark decimals, as in {}.",
+            [last - 1, last].map(|at| row.cell(at)).join(",")
+        );
+        Err(Error::new(cause, "Save the table with tabs or semicolons between the cells.").at_line(row.line))
     }
 
     /// The refusal of a row that does not have `width` cells.

@@ -21,16 +21,39 @@ impl Names {
     pub fn has_key(self, key: &str) -> bool {
         self.0.split(' ').any(|name| name == key)
     }
+
+    /// The longest of these names that the header's first or last words spell, and the rest of the header.
+    pub fn at_an_end(self, header: &str) -> Option<(&'static str, &str)> {
+        let whole = key(header);
+        let rest = |name: &str| {
+            let mut cuts = header.match_indices(is_separator).map(|(place, _)| header.split_at(place));
+            let rest = cuts
+                .find_map(|(start, end)| (key(start) == name).then_some(end).or((key(end) == name).then_some(start)));
+            if whole == name { Some("") } else { rest.map(|rest| rest.trim_matches(['_', '.', ' ', ':', '|'])) }
+        };
+        let names = self.0.split(' ').filter(|name| whole.starts_with(name) || whole.ends_with(name));
+        names.filter_map(|name| Some((name, rest(name)?))).max_by_key(|(name, _)| name.len())
+    }
+}
+
+fn is_separator(letter: char) -> bool {
+    !letter.is_alphanumeric()
+}
+
+/// The runs of letters and digits in a header.
+pub(crate) fn words(header: &str) -> impl Iterator<Item = &str> {
+    header.split(is_separator).filter(|word| !word.is_empty())
 }
 
 pub(crate) const SYMBOL: Names = Names(
     "genesymbol symbol hugosymbol hgncsymbol mgisymbol externalgenename genename gene genes genesymbols symbols \
-     genenames geneshortname featurename hugo hgnc",
+     genenames geneshortname featurename hugo hgnc officialgenesymbol officialsymbol approvedsymbol",
 );
 pub(crate) const ACCESSION: Names = Names(
     "geneid geneids ensembl ensemblid ensemblgene ensemblgeneid ensgene ensg genestableid entrez entrezid entrezgene \
-     entrezgeneid ncbigeneid ncbigene refseq refseqid transcript transcriptid targetid trackingid feature featureid \
-     probe probes probeid probeset probesetid idref id ids uid yorf accession identifier name names genelist",
+     entrezgeneid ncbigeneid ncbigene egid locuslink refseq refseqid transcript transcriptid targetid trackingid \
+     feature featureid probe probes probeid probeset probesetid idref id ids uid yorf accession identifier name \
+     names genelist",
 );
 /// What R and pandas call a column of row names that has been saved and read again.
 pub(crate) const ROW_NAMES: Names = Names("x x1 v1 1 unnamed0 unnamed01 index no row rowname rownames rn");
@@ -41,7 +64,8 @@ pub(crate) const SAMPLE: Names = Names(
 pub(crate) const GENE_ANNOTATION: Names = Names(
     "description desc genedescription title genetitle chr chrom chromosome seqname seqnames start end stop strand \
      length genelength effectivelength efflength transcriptlength width exoniclength genestart geneend \
-     startposition endposition gc gccontent gcpercent genegccontent percentagegenegccontent gweight gorder taxid biotype genetype genebiotype locus band",
+     startposition endposition gc gccontent gcpercent genegccontent percentagegenegccontent gweight gorder taxid biotype \
+     genetype genebiotype locus band chromosomename genechr genestrand transcriptcount version copies controltype tffamily",
 );
 
 /// Whether a header names a column of gene identifiers.
@@ -57,7 +81,7 @@ pub(crate) fn without_remark(header: &str) -> &str {
 
 /// Whether a row with this name sums up the others, or counts reads that belong to no gene.
 pub(crate) fn is_summary(name: &str) -> bool {
-    const NAMES: [&str; 16] = [
+    const NAMES: [&str; 19] = [
         "N_unmapped",
         "N_multimapping",
         "N_noFeature",
@@ -74,6 +98,9 @@ pub(crate) fn is_summary(name: &str) -> bool {
         "Total:",
         "Grand Total",
         "Sum",
+        "Mean",
+        "Average",
+        "Library size",
     ];
     name.starts_with("__") || NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
 }

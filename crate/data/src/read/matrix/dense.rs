@@ -62,11 +62,10 @@ impl Dense {
         }
         let values = &mut self.rows.values;
         let needed = values.len() + rows.values.len();
-        limits::DENSE_VALUES.check(needed as u64)?;
+        let foretold = needed as f64 / share.max(1e-6);
+        limits::DENSE_VALUES.check((needed as u64).max((0.75 * foretold) as u64))?;
         limits::ROWS.check((self.rows.ids.len() + rows.ids.len()) as u64)?;
         if needed > values.capacity() {
-            let foretold = needed as f64 / share.max(1e-6);
-            limits::DENSE_VALUES.check((0.75 * foretold) as u64)?;
             let room = if share < 1.0 { (1.1 * foretold).min(limits::DENSE_VALUES.most() as f64) as usize } else { 0 };
             limits::reserve(values, room.max(needed) - values.len())?;
         }

@@ -51,7 +51,7 @@ pub(super) fn recognise(mut table: Table) -> Result<(Format, Frame)> {
         frame.header.resize(frame.width, String::new());
         return Ok((Format { name: "STAR gene counts", value_column: Some(1), ..Format::default() }, frame));
     }
-    let frame = Frame::new(table, Frame::has_titles);
+    let frame = Frame::new(table, |first, kinds| Frame::has_titles(first, kinds) || names::SAMPLE.has(first.cell(0)));
     let has_all = |keys: &'static str| keys.split(' ').all(|key| frame.find(names::Names(key)).is_some());
     let (name, _, value) = KNOWN.into_iter().find(|(_, keys, _)| has_all(keys)).unwrap_or(("table", "", None));
     Ok((Format { name, value_column: value.and_then(|key| frame.find(names::Names(key))), ..Format::default() }, frame))

@@ -5,23 +5,23 @@ use std::sync::Arc;
 use setwise_report::{Error, Notes, Result, words::listed};
 
 use super::{
+    checks,
     chunks::{Parser, Part},
     formats::{self, Format},
+    measures,
     rows::{RowParser, Use},
+    uses::uses,
 };
 use crate::{
     Corrections, Orientation, SheetColumn, Source,
-    read::{ranks, sheet},
+    read::sheet,
     table::{
-        Frame, Kind, Row, Table, first_repeat, mostly,
+        Frame, Kind, Row, Table, first_repeat, line_ends, mostly,
         names::{self, Names},
         number::{is_blank, is_number},
     },
     text::{Extent, Text},
 };
-
-/// Columns that sum up the samples beside them.
-const DERIVED: Names = Names("total sum mean average basemean lfcse stat aveexpr logcpm foldchange");
 
 pub(super) struct Layout {
     pub source: Source,
@@ -48,22 +48,26 @@ impl Layout {
             return Err(Error::new("The table has no rows of data.", "Export or download it again."));
         }
         take_sample_rows(&mut frame, &mut format);
-        let id = match format.id_column.filter(|&id| corrections.id_column.is_none() && id < frame.width) {
-            Some(id) => id,
-            None => frame.id_column(corrections)?,
-        };
-        let samples_in_rows = corrections
-            .orientation
-            .map_or_else(|| genes_run_across(&frame, id), |way| way == Orientation::SamplesInRows);
-        let only = frame.chosen(corrections.value_column.as_ref())?.or(format.value_column);
-        let uses = uses(&frame, &format, id, only, samples_in_rows);
+        frame.check_whole_cells()?;
+        let id = id_column(&frame, &format, corrections)?;
+        let samples_in_rows = corrections.orientation.map_or_else(
+            || genes_run_across(&frame, id) || entrez_ids_run_across(&frame, id, head),
+            |way| way == Orientation::SamplesInRows,
+        );
+        let choice = corrections.value_column.as_ref();
+        let measure = (!samples_in_rows).then(|| measures::choose(&frame, id, choice, notes)).flatten();
+        let only = frame.chosen(choice.filter(|_| measure.is_none()))?.or(format.value_column);
+        let taken =
+            measure.as_ref().map(|measure| measure.columns.as_slice()).or(only.is_some().then_some(only.as_slice()));
+        let uses = uses(&frame, &format, id, taken, samples_in_rows);
         let columns = |wanted: Use| (0..frame.width).filter(|&column| uses[column] == wanted).collect::<Vec<_>>();
         let values = columns(Use::Value);
-        check_values(&frame, &values)?;
-        check_not_long(&frame, &values)?;
+        checks::check(&frame, id, &values)?;
         let titles = |columns: &[usize]| columns.iter().map(|&column| frame.title(column)).collect::<Vec<_>>();
         let mut names: Vec<String> = values.iter().map(|&column| frame.header[column].clone()).collect();
-        if let Some(column) = only {
+        if let Some(measure) = measure {
+            names = measure.samples;
+        } else if let Some(column) = only {
             notes.info(format!(
                 "Values were taken from the column {}. Set `value_column` for another.",
                 frame.title(column)
@@ -71,6 +75,12 @@ impl Layout {
             names = vec![String::new()];
         } else if samples_in_rows {
             notes.info("The matrix has its samples in rows, and was transposed.");
+            // R puts an X before a header that is a number.
+            for name in
+                names.iter_mut().filter(|name| name.strip_prefix('X').is_some_and(|id| id.parse::<u32>().is_ok()))
+            {
+                name.remove(0);
+            }
         } else {
             let others = (0..frame.width).filter(|&at| matches!(uses[at], Use::Text | Use::Skipped));
             let others = listed(others.map(|at| &frame.header[at]).filter(|header| !header.is_empty()));
@@ -126,87 +136,40 @@ fn take_sample_rows(frame: &mut Frame, format: &mut Format) {
     }
 }
 
+/// The column that names the rows. Where those are patients or animals, it may hold numbers.
+fn id_column(frame: &Frame, format: &Format, corrections: &Corrections) -> Result<usize> {
+    const SUBJECT: Names = Names("patient patientid subject subjectid donor donorid case caseid mouse animal");
+    if let Some(id) = format.id_column.filter(|&id| corrections.id_column.is_none() && id < frame.width) {
+        return Ok(id);
+    }
+    let names_samples = || {
+        corrections.id_column.is_none()
+            && frame.header.first().is_some_and(|header| SUBJECT.has(header))
+            && frame.kinds[0] == Kind::Numbers
+            && first_repeat(frame.column(0)).is_none()
+    };
+    if names_samples() { Ok(0) } else { frame.id_column(corrections) }
+}
+
 /// Whether the header holds genes and the rows' names do not.
 fn genes_run_across(frame: &Frame, id: usize) -> bool {
     let across = frame.header.iter().filter(|name| names::is_evident_gene(name)).count();
-    let down = frame.column(id).filter(|name| names::is_evident_gene(name)).count();
-    across >= 3 && 50 * across >= frame.width && 100 * down < frame.body.len()
+    across >= 3 && 50 * across >= frame.width && !holds_genes(frame, id)
 }
 
-fn uses(frame: &Frame, format: &Format, id: usize, only: Option<usize>, samples_in_rows: bool) -> Vec<Use> {
-    let ids = frame.id_columns();
-    let describes_genes = |header: &str| {
-        let key = names::key(names::without_remark(header));
-        let known = [names::GENE_ANNOTATION, DERIVED, ranks::EFFECT, ranks::P, ranks::P_ADJUSTED];
-        // Samples may well be called P or GC.
-        key.len() > 2 && (names::names_genes(header) || known.iter().any(|names| names.has_key(&key)))
-    };
-    let is_second_id = |&column: &usize| {
-        let holds_genes = || frame.column(column).any(|cell| !cell.contains(' ') && names::is_evident_gene(cell));
-        column != id
-            && (names::names_genes(&frame.header[column]) || holds_genes())
-            && !names::are_row_numbers(frame.column(column))
-    };
-    let second_id = ids.iter().copied().find(is_second_id);
-    let of = |column: usize| match frame.kinds[column] {
-        _ if column == id => Use::Id,
-        _ if Some(column) == only => Use::Value,
-        Kind::Text if samples_in_rows => Use::Text,
-        _ if Some(column) == second_id && !samples_in_rows => Use::Text,
-        Kind::Empty if frame.header[column].is_empty() && frame.column(column).all(str::is_empty) => Use::Margin,
-        Kind::Text => Use::Skipped,
-        _ if only.is_some() || column < format.leading_columns || (column < id && holds_row_names(frame, column)) => {
-            Use::Skipped
-        }
-        _ if !samples_in_rows && describes_genes(&frame.header[column]) => Use::Skipped,
-        _ => Use::Value,
-    };
-    (0..frame.width).map(of).collect()
+fn holds_genes(frame: &Frame, id: usize) -> bool {
+    100 * frame.column(id).filter(|name| names::is_evident_gene(name)).count() >= frame.body.len()
 }
 
-/// Whether a column of numbers holds the row names of R or pandas rather than a sample.
-fn holds_row_names(frame: &Frame, column: usize) -> bool {
-    let header = &frame.header[column];
-    let whole = frame.column(column).all(|cell| cell.parse::<u32>().is_ok());
-    let unnamed = header.is_empty() || names::ROW_NAMES.has(header);
-    names::are_row_numbers(frame.column(column)) || (unnamed && whole && first_repeat(frame.column(column)).is_none())
-}
-
-fn check_values(frame: &Frame, values: &[usize]) -> Result<()> {
-    let unnamed = values.iter().find(|&&column| frame.header[column].is_empty()).filter(|_| values.len() > 1);
-    match (unnamed, frame.header_line) {
-        _ if values.iter().all(|&column| frame.kinds[column] == Kind::Empty) && frame.find(ranks::P).is_some() => {
-            Err(Error::new(
-                "This is a table of differential expression, with no column for any sample.",
-                "Give it as a ranking (`ranks`).",
-            ))
-        }
-        _ if values.is_empty() => Err(Error::new(
-            format!("No column holds expression values. The first row is {}.", listed(frame.body[0].filled())),
-            "Give a table with a row for each gene and a column of numbers for each sample.",
-        )),
-        (Some(_), None) => Err(Error::new(
-            "The first row holds numbers where the samples' names should be.",
-            "Add a header row. If those numbers are the names, write \"gene\" above the identifiers.",
-        )
-        .at_line(frame.body[0].line)),
-        (Some(&column), Some(line)) => {
-            let error =
-                Error::new("This column of numbers has no name.", "Give every sample a name in the header row.");
-            Err(error.at_line(line).at_column(column as u32 + 1))
-        }
-        (None, _) => Ok(()),
-    }
-}
-
-/// Refuses a table with a row for each gene in each sample, whose rows would otherwise be merged into one sample.
-fn check_not_long(frame: &Frame, values: &[usize]) -> Result<()> {
-    let genes = frame.header.iter().position(|header| names::names_genes(header));
-    let samples = frame.find(names::SAMPLE).filter(|column| !values.contains(column));
-    let repeats = |column: usize| first_repeat(frame.column(column)).is_some();
-    if genes.zip(samples).is_some_and(|(genes, samples)| repeats(genes) || repeats(samples)) {
-        let cause = "The table is in long form, with a row for each gene in each sample.";
-        return Err(Error::new(cause, "Pivot it so that each sample has a column of its own."));
-    }
-    Ok(())
+/// Whether the header holds Entrez IDs. Samples may be numbered too, but never outnumber genes that have no known name.
+fn entrez_ids_run_across(frame: &Frame, id: usize, head: &Text) -> bool {
+    const MORE_THAN_ANY_COHORT: usize = 12_000;
+    let numbers = || frame.numeric_columns().map(|column| frame.header[column].trim_start_matches('X'));
+    let rows = if head.complete { line_ends(head.text.as_bytes()) as usize } else { MORE_THAN_ANY_COHORT };
+    frame.width > rows.max(20)
+        && frame.kinds[id] == Kind::Text
+        && !names::names_genes(&frame.header[id])
+        && mostly(numbers(), |name| name.parse::<u32>().is_ok())
+        && !names::are_row_numbers(numbers())
+        && !holds_genes(frame, id)
 }

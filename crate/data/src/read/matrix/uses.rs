@@ -1,0 +1,91 @@
+//! Tells the samples of a matrix from the columns that describe its genes or sum up its samples.
+
+use rustc_hash::FxHashSet;
+
+use super::{formats::Format, rows::Use};
+use crate::{
+    read::ranks,
+    table::{
+        Frame, Kind, first_repeat,
+        names::{self, Names},
+        number::{is_blank, is_number},
+    },
+};
+
+/// Columns that sum up the samples beside them.
+const DERIVED: Names =
+    Names("total sum mean average median variance stdev basemean lfcse stat aveexpr logcpm foldchange");
+/// The same for a group of samples, or for a comparison: `mean_tumour`, `TvsN_pvalue`.
+const DERIVED_OF: Names =
+    Names("mean avg stdev basemean lfcse foldchange log2foldchange logfc log2fc pval pvalue padj fdr qvalue");
+/// Statistics whose names could be those of samples, and the column that shows limma or edgeR to have written them.
+const STATISTICS: [(Names, Names); 2] = [(Names("t b f"), Names("aveexpr")), (Names("f lr"), Names("logcpm"))];
+
+/// What becomes of each column. `taken` are the only columns of values, if those are known.
+pub(super) fn uses(
+    frame: &Frame,
+    format: &Format,
+    id: usize,
+    taken: Option<&[usize]>,
+    samples_in_rows: bool,
+) -> Vec<Use> {
+    let ids = frame.id_columns();
+    let describes_genes = |header: &str| {
+        let key = names::key(names::without_remark(header));
+        let known = [names::GENE_ANNOTATION, DERIVED, ranks::EFFECT, ranks::P, ranks::P_ADJUSTED];
+        // Samples may well be called P or GC.
+        key.len() > 2 && (names::names_genes(header) || known.iter().any(|names| names.has_key(&key)))
+    };
+    let is_second_id = |&column: &usize| {
+        let holds_genes = || frame.column(column).any(|cell| !cell.contains(' ') && names::is_evident_gene(cell));
+        column != id
+            && (names::names_genes(&frame.header[column]) || holds_genes())
+            && !names::are_row_numbers(frame.column(column))
+    };
+    let derived = if samples_in_rows { FxHashSet::default() } else { derived_columns(frame) };
+    let second_id = ids.iter().copied().find(is_second_id);
+    let of = |column: usize| match frame.kinds[column] {
+        _ if column == id => Use::Id,
+        _ if taken.is_some_and(|taken| taken.binary_search(&column).is_ok()) => Use::Value,
+        Kind::Text if samples_in_rows => Use::Text,
+        _ if Some(column) == second_id && !samples_in_rows => Use::Text,
+        Kind::Empty if frame.header[column].is_empty() && frame.column(column).all(str::is_empty) => Use::Margin,
+        Kind::Text if taken.is_some() || !is_spoilt_sample(frame, column) => Use::Skipped,
+        _ if taken.is_some() || column < format.leading_columns || (column < id && holds_row_names(frame, column)) => {
+            Use::Skipped
+        }
+        _ if !samples_in_rows && (describes_genes(&frame.header[column]) || derived.contains(&column)) => Use::Skipped,
+        _ => Use::Value,
+    };
+    (0..frame.width).map(of).collect()
+}
+
+/// Columns such as `mean_tumour` and limma's `t`, unless the table has no others: a matrix of group means is a matrix.
+fn derived_columns(frame: &Frame) -> FxHashSet<usize> {
+    let numeric: Vec<usize> = frame.numeric_columns().collect();
+    let is_of_group = |column: &usize| DERIVED_OF.at_an_end(&frame.header[*column]).is_some();
+    let mut derived: FxHashSet<usize> = numeric.iter().copied().filter(is_of_group).collect();
+    if derived.len() + 2 > numeric.len() {
+        derived.clear();
+    }
+    for (statistics, sign) in STATISTICS {
+        let Some(place) = frame.header.iter().position(|header| sign.has(header)) else { continue };
+        derived.extend((place..frame.width).take(5).filter(|&column| statistics.has(&frame.header[column])));
+    }
+    derived
+}
+
+/// Whether a column of text is a sample in which one word, such as `Undetermined`, outnumbers the values. It is read
+/// as one, so that the word is refused and the sample is not lost.
+fn is_spoilt_sample(frame: &Frame, column: usize) -> bool {
+    let words: FxHashSet<&str> = frame.column(column).filter(|cell| !is_blank(cell) && !is_number(cell)).collect();
+    words.len() == 1 && frame.column(column).any(is_number)
+}
+
+/// Whether a column of numbers holds the row names of R or pandas rather than a sample.
+fn holds_row_names(frame: &Frame, column: usize) -> bool {
+    let header = &frame.header[column];
+    let whole = frame.column(column).all(|cell| cell.parse::<u32>().is_ok());
+    let unnamed = header.is_empty() || names::ROW_NAMES.has(header);
+    names::are_row_numbers(frame.column(column)) || (unnamed && whole && first_repeat(frame.column(column)).is_none())
+}
