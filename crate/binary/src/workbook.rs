@@ -1,8 +1,10 @@
 //! Worksheets as tab-separated text, so that the one table reader serves them too.
 
+mod archive;
+
 use std::{
     fmt::{Display, Write},
-    io::{self, Cursor, Read},
+    io::Cursor,
 };
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
@@ -20,18 +22,22 @@ fn damaged(error: impl Display) -> Error {
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<Worksheet>> {
     if bytes.starts_with(b"PK") {
-        check_unpacked_size(bytes)?;
+        archive::check_size(bytes)?;
     }
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     // A hidden worksheet is seldom the one that is meant.
     sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
-    let (mut worksheets, mut room) = (Vec::new(), 0);
+    let (mut worksheets, mut cells_before, mut text) = (Vec::new(), 0, 0);
     for sheet in sheets {
         let mut grid = Grid::default();
-        visit_cells(&mut workbook, &sheet.name, |place, value| grid.add(place, value, room))?;
-        room += grid.cells();
+        visit_cells(&mut workbook, &sheet.name, |place, value| {
+            // A long text is stored once, however many cells show it.
+            text += grid.add(place, value, cells_before)? as u64;
+            limits::WORKBOOK.check(text).and(limits::check_expansion(bytes.len() as u64, text))
+        })?;
+        cells_before += grid.cells();
         if grid.width > 0 {
             worksheets.push(Worksheet { name: sheet.name, text: grid.into_text() });
         }
@@ -39,39 +45,32 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<Worksheet>> {
     Ok(worksheets)
 }
 
-/// Refuses an archive whose parts are too large, or larger than it says.
-fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    let declared = |part: usize| archive.by_index_raw(part).map_or(0, |part| part.size());
-    let parts = 0..zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?.len();
-    limits::WORKBOOK.check(parts.clone().map(declared).fold(0, u64::saturating_add))?;
-    for part in parts {
-        let part = archive.by_index(part).map_err(damaged)?;
-        let size = part.size();
-        limits::check_expansion(part.compressed_size(), size)?;
-        if io::copy(&mut part.take(size + 1), &mut io::sink()).map_err(damaged)? > size {
-            return Err(damaged("a part is larger than it declares"));
-        }
-    }
-    Ok(())
-}
-
-/// Visits the cells row by row. An .xlsx file is streamed, since one stray cell can make its full range enormous.
+/// Visits the cells row by row. Where they can be streamed they are, since one stray cell can make a range enormous.
 fn visit_cells(
     workbook: &mut Workbook,
     name: &str,
     mut visit: impl FnMut((u32, u32), &Data) -> Result<()>,
 ) -> Result<()> {
-    if let Sheets::Xlsx(workbook) = workbook {
-        let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-        while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            visit(cell.get_position(), &cell.get_value().clone().into())?;
-        }
-        return Ok(());
+    macro_rules! stream {
+        ($workbook:ident) => {{
+            let mut cells = $workbook.worksheet_cells_reader(name).map_err(damaged)?;
+            while let Some(cell) = cells.next_cell().map_err(damaged)? {
+                visit(cell.get_position(), &cell.get_value().clone().into())?;
+            }
+            Ok(())
+        }};
     }
-    let range = workbook.worksheet_range(name).map_err(damaged)?;
-    let (top, left) = range.start().unwrap_or_default();
-    range.used_cells().try_for_each(|(row, column, value)| visit((top + row as u32, left + column as u32), value))
+    match workbook {
+        Sheets::Xlsx(workbook) => stream!(workbook),
+        Sheets::Xlsb(workbook) => stream!(workbook),
+        _ => {
+            let range = workbook.worksheet_range(name).map_err(damaged)?;
+            let (top, left) = range.start().unwrap_or_default();
+            range
+                .used_cells()
+                .try_for_each(|(row, column, value)| visit((top + row as u32, left + column as u32), value))
+        }
+    }
 }
 
 /// Rows of text in the making.
@@ -89,9 +88,10 @@ impl Grid {
         self.rows.len() as u64 * u64::from(self.width)
     }
 
-    fn add(&mut self, (row, column): (u32, u32), value: &Data, cells_before: u64) -> Result<()> {
+    /// Adds a cell, and returns the length of its text.
+    fn add(&mut self, (row, column): (u32, u32), value: &Data, cells_before: u64) -> Result<usize> {
         if *value == Data::Empty {
-            return Ok(());
+            return Ok(0);
         }
         let rows = (u64::from(row) + 1).max(self.rows.len() as u64);
         self.width = self.width.max(column.saturating_add(1));
@@ -104,7 +104,9 @@ impl Grid {
         }
         text.extend((*reached..column).map(|_| '\t'));
         *reached = column;
-        write_value(value, text).map_err(Error::internal)
+        let before = text.len();
+        write_value(value, text).map_err(Error::internal)?;
+        Ok(text.len() - before)
     }
 
     /// Every row is padded to the full width, and empty columns on the left are left out.

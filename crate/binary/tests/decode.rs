@@ -1,4 +1,4 @@
-//! Files written by openpyxl and anndata (see `tools/derive/binary-fixtures.py`), through the ordinary readers.
+//! Files written by anndata and by writers of workbooks (see `tools/derive/binary-fixtures.py`), through the ordinary readers.
 
 use std::io::{Cursor, Write};
 
@@ -21,9 +21,11 @@ fn read(bytes: Vec<u8>) -> Result<read::ExpressionFile> {
 
 #[test]
 fn a_table_is_found_on_its_worksheet_under_its_title() {
-    let expression = read(fixture("table.xlsx")).unwrap().expression;
-    assert_eq!(format!("{:?}", (&expression.genes, &expression.samples)), r#"(["TP53", "2021-09-02"], ["a", "b"])"#);
-    assert_eq!(format!("{:?}", expression.stored()), "[1.5, NaN, 1e-7, 2.0]");
+    for name in ["table.xlsx", "table.xlsb", "table.xls", "table.ods"] {
+        let expression = read(fixture(name)).unwrap().expression;
+        assert_eq!(format!("{:?}", expression.stored()), "[1.5, NaN, 1e-7, 2.0]", "{name}");
+        assert_eq!([expression.genes, expression.samples], [["TP53", "2021-09-02"], ["a", "b"]], "{name}");
+    }
 }
 
 #[test]
@@ -41,16 +43,38 @@ fn anndata_gives_its_matrix_and_its_sample_sheet_however_it_is_stored() {
 
 #[test]
 fn files_cut_short_are_refused() {
-    for bytes in ["table.xlsx", "csr.h5ad"].map(fixture) {
+    for bytes in ["table.xlsx", "table.xlsb", "table.xls", "table.ods", "csr.h5ad"].map(fixture) {
         assert!((8..bytes.len() / 2).step_by(97).all(|length| read(bytes[..length].to_vec()).is_err()));
     }
+}
+
+/// The fixture's workbook with these parts replaced or added.
+fn workbook_with(parts: &[(&str, String)]) -> Vec<u8> {
+    let mut original = zip::ZipArchive::new(Cursor::new(fixture("table.xlsx"))).unwrap();
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, content) in parts {
+        archive.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(content.as_bytes()).unwrap();
+    }
+    let replaced: Vec<_> = parts.iter().filter_map(|(path, _)| original.index_for_name(path)).collect();
+    for part in (0..original.len()).filter(|part| !replaced.contains(part)) {
+        archive.raw_copy_file(original.by_index(part).unwrap()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 #[test]
 fn workbooks_that_expand_beyond_the_limits_are_refused() {
     assert!(read(fixture("far-corner.xlsx")).unwrap_err().cause.contains("too large"));
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file("xl/sharedStrings.xml", zip::write::SimpleFileOptions::default()).unwrap();
-    archive.write_all(&vec![b' '; 40_000_000]).unwrap();
-    assert!(read(archive.finish().unwrap().into_inner()).unwrap_err().cause.contains("expands"));
+    let blank = workbook_with(&[("xl/sharedStrings.xml", " ".repeat(40_000_000))]);
+    assert!(read(blank).unwrap_err().cause.contains("expands"));
+}
+
+#[test]
+fn one_long_text_in_many_cells_is_refused() {
+    let text = format!("<sst><si><t>{}</t></si></sst>", "x".repeat(30_000));
+    let rows = r#"<row><c t="s"><v>0</v></c></row>"#.repeat(200_000);
+    let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
+    let bytes = workbook_with(&[("xl/sharedStrings.xml", text), ("xl/worksheets/sheet2.xml", sheet)]);
+    assert!(read(bytes).unwrap_err().cause.contains("expands"));
 }
