@@ -5,6 +5,7 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use setwise_report::{Error, Result};
@@ -12,15 +13,35 @@ use tempfile::TempDir;
 
 /// Lists the files of the last run, one a line.
 const MANIFEST: &str = ".setwise-files";
-
 /// A folder that is about to receive a result.
 pub struct Folder {
     path: PathBuf,
     /// The last run's files, less any that this run reads.
     replaceable: BTreeSet<String>,
     written: BTreeSet<String>,
+    scaffold: Arc<Mutex<Scaffold>>,
+}
+
+/// What a run must take away again, however it ends. While this is locked, an interruption waits.
+struct Scaffold {
+    /// Where files are written.
     staging: Option<TempDir>,
-    created: bool,
+    /// The output folder, if this run made it.
+    created: Option<PathBuf>,
+}
+
+impl Scaffold {
+    fn lock(shared: &Mutex<Self>) -> MutexGuard<'_, Self> {
+        shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A folder that holds a result stays: removing one fails unless it is empty.
+    fn clear(&mut self) {
+        self.staging = None;
+        if let Some(folder) = self.created.take() {
+            let _ = fs::remove_dir(folder);
+        }
+    }
 }
 
 impl Folder {
@@ -35,7 +56,29 @@ impl Folder {
         let is_ours =
             |name: &&str| Path::new(name).file_name() == Some(name.as_ref()) && !inputs.contains(&path.join(name));
         let replaceable = manifest.lines().filter(is_ours).map(String::from).collect();
-        Ok(Self { path, replaceable, written: BTreeSet::new(), staging: None, created })
+        let scaffold = Arc::new(Mutex::new(Scaffold { staging: None, created: created.then(|| path.clone()) }));
+        Ok(Self { path, replaceable, written: BTreeSet::new(), scaffold })
+    }
+
+    /// Has Ctrl-C, or a scheduler's request to stop, leave the folder with one whole result: the last or the new.
+    #[cfg(unix)]
+    pub fn tidy_on_interruption(&self) -> Result<()> {
+        use signal_hook::{
+            consts::{SIGINT, SIGTERM},
+            iterator::Signals,
+            low_level::emulate_default_handler,
+        };
+
+        let mut signals = Signals::new([SIGINT, SIGTERM]).map_err(Error::internal)?;
+        let scaffold = Arc::clone(&self.scaffold);
+        std::thread::spawn(move || {
+            for signal in signals.forever() {
+                let mut scaffold = Scaffold::lock(&scaffold);
+                scaffold.clear();
+                let _ = emulate_default_handler(signal);
+            }
+        });
+        Ok(())
     }
 
     /// Its absolute path.
@@ -61,41 +104,41 @@ impl Folder {
         Ok(())
     }
 
-    fn stage(&mut self, name: &str, fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Result<PathBuf> {
-        let staging = match &self.staging {
+    fn stage(&self, name: &str, fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Result<PathBuf> {
+        let mut scaffold = Scaffold::lock(&self.scaffold);
+        let staging = match &scaffold.staging {
             Some(staging) => staging,
-            None => self.staging.insert(TempDir::with_prefix_in(".setwise-", &self.path)?),
+            None => scaffold.staging.insert(TempDir::with_prefix_in(".setwise-", &self.path)?),
         };
         let path = staging.path().join(name);
         let mut file = BufWriter::with_capacity(1 << 16, File::create(&path)?);
+        drop(scaffold);
         fill(&mut file)?;
         file.flush()?;
         Ok(path)
     }
 
     /// Puts the new result in the place of the last.
-    pub fn commit(mut self) -> Result<()> {
+    pub fn commit(self) -> Result<()> {
         self.swap().map_err(|error| unwritable(&self.path, &error))
     }
 
-    fn swap(&mut self) -> io::Result<()> {
+    fn swap(&self) -> io::Result<()> {
+        let manifest: String = self.written.iter().flat_map(|name| [name, "\n"]).collect();
+        let staged = self.stage(MANIFEST, |file| file.write_all(manifest.as_bytes()))?;
+        // Nothing more is written from here on, so a full disk cannot cost the last result.
+        let _uninterrupted = Scaffold::lock(&self.scaffold);
         for name in self.replaceable.iter().filter(|name| self.path.join(name).is_file()) {
             fs::remove_file(self.path.join(name))?;
         }
-        let manifest: String = self.written.iter().flat_map(|name| [name, "\n"]).collect();
-        let staged = self.stage(MANIFEST, |file| file.write_all(manifest.as_bytes()))?;
         let mut names = [MANIFEST].into_iter().chain(self.written.iter().map(String::as_str));
         names.try_for_each(|name| fs::rename(staged.with_file_name(name), self.path.join(name)))
     }
 }
 
 impl Drop for Folder {
-    /// A run that was refused leaves nothing behind: removing a folder fails unless it is empty.
     fn drop(&mut self) {
-        self.staging = None;
-        if self.created {
-            let _ = fs::remove_dir(&self.path);
-        }
+        Scaffold::lock(&self.scaffold).clear();
     }
 }
 

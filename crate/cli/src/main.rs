@@ -89,6 +89,8 @@ fn run(arguments: &Run) -> Result<String> {
         Terminal::new(arguments.recipe.parent().unwrap_or(Path::new("")), arguments.threads.unwrap_or(0).into())?;
     let inputs: Vec<PathBuf> = recipe.file_names().map(|name| terminal.path(name)).collect();
     let mut folder = folder::Folder::open(&arguments.out, &inputs)?;
+    #[cfg(unix)]
+    folder.tidy_on_interruption()?;
 
     let exports = exports::Exports::start(&arguments.exports, recipe.file_names(), &terminal);
     let outcome = pollster::block_on(Session::default().run(&terminal, recipe));
