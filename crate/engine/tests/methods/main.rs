@@ -2,6 +2,7 @@
 
 mod support;
 
+mod edges;
 mod engine;
 mod scores;
 
