@@ -33,3 +33,13 @@ test("a workbook and an AnnData file are read", async () => {
   assert.equal(await matrixOf("table.xlsx"), "gene\ta\tb\nTP53\t1.5\tNA\n2021-09-02\t1e-7\t2\n");
   assert.equal(await matrixOf("csr.h5ad"), "gene\ta\tb\nTP53\t1.5\t0\nACTB\t0\t0\nKRAS\t3\t4\n");
 });
+
+test("a matrix too large for a browser is refused with the command line that would read it", async () => {
+  const page = await open();
+  await page.evaluate(() => {
+    const header = "%%MatrixMarket matrix coordinate integer general\n30000 900000 200000000\n";
+    globalThis.files["matrix.mtx"] = new Blob([header]);
+  });
+  const recipe = { inputs: { expression: ["matrix.mtx"] }, analysis: { method: "prepare" } };
+  await assert.rejects(tableOf(page, recipe, "expression"), /150 million non-zero values.*setwise run/);
+});

@@ -21,13 +21,13 @@ pub const ROWS: Limit = Limit { unit: "million rows or columns", browser: 5, nat
 /// The cells of a table that is not an expression matrix, or of a workbook.
 pub const CELLS: Limit = Limit { unit: "million cells", browser: 25, native: 50 };
 /// The text of an expression matrix, after decompression.
-pub const MATRIX_TEXT: Limit = Limit { unit: "MB of text", browser: 6_000, native: 50_000 };
+pub(crate) const MATRIX_TEXT: Limit = Limit { unit: "MB of text", browser: 6_000, native: 50_000 };
 /// The text of any other file, after decompression.
-pub const OTHER_TEXT: Limit = Limit { unit: "MB of text", browser: 250, native: 250 };
+pub(crate) const OTHER_TEXT: Limit = Limit { unit: "MB of text", browser: 250, native: 250 };
 /// One row of a table.
 pub const LINE: Limit = Limit { unit: "MB in one row", browser: 32, native: 32 };
 /// A workbook or an HDF5 file, as stored.
-pub const BINARY_FILE: Limit = Limit { unit: "MB", browser: 1_500, native: 16_000 };
+pub(crate) const BINARY_FILE: Limit = Limit { unit: "MB", browser: 1_500, native: 16_000 };
 /// The parts of a workbook, after decompression.
 pub const WORKBOOK: Limit = Limit { unit: "MB once unpacked", browser: 1_000, native: 2_000 };
 
