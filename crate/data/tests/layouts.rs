@@ -144,3 +144,25 @@ fn sheets_of_pipelines_and_clinics() {
         assert_eq!((age.name.as_str(), &age.values), ("age", &vec![Some("50".into()), None]), "{text}");
     }
 }
+
+#[test]
+fn sets_given_gene_by_gene() {
+    for text in [
+        "gene|GO:1|GO:2\nTP53|1|0\nMKI67|1|1\nSTAT1|0|1",
+        "GO:1|GO:2\nTP53|TRUE|FALSE\nMKI67|TRUE|TRUE\nSTAT1|FALSE|TRUE",
+        "set|TP53|MKI67|STAT1\nGO:1|1|1|0\nGO:2|0|1|1",
+        "TP53|GO:1\nMKI67|GO:1, GO:2\nSTAT1|GO:2",
+    ] {
+        let found = read::sets(&file(text), &Corrections::default(), &mut Notes::default()).unwrap();
+        let sets: Vec<_> = found.sets.iter().map(|set| (set.name.as_str(), set.members.clone())).collect();
+        assert_eq!(sets, [("GO:1", vec![0, 1]), ("GO:2", vec![1, 2])], "{text}");
+        assert_eq!(found.genes, ["TP53", "MKI67", "STAT1"]);
+    }
+}
+
+#[test]
+fn results_of_enrichment_are_not_taken_for_sets() {
+    let text = "ID|Description|p.adjust|geneID|Count\nGO:1|one|0.01|TP53/KRAS/BAX|3\nGO:2|two|0.02|MX1/IRF1|2";
+    let error = read::sets(&file(text), &Corrections::default(), &mut Notes::default()).unwrap_err();
+    assert!(error.cause.contains("table of results"), "{error}");
+}

@@ -35,6 +35,7 @@ pub(crate) fn outline(role: Role, head: &Text, table: Table, corrections: &Corre
             SetLayout::Rows { .. } => "GMT",
             SetLayout::Columns => "a set in each column",
             SetLayout::Pairs => "a row for each member",
+            SetLayout::Membership => "a table of 1 and 0",
             SetLayout::List => "one set",
         }),
         Role::Ranks => {

@@ -12,7 +12,7 @@ use super::{genes, naming};
 use crate::{
     Corrections, GeneSets, Source,
     source::{base_name, stem},
-    table::{Frame, Records, Row, Table, is_comment, line_ends, names, number::is_blank, tidy},
+    table::{Frame, Records, Row, Table, is_comment, line_ends, names, number::is_blank, quoted, tidy},
     text::{self, Extent, Text},
 };
 
@@ -34,6 +34,7 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
             }
             Layout::Columns => from_columns(whole()?, &mut sets),
             Layout::Pairs => from_pairs(&layout::pairs_frame(whole()?), corrections, &mut sets)?,
+            Layout::Membership => from_marks(Frame::new(whole()?, |_, _| true), &mut sets)?,
             Layout::List => {
                 let table = whole()?;
                 let remark = table.rows.first().filter(|row| row.is_comment()).map(|row| row.cells.join(" "));
@@ -131,18 +132,48 @@ fn from_pairs(frame: &Frame, corrections: &Corrections, sets: &mut Collector) ->
     let weights = weights.map(|at| frame.numbers(at, frame.notation(&[at], &mut Notes::default())?)).transpose()?;
     let mut terms = crate::interner::Interner::default();
     let named = frame.column(term).enumerate().filter(|(_, term)| !is_blank(term));
-    let mut rows: Vec<(u32, usize)> = named.map(|(row, term)| (terms.place(term), row)).collect();
+    let mut rows: Vec<(u32, usize)> = Vec::new();
+    for (row, cell) in named {
+        match layout::go_terms(cell) {
+            Some(several) => rows.extend(several.map(|term| (terms.place(term), row))),
+            None => rows.push((terms.place(cell), row)),
+        }
+    }
     rows.sort_unstable();
+    let terms = terms.into_names();
     let description = frame.find(layout::DESCRIPTION);
     for set in rows.chunk_by(|a, b| a.0 == b.0) {
         let first = &frame.body[set[0].1];
-        sets.start(first.cell(term), description.map_or("", |column| first.cell(column)));
+        sets.start(&terms[set[0].0 as usize], description.map_or("", |column| first.cell(column)));
         for &(_, row) in set {
             match &weights {
                 Some(weights) => {
                     sets.add_weighted(frame.body[row].cell(gene), Some(weights[row]).filter(|weight| !weight.is_nan()))
                 }
                 None => sets.add(frame.body[row].cell(gene)),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The sets are the columns, unless the header has the genes.
+fn from_marks(mut frame: Frame, sets: &mut Collector) -> Result<()> {
+    frame.check_rows()?;
+    let across = frame.header.iter().filter(|name| names::is_evident_gene(name)).count();
+    if across > frame.column(0).filter(|name| names::is_evident_gene(name)).count() {
+        frame = frame.transposed();
+    }
+    for column in (1..frame.width).filter(|&column| !frame.column(column).all(str::is_empty)) {
+        sets.start(&frame.title(column), "");
+        for row in &frame.body {
+            let Some(is_member) = layout::mark(row.cell(column)) else {
+                let cause =
+                    format!("The mark of {} in {} is {}.", row.cell(0), frame.title(column), quoted(row.cell(column)));
+                return Err(Error::new(cause, "Write 1 for a member, and 0 for any other gene."));
+            };
+            if is_member {
+                sets.add(row.cell(0));
             }
         }
     }

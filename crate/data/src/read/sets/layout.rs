@@ -1,10 +1,11 @@
 //! Recognises how a file lays out its gene sets.
 
 use rustc_hash::FxHashSet;
-use setwise_report::Result;
+use setwise_report::{Error, Result};
 
 use crate::{
     Corrections,
+    read::{P, P_ADJUSTED},
     source::extension,
     table::{
         Frame, Row, Table, mostly,
@@ -34,6 +35,8 @@ pub(crate) enum Layout {
     Columns,
     /// A row for each member of each set.
     Pairs,
+    /// A row for each gene and a column for each set, with 1 for a member.
+    Membership,
     /// One set (GRP).
     List,
 }
@@ -50,12 +53,18 @@ impl Layout {
             "gmx" => Self::Columns,
             _ if rows.iter().all(|row| row.filled().count() == 1) => Self::List,
             "grp" => Self::List,
+            _ if mostly(&rows, |row| row.filled().count() == 2 && go_terms(row.cell(1)).is_some()) => Self::Pairs,
             _ if mostly(&rows, |row| row.filled().count() == 2 && is_joined(row.cell(1))) => {
                 Self::Rows { delimiter: table.delimiter, described: false }
             }
             "gmt" => by_rows,
             _ if mostly(&rows, |row| row.filled().count() == 3 && is_joined(row.cell(2))) => by_rows,
+            _ if mark_members(&rows) => Self::Membership,
             _ if are_pairs(&rows) => Self::Pairs,
+            _ if are_results(&rows) => {
+                let cause = "This is a table of results, with p-values, and not a collection of gene sets.";
+                return Err(Error::new(cause, "Give the gene sets themselves, as a GMT file or a built-in library."));
+            }
             _ if run_down_columns(&rows) => Self::Columns,
             _ => by_rows,
         })
@@ -65,6 +74,34 @@ impl Layout {
 /// Whether a cell lists several genes.
 fn is_joined(cell: &str) -> bool {
     cell.matches([',', ';', '/']).count() > 1 && !cell.contains("://")
+}
+
+/// The terms of a cell such as `GO:0006915, GO:0008283`, as topGO gives them beside each gene.
+pub(super) fn go_terms(cell: &str) -> Option<impl Iterator<Item = &str>> {
+    let terms = || cell.split([',', ';', '|']).map(str::trim).filter(|term| !term.is_empty());
+    let is_term = |term: &str| term.strip_prefix("GO:").is_some_and(|number| number.parse::<u32>().is_ok());
+    (cell.starts_with("GO:") && terms().all(is_term)).then(terms)
+}
+
+/// Whether a cell says that its gene is in its set, if it is such a mark at all.
+pub(super) fn mark(cell: &str) -> Option<bool> {
+    match cell {
+        "1" | "1.0" | "TRUE" | "True" | "true" => Some(true),
+        "0" | "0.0" | "FALSE" | "False" | "false" => Some(false),
+        _ => is_blank(cell).then_some(false),
+    }
+}
+
+fn mark_members(rows: &[&Row]) -> bool {
+    let is_marked = |row: &&Row| row.cells.iter().skip(1).all(|cell| mark(cell).is_some());
+    rows.len() > 2 && rows[1..].iter().all(is_marked) && mostly(&rows[1..], |row| row.filled().count() > 1)
+}
+
+fn are_results(rows: &[&Row]) -> bool {
+    let names_p = |cell: &str| cell.len() > 1 && (P.has(cell) || P_ADJUSTED.has(cell));
+    let is_probability = |row: &&Row, column: usize| row.cell(column).parse().is_ok_and(|p| (0.0..=1.0).contains(&p));
+    let column = rows.first().and_then(|header| header.cells.iter().position(|cell| names_p(cell)));
+    column.is_some_and(|column| mostly(&rows[1..], |row| is_probability(row, column)))
 }
 
 /// Whether a row is the header of a table of sets.
@@ -124,6 +161,7 @@ pub(super) fn pair_columns(frame: &Frame) -> (usize, usize) {
     let (term, gene) =
         (frame.find(TERM), [names::SYMBOL, TARGET, names::ACCESSION].into_iter().find_map(|names| frame.find(names)));
     let distinct = |column: usize| frame.column(column).collect::<FxHashSet<_>>().len();
+    let term = term.or((0..frame.width).find(|&at| mostly(frame.column(at), |cell| go_terms(cell).is_some())));
     let others = (0..frame.width).filter(|&column| Some(column) != term);
     let gene = gene.or(others.max_by_key(|&column| (evident(column), distinct(column)))).unwrap_or(1);
     (term.unwrap_or(usize::from(gene == 0)), gene)
