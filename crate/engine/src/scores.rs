@@ -174,7 +174,8 @@ pub(crate) async fn score<S: Scorer>(scorer: &mut S, job: &mut Job<'_>, cohort: 
         let mut genes = usable_genes::<S>(expression, &moments, settled.common().missing, &mut job.notes)?;
         settled.settle(expression, &mut genes, &mut job.notes)?;
         if genes.len() < 2 {
-            let cause = format!("Only {} can be used, and scoring needs at least two.", count(genes.len(), "gene"));
+            let cause =
+                format!("Scoring needs at least two genes, but {} can be used.", ["none", "only one"][genes.len()]);
             return Err(Error::new(
                 cause,
                 "Check that the file holds genes in rows, with values that vary between samples.",

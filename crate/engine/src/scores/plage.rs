@@ -82,12 +82,7 @@ impl Task for Patterns {
     fn run(&self, (Matrix(mut genes), members): Self::Block) -> Matrix {
         let samples = genes.ncols();
         let genes = genes.as_slice_mut().expect("row-major");
-        for row in genes.chunks_exact_mut(samples) {
-            let moments = Moments::of(row);
-            let scale = 1.0 / moments.sd();
-            row.iter_mut()
-                .for_each(|value| *value = if value.is_nan() { 0.0 } else { (*value - moments.mean) * scale });
-        }
+        genes.chunks_exact_mut(samples).for_each(standardize);
         let mut scores = Array2::zeros((members.len(), samples));
         for (members, mut scores) in members.iter().zip(scores.rows_mut()) {
             let rows: Vec<&[f64]> = members.iter().map(|&gene| &genes[gene as usize * samples..][..samples]).collect();
@@ -98,7 +93,16 @@ impl Task for Patterns {
     }
 }
 
+/// A missing value becomes the mean, which is 0.
+#[inline(never)]
+fn standardize(row: &mut [f64]) {
+    let moments = Moments::of(row);
+    let scale = 1.0 / moments.sd();
+    row.iter_mut().for_each(|value| *value = if value.is_nan() { 0.0 } else { (*value - moments.mean) * scale });
+}
+
 /// The sign that makes the pattern rise with the genes' mean, or failing that makes its first entry positive.
+#[inline(never)]
 fn orientation(pattern: &[f64], rows: &[&[f64]]) -> f64 {
     let agreement = rows.iter().map(|row| dot(row, pattern)).sum::<f64>() / rows.len() as f64;
     [agreement].iter().chain(pattern).find(|value| value.abs() > 1e-10).map_or(1.0, |value| value.signum())

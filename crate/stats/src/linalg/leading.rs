@@ -14,32 +14,41 @@ const TOLERANCE: f64 = 1e-12;
 const SHORT_SIDE: usize = 160;
 
 /// The first right singular vector of the matrix with these rows, of unit length and either sign.
+#[inline(never)]
 pub fn leading_right_vector(rows: &[&[f64]]) -> Vec<f64> {
     let (height, width) = (rows.len(), rows[0].len());
-    let combine = |weights: &mut dyn Iterator<Item = f64>, sum: &mut [f64]| {
-        sum.fill(0.0);
-        rows.iter().zip(weights).for_each(|(row, weight)| add_scaled(sum, weight, row));
-    };
     if height.min(width) > SHORT_SIDE {
-        return leading_eigenvector(width, |x, image| combine(&mut rows.iter().map(|row| dot(row, x)), image));
+        return leading_eigenvector(width, &|x, image| through_rows(rows, x, image));
     }
     let matrix = Array2::from_shape_vec((height, width), rows.concat()).expect("rows of one length");
     let products = gram(if height < width { matrix.view() } else { matrix.t() });
     let (side, products) = (products.nrows(), products.as_slice().expect("row-major"));
-    let vector = leading_eigenvector(side, |x, image| {
-        image.iter_mut().zip(products.chunks_exact(side)).for_each(|(image, row)| *image = dot(row, x));
-    });
+    let vector = leading_eigenvector(side, &|x, image| multiply(products, x, image));
     if height >= width {
         return vector;
     }
     let mut right = vec![0.0; width];
-    combine(&mut vector.into_iter(), &mut right);
+    rows.iter().zip(vector).for_each(|(row, weight)| add_scaled(&mut right, weight, row));
     normalize(&mut right);
     right
 }
 
+/// AᵀA x, for the A with these rows.
+#[inline(never)]
+fn through_rows(rows: &[&[f64]], x: &[f64], image: &mut [f64]) {
+    image.fill(0.0);
+    rows.iter().for_each(|row| add_scaled(image, dot(row, x), row));
+}
+
+/// A x, for a square A in row-major order.
+#[inline(never)]
+fn multiply(matrix: &[f64], x: &[f64], image: &mut [f64]) {
+    image.iter_mut().zip(matrix.chunks_exact(x.len())).for_each(|(image, row)| *image = dot(row, x));
+}
+
 /// The leading unit eigenvector of the positive semi-definite map `apply(x, image)`.
-fn leading_eigenvector(size: usize, mut apply: impl FnMut(&[f64], &mut [f64])) -> Vec<f64> {
+#[inline(never)]
+fn leading_eigenvector(size: usize, apply: &dyn Fn(&[f64], &mut [f64])) -> Vec<f64> {
     // The start is irregular, so that no symmetry of the data makes it orthogonal to the answer.
     let mut basis: Vec<f64> = (1..=size).map(|i| (i as f64 * i as f64 * 0.618_033_988_749_895).fract() - 0.4).collect();
     normalize(&mut basis);

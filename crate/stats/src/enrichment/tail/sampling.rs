@@ -23,10 +23,12 @@ use crate::{
 
 /// Sampling ends when the counts are worth this many equal ones, for a relative standard error of 1 in 7.
 const WORTH: f64 = 49.0;
+/// Deep in the tail, where draws are dearer and only the exponent of p is read, 1 in 4 will do.
+const WORTH_IF_DEEP: f64 = 16.0;
 /// They must also sum to this many of the heaviest possible, or such a one might just not have come up yet.
 const HEAVIEST: f64 = 4.0;
 /// It is given up after this many draws.
-const MAX_DRAWS: usize = 10_000;
+const MAX_DRAWS: usize = 20_000;
 /// With fewer members of any weight than this, one can decide the score, and a tilt describes that badly.
 const FEWEST_WEIGHTY: f64 = 9.5;
 /// About how many lots a stratum is picked from.
@@ -48,14 +50,14 @@ pub(super) fn ln_tail(null: &Null, strata: &Strata, score: f64, ln_floor: f64, r
     let mixture = Mixture::new(strata, &tilts, ln_best)?;
     let ln_null = -ln_choose(places, size);
     let (mut draw, mut room) = (Draw::new(null, strata), Bits::room(null.size));
-    let (mut sum, mut squares) = (0.0, 0.0);
+    let (worth, mut sum, mut squares) = ((WORTH + ln_best).max(WORTH_IF_DEEP), 0.0, 0.0);
     for draws in 1..=MAX_DRAWS {
         if draw.fill(&mixture.parts[random.sample(&mixture.shares)], random)
             && null.reaches(draw.members.list(&mut room), score)
         {
             let count = exp(ln_null - mixture.ln_chance(&draw) - ln_best);
             (sum, squares) = (sum + count, squares + count * count);
-            if sum * sum > WORTH * squares && sum > HEAVIEST * mixture.heaviest {
+            if sum * sum > worth * squares && sum > HEAVIEST * mixture.heaviest {
                 return Some(log(sum / draws as f64) + ln_best);
             }
         }

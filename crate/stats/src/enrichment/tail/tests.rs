@@ -45,11 +45,11 @@ fn sampled(null: &Null, score: f64) -> Moments {
 }
 
 #[test]
-fn sampling_finds_exact_tails_to_a_fifth() {
+fn sampling_finds_exact_tails_to_a_quarter() {
     for (size, score) in [(10, 0.5), (10, 0.9), (40, 0.3), (40, 0.75), (150, 0.12), (150, 0.4)] {
         let found = sampled(&Null { weights: &[1.0; 2000], size, two_sided: false }, score);
         let exact = log(exact_tail(2000, size, score));
-        assert!((found.mean - exact).abs() < 0.15 && found.sd() < 0.22, "{size} at {score}: {found:?}, not {exact}");
+        assert!((found.mean - exact).abs() < 0.2 && found.sd() < 0.33, "{size} at {score}: {found:?}, not {exact}");
     }
 }
 
