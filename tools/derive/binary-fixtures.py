@@ -43,7 +43,7 @@ def write_workbooks() -> None:
 
 
 def write_other_workbooks() -> None:
-    pandas.DataFrame(ROWS).to_excel(FOLDER / "table.ods", header=False, index=False, startcol=1)
+    pandas.DataFrame(ROWS).to_excel(FOLDER / "table.ods", engine="odf", header=False, index=False, startcol=1)
     with pyxlsbwriter.XlsbWriter(str(FOLDER / "table.xlsb")) as binary:
         binary.add_sheet("data")
         binary.write_sheet([row + [None] * (3 - len(row)) for row in ROWS[2:]])

@@ -1,4 +1,4 @@
-//! Files written by anndata and by writers of workbooks (see `tools/derive/binary-fixtures.py`), through the ordinary readers.
+//! Files written by other programs (see `tools/derive/binary-fixtures.py`), through the ordinary readers.
 
 use std::io::{Cursor, Write};
 
@@ -48,9 +48,9 @@ fn files_cut_short_are_refused() {
     }
 }
 
-/// The fixture's workbook with these parts replaced or added.
-fn workbook_with(parts: &[(&str, String)]) -> Vec<u8> {
-    let mut original = zip::ZipArchive::new(Cursor::new(fixture("table.xlsx"))).unwrap();
+/// A fixture's workbook with these parts replaced or added.
+fn workbook_with(name: &str, parts: &[(&str, String)]) -> Vec<u8> {
+    let mut original = zip::ZipArchive::new(Cursor::new(fixture(name))).unwrap();
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, content) in parts {
         archive.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
@@ -66,7 +66,7 @@ fn workbook_with(parts: &[(&str, String)]) -> Vec<u8> {
 #[test]
 fn workbooks_that_expand_beyond_the_limits_are_refused() {
     assert!(read(fixture("far-corner.xlsx")).unwrap_err().cause.contains("too large"));
-    let blank = workbook_with(&[("xl/sharedStrings.xml", " ".repeat(40_000_000))]);
+    let blank = workbook_with("table.xlsx", &[("xl/sharedStrings.xml", " ".repeat(40_000_000))]);
     assert!(read(blank).unwrap_err().cause.contains("expands"));
 }
 
@@ -75,6 +75,20 @@ fn one_long_text_in_many_cells_is_refused() {
     let text = format!("<sst><si><t>{}</t></si></sst>", "x".repeat(30_000));
     let rows = r#"<row><c t="s"><v>0</v></c></row>"#.repeat(200_000);
     let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
-    let bytes = workbook_with(&[("xl/sharedStrings.xml", text), ("xl/worksheets/sheet2.xml", sheet)]);
+    let bytes = workbook_with("table.xlsx", &[("xl/sharedStrings.xml", text), ("xl/worksheets/sheet2.xml", sheet)]);
     assert!(read(bytes).unwrap_err().cause.contains("expands"));
+}
+
+#[test]
+fn repeated_cells_count_towards_the_limit_unless_they_are_empty() {
+    let mut archive = zip::ZipArchive::new(Cursor::new(fixture("table.ods"))).unwrap();
+    let content = std::io::read_to_string(archive.by_name("content.xml").unwrap()).unwrap();
+    let filled_with = |value: &str| {
+        let cell = format!(r#"<table:table-cell table:number-columns-repeated="1000" {value}/>"#);
+        let rows = format!(r#"<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>"#);
+        let content = content.replace("</table:table>", &format!("{rows}</table:table>"));
+        read(workbook_with("table.ods", &[("content.xml", content)]))
+    };
+    assert!(filled_with(r#"office:value-type="float" office:value="1""#).unwrap_err().cause.contains("too large"));
+    assert_eq!(filled_with("").unwrap().expression.samples, ["a", "b"]);
 }

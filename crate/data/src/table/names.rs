@@ -52,8 +52,8 @@ pub(crate) const SYMBOL: Names = Names(
 pub(crate) const ACCESSION: Names = Names(
     "geneid geneids ensembl ensemblid ensemblgene ensemblgeneid ensgene ensg genestableid entrez entrezid entrezgene \
      entrezgeneid ncbigeneid ncbigene egid locuslink refseq refseqid transcript transcriptid targetid trackingid \
-     feature featureid probe probes probeid probeset probesetid idref id ids uid yorf accession identifier name \
-     names genelist",
+     feature featureid probe probes probeid probeset probesetid idref id ids uid yorf accession identifier name names \
+     genelist",
 );
 /// What R and pandas call a column of row names that has been saved and read again.
 pub(crate) const ROW_NAMES: Names = Names("x x1 v1 1 unnamed0 unnamed01 index no row rowname rownames rn");
@@ -63,9 +63,9 @@ pub(crate) const SAMPLE: Names = Names(
 /// Columns beside a matrix that describe its genes, and may hold numbers or nothing.
 pub(crate) const GENE_ANNOTATION: Names = Names(
     "description desc genedescription title genetitle chr chrom chromosome seqname seqnames start end stop strand \
-     length genelength effectivelength efflength transcriptlength width exoniclength genestart geneend \
-     startposition endposition gc gccontent gcpercent genegccontent percentagegenegccontent gweight gorder taxid biotype \
-     genetype genebiotype locus band chromosomename genechr genestrand transcriptcount version copies controltype tffamily",
+     length genelength effectivelength efflength transcriptlength width exoniclength genestart geneend startposition \
+     endposition gc gccontent gcpercent genegccontent percentagegenegccontent gweight gorder taxid biotype genetype \
+     genebiotype locus band chromosomename genechr genestrand transcriptcount version copies controltype tffamily",
 );
 
 /// Whether a header names a column of gene identifiers.
