@@ -75,6 +75,11 @@ impl Source {
         Self { decoded: Some(Rc::new(decoded)), ..self }
     }
 
+    /// Whether it holds what `setwise-binary` made of it.
+    pub fn is_decoded(&self) -> bool {
+        self.decoded.is_some()
+    }
+
     pub(crate) fn decoded(&self) -> Option<&Decoded> {
         self.decoded.as_deref()
     }

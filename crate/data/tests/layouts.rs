@@ -37,6 +37,8 @@ fn only_the_samples_of_a_table_become_its_matrix() {
         ("gene|logFC|AveExpr|t|P.Value|adj.P.Val|B|N1|T1", "1|8.5|3|0.01|0.1|2|8|9"),
         ("gene|N1|T1|logFC|logCPM|LR|PValue", "8|9|1|8.5|3|0.01"),
         ("gene|chromosome_name|N1|T1|mean_N|TvsN_log2FoldChange", "17|8|9|8|1"),
+        ("gene|N1|T1|Mean|SD|CV", "8|9|8.5|0.7|0.1"),
+        ("Gene names|Peptides|Score|LFQ intensity N1|LFQ intensity T1", "3|20.5|8|9"),
         ("#NAME|N1|T1\n#CLASS|a|b", "8|9"),
     ] {
         let matrix = matrix(&table(header, cells)).unwrap();
@@ -46,7 +48,7 @@ fn only_the_samples_of_a_table_become_its_matrix() {
 
 #[test]
 fn samples_are_kept_whatever_they_are_called() {
-    for names in ["mean_N|mean_T|mean_M", "A|B|T", "N1_count|T1_count|T2_count"] {
+    for names in ["mean_N|mean_T|mean_M", "A|B|T", "SD|SE|CV", "N1_count|T1_count|T2_count"] {
         assert_eq!(matrix(&table(&format!("gene|{names}"), "7|8|9")).unwrap().samples.join("|"), names);
     }
 }
@@ -137,6 +139,7 @@ fn sheets_of_pipelines_and_clinics() {
         "sample,fastq_1,age\nN1,a.fq.gz,50\nN1,b.fq.gz,50\nT1,c.fq.gz,",
         "#SampleID|age\n#q2:types|numeric\nN1|50\nT1|NA",
         "case|age\nN1|50\nT1|'--",
+        "[Header],,\nDate,1/2/20,\n,,\n[Data],,\nSample_ID,Lane,age\nN1,1,50\nT1,1,\n[Cloud],,\nKey,Value,",
     ] {
         let samples = ["N1", "T1"].map(String::from);
         let sheet = read::sheet(&file(text), &Corrections::default(), &samples, &mut Notes::default()).unwrap();

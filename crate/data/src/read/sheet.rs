@@ -65,11 +65,18 @@ fn worksheet_of(source: &Source, samples: &[String], notes: &mut Notes) -> Optio
 
 /// The table with a row for each sample, and its column of names: the one that names most of `samples`.
 pub(super) fn frame(
-    table: Table,
+    mut table: Table,
     corrections: &Corrections,
     samples: &[String],
     notes: &mut Notes,
 ) -> Result<(Frame, usize)> {
+    // Illumina's sheets have other sections first.
+    let section = |row: &Row| row.cell(0).starts_with('[') && row.cell(0).to_lowercase().ends_with("data]");
+    if let Some(heading) = table.rows.iter().position(section).filter(|heading| heading + 1 < table.rows.len()) {
+        table.rows.drain(..=heading);
+        let next = table.rows.iter().skip(1).position(|row| row.cell(0).starts_with('[') && row.filled().count() == 1);
+        table.rows.truncate(next.map_or(usize::MAX, |next| next + 1));
+    }
     let mut frame = Frame::new(table, |first, _| matches(first.filled(), samples) != 1);
     frame.check_rows()?;
     let best = |frame: &Frame| {

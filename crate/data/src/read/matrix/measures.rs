@@ -29,20 +29,25 @@ pub(super) fn choose(frame: &Frame, id: usize, choice: Option<&String>, notes: &
         columns.filter_map(|column| Some((column, measured(column)?))).collect();
     found.retain(|&(column, _)| !names::GENE_ANNOTATION.has(&frame.header[column]));
     let columns = |measure: &'static str| found.iter().filter(move |(_, (name, _))| *name == measure);
+    // Beside MaxQuant's measures stand many other numbers, so one of them is enough to tell the samples.
+    let is_proteomic =
+        |measure: &'static str| ["lfqintensity", "ibaq"].contains(&measure) && columns(measure).count() > 1;
     let is_measure = |&measure: &&'static str| {
         let has_others = |sample: &str| found.iter().any(|(_, other)| other.0 != measure && other.1 == sample);
-        columns(measure).nth(1).is_some_and(|(_, (_, sample))| has_others(sample))
+        is_proteomic(measure) || columns(measure).nth(1).is_some_and(|(_, (_, sample))| has_others(sample))
     };
     let measures: Vec<&str> = MEASURES.0.split(' ').filter(is_measure).collect();
     let chosen = choice.and_then(|choice| measures.iter().find(|&&measure| measure == names::key(choice)));
-    let taken = *chosen.or(measures.first().filter(|_| choice.is_none())).filter(|_| measures.len() > 1)?;
+    let taken = *chosen
+        .or(measures.first().filter(|_| choice.is_none()))
+        .filter(|taken| measures.len() > 1 || is_proteomic(taken))?;
     let (columns, samples): (Vec<usize>, Vec<String>) =
         columns(taken).map(|&(column, (_, sample))| (column, sample.to_owned())).unzip();
     notes.info(format!(
-        "The table has several measures of each sample ({}); only the columns such as {} were taken. Set \
-         `value_column` to another measure for that one.",
-        listed(&measures),
-        frame.title(columns[0])
+        "Only the columns such as {} were taken as samples. To choose among the table's measures ({}), set \
+         `value_column`.",
+        frame.title(columns[0]),
+        listed(&measures)
     ));
     Some(Measure { columns, samples })
 }

@@ -20,6 +20,9 @@ const DERIVED_OF: Names =
     Names("mean avg stdev basemean lfcse foldchange log2foldchange logfc log2fc pval pvalue padj fdr qvalue");
 /// Statistics whose names could be those of samples, and the column that shows limma or edgeR to have written them.
 const STATISTICS: [(Names, Names); 2] = [(Names("t b f"), Names("aveexpr")), (Names("f lr"), Names("logcpm"))];
+/// The same for a spread, which follows a mean.
+const SPREAD: Names = Names("sd std se sem cv var");
+const MEAN: Names = Names("mean average avg");
 
 /// What becomes of each column. `taken` are the only columns of values, if those are known.
 pub(super) fn uses(
@@ -67,6 +70,10 @@ fn derived_columns(frame: &Frame) -> FxHashSet<usize> {
     let mut derived: FxHashSet<usize> = numeric.iter().copied().filter(is_of_group).collect();
     if derived.len() + 2 > numeric.len() {
         derived.clear();
+    }
+    let is_mean = |column: &usize| MEAN.has(&frame.header[*column]) || derived.contains(column);
+    if let Some(mean) = numeric.iter().position(is_mean) {
+        derived.extend(numeric[mean..].iter().filter(|&&column| SPREAD.has(&frame.header[column])));
     }
     for (statistics, sign) in STATISTICS {
         let Some(place) = frame.header.iter().position(|header| sign.has(header)) else { continue };
