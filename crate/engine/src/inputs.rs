@@ -30,6 +30,9 @@ impl Job<'_> {
     /// The user's file of this name, decoded if it is binary.
     pub async fn source(&self, name: &str) -> Result<Source> {
         let source = self.host.file(name)?;
+        if let Some(decoded) = self.session.take_inspected(name, self.host.version(name)) {
+            return Ok(decoded);
+        }
         if !source.needs_decoding()? {
             return Ok(source);
         }

@@ -9,7 +9,7 @@ use crate::{Host, Recipe, Session, cache::Entry, exec::Runner};
 
 /// The state of a run.
 pub(crate) struct Job<'a> {
-    session: &'a Session,
+    pub session: &'a Session,
     pub host: &'a dyn Host,
     /// The recipe, in which automatic choices are recorded as they are made.
     pub recipe: Recipe,

@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
+use setwise_data::Source;
 use setwise_report::Result;
 
 use crate::{Host, Outcome, Recipe, cache::Cache, job::Job, method};
@@ -17,6 +18,8 @@ pub struct Session {
     pub(crate) cache: Cache,
     recent: RefCell<Recent>,
     turn: async_lock::Mutex<()>,
+    /// The last binary file that was looked at, with its version. It is decoded whole for that, and mostly read next.
+    inspected: RefCell<Option<(Source, u64)>>,
 }
 
 #[derive(Default)]
@@ -55,11 +58,24 @@ impl Session {
         (job, turn)
     }
 
+    pub(crate) fn keep_inspected(&self, source: Source, version: u64) {
+        if source.is_decoded() {
+            self.inspected.replace(Some((source, version)));
+        }
+    }
+
+    pub(crate) fn take_inspected(&self, name: &str, version: u64) -> Option<Source> {
+        let kept = self.inspected.borrow_mut().take_if(|(source, known)| source.name() == name && *known == version);
+        kept.map(|(source, _)| source)
+    }
+
     fn recall(&self, key: &str) -> Option<Rc<Outcome>> {
         self.recent.borrow().outcomes.iter().find(|(known, _)| known == key).map(|(_, outcome)| Rc::clone(outcome))
     }
 
     fn make_room(&self, job: &Job) {
+        let is_wanted = |source: &Source| job.recipe.inputs.names().any(|name| name == source.name());
+        self.inspected.borrow_mut().take_if(|(source, _)| !is_wanted(source));
         self.forget_other_data(job);
         let mut recent = self.recent.borrow_mut();
         let kept = if recent.large { 0 } else { KEPT_OUTCOMES - 1 };

@@ -25,7 +25,11 @@ impl Session {
     /// Looks at the head of one file. It does not wait for a run.
     pub async fn inspect(&self, host: &dyn Host, name: &str, role: Option<Role>, corrections: &Corrections) -> Preview {
         match Job::new(self, host, Recipe::empty()).source(name).await {
-            Ok(source) => setwise_data::inspect(&source, role, corrections),
+            Ok(source) => {
+                let preview = setwise_data::inspect(&source, role, corrections);
+                self.keep_inspected(source, host.version(name));
+                preview
+            }
             Err(error) => Preview { name: name.into(), role, error: Some(error), ..Preview::default() },
         }
     }
