@@ -1,4 +1,7 @@
-//! Figures of several runs together, from a table that has a key and then the columns `RUN: effect` and `RUN: p`.
+//! Figures of several runs together, from a table that has a key and then the columns `RUN: effect` and `RUN: p`, or
+//! for benchmarks `RUN: auc`.
+
+mod areas;
 
 use std::rc::Rc;
 
@@ -32,26 +35,33 @@ pub fn side_by_side(table: &Table) -> Outcome {
             runs.scatter(picker)
         });
     }
+    areas::add(&mut outcome, table);
     outcome
+}
+
+/// The names in the first column.
+fn keys(table: &Table) -> Option<Vec<String>> {
+    let Values::Text(names) = &table.columns.first()?.values else { return None };
+    Some(names.iter().map(|name| name.clone().unwrap_or_default()).collect())
+}
+
+fn numbers<'a>(table: &'a Table, column: &str) -> Option<&'a Vec<f64>> {
+    if let Values::Numbers(numbers) = table.values(column)? { Some(numbers) } else { None }
 }
 
 impl Evidence {
     fn of(table: &Table) -> Option<Self> {
-        let key = table.columns.first()?;
-        let Values::Text(names) = &key.values else { return None };
-        let numbers =
-            |name: &str| if let Values::Numbers(numbers) = table.values(name)? { Some(numbers) } else { None };
+        let (key, names) = (table.columns.first()?, keys(table)?);
         let signed = |column: &setwise_report::Column| {
             let run = column.name.strip_suffix(": p")?;
-            let effects = numbers(&format!("{run}: effect"));
+            let effects = numbers(table, &format!("{run}: effect"));
             let sign = |row: usize| if effects.is_some_and(|effects| effects[row] < 0.0) { -1.0 } else { 1.0 };
             // A p of 0 is drawn at the smallest number there is; NaN stays NaN.
             let height = |p: f64| surprise(if p == 0.0 { f64::MIN_POSITIVE } else { p });
-            let values = numbers(&column.name)?.iter().enumerate().map(|(row, &p)| sign(row) * height(p));
+            let values = numbers(table, &column.name)?.iter().enumerate().map(|(row, &p)| sign(row) * height(p));
             Some((run.to_owned(), values.collect::<Vec<f64>>()))
         };
         let (runs, signed): (Vec<String>, _) = table.columns.iter().filter_map(signed).unzip();
-        let names = names.iter().map(|name| name.clone().unwrap_or_default()).collect();
         (runs.len() > 1).then(|| Self { key: key.name.clone(), names, runs, signed })
     }
 
@@ -110,5 +120,17 @@ mod tests {
         let evidence = Evidence::of(&table).unwrap();
         assert_eq!(evidence.signed[0], [-2.0, 1.0]);
         assert!(evidence.signed[1][0].is_finite() && evidence.signed[1][1].is_nan());
+    }
+
+    #[test]
+    fn benchmarks_get_a_figure_of_their_areas() {
+        let with_run = |table: Table, (run, auc): (&str, f64)| {
+            let ends = [("auc", 0.0), ("lower", -0.1), ("upper", 0.1)];
+            ends.iter().fold(table, |table, (end, gap)| table.numbers(&format!("{run}: {end}"), [auc + gap, 0.5 + gap]))
+        };
+        let table = [("x", 0.7), ("y", 0.8)].into_iter().fold(Table::new("", "").text("variant", ["a", "b"]), with_run);
+        let outcome = side_by_side(&table);
+        assert_eq!(outcome.report.figures.len(), 1);
+        assert!(outcome.draw("auc", &Default::default()).unwrap().figure.title.contains("each run"));
     }
 }

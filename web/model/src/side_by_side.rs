@@ -9,13 +9,14 @@ use crate::rows;
 /// The columns that give a row's direction, the preferred first.
 const EFFECTS: [&str; 4] = ["effect", "nes", "statistic", "z"];
 
-/// A run's first table that tests sets or genes, with which of the two it is.
+/// A run's first table that tests sets or genes, or that scores a benchmark's variants, with the name of its key.
 pub fn tested(report: &Report) -> Option<(&'static str, &Table)> {
     report.tables.iter().find_map(|table| {
-        let key = ["set", "gene"].into_iter().find(|key| matches!(table.values(key), Some(Values::Text(_))))?;
-        (matches!(table.values("p"), Some(Values::Numbers(_)))
-            && ["sample", "other"].iter().all(|name| table.values(name).is_none()))
-        .then_some((key, table))
+        let is_about = |(key, value): &(&str, &str)| {
+            matches!((table.values(key), table.values(value)), (Some(Values::Text(_)), Some(Values::Numbers(_))))
+        };
+        let (key, _) = [("set", "p"), ("gene", "p"), ("variant", "auc")].into_iter().find(is_about)?;
+        ["sample", "other"].iter().all(|name| table.values(name).is_none()).then_some((key, table))
     })
 }
 
@@ -65,8 +66,10 @@ pub fn join(runs: &[(String, &Report)]) -> Option<Table> {
         if table.values("verdict").is_some() {
             all = all.optional_text(&format!("{label}: verdict"), rows().map(|row| rows::text(table, "verdict", row?)));
         }
-        all = all.numbers(&format!("{label}: effect"), rows().map(|row| effect(table, row)));
-        for column in ["p", "p_adjusted"] {
+        if key != "variant" {
+            all = all.numbers(&format!("{label}: effect"), rows().map(|row| effect(table, row)));
+        }
+        for column in if key == "variant" { &["auc", "lower", "upper"][..] } else { &["p", "p_adjusted"] } {
             all = all.numbers(&format!("{label}: {column}"), rows().map(|row| number(table, column, row)));
         }
     }
@@ -89,5 +92,15 @@ mod tests {
             ["B\t-2\t0.3\tNA\t-1\t0.01\tNA", "A\t1.5\t0.2\tNA\tNA\tNA\tNA"]
         );
         assert_eq!(join(&[("x".into(), &first), ("y".into(), &Report::default())]), None);
+    }
+
+    #[test]
+    fn benchmarks_are_joined_by_variant() {
+        let areas = |auc| {
+            let table = Table::new("auc", "").text("variant", ["a"]).numbers("auc", [auc]);
+            Report { tables: vec![table.numbers("lower", [0.5]).numbers("upper", [1.0])], ..Report::default() }
+        };
+        let joined = join(&[("x".into(), &areas(0.7)), ("y".into(), &areas(0.9))]).unwrap().to_tsv();
+        assert!(joined.starts_with("variant\tx: auc\tx: lower") && joined.ends_with("a\t0.7\t0.5\t1\t0.9\t0.5\t1\n"));
     }
 }
