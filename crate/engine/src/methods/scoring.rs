@@ -11,7 +11,7 @@ use setwise_report::{
     figure::{Axis, Chart, Charts, Figure, Layer},
     words::{count, rounded},
 };
-use setwise_stats::{describe::Moments, rank, smooth::density, walk::Ranking};
+use setwise_stats::{rank, smooth::density, walk::Ranking};
 
 use crate::{
     Outcome,
@@ -21,7 +21,12 @@ use crate::{
     job::Job,
     method::{About, Method},
     picker::Picker,
-    plots::{effects::volcano, heatmap::Clustered, samples::by_group, walk::walk_panels},
+    plots::{
+        effects::volcano,
+        heatmap::{Clustered, most_variable},
+        samples::by_group,
+        walk::walk_panels,
+    },
     scores::{Scorer, Scores, score},
 };
 
@@ -53,7 +58,8 @@ impl<S: Scorer> Method for Scoring<S> {
             Result::Ok(Rc::new(Tested::new(Unit::Set, matrix.genes.clone(), design, effects, self.calling)))
         };
         let tested = design.as_ref().map(test).transpose()?;
-        let leading = tested.as_ref().map_or_else(|| most_variable(&scores), |tested| tested.order[0]);
+        let leading =
+            tested.as_ref().map_or_else(|| most_variable(matrix, 1).pop().unwrap_or(0), |tested| tested.order[0]);
 
         let mut outcome =
             Outcome::new(tested.as_ref().map_or_else(|| summary(&scores, leading), |tested| tested.summary()));
@@ -108,18 +114,13 @@ impl<S: Scorer> Method for Scoring<S> {
     }
 }
 
-fn most_variable(scores: &Scores) -> usize {
-    let matrix = &scores.cohort.expression;
-    rank::order(&(0..matrix.genes.len()).map(|set| -Moments::of(&matrix.row(set)).variance).collect::<Vec<_>>())[0]
-}
-
-fn summary(scores: &Scores, most_variable: usize) -> String {
+fn summary(scores: &Scores, leading: usize) -> String {
     let matrix = &scores.cohort.expression;
     let scored = format!("Scored {} in {}.", count(matrix.genes.len(), "set"), count(matrix.samples.len(), "sample"));
     if matrix.samples.len() < 2 {
         scored
     } else {
-        format!("{scored} {} varies most between them.", matrix.genes[most_variable])
+        format!("{scored} {} varies most between them.", matrix.genes[leading])
     }
 }
 

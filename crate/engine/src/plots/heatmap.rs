@@ -13,7 +13,7 @@ use setwise_stats::{
     rank,
 };
 
-use super::samples::{Groups, pick_bars};
+use super::samples::{Groups, pick_bars, usual_grouping};
 use crate::{
     cohort::Cohort,
     differential::{Tested, Unit},
@@ -108,7 +108,9 @@ impl Clustered {
         let first = if self.columns.is_some() { "(similarity)" } else { "(input order)" };
         let orders: Vec<&str> =
             [first].into_iter().chain(cohort.sheet.columns.iter().map(|column| &*column.name)).collect();
-        let grouping = picker.choice("order", "Order samples by", &orders, 0).checked_sub(1);
+        // So many samples are drawn several to a pixel, and in no order they would average to nothing.
+        let usual = self.columns.is_none().then(|| usual_grouping(cohort)).flatten().map_or(0, |column| column + 1);
+        let grouping = picker.choice("order", "Order samples by", &orders, usual).checked_sub(1);
         let (side, arranged) = match (grouping.map(|column| &cohort.sheet.columns[column]), &self.columns) {
             (Some(column), _) => (grouped_side(side, cohort, column), format!("grouped by {}", column.name)),
             (None, Some(tree)) => (with_tree(side, tree), "on Spearman's".into()),

@@ -37,9 +37,14 @@ pub(crate) fn pick_column_from<'c>(
     label: &str,
 ) -> Option<&'c SheetColumn> {
     let (columns, names) = (&cohort.sheet.columns, column_names(cohort));
+    let first = first.and_then(|name| find_name(&names, name)).or_else(|| usual_grouping(cohort));
+    columns.get(picker.choice("column", label, &names, first.unwrap_or(0)))
+}
+
+/// The place in the sheet of the design's variable, or else of the first column that has few levels.
+pub(crate) fn usual_grouping(cohort: &Cohort) -> Option<usize> {
     let groups = |column: &SheetColumn| (2..=cohort.sheet.samples.len() / 2).contains(&column.levels().len());
-    let first = first.and_then(|name| find_name(&names, name)).or_else(|| variable_place(cohort));
-    columns.get(picker.choice("column", label, &names, first.or_else(|| columns.iter().position(groups)).unwrap_or(0)))
+    variable_place(cohort).or_else(|| cohort.sheet.columns.iter().position(groups))
 }
 
 /// Offers any of the sheet's columns as annotation bars over `samples`, starting with the design's variable.

@@ -69,7 +69,11 @@ pub(super) fn figure(scores: &Cohort, first: Option<&str>, picker: &mut Picker) 
     sets.truncate(picker.count("sets", "Sets", sets.len().min(500), 40));
     let values = means.select(ndarray::Axis(0), &sets);
     let rows = Side::new(Names::sets(sets.iter().map(|&set| &scores.expression.genes[set])));
-    let rows = with_tree(rows, &Tree::new(pearson_distances(values.view()), Linkage::Complete));
+    // Any two profiles over two groups correlate perfectly, which would make a tree of nothing.
+    let rows = match values.ncols() {
+        ..3 => rows.order(rank::order(&values.column(0).to_vec())),
+        _ => with_tree(rows, &Tree::new(pearson_distances(values.view()), Linkage::Complete)),
+    };
     let columns = Side::new(Names::plain(Groups::new(scores, column).levels)).label(&column.name);
     let caption = format!(
         "The {} whose means differ most by {}, in standard deviations of the set's score over all samples.",
