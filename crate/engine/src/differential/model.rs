@@ -6,7 +6,7 @@ use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
-use setwise_data::Expression;
+use setwise_data::{Expression, Scale};
 use setwise_report::{Error, Notes, Result, packed};
 use setwise_stats::{
     describe::mean,
@@ -21,7 +21,8 @@ use super::{
     voom::{Voom, VoomOptions},
 };
 use crate::{
-    Outcome, citations::LIMMA, cohort::Cohort, design::Design, exec::Runner, job::Job, options::Auto, recipe::schema,
+    Outcome, citations::LIMMA, cohort::Cohort, design::Design, exec::Runner, job::Job, options::Auto,
+    prepare::counts::scale_of, recipe::schema,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -36,8 +37,9 @@ pub(crate) enum ModelName {
 }
 
 impl ModelName {
+    /// voom for counts, whole or estimated, and limma for anything else.
     pub fn default_for(values: &Expression) -> Self {
-        if values.is_counts() { Self::Voom } else { Self::Limma }
+        if values.is_counts() || scale_of(values) == Scale::Counts { Self::Voom } else { Self::Limma }
     }
 }
 

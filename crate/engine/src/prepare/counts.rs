@@ -3,13 +3,13 @@
 use ndarray::ArrayView1;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::Expression;
+use setwise_data::{Expression, Scale};
 use setwise_report::{
     Error, Notes, Result, packed,
     words::{listed, rounded},
 };
 use setwise_stats::{
-    describe::{mean, median, quantile_in_place},
+    describe::{Moments, mean, median, quantile_in_place},
     normalize::trimmed_mean_of_ratios,
     rank,
 };
@@ -23,6 +23,12 @@ use crate::{
 pub(crate) const LOGGED_BELOW: f64 = 30.0;
 /// Beyond this, a 64-bit number cannot tell one count from the next.
 const MAX_COUNT: f64 = 9e15;
+/// Estimated counts are whole wherever no read is ambiguous. Values rounded to one decimal are whole a tenth of the time.
+const WHOLE_SHARE: f64 = 0.2;
+/// Samples whose totals differ by more than this factor have not been scaled to a common depth.
+const UNEVEN: f64 = 1.25;
+/// Totals of TPM and CPM are a million at most, and those of FPKM are seldom more.
+const LIBRARY: f64 = 1.5e6;
 
 pub(crate) const TMM: Citation = Citation {
     short: "Robinson and Oshlack 2010",
@@ -39,6 +45,22 @@ pub(crate) enum Scaling {
     Tmm,
     /// Not at all.
     None,
+}
+
+/// The matrix's scale, with estimated counts taken as counts.
+pub(crate) fn scale_of(expression: &Expression) -> Scale {
+    let (scale, values) = (expression.scale(), expression.stored());
+    let is_complete = !values.iter().any(|value| value.is_nan());
+    if scale == Scale::Log || (scale == Scale::Counts && is_complete) {
+        return scale;
+    }
+    // Large values are often rounded to whole numbers whatever they measure.
+    let small = || values.iter().filter(|&&value| value > 0.0 && value < LOGGED_BELOW);
+    let mostly_whole =
+        small().filter(|value| value.fract() == 0.0).count() as f64 > WHOLE_SHARE * small().count() as f64;
+    let totals = Moments::of(&expression.column_sums());
+    let uneven_depth = totals.max > LIBRARY && totals.max > UNEVEN * totals.min;
+    if is_complete && (mostly_whole || uneven_depth) { Scale::Counts } else { Scale::Linear }
 }
 
 /// The library sizes of a matrix that can be taken for counts. `user` names what needs them, to start a sentence.

@@ -152,6 +152,34 @@ fn a_near_copy_is_collapsed_into_its_set() {
 }
 
 #[test]
+fn a_matrix_too_large_to_copy_to_every_worker_gives_the_same_answer() {
+    const SAMPLES: usize = 240;
+    let group = |sample: usize| format!("S{:02}\t{}\n", sample + 1, ["control", "treated"][sample % 2]);
+    let sheet = format!("sample\tgroup\n{}", (0..SAMPLES).map(group).collect::<String>());
+    // Rows with no values make the matrix large, and stay out of the ranking.
+    let [small, large] = [240, 4500].map(|genes| {
+        let mut normal = normals(1);
+        let value = |gene, _| if gene < 240 { normal() } else { f64::NAN };
+        let lab = Lab::default().with("samples.tsv", &*sheet).with_matrix("a.tsv", genes, SAMPLES, value);
+        let options = json!({ "ranking": "t_test", "permutations": 40 });
+        lab.run(&on_samples("a.tsv", json!({}), options)).report.table("sets").unwrap().to_tsv()
+    });
+    assert_eq!(small, large);
+}
+
+#[test]
+fn estimated_counts_are_ranked_by_voom() {
+    let mut normal = normals(1);
+    let lab = Lab::default().with_matrix("a.tsv", 240, 12, |gene, _| {
+        (gene as f64 / 20.0 + 0.3 * normal()).exp().round() + 0.37 * f64::from(gene % 2 == 0)
+    });
+    for method in ["gsea", "camera"] {
+        let recipe = &lab.run(&on_samples("a.tsv", json!({}), json!({ "method": method }))).report.recipe;
+        assert_eq!(serde_json::from_str::<Value>(recipe).unwrap()["analysis"]["ranking"], "voom");
+    }
+}
+
+#[test]
 fn impossible_requests_are_refused() {
     let lab = Lab::default().with("ranks.rnk", ranks(240, |_| 1.0));
     lab.assert_refuses(&on_ranks(json!({})), &["tied"]);

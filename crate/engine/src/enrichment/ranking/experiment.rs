@@ -54,11 +54,8 @@ struct MetricOptions {
 
 impl Experiment {
     pub(super) async fn new(job: &mut Job<'_>, cohort: Cohort, options: &mut Options) -> Result<Self> {
-        let is_counts = cohort.expression.is_counts();
-        let usual = || match ModelName::default_for(&cohort.expression) {
-            ModelName::Limma => RankingName::Limma,
-            _ => RankingName::Voom,
-        };
+        let is_counts = ModelName::default_for(&cohort.expression) == ModelName::Voom;
+        let usual = || if is_counts { RankingName::Voom } else { RankingName::Limma };
         let (design, rule) = match kind(options.ranking.settle(usual)) {
             Kind::Model(name) => {
                 let model = Model::named(name, &mut options.ranking_options)?;
