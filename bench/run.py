@@ -38,7 +38,7 @@ def output(*command: str | Path) -> str:
 
 
 def in_browser(recipe: Path) -> tuple[float, float]:
-    """The seconds, and the tab's peak memory in MB."""
+    """The seconds, and how far the tab's memory rose, in MB."""
     seconds, megabytes = output("node", BENCH / "browser.mjs", recipe, CORES).split()
     return float(seconds), float(megabytes)
 
@@ -72,7 +72,7 @@ def main() -> None:
     parser.add_argument("--patience", type=int, default=300, help="seconds after which a peer is stopped; 0 for no peers")
     args = parser.parse_args()
     race = args.suite == "races" and args.patience > 0
-    header = ["Workload", "Browser (s)", "Tab's peak (MB)", "Command line (s)"] + ["Peer", "Peer (s)", "Browser's lead"] * race
+    header = ["Workload", "Browser (s)", "Memory (MB)", "Command line (s)"] + ["Peer", "Peer (s)", "Browser's lead"] * race
     print("|", " | ".join(header), "|\n|" + "---|" * len(header))
     with tempfile.TemporaryDirectory() as folder:
         for name in workloads.write(Path(folder), args.suite, args.seed):
