@@ -133,7 +133,7 @@ pub fn group(previews: &[Preview]) -> Vec<(Role, Vec<usize>)> {
     let kind = |preview: &Preview| {
         // Older Cell Ranger's list of genes could be any list.
         let is_gene_list =
-            has_market && base_name(&preview.name).to_lowercase().contains("genes.tsv") && !preview.has_header;
+            has_market && base_name(&preview.name).to_ascii_lowercase().contains("genes.tsv") && !preview.has_header;
         if is_gene_list { Some((Role::Expression, Some(Piece::Market))) } else { Some((preview.role?, preview.piece)) }
     };
     let mut groups: Vec<(Role, Vec<usize>)> = Vec::new();

@@ -3,9 +3,7 @@
 use std::f64::consts::TAU;
 
 use wasm_bindgen::{Clamped, JsCast, JsValue};
-use web_sys::{
-    CanvasRenderingContext2d, HtmlCanvasElement, ImageData, OffscreenCanvas, OffscreenCanvasRenderingContext2d,
-};
+use web_sys::{ImageData, OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
 use crate::{
     Colour, Point, Rect, Scene,
@@ -13,14 +11,13 @@ use crate::{
 };
 
 impl Scene {
-    /// Gives the canvas `ratio` pixels for each of the scene's, and paints it. Its CSS size is left to the caller.
+    /// Gives the canvas `ratio` pixels for each of the scene's, and paints it.
     ///
     /// The ratio is `devicePixelRatio` for the screen, and dots per inch over 96 for a PNG.
-    pub fn paint(&self, canvas: &HtmlCanvasElement, ratio: f64) -> Result<(), JsValue> {
+    pub fn paint(&self, canvas: &OffscreenCanvas, ratio: f64) -> Result<(), JsValue> {
         canvas.set_width((self.width * ratio).round() as u32);
         canvas.set_height((self.height * ratio).round() as u32);
-        let context = canvas.get_context("2d")?.ok_or("The canvas cannot be drawn on.")?.unchecked_into();
-        let mut brush = Brush { context, fill: None, stroke: None };
+        let mut brush = Brush { context: context_of(canvas)?, fill: None, stroke: None };
         brush.context.scale(ratio, ratio)?;
         brush.context.set_line_join("round");
         brush.context.set_image_smoothing_enabled(false);
@@ -32,7 +29,7 @@ impl Scene {
 
 /// A context that remembers its styles, since setting one means parsing CSS.
 struct Brush {
-    context: CanvasRenderingContext2d,
+    context: OffscreenCanvasRenderingContext2d,
     fill: Option<Colour>,
     stroke: Option<Stroke>,
 }
@@ -111,11 +108,14 @@ impl Brush {
         let pixels: Vec<[u8; 4]> = raster.cells.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
         let image = ImageData::new_with_u8_clamped_array(Clamped(pixels.as_flattened()), raster.columns as u32)?;
         let source = OffscreenCanvas::new(image.width(), image.height())?;
-        let context = source.get_context("2d")?.ok_or("The canvas cannot be drawn on.")?;
-        context.unchecked_into::<OffscreenCanvasRenderingContext2d>().put_image_data(&image, 0.0, 0.0)?;
+        context_of(&source)?.put_image_data(&image, 0.0, 0.0)?;
         let Rect { left, top, width, height } = frame;
         self.context.draw_image_with_offscreen_canvas_and_dw_and_dh(&source, left, top, width, height)
     }
+}
+
+fn context_of(canvas: &OffscreenCanvas) -> Result<OffscreenCanvasRenderingContext2d, JsValue> {
+    Ok(canvas.get_context("2d")?.ok_or("The canvas cannot be drawn on.")?.unchecked_into())
 }
 
 fn css(colour: Colour) -> String {

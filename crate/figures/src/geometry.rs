@@ -1,10 +1,12 @@
 //! Points and rectangles, in CSS pixels from the top left.
 
+use serde::{Deserialize, Serialize};
+
 /// A position: across, then down.
 pub type Point = (f64, f64);
 
 /// An upright rectangle.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are what they say")]
 pub struct Rect {
     pub left: f64,
@@ -34,7 +36,8 @@ impl Rect {
         self.top + self.height
     }
 
-    pub(crate) fn centre(&self) -> Point {
+    /// The middle.
+    pub fn centre(&self) -> Point {
         self.at((0.5, 0.5))
     }
 

@@ -10,7 +10,7 @@ use setwise_report::{
 
 use self::side::{Dimension, Window};
 use crate::{
-    Hit, Point, Rect, Room, Scene, Style, View,
+    Hit, Point, Rect, Room, Scene, Style, View, Viewport,
     colouring::{self, Colouring, Mapping},
     hit::{Area, Target},
     legend::{self, Glyph, Guide, Key, Legend},
@@ -57,8 +57,8 @@ pub(crate) fn draw(scene: &mut Scene, map: &Heatmap, style: &Style, room: Room) 
     }
     let part = Part { rows: rows.shown.clone(), columns: columns.shown.clone() };
     scene.region(Area::Rect(frame), Target::Heatmap(Box::new(part)));
-    scene.viewport = Some(frame);
-    scene.least_span = ((6.0 / shape.1 as f64).min(1.0), (6.0 / shape.0 as f64).min(1.0));
+    let least_span = ((6.0 / shape.1 as f64).min(1.0), (6.0 / shape.0 as f64).min(1.0));
+    scene.viewport = Some(Viewport { frame, least_span });
 
     legend.draw(scene, (room.left, room.width), frame.centre().0, bottom);
     bottom + legend.height()

@@ -1,5 +1,6 @@
 //! What lies under the pointer. A scene keeps only indices; the words are found when they are asked for.
 
+use serde::{Deserialize, Serialize};
 use setwise_report::figure::{Body, Figure, Names};
 
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
 const REACH: f64 = 7.0;
 
 /// An item of a figure.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     /// What to say of it, the name first.
     pub lines: Vec<String>,

@@ -38,7 +38,7 @@ pub use palette::{Colour, Theme};
 pub use scene::Scene;
 use scene::{Align, Font, Text};
 use setwise_report::figure::{Body, Figure};
-pub use style::{Style, View};
+pub use style::{Style, View, Viewport};
 pub use text::escaped;
 
 /// The clear border around a figure.

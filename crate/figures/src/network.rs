@@ -11,7 +11,7 @@ use setwise_report::{
 };
 
 use crate::{
-    Hit, Point, Rect, Room, Scene, Style,
+    Hit, Point, Rect, Room, Scene, Style, Viewport,
     colouring::{Colouring, describe_item},
     geometry::{ascending, extent, greatest},
     hit::{Area, Target},
@@ -68,8 +68,7 @@ pub(crate) fn draw(scene: &mut Scene, network: &Network, style: &Style, room: Ro
         room.width,
         room.height.map_or(natural, |all| (all - legend.height()).max(80.0)),
     );
-    scene.viewport = Some(frame);
-    scene.least_span = (0.04, 0.04);
+    scene.viewport = Some(Viewport { frame, least_span: (0.04, 0.04) });
 
     let centres = centres(network, style, frame);
     let mut placer = Placer::new(frame);
@@ -109,7 +108,8 @@ fn arrangement(network: &Network) -> Vec<Point> {
 }
 
 fn draw_edges(scene: &mut Scene, network: &Network, centres: &[Point], gauge: &Gauge, placer: &mut Placer) {
-    let (colours, frame) = (Colouring::new(&network.edge_colours, scene.palette), scene.viewport.unwrap_or_default());
+    let (colours, frame) =
+        (Colouring::new(&network.edge_colours, scene.palette), scene.viewport.unwrap_or_default().frame);
     let usual = if network.edges.iter().any(|edge| edge.stressed) { 0.4 } else { 0.8 };
     let usual = usual * (600.0 / network.edges.len() as f64).sqrt().clamp(0.3, 1.0);
     for stressed in [false, true] {
@@ -135,7 +135,7 @@ fn draw_nodes(
     placer: &mut Placer,
     style: &Style,
 ) -> Vec<Label> {
-    let (palette, frame) = (scene.palette, scene.viewport.unwrap_or_default());
+    let (palette, frame) = (scene.palette, scene.viewport.unwrap_or_default().frame);
     let colours = Colouring::new(&network.colours, palette);
     let chosen = |node: &Node| node.setting.as_ref().and_then(|key| style.selected.get(key)) == Some(&node.name);
     let rank = |node: &Node| {

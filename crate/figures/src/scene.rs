@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use setwise_report::figure::{Dash, Symbol};
 
-use crate::{Colour, Point, Rect, Theme, geometry::direction, hit::Region, palette::Palette, text};
+use crate::{Colour, Point, Rect, Theme, Viewport, geometry::direction, hit::Region, palette::Palette, text};
 
 /// The fonts that text was measured for, as CSS names them.
 pub const FONT_FAMILY: &str = "Arial, Helvetica, 'Liberation Sans', Arimo, sans-serif";
@@ -23,9 +23,7 @@ pub struct Scene {
     /// The shapes, from the back to the front.
     pub shapes: Vec<Shape>,
     /// The part that can be zoomed and panned, if any.
-    pub viewport: Option<Rect>,
-    /// The least shares of the whole that the viewport may show, across and down.
-    pub(crate) least_span: Point,
+    pub viewport: Option<Viewport>,
     pub(crate) regions: Vec<Region>,
     pub(crate) palette: &'static Palette,
 }
@@ -248,7 +246,6 @@ impl Scene {
             caption: caption.into(),
             shapes: Vec::new(),
             viewport: None,
-            least_span: (1.0, 1.0),
             regions: Vec::new(),
             palette: theme.palette(),
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use setwise_report::{Settings, figure::Names};
 
-use crate::{Point, Scene, Theme};
+use crate::{Point, Rect, Theme};
 
 /// Size, theme, wording and view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,34 +71,40 @@ impl View {
     }
 }
 
+/// The part of a scene that can be zoomed and panned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Viewport {
+    /// Where it is.
+    pub frame: Rect,
+    /// The least shares of the whole that it may show, across and down.
+    pub(crate) least_span: Point,
+}
+
 impl Style {
-    /// Magnifies by `factor` about a point of the scene, if it has a [`Scene::viewport`].
-    pub fn zoom(&mut self, scene: &Scene, about: Point, factor: f64) {
-        let Some(viewport) = scene.viewport else { return };
-        let shares = viewport.shares(viewport.nearest(about));
+    /// Magnifies by `factor` about a point of the scene.
+    pub fn zoom(&mut self, Viewport { frame, least_span }: Viewport, about: Point, factor: f64) {
+        let shares = frame.shares(frame.nearest(about));
         // Both axes magnify alike until one shows a single cell; on the way back, that one waits for the other.
         let span = self.view.x.1.min(self.view.y.1) / factor;
-        let span = span.max(scene.least_span.0.min(scene.least_span.1));
+        let span = span.max(least_span.0.min(least_span.1));
         let zoom = |(start, old): (f64, f64), share: f64, least: f64| {
             let new = span.max(least).min(1.0);
             (start + share * (old - new), new)
         };
-        let (x, y) = (zoom(self.view.x, shares.0, scene.least_span.0), zoom(self.view.y, shares.1, scene.least_span.1));
+        let (x, y) = (zoom(self.view.x, shares.0, least_span.0), zoom(self.view.y, shares.1, least_span.1));
         self.view = View { x, y }.bounded();
     }
 
-    /// Moves the content by so many pixels, if the scene has a [`Scene::viewport`].
-    pub fn pan(&mut self, scene: &Scene, by: Point) {
-        let Some(viewport) = scene.viewport else { return };
-        self.view.x.0 -= by.0 / viewport.width * self.view.x.1;
-        self.view.y.0 -= by.1 / viewport.height * self.view.y.1;
+    /// Moves the content by so many pixels.
+    pub fn pan(&mut self, Viewport { frame, .. }: Viewport, by: Point) {
+        self.view.x.0 -= by.0 / frame.width * self.view.x.1;
+        self.view.y.0 -= by.1 / frame.height * self.view.y.1;
         self.view = self.view.bounded();
     }
 
     /// Puts a node (from [`Hit::node`](crate::Hit::node)) at a point of the scene.
-    pub fn drag(&mut self, scene: &Scene, node: usize, to: Point) {
-        let Some(viewport) = scene.viewport else { return };
-        let (x, y) = viewport.shares(viewport.nearest(to));
+    pub fn drag(&mut self, Viewport { frame, .. }: Viewport, node: usize, to: Point) {
+        let (x, y) = frame.shares(frame.nearest(to));
         self.moved.retain(|(other, _)| *other != node);
         self.moved.push((node, (self.view.x.0 + x * self.view.x.1, self.view.y.0 + y * self.view.y.1)));
     }

@@ -4,14 +4,14 @@ use js_sys::Array;
 use leptos::prelude::*;
 use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DataTransfer, Element, File, HtmlCanvasElement, ResizeObserver};
+use web_sys::{Blob, DataTransfer, Element, File, HtmlCanvasElement, ImageBitmap, ResizeObserver};
+
+use crate::widgets::effect;
 
 #[wasm_bindgen(js_namespace = setwisePage)]
 extern "C" {
     #[wasm_bindgen(js_name = save)]
-    pub fn save_blob(name: &str, content: &Blob);
-    #[wasm_bindgen(js_name = save)]
-    pub fn save_bytes(name: &str, content: &[u8]);
+    fn save_parts(name: &str, parts: &Array);
     pub fn copy(text: &str) -> js_sys::Promise;
     #[wasm_bindgen(js_name = textFile)]
     pub fn text_file(name: &str, text: &str) -> File;
@@ -19,9 +19,37 @@ extern "C" {
     pub fn report_crash(message: &str);
     /// Scrolls to the first element that matches, if its top is out of sight.
     pub fn reveal(selector: &str);
-    pub fn png(canvas: &HtmlCanvasElement) -> js_sys::Promise;
+    pub fn show(canvas: &HtmlCanvasElement, image: &ImageBitmap);
+    pub fn png(image: &ImageBitmap) -> js_sys::Promise;
+    fn pause() -> js_sys::Promise;
     pub fn example(name: &str) -> js_sys::Promise;
     pub fn dropped(transfer: &DataTransfer) -> js_sys::Promise;
+}
+
+/// Offers a file for saving.
+pub fn save(name: &str, parts: &[Blob]) {
+    save_parts(name, &parts.iter().collect());
+}
+
+/// Work on the page's own thread, which gives way to the browser often enough not to be felt.
+pub struct Pace {
+    resumed: f64,
+}
+
+impl Pace {
+    const MILLISECONDS: f64 = 12.0;
+
+    pub fn new() -> Self {
+        Self { resumed: js_sys::Date::now() }
+    }
+
+    /// Call this between two small steps.
+    pub async fn keep(&mut self) {
+        if (js_sys::Date::now() - self.resumed).abs() > Self::MILLISECONDS {
+            let _ = settle(pause()).await;
+            *self = Self::new();
+        }
+    }
 }
 
 /// A promise's value, or its rejection as a refusal.
@@ -49,7 +77,7 @@ pub fn named_files(files: &JsValue) -> Vec<(String, Blob)> {
 pub fn size_of(node: NodeRef<leptos::html::Div>) -> Signal<(f64, f64)> {
     let size = RwSignal::new((0.0, 0.0));
     let watching = StoredValue::new_local(None);
-    Effect::new(move || {
+    effect(move || {
         let Some(element) = node.get().map(Element::from) else { return };
         let measured = element.clone();
         let measure = Closure::<dyn Fn()>::new(move || {

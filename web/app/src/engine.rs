@@ -1,12 +1,18 @@
 //! The page's side of the conversation with its workers.
 
+use std::{
+    borrow::Cow,
+    sync::atomic::{AtomicU32, Ordering},
+};
+
 use js_sys::{Object, Promise, Reflect, Uint8Array};
-use setwise_protocol::{Reply, Request, decode, encode, extras};
+use setwise_figures::{Hit, Point, Style};
+use setwise_protocol::{Drawing, Reply, Request, decode, encode, extras, painter, pieces::Assembly, size_of};
 use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
-use web_sys::{AbortSignal, Blob};
+use web_sys::{AbortSignal, Blob, ImageBitmap};
 
-use crate::browser::{named_files, property, settle};
+use crate::browser::{Pace, named_files, property, settle};
 
 #[wasm_bindgen(js_namespace = setwiseEngine)]
 extern "C" {
@@ -14,6 +20,11 @@ extern "C" {
     fn ask_engine(question: &Object, files: &Object, options: &Object) -> Promise;
     #[wasm_bindgen(js_name = extras)]
     fn ask_extras(request: Vec<u8>, files: &Object) -> Promise;
+    #[wasm_bindgen(js_name = paint)]
+    fn ask_painter(request: Vec<u8>) -> Promise;
+    /// Starts the worker that paints figures, ahead of need.
+    #[wasm_bindgen(js_name = wakePainter)]
+    pub fn wake_painter();
 }
 
 /// Files by name.
@@ -51,7 +62,41 @@ pub async fn ask(request: &Request, files: &NamedBlobs, watch: Option<Watch>) ->
         },
     );
     let reply = settle(ask_engine(&question, &by_name(files), &options)).await?;
-    decode(&reply.unchecked_into::<Uint8Array>().to_vec())?
+    take_in(reply.unchecked_into()).await
+}
+
+async fn take_in(bytes: Uint8Array) -> Result<Reply<'static>> {
+    let size = bytes.length() as usize;
+    check_room(size)?;
+    let copy = |at: usize, into: &mut [u8]| bytes.subarray(at as u32, (at + into.len()) as u32).copy_to(into);
+    let (mut assembly, mut pace) = (Assembly::new(copy), Pace::new());
+    let mut reply = assembly.begin()?;
+    while assembly.taken() < size {
+        pace.keep().await;
+        assembly.add_to(&mut reply)?;
+    }
+    Ok(reply)
+}
+
+/// Refuses unless the page can hold so many more bytes. A failed allocation would end it, and every run with it.
+fn check_room(bytes: usize) -> Result<()> {
+    // Text takes more room once it is read, and the views need some too.
+    let mut room = Vec::<u8>::new();
+    let outcome = room.try_reserve_exact(bytes.saturating_add(bytes / 4));
+    std::hint::black_box(&room);
+    outcome.map_err(|_| {
+        Error::new(
+            format!(
+                "The page has no room for another {} MB; your files and runs are still here.",
+                bytes.div_ceil(1 << 20)
+            ),
+            "Remove the runs that you no longer need, or use fewer sets or samples.",
+        )
+    })
+}
+
+fn reply_in(answer: &JsValue) -> Uint8Array {
+    property(answer, "reply").unchecked_into()
 }
 
 /// The refusal of a reply that does not answer its request.
@@ -61,7 +106,46 @@ pub fn unexpected() -> Error {
 
 /// Puts a request to the worker that makes and opens files, and returns its reply with the files that it made.
 pub async fn make(request: &extras::Request<'_>, files: &NamedBlobs) -> Result<(extras::Reply, NamedBlobs)> {
+    check_room(size_of(request))?;
     let answer = settle(ask_extras(encode(request), &by_name(files))).await?;
-    let reply: Result<extras::Reply> = decode(&property(&answer, "reply").unchecked_into::<Uint8Array>().to_vec())?;
+    // It is held twice while it is read.
+    check_room((reply_in(&answer).length() as usize).saturating_mul(2))?;
+    let reply: Result<extras::Reply> = decode(&reply_in(&answer).to_vec())?;
     Ok((reply?, named_files(&property(&answer, "files"))))
+}
+
+/// A drawing, with the number by which the painter knows it.
+pub struct Picture {
+    number: u32,
+    pub drawing: Drawing,
+}
+
+impl Picture {
+    pub fn new(drawing: Drawing) -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self { number: NEXT.fetch_add(1, Ordering::Relaxed), drawing }
+    }
+
+    /// Has it painted, for a task that does that.
+    pub async fn paint(&self, style: &Style, task: painter::Task) -> Result<(painter::Painted, ImageBitmap)> {
+        let (painter::Reply::Painted(painted), image) = self.ask(style, task).await? else { return Err(unexpected()) };
+        Ok((painted, image.unchecked_into()))
+    }
+
+    /// What lies at a point of it.
+    pub async fn hit(&self, style: &Style, point: Point) -> Option<Hit> {
+        let Ok((painter::Reply::Hit(hit), _)) = self.ask(style, painter::Task::Hit(point)).await else { return None };
+        hit
+    }
+
+    async fn ask(&self, style: &Style, task: painter::Task) -> Result<(painter::Reply, JsValue)> {
+        let mut request = painter::Request { number: self.number, figure: None, style: Cow::Borrowed(style), task };
+        loop {
+            let answer = settle(ask_painter(encode(&request))).await?;
+            match decode::<Result<_>>(&reply_in(&answer).to_vec())?? {
+                painter::Reply::Unknown => request.figure = Some(Cow::Borrowed(&self.drawing.figure)),
+                reply => return Ok((reply, property(&answer, "image"))),
+            }
+        }
+    }
 }

@@ -8,7 +8,7 @@ mod steps;
 use leptos::prelude::*;
 use serde_json::{Value, json};
 use setwise_data::Library;
-use setwise_model::{Input, changes, form, questions};
+use setwise_model::{Input, SECOND_DESIGN, changes, form, questions};
 use setwise_report::words::listed;
 
 use self::options::Slot;
@@ -17,7 +17,7 @@ use crate::{
     data::library_picker,
     state::{App, Step},
     widgets::{
-        Bound, Field, Options, button, check, div, dynamic, fold, keyed, live, main_button, nothing, paragraph,
+        Bound, Cached, Field, Options, button, check, div, dynamic, fold, keyed, live, main_button, nothing, paragraph,
         section, sign_button, span, title, when,
     },
 };
@@ -67,7 +67,7 @@ fn form_of_question(app: App) -> AnyView {
 
 fn form_of_method(app: App) -> AnyView {
     let method = StoredValue::new(app.method.get());
-    let missing = Memo::new(move |_| app.situation.read().missing(&method.read_value()));
+    let missing = Cached::new(move |_| app.situation.read().missing(&method.read_value()));
     let takes_design = move || {
         let situation = app.situation.read();
         situation.takes_design(&method.read_value()) && !situation.sheet.columns.is_empty()
@@ -89,8 +89,16 @@ fn form_of_method(app: App) -> AnyView {
         when(reads_matrix, move || steps::view(app)),
         fold("Advanced options", move || advanced(app)),
     ];
-    let parts =
-        vec![source(app), when(takes_design, move || design::view(app)), presets(app), dynamic(move || remedies(app))];
+    let parts = vec![
+        source(app),
+        when(takes_design, move || design::view(app)),
+        when(
+            move || takes_design() && method.read_value().has_option(SECOND_DESIGN),
+            move || design::second(app, options_slot(app).field(SECOND_DESIGN)),
+        ),
+        presets(app),
+        dynamic(move || remedies(app)),
+    ];
     div("stack", vec![div("stack", parts), dynamic(lack), div("run", vec![run]), div("folds", folds)])
 }
 
@@ -170,8 +178,9 @@ fn advanced(app: App) -> AnyView {
     );
     let general = ["match", "seed"].map(|name| form::Field::new(name, catalog.field(name)));
     let reset = button("link", "Back to the defaults", move || [slot, settings].iter().for_each(|slot| slot.set(None)));
-    let own = options::fields(&form::fields(&app.method.read().options), slot);
-    div("stack", vec![own, options::fields(&general, settings), div("row", vec![reset])])
+    let mut own = form::fields(&app.method.read().options);
+    own.retain(|field| field.name != SECOND_DESIGN);
+    div("stack", vec![options::fields(&own, slot), options::fields(&general, settings), div("row", vec![reset])])
 }
 
 /// The remedies that the user accepted after a check of the samples.

@@ -19,8 +19,8 @@ use setwise_report::Level;
 use crate::{
     state::{App, Run, Step},
     widgets::{
-        Bound, Field, Options, button, div, each, group, keyed, notes, nothing, paragraph, sign_button, span, switch,
-        title, when,
+        Bound, Field, Options, button, div, each, group, keyed, live, notes, nothing, paragraph, sign_button, span,
+        switch, title, when,
     },
 };
 
@@ -48,7 +48,10 @@ pub fn view(app: App) -> AnyView {
     let body = keyed(key, move |_| app.shown_run().map_or_else(|| empty(app), |run| result(app, run)));
     div(
         "part wide",
-        vec![when(move || !app.runs.read().is_empty(), list), view! { <div class=class>{body}</div> }.into_any()],
+        vec![
+            when(move || !app.runs.read().is_empty(), list),
+            view! { <div class=live(move || class().into())>{body}</div> }.into_any(),
+        ],
     )
 }
 

@@ -7,7 +7,10 @@ use wasm_bindgen::JsCast;
 use crate::{
     browser, data, question, results,
     state::{Activity, App, Notice, Step},
-    widgets::{button, div, dynamic, keyed, live, nothing, paragraph, refusal, sign_button, span, when},
+    widgets::{
+        button, div, dynamic, effect, keyed, live, maybe, nothing, paragraph, refusal, sign_button, span, step_button,
+        when,
+    },
 };
 
 pub fn view(app: App) -> AnyView {
@@ -25,7 +28,7 @@ pub fn view(app: App) -> AnyView {
     });
     view! {
         {header(app)}
-        <main class:dragging=dragging>
+        <main class=live(move || if dragging.get() { "dragging" } else { "" }.into())>
             {part}
             <div class="status">
                 <div role="alert">{dynamic(move || notice(app))}</div>
@@ -38,13 +41,8 @@ pub fn view(app: App) -> AnyView {
 
 fn header(app: App) -> AnyView {
     let step = |(number, label, step): (&'static str, &'static str, Step)| {
-        let current = live(move || if app.step.get() == step { "step" } else { "false" }.into());
-        view! {
-            <button type="button" aria-current=current on:click=move |_| app.go(step)>
-                <span aria-hidden="true">{number}</span>
-                {label}
-            </button>
-        }
+        let content = view! { <span aria-hidden="true">{number}</span>{label} }.into_any();
+        step_button(content, Signal::derive(move || app.step.get() == step), move || app.go(step))
     };
     let steps = [("1", "Data", Step::Data), ("2", "Question", Step::Question), ("3", "Results", Step::Results)];
     let has_work = move || !app.runs.read().is_empty() || !app.workspace.read().files.list.is_empty();
@@ -72,14 +70,15 @@ fn notice(app: App) -> AnyView {
 
 fn progress(activity: RwSignal<Option<Activity>>, cancel: Option<App>) -> AnyView {
     let now = move || activity.get().unwrap_or_default();
+    let share = maybe(move || now().share.map(|share| share.to_string()));
     view! {
         <div class="activity">
             <div>
                 <strong role="status">{live(move || now().title)}</strong>
                 <span>{live(move || now().stage)}</span>
-                <progress aria-label="Progress" max="1" value=move || now().share.map(|share| share.to_string()) />
+                <progress aria-label="Progress" max="1" value=share />
             </div>
-            {cancel.map(|app| button("", "Cancel", move || app.cancel()))}
+            {cancel.map_or_else(nothing, |app| button("", "Cancel", move || app.cancel()))}
         </div>
     }
     .into_any()
@@ -109,12 +108,19 @@ fn listen(app: App) -> RwSignal<bool> {
             event.prevent_default();
         }
     });
-    Effect::new(move || {
+    effect(move || {
         let theme = if app.theme() == Theme::Dark { "dark" } else { "light" };
         document().document_element().inspect(|root| drop(root.set_attribute("data-theme", theme)));
     });
     // When the control that had the focus has gone, a keyboard carries on from the heading of what replaced it.
-    Effect::watch(move || (app.step.get(), app.shown.get()), |_, _, _| request_animation_frame(rescue_focus), false);
+    let mut is_first = true;
+    effect(move || {
+        app.step.track();
+        app.shown.track();
+        if !std::mem::take(&mut is_first) {
+            request_animation_frame(rescue_focus);
+        }
+    });
     dragging
 }
 

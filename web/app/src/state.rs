@@ -4,21 +4,22 @@ mod files;
 mod runs;
 mod saving;
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{ops::Deref, sync::Arc, time::Duration};
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 pub use runs::Run;
 pub use saving::FigureFile;
 use setwise_data::{DesignSpec, Survey};
 use setwise_figures::Theme;
-use setwise_model::{Catalog, Method, Situation, Workspace};
+use setwise_model::{Catalog, Method, Samples, Situation, Workspace};
 use setwise_protocol::{Reply, Request};
 use setwise_report::{Action, Error, Result, Settings};
-use web_sys::{AbortController, Blob};
+use web_sys::AbortController;
 
 use crate::{
     browser,
     engine::{self, NamedBlobs, Watch},
+    widgets::{Cached, spawn},
 };
 
 /// The three parts of the page.
@@ -45,18 +46,28 @@ pub struct Activity {
     pub share: Option<f64>,
 }
 
-/// The page's state. It is a bundle of handles, so it is passed by value.
+/// The page's state, which lasts as long as the page. Nearly every closure captures it, so it is only a pointer.
 #[derive(Clone, Copy)]
-pub struct App {
+pub struct App(&'static State);
+
+impl Deref for App {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        self.0
+    }
+}
+
+pub struct State {
     pub step: RwSignal<Step>,
     pub notice: RwSignal<Option<Notice>>,
     /// `None` until the engine has been loaded, which waits for the first file or question.
     pub catalog: RwSignal<Option<Arc<Catalog>>>,
     pub workspace: RwSignal<Workspace>,
     pub survey: RwSignal<Survey>,
-    pub situation: Memo<Situation>,
+    pub situation: Cached<Situation>,
     /// The method in the form.
-    pub method: Memo<Method>,
+    pub method: Cached<Method>,
     /// The reading of files, while it lasts.
     pub reading: RwSignal<Option<Activity>>,
     /// The analysis, while it lasts.
@@ -75,7 +86,7 @@ pub struct App {
     chosen_theme: RwSignal<Option<Theme>>,
     prefers_dark: Signal<bool>,
     /// The files of the workspace and of every run. A name that a run uses never changes its meaning.
-    blobs: StoredValue<BTreeMap<String, Blob>, LocalStorage>,
+    blobs: StoredValue<NamedBlobs, LocalStorage>,
     stop_run: StoredValue<Option<AbortController>, LocalStorage>,
     /// The files of the analysis under way, or of the last one.
     claimed: StoredValue<Vec<String>>,
@@ -83,6 +94,8 @@ pub struct App {
     queued: RwSignal<Option<String>>,
     /// Counts the times that the user has asked to read the files again.
     retries: RwSignal<usize>,
+    /// The files that are about to be looked at.
+    awaiting: StoredValue<Vec<String>>,
     last_number: StoredValue<usize>,
 }
 
@@ -90,18 +103,20 @@ impl App {
     pub fn new() -> Self {
         let (workspace, survey) = (RwSignal::new(Workspace::default()), RwSignal::new(Survey::default()));
         let catalog: RwSignal<Option<Arc<Catalog>>> = RwSignal::new(None);
-        let situation = Memo::new(move |_| Situation::new(workspace.get(), &survey.read()));
+        let labels = Cached::new(move |_| workspace.read().all_labels());
+        let samples = Cached::new(move |_| Samples::new(&survey.read().sheet, &labels.read()));
+        let situation = Cached::new(move |_| Situation::new(workspace.get(), &survey.read(), &samples.read()));
         let method = move |_: Option<&Method>| {
             catalog.get().and_then(|catalog| situation.read().method(&catalog).cloned()).unwrap_or_default()
         };
-        let app = Self {
+        let state = State {
             step: RwSignal::new(Step::Data),
             notice: RwSignal::new(None),
             catalog,
             workspace,
             survey,
             situation,
-            method: Memo::new(method),
+            method: Cached::new(method),
             reading: RwSignal::new(None),
             running: RwSignal::new(None),
             runs: RwSignal::default(),
@@ -112,13 +127,15 @@ impl App {
             send: RwSignal::new(None),
             chosen_theme: RwSignal::new(None),
             prefers_dark: browser::prefers_dark(),
-            blobs: StoredValue::new_local(BTreeMap::new()),
+            blobs: StoredValue::new_local(Vec::new()),
             stop_run: StoredValue::new_local(None),
             claimed: StoredValue::default(),
             queued: RwSignal::new(None),
             retries: RwSignal::new(0),
+            awaiting: StoredValue::default(),
             last_number: StoredValue::new(0),
         };
+        let app = Self(Box::leak(Box::new(state)));
         app.keep_surveying();
         app.run_when_ready();
         app
@@ -153,13 +170,8 @@ impl App {
         self.inspect_all();
     }
 
-    /// Changes the design on show, which from then on is the user's own.
-    pub fn edit_design(self, edit: impl FnOnce(&mut DesignSpec, &Situation)) {
-        let design = self.situation.with_untracked(|situation| {
-            let mut design = situation.design.clone();
-            edit(&mut design, situation);
-            design
-        });
+    /// Replaces the design on show with one that is from then on the user's own.
+    pub fn set_design(self, design: DesignSpec) {
         let mut workspace = self.workspace.write();
         workspace.remedies.retain(|remedy| !matches!(remedy, Action::AddCovariate(_)));
         workspace.design = Some(design);
@@ -195,14 +207,14 @@ impl App {
     /// Starts some work, and shows its refusal if there is one.
     pub fn attempt(self, work: impl Future<Output = Result<()>> + 'static) {
         fn start(app: App, work: std::pin::Pin<Box<dyn Future<Output = Result<()>>>>) {
-            spawn_local(async move { work.await.unwrap_or_else(|error| app.refuse(error)) });
+            spawn(async move { work.await.unwrap_or_else(|error| app.refuse(error)) });
         }
         start(self, Box::pin(work));
     }
 
     /// Puts a request to the engine, with every file.
     pub async fn ask(self, request: Request) -> Result<Reply<'static>> {
-        engine::ask(&request, &self.blobs_where(|_| true), None).await
+        engine::ask(&request, &self.blobs_where(&|_| true), None).await
     }
 
     /// The same, for a request that takes a while: `activity` follows it until `stop` is used.
@@ -217,12 +229,11 @@ impl App {
                 (activity.stage, activity.share) = (stage, Some(share));
             }
         });
-        engine::ask(&request, &self.blobs_where(|_| true), Some(Watch { signal: stop.signal(), on_progress })).await
+        engine::ask(&request, &self.blobs_where(&|_| true), Some(Watch { signal: stop.signal(), on_progress })).await
     }
 
-    fn blobs_where(self, wanted: impl Fn(&String) -> bool) -> NamedBlobs {
-        let blobs = self.blobs.read_value();
-        blobs.iter().filter(|(name, _)| wanted(name)).map(|(name, blob)| (name.clone(), blob.clone())).collect()
+    fn blobs_where(self, wanted: &dyn Fn(&String) -> bool) -> NamedBlobs {
+        self.blobs.read_value().iter().filter(|(name, _)| wanted(name)).cloned().collect()
     }
 
     pub fn load_catalog(self) {

@@ -2,60 +2,20 @@
 //!
 //! Each takes closures but boxes them at once, so that its body is compiled only once: the page must stay small.
 
+mod buttons;
+mod cached;
 mod field;
 mod flow;
+mod latest;
 
+pub use buttons::{button, main_button, sign_button, step_button, switch, tabs, tile};
+pub use cached::Cached;
 pub use field::{Bound, Field, Options, check};
-pub use flow::{dynamic, each, keyed, live, when};
+pub use flow::{dynamic, each, effect, keyed, live, maybe, spawn, when};
+pub use latest::Latest;
 use leptos::prelude::*;
 pub use setwise_model::form::plain;
 use setwise_report::{Error, Level, Note};
-
-/// A button. `class` is empty, `primary`, `quiet` or `link`.
-pub fn button(class: &'static str, label: impl Into<String>, press: impl Fn() + 'static) -> AnyView {
-    fn boxed(class: &'static str, label: String, press: Box<dyn Fn()>) -> AnyView {
-        view! { <button type="button" class=class on:click=move |_| press()>{label}</button> }.into_any()
-    }
-    boxed(class, label.into(), Box::new(press))
-}
-
-/// A button that shows a sign, and says its `name` to a screen reader and under the pointer.
-pub fn sign_button(sign: &'static str, name: impl Into<String>, press: impl Fn() + 'static) -> AnyView {
-    fn boxed(sign: &'static str, name: String, press: Box<dyn Fn()>) -> AnyView {
-        let title = name.clone();
-        view! { <button type="button" class="quiet sign" aria-label=name title=title on:click=move |_| press()>{sign}</button> }
-            .into_any()
-    }
-    boxed(sign, name.into(), Box::new(press))
-}
-
-/// A button that is on or off.
-pub fn switch(class: &'static str, content: AnyView, on: Signal<bool>, press: impl Fn() + 'static) -> AnyView {
-    fn boxed(class: &'static str, content: AnyView, on: Signal<bool>, press: Box<dyn Fn()>) -> AnyView {
-        let pressed = live(move || on.get().to_string());
-        view! { <button type="button" class=class aria-pressed=pressed on:click=move |_| press()>{content}</button> }
-            .into_any()
-    }
-    boxed(class, content, on, Box::new(press))
-}
-
-/// The button that leads on, which waits while it cannot.
-pub fn main_button(label: Signal<String>, enabled: Signal<bool>, press: impl Fn() + 'static) -> AnyView {
-    fn boxed(label: Signal<String>, enabled: Signal<bool>, press: Box<dyn Fn()>) -> AnyView {
-        view! { <button type="button" class="primary" disabled=move || !enabled.get() on:click=move |_| press()>{label}</button> }
-            .into_any()
-    }
-    boxed(label, enabled, Box::new(press))
-}
-
-/// A row of buttons of which one is on.
-pub fn tabs(name: &str, options: Options, bound: Bound) -> AnyView {
-    let tab = |(value, label): (String, String)| {
-        let own = value.clone();
-        switch("tab", label.into_any(), Signal::derive(move || bound.get() == own), move || bound.set(value.clone()))
-    };
-    group("tabs", name, options.into_iter().map(tab).collect())
-}
 
 /// Controls that belong together under a name that is only spoken.
 pub fn group(class: &'static str, name: &str, children: Vec<AnyView>) -> AnyView {
@@ -75,7 +35,7 @@ pub fn paragraph(class: &'static str, text: impl Into<Signal<String>>) -> AnyVie
 }
 
 pub fn list(class: &'static str, items: Vec<AnyView>) -> AnyView {
-    view! { <ul class=class>{items.into_iter().map(|item| view! { <li>{item}</li> }).collect::<Vec<_>>()}</ul> }
+    view! { <ul class=class>{items.into_iter().map(|item| view! { <li>{item}</li> }.into_any()).collect::<Vec<_>>()}</ul> }
         .into_any()
 }
 

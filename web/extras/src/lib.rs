@@ -7,7 +7,7 @@ use setwise_data::Source;
 use setwise_export::{Checksum, html, project};
 use setwise_figures::{Style, layout};
 use setwise_protocol::{
-    decode, encode,
+    Sealed, decode, encode,
     extras::{FigureFormat, Reply, Request},
 };
 use setwise_report::{Error, Notes, Project, Report, Result, figure::Figure};
@@ -41,7 +41,7 @@ fn reply(request: Request, files: &[Source], output: &Output) -> Result<Reply> {
     let mut reply = Reply::default();
     match request {
         Request::Figure { name, figure, style, format } => {
-            let (bytes, extension, media_type) = figure_file(&figure, &style, format, &mut reply.notes)?;
+            let (bytes, extension, media_type) = figure_file(&figure.open()?, &style, format, &mut reply.notes)?;
             output.append(&bytes);
             output.finish(&format!("{name}.{extension}"), media_type);
         }
@@ -49,11 +49,18 @@ fn reply(request: Request, files: &[Source], output: &Output) -> Result<Reply> {
             output.append(&setwise_export::xlsx(&tables, &mut reply.notes)?);
             output.finish(&format!("{name}.xlsx"), "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet");
         }
+        Request::Export { name, table, place } => {
+            let export = *table.exports().get(place).ok_or_else(|| Error::internal("the table has no such export"))?;
+            output.append(&export.bytes());
+            output.finish(&format!("{name}-{}", export.file_name()), "application/octet-stream");
+        }
         Request::Report { name, report, figures } => {
             output.append(html_report(&report, &figures, files)?.as_bytes());
             output.finish(&format!("{name}.html"), "text/html");
         }
-        Request::Save { name, project } => {
+        Request::Save { name, runs, workspace } => {
+            let runs = runs.into_iter().map(|(label, report)| (label, report.into_owned())).collect();
+            let project = Project { runs, workspace };
             project::write(BufWriter::with_capacity(PIECE, output), &project, files)?;
             output.finish(&format!("{name}.setwise"), "application/octet-stream");
         }
@@ -82,9 +89,10 @@ fn figure_file(
     })
 }
 
-fn html_report(report: &Report, figures: &[(String, Figure)], inputs: &[Source]) -> Result<String> {
-    let plates: Vec<_> =
-        figures.iter().map(|(name, figure)| html::Plate::new(name, &layout(figure, &Style::default()))).collect();
+fn html_report(report: &Report, figures: &[(String, Sealed)], inputs: &[Source]) -> Result<String> {
+    let plate =
+        |(name, figure): &(String, Sealed)| Ok(html::Plate::new(name, &layout(&figure.open()?, &Style::default())));
+    let plates = figures.iter().map(plate).collect::<Result<Vec<_>>>()?;
     Ok(html::report(report, &plates, &inputs.iter().map(Checksum::of).collect::<Result<Vec<_>>>()?))
 }
 

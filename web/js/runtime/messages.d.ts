@@ -57,6 +57,7 @@ export type ToWorker =
   | { type: "refuse"; ticket: number; refusal: Refusal }
   | { type: "stage"; loader: number; task: Bytes }
   | { type: "block"; bytes: Bytes }
+  | { type: "paint"; request: Bytes }
   | { type: "make"; request: Bytes; files: Record<string, Blob> };
 
 export type FromWorker =
@@ -71,7 +72,14 @@ export type FromWorker =
   | { type: "begin"; id: number; loader: number; task: Bytes }
   | { type: "submit"; ticket: number; bytes: Bytes }
   | { type: "output"; bytes: Bytes }
+  | ({ type: "painted" } & PainterAnswer)
   | ({ type: "made" } & ExtrasAnswer);
+
+/** An encoded reply from the worker that paints figures, and the picture if it made one. */
+export interface PainterAnswer {
+  reply: Bytes;
+  image?: ImageBitmap;
+}
 
 /** An encoded reply from the worker that makes exports, and the files that it made. */
 export interface ExtrasAnswer {

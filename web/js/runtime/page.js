@@ -2,16 +2,32 @@
 
 import { fetchOwn } from "./site.js";
 
-/** Offers a file for saving. @param {string} name @param {BlobPart} content */
-export function save(name, content) {
-  const url = URL.createObjectURL(content instanceof Blob ? content : new Blob([content], { type: "application/octet-stream" }));
+/** Offers a file for saving. @param {string} name @param {BlobPart[]} parts */
+export function save(name, parts) {
+  const url = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
-/** The canvas as a PNG, or null if it is too large for the browser. @param {HTMLCanvasElement} canvas */
-export function png(canvas) {
-  return new Promise((resolve) => canvas.toBlob(resolve));
+/** Puts a picture on a canvas, which takes it over. @param {HTMLCanvasElement | OffscreenCanvas} canvas @param {ImageBitmap} image */
+export function show(canvas, image) {
+  Object.assign(canvas, { width: image.width, height: image.height });
+  /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")).drawImage(image, 0, 0);
+  image.close();
+}
+
+/** A picture as a PNG. @param {ImageBitmap} image */
+export function png(image) {
+  const canvas = new OffscreenCanvas(0, 0);
+  show(canvas, image);
+  return canvas.convertToBlob();
+}
+
+/** Lets the browser draw and answer the user before long work goes on. A timer would stall in a tab that is hidden. */
+export function pause() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(0);
+  return new Promise((resume) => (port1.onmessage = resume)).then(() => port1.close());
 }
 
 /** Puts text on the clipboard. A frame is seldom allowed `navigator.clipboard`, but may answer a copy event. @param {string} text */

@@ -1,7 +1,6 @@
 //! A first guess at the design from the sample sheet, and the comparisons that a design stands for.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use setwise_data::{DesignSpec, SampleSheet, SheetColumn};
 
@@ -12,6 +11,8 @@ const CONTROLS: &str = "control ctrl ctl untreated vehicle dmso mock placebo nor
     baseline before pre sham neg negative reference unstimulated uninfected scramble low other none no false 0 0h d0 t0";
 /// A column with more levels than this names samples or holds measurements.
 const MOST_GROUPS: usize = 12;
+/// So many of a column's levels are searched for a control.
+const MOST_SEARCHED: usize = 200;
 
 /// Which pairs of levels to compare.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ pub enum Comparisons {
 
 /// A column's values in order of first appearance, each with its number of samples.
 pub fn levels(column: &SheetColumn) -> Vec<(&str, usize)> {
-    let mut places: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut places: FxHashMap<&str, usize> = FxHashMap::default();
     let mut levels: Vec<(&str, usize)> = Vec::new();
     for value in column.values.iter().flatten() {
         let place = *places.entry(value).or_insert(levels.len());
@@ -46,29 +47,36 @@ fn column<'s>(sheet: &'s SampleSheet, name: &str) -> Option<&'s SheetColumn> {
 
 /// Where the first of `words` that is a word of `text` stands among them.
 fn mentions(text: &str, words: &str) -> Option<usize> {
-    let text = text.to_lowercase();
-    words.split(' ').position(|word| text.split(|letter: char| !letter.is_alphanumeric()).any(|own| own == word))
+    let text = text.to_ascii_lowercase();
+    words.split(' ').position(|word| {
+        text.split(|letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric()).any(|own| own == word)
+    })
+}
+
+/// The design that an option holds.
+pub fn from_json(value: &serde_json::Value) -> Option<DesignSpec> {
+    DesignSpec::deserialize(value).ok()
 }
 
 /// The likeliest comparison in a sheet, or none if no column makes groups.
-pub(crate) fn propose(sheet: &SampleSheet) -> DesignSpec {
+pub fn propose(sheet: &SampleSheet) -> DesignSpec {
     let merit = |column: &SheetColumn| {
+        let is_numeric = column.numbers().is_some();
+        let mut seen = FxHashSet::default();
+        if is_numeric
+            && column.values.iter().flatten().any(|value| seen.insert(value.as_str()) && seen.len() > MOST_GROUPS)
+        {
+            return None;
+        }
         let levels = levels(column);
         let replicated = levels.iter().filter(|level| level.1 > 1).count();
-        let is_measure = levels.len() > 2 && column.numbers().is_some();
-        let has_control = levels.iter().filter_map(|level| mentions(level.0, CONTROLS)).min();
-        let is_aside = mentions(&column.name, NUISANCES).or(mentions(&column.name, INDIVIDUALS)).is_some();
-        let is_named = mentions(&column.name, OF_INTEREST).is_some();
-        let makes_groups = replicated > 0 && levels.len() > 1 && (levels.len() <= MOST_GROUPS || !is_measure);
-        let many = levels.len() > MOST_GROUPS;
-        makes_groups.then_some((
-            replicated < 2,
-            is_aside,
-            is_measure,
-            many,
-            !is_named,
-            has_control.unwrap_or(usize::MAX),
-        ))
+        (replicated > 0 && levels.len() > 1).then(|| {
+            let is_aside = mentions(&column.name, NUISANCES).or(mentions(&column.name, INDIVIDUALS)).is_some();
+            let (is_measure, many) = (is_numeric && levels.len() > 2, levels.len() > MOST_GROUPS);
+            let is_named = mentions(&column.name, OF_INTEREST).is_some();
+            let controls = levels.iter().take(MOST_SEARCHED).filter_map(|level| mentions(level.0, CONTROLS));
+            (replicated < 2, is_aside, is_measure, many, !is_named, controls.min().unwrap_or(usize::MAX))
+        })
     };
     let best = sheet.columns.iter().filter_map(|column| Some((merit(column)?, column))).min_by_key(|best| best.0);
     best.map_or_else(DesignSpec::default, |(_, column)| within(sheet, &column.name))
@@ -95,10 +103,13 @@ pub fn within(sheet: &SampleSheet, variable: &str) -> DesignSpec {
 
 /// Whether most values of `other` are shared by one test and one reference sample, and none by more.
 fn is_paired_by(design: &DesignSpec, variable: &SheetColumn, other: &SheetColumn) -> bool {
-    let mut blocks: BTreeMap<Option<&String>, [usize; 2]> = BTreeMap::new();
+    let mut blocks: FxHashMap<Option<&String>, [usize; 2]> = FxHashMap::default();
     for (level, block) in variable.values.iter().zip(&other.values) {
         if let Some(side) = [&design.test, &design.reference].iter().position(|&known| known == level) {
-            blocks.entry(block.as_ref()).or_default()[side] += 1;
+            let samples = &mut blocks.entry(block.as_ref()).or_default()[side];
+            if std::mem::replace(samples, 1) == 1 {
+                return false;
+            }
         }
     }
     let pairs = blocks.values().filter(|&&block| block == [1, 1]).count();
@@ -106,11 +117,11 @@ fn is_paired_by(design: &DesignSpec, variable: &SheetColumn, other: &SheetColumn
     // Replicates are numbered alike in each group without having anything in common.
     let is_plausible =
         is_individual || (pairs == blocks.len() && pairs > 2 && mentions(&other.name, NUISANCES).is_none());
-    is_plausible && 2 * pairs > blocks.len() && !blocks.contains_key(&None) && blocks.values().flatten().all(|&n| n < 2)
+    is_plausible && 2 * pairs > blocks.len() && !blocks.contains_key(&None)
 }
 
 /// Whether the sheet has every column and level that the design names.
-pub(crate) fn fits(design: &DesignSpec, sheet: &SampleSheet) -> bool {
+pub fn fits(design: &DesignSpec, sheet: &SampleSheet) -> bool {
     let find = |name: &str| sheet.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name));
     let adjusted = design.covariates.iter().filter(|term| find(term).is_none()).flat_map(|term| term.split(':'));
     let mut names = adjusted.chain(design.variable.as_deref()).chain(design.pair.as_deref());

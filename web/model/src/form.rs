@@ -49,9 +49,9 @@ pub enum Syntax {
 
 /// A name from a recipe or a table, for people: `min_size` is `Min size`.
 pub fn label(name: &str) -> String {
-    let words = spelt_out(name);
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    let mut words = spelt_out(name);
+    words.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    words
 }
 
 /// A name as words, with its abbreviations in capitals.

@@ -1,6 +1,8 @@
 //! Groups made without a sample sheet. Each way gives a label, or none, to every sample.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
+
+use crate::rows::order_by;
 
 /// A label for each sample, in the matrix's order.
 pub type Grouping = Vec<Option<String>>;
@@ -24,7 +26,7 @@ pub fn likely_split(samples: &[String]) -> Option<(&'static str, usize)> {
     let ways = ["_", "-", ".", " "].into_iter().flat_map(|separator| (0..4).map(move |part| (separator, part)));
     ways.chain([("", 0)]).find(|&(separator, part)| {
         let labels = by_name(samples, separator, part);
-        let levels: BTreeSet<&Option<String>> = labels.iter().collect();
+        let levels: FxHashSet<&Option<String>> = labels.iter().collect();
         let is_word = |level: &&Option<String>| level.as_ref().is_some_and(|level| level.parse::<f64>().is_err());
         levels.len() > 1 && 2 * levels.len() <= samples.len() && levels.iter().all(is_word)
     })
@@ -33,8 +35,8 @@ pub fn likely_split(samples: &[String]) -> Option<(&'static str, usize)> {
 /// `low` for the lowest of `parts` equal shares of the values, and `high` for the highest. Equal values are never
 /// parted: those tied across the lower cut are low, and those tied across the upper cut are not high.
 pub fn by_value(values: &[f64], parts: usize) -> Grouping {
-    let mut sorted: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-    sorted.sort_by(f64::total_cmp);
+    let order = order_by(values.len(), &|a, b| values[a].total_cmp(&values[b]));
+    let sorted: Vec<f64> = order.into_iter().map(|sample| values[sample]).filter(|value| !value.is_nan()).collect();
     let share = sorted.len() / parts.max(2);
     if share == 0 {
         return vec![None; values.len()];

@@ -12,6 +12,7 @@ mod plan;
 mod prepare;
 pub mod questions;
 pub mod rows;
+mod samples;
 pub mod side_by_side;
 #[cfg(test)]
 mod testing;
@@ -20,5 +21,6 @@ mod workspace;
 pub use catalog::{Catalog, Method, Need};
 pub use design::{Comparisons, levels};
 pub use files::{DataFile, Files, INPUTS, Input};
-pub use plan::{Planned, Situation};
+pub use plan::{Planned, SECOND_DESIGN, Situation};
+pub use samples::Samples;
 pub use workspace::{Labels, Workspace};

@@ -1,12 +1,18 @@
 //! From the forms and what is known of the data to the recipes that will run.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde_json::{Map, Value, json};
 use setwise_data::{DesignSpec, SampleSheet, Scale, Survey};
 use setwise_report::Action;
 
-use crate::{Catalog, Comparisons, Input, Method, Need, Workspace, design, prepare, questions};
+use crate::{
+    Catalog, Comparisons, Input, Method, Need, Samples, Workspace, design, prepare, questions, samples::labels_for,
+    workspace::map_of,
+};
+
+/// The option that holds the design of a second cohort.
+pub const SECOND_DESIGN: &str = "second_design";
 
 /// The forms together with the data: all that decides what can be run.
 #[derive(Debug, Default, PartialEq)]
@@ -14,7 +20,7 @@ pub struct Situation {
     /// The user's choices.
     pub workspace: Workspace,
     /// The sheet, with the labels made on the page.
-    pub sheet: SampleSheet,
+    pub sheet: Arc<SampleSheet>,
     /// The user's design if it fits the sheet, or else the one proposed.
     pub design: DesignSpec,
     /// The files and libraries of each input.
@@ -38,7 +44,20 @@ pub struct Planned {
 impl Workspace {
     /// A recipe with no analysis, that names every input: for asking about the data.
     pub fn bare_recipe(&self) -> Value {
-        let mut recipe = self.recipe_with(self.inputs(), json!({ "method": "prepare" }));
+        self.bare_recipe_with(self.inputs())
+    }
+
+    /// The same for the matrix and the sheet of a second cohort, if it has either to itself.
+    pub fn second_recipe(&self) -> Option<Value> {
+        let inputs = self.inputs();
+        let pairs = [("expression", "second_expression"), ("samples", "second_samples")];
+        let chosen =
+            pairs.iter().filter_map(|&(input, own)| Some((input, inputs.get(own).or(inputs.get(input))?.clone())));
+        pairs.iter().any(|(_, own)| inputs.contains_key(own)).then(|| self.bare_recipe_with(map_of(chosen)))
+    }
+
+    fn bare_recipe_with(&self, inputs: BTreeMap<&str, Vec<String>>) -> Value {
+        let mut recipe = self.recipe_with(inputs, json!({ "method": "prepare" }));
         // Reading draws nothing, so a mistyped seed must not stop it.
         recipe["seed"] = 1.into();
         recipe
@@ -59,11 +78,14 @@ impl Workspace {
 }
 
 impl Situation {
-    /// Puts the two together.
-    pub fn new(workspace: Workspace, survey: &Survey) -> Self {
-        let sheet = workspace.labelled(&survey.sheet);
-        let mut design =
-            workspace.design.clone().filter(|own| design::fits(own, &sheet)).unwrap_or_else(|| design::propose(&sheet));
+    /// Puts them together.
+    pub fn new(workspace: Workspace, survey: &Survey, samples: &Samples) -> Self {
+        let sheet = Arc::clone(&samples.sheet);
+        let mut design = workspace
+            .design
+            .clone()
+            .filter(|own| design::fits(own, &sheet))
+            .unwrap_or_else(|| samples.proposed.clone());
         for remedy in &workspace.remedies {
             if let Action::AddCovariate(name) = remedy
                 && sheet.columns.iter().any(|column| &column.name == name)
@@ -73,9 +95,9 @@ impl Situation {
             }
         }
         let offered = workspace.inputs();
-        let mut inputs = offered.clone();
         // Sets that match one input poorly may suit another, so a run is left to say what is wrong with them.
-        inputs.retain(|&input, _| input == "sets" || survey.account(input).is_none_or(Result::is_ok));
+        let is_usable = |input: &str| input == "sets" || survey.account(input).is_none_or(Result::is_ok);
+        let inputs = map_of(offered.clone().into_iter().filter(|(input, _)| is_usable(input)));
         Self {
             workspace,
             sheet,
@@ -97,7 +119,7 @@ impl Situation {
             "samples" if !self.sheet.columns.is_empty() => return None,
             _ => {
                 let input = need.input().filter(|input| !self.inputs.contains_key(input))?;
-                let label = Input::named(input).map_or(input, |input| input.label).to_lowercase();
+                let label = Input::named(input).map_or(input, |input| input.label).to_ascii_lowercase();
                 let article = if input == "expression" { "an " } else { "a " };
                 let is_plural = label.ends_with('s') && !label.starts_with("table");
                 return Some(format!("{}{label}", if is_plural { "" } else { article }));
@@ -112,8 +134,8 @@ impl Situation {
         let ways = method.needs.iter().map(lacking);
         let mut nearest = ways.min_by_key(Vec::len)?;
         let has_second = self.inputs.keys().any(|input| input.starts_with("second_"))
-            || !self.options(method)["second_design"].is_null();
-        if nearest.is_empty() && method.has_option("second_design") && !has_second {
+            || !self.options(method)[SECOND_DESIGN].is_null();
+        if nearest.is_empty() && method.has_option(SECOND_DESIGN) && !has_second {
             nearest.push("a second cohort's files, or a second design".into());
         }
         (!nearest.is_empty()).then(|| format!("Needs {}", setwise_report::words::listed(nearest)))
@@ -161,7 +183,7 @@ impl Situation {
     /// Whether `method` takes every group at once, so that no sample goes unchecked.
     pub fn takes_all_groups(&self, method: &Method) -> bool {
         let variable = self.sheet.columns.iter().find(|column| Some(&column.name) == self.design.variable.as_ref());
-        let has_others = variable.is_some_and(|column| column.numbers().is_none() && column.levels().len() > 2);
+        let has_others = variable.is_some_and(|column| column.numbers().is_none() && design::levels(column).len() > 2);
         method.name == questions::CHECK_SAMPLES && has_others
     }
 
@@ -206,11 +228,12 @@ impl Situation {
         if !wanted.is_empty() {
             wanted.extend(["chip", "lengths", "cytobands"]);
         }
-        self.inputs
-            .iter()
-            .filter(|(input, _)| wanted.contains(input))
-            .map(|(&input, names)| (input, names.clone()))
-            .collect()
+        map_of(
+            self.inputs
+                .iter()
+                .filter(|(input, _)| wanted.contains(input))
+                .map(|(&input, names)| (input, names.clone())),
+        )
     }
 
     /// The recipes that `method` amounts to: one, or one for each comparison.
@@ -222,7 +245,7 @@ impl Situation {
         let has_samples = inputs.contains_key("expression") || inputs.contains_key("scores");
         let mut recipe = self.workspace.recipe_with(inputs, analysis);
         if has_samples {
-            recipe["labels"] = json!(self.workspace.labels_for(&self.sheet.samples));
+            recipe["labels"] = json!(labels_for(&self.sheet.samples, &self.workspace.all_labels()));
         }
         if self.reads_matrix(method) {
             recipe["prepare"] = self.all_steps(method).into();

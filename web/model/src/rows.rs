@@ -1,7 +1,8 @@
 //! Which rows of a table are shown, in what order, and which of them are in view.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{cmp::Ordering, ops::Range};
 
+use rustc_hash::FxHashSet;
 use setwise_report::{
     Cell, Column, Table, Values,
     words::{grouped, rounded},
@@ -26,20 +27,25 @@ impl Sort {
     }
 }
 
+/// The places of so many items in order, with ties as they were. Every sort goes through here, to keep the page small.
+pub(crate) fn order_by(items: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..items).collect();
+    order.sort_by(|&a, &b| compare(a, b));
+    order
+}
+
 /// Every row in that order, with missing values last and ties as they were.
 pub fn sorted(table: &Table, sort: Option<Sort>) -> Vec<usize> {
-    let mut rows: Vec<usize> = (0..table.rows()).collect();
-    let Some(Sort { column, descending }) = sort else { return rows };
+    let Some(Sort { column, descending }) = sort else { return (0..table.rows()).collect() };
     let values = &table.columns[column].values;
-    rows.sort_by(|&a, &b| {
+    order_by(table.rows(), &|a, b| {
         let order = match (values.cell(a), values.cell(b)) {
             (Cell::Number(a), Cell::Number(b)) => a.total_cmp(&b),
             (Cell::Text(a), Cell::Text(b)) => a.bytes().map(fold).cmp(b.bytes().map(fold)),
             (a, b) => return (a == Cell::Missing).cmp(&(b == Cell::Missing)),
         };
         if descending { order.reverse() } else { order }
-    });
-    rows
+    })
 }
 
 /// Letter case is ignored, and an underscore is a space.
@@ -52,7 +58,7 @@ fn fold(byte: u8) -> u8 {
 pub fn matching(table: &Table, rows: &[usize], search: &str, sets: &[String]) -> Vec<usize> {
     let search: Vec<u8> = search.bytes().map(fold).collect();
     let words: Vec<&[u8]> = search.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).collect();
-    let sets: BTreeSet<&str> = sets.iter().map(String::as_str).collect();
+    let sets: FxHashSet<&str> = sets.iter().map(String::as_str).collect();
     let searched = table.columns.iter().filter(|column| !GENE_LISTS.contains(&column.name.as_str()));
     let texts: Vec<&Values> =
         searched.map(|column| &column.values).filter(|it| matches!(it, Values::Text(_))).collect();
@@ -72,13 +78,41 @@ pub fn text<'t>(table: &'t Table, column: &str, row: usize) -> Option<&'t str> {
     if let Cell::Text(text) = table.values(column)?.cell(row) { Some(text) } else { None }
 }
 
-/// The set, gene and sample that a row is about.
-pub fn subjects(table: &Table, row: usize) -> Vec<(&'static str, &str)> {
-    ["set", "gene", "sample"].into_iter().filter_map(|name| Some((name, text(table, name, row)?))).collect()
+/// The columns of a table that say which set, gene and sample a row is about.
+pub struct Subjects<'t>(Vec<(&'static str, &'t Values)>);
+
+impl<'t> Subjects<'t> {
+    /// Finds them once, since a table may have a column for each of 50,000 cells.
+    pub fn of(table: &'t Table) -> Self {
+        Self(["set", "gene", "sample"].into_iter().filter_map(|name| Some((name, table.values(name)?))).collect())
+    }
+
+    /// Those of one row, each under the name of its column.
+    pub fn at(&self, row: usize) -> impl Iterator<Item = (&'static str, &'t str)> {
+        self.0.iter().filter_map(move |&(name, values)| match values.cell(row) {
+            Cell::Text(text) => Some((name, text)),
+            _ => None,
+        })
+    }
 }
 
-/// A cell for reading: three digits, and no more text than could be seen.
-pub fn display(cell: Cell) -> String {
+/// A cell for reading. A sampled p with no estimate of its error is only a bound, and says so.
+pub fn display(table: &Table, column: &Column, row: usize) -> String {
+    let cell = column.values.cell(row);
+    let is_bound = errors_of(table, column).is_some_and(|errors| errors.cell(row) == Cell::Missing);
+    match cell {
+        Cell::Number(p) if is_bound && p > 0.0 => format!("< {}", brief(cell)),
+        _ => brief(cell),
+    }
+}
+
+/// The errors of a column, if it holds sampled p-values.
+fn errors_of<'t>(table: &'t Table, column: &Column) -> Option<&'t Values> {
+    (column.name == "p").then(|| table.values("log2_error"))?
+}
+
+/// Three digits, and no more text than could be seen.
+fn brief(cell: Cell) -> String {
     match cell {
         Cell::Missing => "–".into(),
         Cell::Number(number) if number.fract() == 0.0 && (0.0..1e9).contains(&number) => grouped(number as usize),
@@ -117,12 +151,16 @@ pub fn shared_prefix(table: &Table) -> &str {
 /// than `widest`.
 pub fn column_edges(table: &Table, order: &[usize], widest: f64) -> Vec<f64> {
     let prefix = shared_prefix(table);
+    let sampled = (200_000 / order.len().max(1)).clamp(4, 200);
     let width = |column: &Column| {
+        let sign = if errors_of(table, column).is_some() { 14.0 } else { 0.0 };
         let content = match &column.values {
-            Values::Numbers(numbers) => numbers.iter().take(200).copied().map(number_width).fold(30.0, f64::max),
+            Values::Numbers(numbers) => {
+                sign + numbers.iter().take(sampled).copied().map(number_width).fold(30.0, f64::max)
+            }
             Values::Text(texts) => texts
                 .iter()
-                .take(200)
+                .take(sampled)
                 .flatten()
                 .map(|text| text_width(text.strip_prefix(prefix).unwrap_or(text)))
                 .fold(0.0, f64::max),
@@ -145,7 +183,7 @@ fn number_width(number: f64) -> f64 {
 }
 
 fn text_width(text: &str) -> f64 {
-    text.chars().take(60).map(|letter| if letter.is_uppercase() { 9.2 } else { 7.6 }).sum()
+    text.chars().take(60).map(|letter| if letter.is_ascii_uppercase() { 9.2 } else { 7.6 }).sum()
 }
 
 /// The columns after the first, which stays in place, that reach into `left..right`.
@@ -187,6 +225,12 @@ mod tests {
         let prefix = |names: [&str; 2]| shared_prefix(&Table::new("", "").text("set", names)).to_owned();
         assert_eq!(prefix(["HALLMARK_HYPOXIA", "HALLMARK_P53_PATHWAY"]), "HALLMARK_");
         assert_eq!([prefix(["GOBP_AGING", "GOCC_AXON"]), prefix(["random_1", "random_2"])], ["", ""]);
+    }
+
+    #[test]
+    fn a_p_at_its_floor_is_shown_as_a_bound() {
+        let table = table().numbers("log2_error", [0.1, f64::NAN, f64::NAN]);
+        assert_eq!([0, 1, 2].map(|row| display(&table, &table.columns[1], row)), ["0.5", "–", "< 0.01"]);
     }
 
     #[test]

@@ -1,7 +1,6 @@
 //! The main tables of several runs, joined into one.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use setwise_report::{Cell, Report, Table, Values};
 
 use crate::rows;
@@ -45,7 +44,7 @@ pub fn join(runs: &[(String, &Report)]) -> Option<Table> {
     let runs: Vec<_> = runs.iter().filter_map(|(label, report)| Some((label, tested(report)?))).collect();
     let key = runs.first()?.1.0;
     let runs: Vec<(&String, &Table)> = runs.iter().filter(|run| run.1.0 == key).map(|run| (run.0, run.1.1)).collect();
-    let mut places: BTreeMap<&str, Vec<Option<usize>>> = BTreeMap::new();
+    let mut places: FxHashMap<&str, Vec<Option<usize>>> = FxHashMap::default();
     for (run, (_, table)) in runs.iter().enumerate() {
         for (name, row) in (0..table.rows()).filter_map(|row| Some((rows::text(table, key, row)?, row))) {
             // A set that was tested against several lists is shown by its best.
@@ -57,8 +56,9 @@ pub fn join(runs: &[(String, &Report)]) -> Option<Table> {
     }
     let least =
         |rows: &[Option<usize>]| runs.iter().zip(rows).map(|(run, &row)| number(run.1, "p", row)).fold(2.0, f64::min);
-    let mut joined: Vec<_> = places.into_iter().map(|(name, rows)| (least(&rows), name, rows)).collect();
-    joined.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let found: Vec<_> = places.into_iter().map(|(name, rows)| (least(&rows), name, rows)).collect();
+    let order = rows::order_by(found.len(), &|a, b| found[a].0.total_cmp(&found[b].0).then(found[a].1.cmp(found[b].1)));
+    let joined: Vec<_> = order.into_iter().map(|place| &found[place]).collect();
 
     let mut all = Table::new("side_by_side", "Every run side by side").text(key, joined.iter().map(|row| row.1));
     for (run, (label, table)) in runs.iter().enumerate() {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use setwise_data::{Corrections, DesignSpec, SampleSheet, SheetColumn};
+use setwise_data::{Corrections, DesignSpec, SampleSheet};
 use setwise_report::{Action, Error, Result};
 
-use crate::{Comparisons, Files, design, form::items, groups::Grouping};
+use crate::{Comparisons, Files, design, form::items, groups::Grouping, samples::labelled};
 
 /// Values that add to or replace the sheet's: column, then sample, then value.
 pub type Labels = BTreeMap<String, BTreeMap<String, Option<String>>>;
@@ -44,6 +44,15 @@ pub struct Workspace {
     pub remedies: Vec<Action>,
     /// The recipe's `match` and `seed`, if changed.
     pub settings: Map<String, Value>,
+    /// In a project file: for each run, the place of the run that opens the group it was made with.
+    pub batches: Vec<Option<usize>>,
+}
+
+/// A map of these entries. Collecting them would add a sort to the page for each kind of iterator.
+pub(crate) fn map_of<K: Ord, V>(entries: impl Iterator<Item = (K, V)>) -> BTreeMap<K, V> {
+    let mut map = BTreeMap::new();
+    map.extend(entries);
+    map
 }
 
 impl Workspace {
@@ -88,40 +97,19 @@ impl Workspace {
 
     /// Adds a column made on the page, and compares by it.
     pub fn add_groups(&mut self, column: &str, sheet: &SampleSheet, groups: Grouping) {
-        self.labels.insert(column.into(), sheet.samples.iter().cloned().zip(groups).collect());
-        self.design = Some(design::within(&self.labelled(sheet), column));
+        self.labels.insert(column.into(), map_of(sheet.samples.iter().cloned().zip(groups)));
+        self.design = Some(design::within(&labelled(sheet, &self.all_labels()), column));
     }
 
-    /// The groups made on the page and the corrected labels, for those of `samples` that they name.
-    pub(crate) fn labels_for(&self, samples: &[String]) -> Labels {
+    /// The groups made on the page, and the corrected labels.
+    pub fn all_labels(&self) -> Labels {
         let mut labels = self.labels.clone();
         for remedy in &self.remedies {
             if let Action::Relabel { column, sample, value } = remedy {
                 labels.entry(column.clone()).or_default().insert(sample.clone(), Some(value.clone()));
             }
         }
-        for values in labels.values_mut() {
-            *values = samples.iter().filter_map(|sample| values.remove_entry(sample)).collect();
-        }
-        labels.retain(|_, values| !values.is_empty());
         labels
-    }
-
-    /// The sheet as an analysis will see it.
-    pub fn labelled(&self, sheet: &SampleSheet) -> SampleSheet {
-        let mut sheet = sheet.clone();
-        for (name, labels) in self.labels_for(&sheet.samples) {
-            let place = sheet.columns.iter().position(|column| column.name == name).unwrap_or_else(|| {
-                sheet.columns.push(SheetColumn { name, values: vec![None; sheet.samples.len()] });
-                sheet.columns.len() - 1
-            });
-            for (value, sample) in sheet.columns[place].values.iter_mut().zip(&sheet.samples) {
-                if let Some(label) = labels.get(sample) {
-                    value.clone_from(label);
-                }
-            }
-        }
-        sheet
     }
 
     /// Accepts a remedy, or takes it back.
@@ -207,8 +195,8 @@ mod tests {
         let (mut workspace, first) = (Workspace::default(), sheet(&[("sex", "M F")]));
         workspace.add_groups("group", &first, vec![Some("a".into()), None]);
         workspace.toggle(&Action::Relabel { column: "sex".into(), sample: "s1".into(), value: "F".into() });
-        assert_eq!(workspace.labelled(&first), sheet(&[("sex", "F F"), ("group", "a NA")]));
-        assert!(workspace.labels_for(&["other".into()]).is_empty());
+        assert_eq!(labelled(&first, &workspace.all_labels()), sheet(&[("sex", "F F"), ("group", "a NA")]));
+        assert!(crate::samples::labels_for(&["other".into()], &workspace.all_labels()).is_empty());
     }
 
     #[test]

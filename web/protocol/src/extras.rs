@@ -7,20 +7,24 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use setwise_figures::Style;
-use setwise_report::{Notes, Project, Report, Table, figure::Figure};
+use setwise_report::{Notes, Project, Report, Table};
+
+use crate::Sealed;
 
 /// What the page asks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each variant describes its fields")]
 pub enum Request<'a> {
     /// One figure as a file.
-    Figure { name: String, figure: Cow<'a, Figure>, style: Box<Style>, format: FigureFormat },
+    Figure { name: String, figure: Cow<'a, Sealed>, style: Box<Style>, format: FigureFormat },
     /// Tables as an xlsx workbook.
     Workbook { name: String, tables: Cow<'a, [Table]> },
+    /// The one of a table's [`Table::exports`] that is at this place. `name` goes before the export's own.
+    Export { name: String, table: Cow<'a, Table>, place: usize },
     /// The HTML report, with figures under their names in the report. Send the recipe's files, for their checksums.
-    Report { name: String, report: Cow<'a, Report>, figures: Vec<(String, Figure)> },
-    /// A project file. Send every file that it should hold.
-    Save { name: String, project: Cow<'a, Project> },
+    Report { name: String, report: Cow<'a, Report>, figures: Vec<(String, Sealed)> },
+    /// A [`Project`] as a file. Send every file that it should hold.
+    Save { name: String, runs: Vec<(String, Cow<'a, Report>)>, workspace: String },
     /// Opens the one file that is sent. The project's inputs come back as files.
     Open,
 }

@@ -3,11 +3,15 @@
 //! Every request is complete in itself, and comes with the files that it names. The worker keeps what it can to answer
 //! quickly, but one that has just replaced a crashed worker gives the same answer.
 
+mod drawing;
 pub mod extras;
+pub mod painter;
+pub mod pieces;
 
+pub use drawing::{Drawing, Sealed};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use setwise_data::{Preview, Role, SetCard, Survey};
-use setwise_report::{Drawn, Error, FigureEntry, Report, Result, Settings, Table};
+use setwise_report::{Error, FigureEntry, Report, Result, Settings, Table};
 
 /// What the page asks. Recipes are JSON text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,7 +80,7 @@ pub enum Request {
     },
 }
 
-/// What the worker answers, inside a [`Result`].
+/// What the worker answers, inside a [`Result`] and cut into [`pieces`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Reply<'a> {
     /// The catalogue, as JSON text.
@@ -84,7 +88,7 @@ pub enum Reply<'a> {
     /// The result of a run.
     Report(std::borrow::Cow<'a, Report>),
     /// A figure with its controls.
-    Drawn(Box<Drawn>),
+    Drawn(Drawing),
     /// How a file is understood.
     Preview(Box<Preview>),
     /// An account of the inputs.
@@ -102,8 +106,12 @@ pub enum Reply<'a> {
 /// A message as bytes.
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
     // A report can take up much of a worker's memory, leaving no room for a buffer that grows by doubling.
-    let size = postcard::serialize_with_flavor(message, postcard::ser_flavors::Size::default());
-    size.and_then(|size| postcard::to_extend(message, Vec::with_capacity(size))).expect("messages are plain data")
+    postcard::to_extend(message, Vec::with_capacity(size_of(message))).expect("messages are plain data")
+}
+
+/// How many bytes a message takes.
+pub fn size_of(message: &impl Serialize) -> usize {
+    postcard::serialize_with_flavor(message, postcard::ser_flavors::Size::default()).expect("messages are plain data")
 }
 
 /// The message in `bytes`.

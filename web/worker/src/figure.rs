@@ -6,7 +6,7 @@ use serde::Deserialize;
 use setwise_engine::Outcome;
 use setwise_figures::{Style, Theme};
 use setwise_protocol::{
-    encode,
+    Sealed, encode,
     extras::{FigureFormat, Request},
 };
 use setwise_report::{Control, Error, Result, Settings};
@@ -43,7 +43,7 @@ impl Order {
         };
         Ok(encode(&Request::Figure {
             name: self.name.clone(),
-            figure: Cow::Owned(drawn.figure),
+            figure: Cow::Owned(Sealed::new(&drawn.figure)),
             style: style.into(),
             format: FigureFormat::Svg,
         }))

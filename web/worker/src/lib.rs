@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use host::Call;
 pub use pool::Stage;
 use setwise_engine::{Recipe, Session, side_by_side};
-use setwise_protocol::{Reply, Request, decode, encode};
+use setwise_protocol::{Reply, Request, decode, pieces};
 use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
 
@@ -43,15 +43,15 @@ impl Coordinator {
         Ok(order.to_request(&outcome)?)
     }
 
-    /// Answers the page: an encoded [`Request`] in, an encoded `Result<Reply>` out.
+    /// Answers the page: an encoded [`Request`] in, a `Result<Reply>` out, in [`pieces`].
     pub async fn answer(&self, call: Call, request: Vec<u8>) -> Vec<u8> {
-        self.reply(&call, &request).await.unwrap_or_else(|error| encode(&Result::<Reply>::Err(error)))
+        self.reply(&call, &request).await.unwrap_or_else(|error| pieces::encode(Err(error)))
     }
 }
 
 impl Coordinator {
     async fn reply(&self, call: &Call, request: &[u8]) -> Result<Vec<u8>> {
-        let send = |reply: Reply| encode(&Result::<Reply>::Ok(reply));
+        let send = |reply: Reply| pieces::encode(Ok(reply));
         let run = async |recipe: &str| self.0.run(call, Recipe::from_json(recipe)?).await;
         Ok(match decode(request)? {
             Request::Catalog => send(Reply::Catalog(setwise_engine::catalog().to_string())),

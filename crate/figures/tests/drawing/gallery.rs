@@ -241,13 +241,13 @@ fn a_click_on_a_cell_chooses_its_row_and_column_at_any_zoom() {
     let mut style = Style::default();
     let under_corner = |style: &Style| {
         let scene = layout(&figure, style);
-        let cells = scene.viewport.unwrap();
+        let cells = scene.viewport.unwrap().frame;
         let corner = (cells.left + cells.width - 2.0, cells.top + cells.height - 2.0);
         (scene.hit(&figure, corner).unwrap(), corner, scene)
     };
     let (whole, corner, scene) = under_corner(&style);
     assert_eq!(whole.choices, [("set".into(), sets(64)[63].clone()), ("sample".into(), "GSM1032".into())]);
-    style.zoom(&scene, corner, 4.0);
+    style.zoom(scene.viewport.unwrap(), corner, 4.0);
     let (zoomed, _, zoomed_scene) = under_corner(&style);
     assert_eq!(zoomed_scene.height, scene.height);
     assert_eq!(zoomed.lines, whole.lines);
@@ -257,7 +257,7 @@ fn a_click_on_a_cell_chooses_its_row_and_column_at_any_zoom() {
 #[test]
 fn a_dragged_node_is_found_where_it_was_dropped() {
     let (figure, mut style) = (Figure::new("", "", network(30)), Style::default());
-    style.drag(&layout(&figure, &style), 7, (20.0, 20.0));
+    style.drag(layout(&figure, &style).viewport.unwrap(), 7, (20.0, 20.0));
     let hit = layout(&figure, &style).hit(&figure, (20.0, 20.0)).unwrap();
     assert_eq!((hit.node, &hit.choices[0].1), (Some(7), &sets(30)[7]));
 }

@@ -9,7 +9,7 @@ use setwise_model::{
 
 use crate::{
     state::App,
-    widgets::{Bound, Field, Options, div, dynamic, fold, group, nothing, paragraph, sign_button, span, when},
+    widgets::{Bound, Cached, Field, Options, div, dynamic, fold, group, nothing, paragraph, sign_button, span, when},
 };
 
 const UNUSED: &str = "unused";
@@ -18,12 +18,12 @@ const UNUSED: &str = "unused";
 struct Card {
     app: App,
     name: StoredValue<String>,
-    preview: Memo<Option<Preview>>,
+    preview: Cached<Option<Preview>>,
 }
 
 pub fn view(app: App, name: &str) -> AnyView {
     let own = StoredValue::new(name.to_owned());
-    let preview = Memo::new(move |_| app.workspace.read().files.get(&own.read_value())?.preview.clone());
+    let preview = Cached::new(move |_| app.workspace.read().files.get(&own.read_value())?.preview.clone());
     let card = Card { app, name: own, preview };
     let layout = dynamic(move || span("tag", card.of_preview(|preview| preview.layout.clone())));
     let remove = sign_button("×", format!("Remove {name}"), move || app.remove_file(&own.get_value()));
@@ -35,7 +35,7 @@ pub fn view(app: App, name: &str) -> AnyView {
 
 impl Card {
     fn of_preview<T: Default>(self, read: impl FnOnce(&Preview) -> T) -> T {
-        self.preview.read().as_ref().map(read).unwrap_or_default()
+        Option::as_ref(&self.preview.read()).map(read).unwrap_or_default()
     }
 
     /// The input that the file does serve as.
@@ -118,7 +118,7 @@ impl Card {
         let (rows, has_header) = self.of_preview(|preview| (preview.rows.clone(), preview.has_header));
         let row = |(place, cells): (usize, Vec<String>)| {
             let class = if has_header && place == 0 { "header" } else { "" };
-            view! { <tr class=class>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect::<Vec<_>>()}</tr> }
+            view! { <tr class=class>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }.into_any()).collect::<Vec<_>>()}</tr> }.into_any()
         };
         view! {
             <div class="preview" tabindex="0" role="group" aria-label="The first rows and columns">

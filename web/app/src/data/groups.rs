@@ -1,7 +1,5 @@
 //! Groups made on the page: by picking samples, from their names, or by a gene's expression.
 
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 use setwise_data::SheetColumn;
 use setwise_model::{
@@ -15,8 +13,8 @@ use crate::{
     engine,
     state::App,
     widgets::{
-        Bound, Field, Options, button, div, dynamic, each, fold, group, keyed, live, main_button, paragraph, section,
-        sign_button, span, switch, tabs, when,
+        Bound, Cached, Field, Options, button, div, dynamic, each, fold, group, keyed, live, main_button, paragraph,
+        section, sign_button, span, switch, tabs, when,
     },
 };
 
@@ -33,7 +31,7 @@ struct Maker {
 pub fn view(app: App) -> AnyView {
     let has_sheet = move || !app.survey.read().sheet.columns.is_empty();
     let invitation = "To compare groups, drop a sample sheet, or make the groups here.";
-    let samples = Memo::new(move |_| app.survey.read().sheet.samples.clone());
+    let samples = Cached::new(move |_| app.survey.read().sheet.samples.clone());
     keyed(
         move || format!("{} {}", has_sheet(), listed(samples.read().iter())),
         move |_| match has_sheet() {
@@ -90,19 +88,27 @@ impl Maker {
     }
 
     fn by_picking(self) -> AnyView {
-        let (filter, name, picked) = (Bound::own(""), Bound::own(""), RwSignal::new(BTreeSet::<usize>::new()));
-        let labels = Memo::new(move |_| labels_in(self.app, self.column.get().trim()));
+        // The places of the picked samples are kept in order.
+        let (filter, name, picked) = (Bound::own(""), Bound::own(""), RwSignal::new(Vec::<usize>::new()));
+        let labels = Cached::new(move |_| labels_in(self.app, self.column.get().trim()));
         let samples = StoredValue::new(self.samples());
         let matching = move || {
-            let (wanted, samples) = (filter.get().to_lowercase(), samples.read_value());
-            (0..samples.len()).filter(|&place| samples[place].to_lowercase().contains(&wanted)).collect::<Vec<_>>()
+            let (wanted, samples) = (filter.get().to_ascii_lowercase(), samples.read_value());
+            (0..samples.len())
+                .filter(|&place| samples[place].to_ascii_lowercase().contains(&wanted))
+                .collect::<Vec<_>>()
         };
         let chip = move |place: &str| {
             let place: usize = place.parse().unwrap_or_default();
             let label = dynamic(move || span("tag", labels.read().get(place).cloned().flatten().unwrap_or_default()));
             let content = vec![span("", &samples.read_value()[place]), label].into_any();
-            let toggle = move || picked.update(|picked| _ = picked.remove(&place) || picked.insert(place));
-            switch("chip", content, Signal::derive(move || picked.read().contains(&place)), toggle)
+            let toggle = move || {
+                picked.update(|picked| match picked.binary_search(&place) {
+                    Ok(at) => _ = picked.remove(at),
+                    Err(at) => picked.insert(at, place),
+                })
+            };
+            switch("chip", content, Signal::derive(move || picked.read().binary_search(&place).is_ok()), toggle)
         };
         let assign = move |label: Option<String>| {
             let mut labels = labels.get();
@@ -115,7 +121,12 @@ impl Maker {
         let is_grouped =
             move || picked.read().iter().any(|&place| labels.read().get(place).is_some_and(Option::is_some));
         let chips = each(move || matching().iter().take(MOST_SHOWN).map(usize::to_string).collect(), chip);
-        let select_all = button("", "Select all that match", move || picked.write().extend(matching()));
+        let select_all = button("", "Select all that match", move || {
+            let (before, matching) = (picked.get(), matching());
+            let is_picked =
+                |place: &usize| [&before, &matching].iter().any(|places| places.binary_search(place).is_ok());
+            picked.set((0..samples.read_value().len()).filter(is_picked).collect());
+        });
         let naming = vec![
             Field::new("Column").text(self.column),
             Field::new("Group name").placeholder("such as control").search(name),

@@ -6,7 +6,7 @@ use super::intake;
 use crate::{
     examples::{EXAMPLES, Example},
     state::{App, Step},
-    widgets::{button, div, paragraph, section, span, title},
+    widgets::{button, div, paragraph, section, span, tile, title},
 };
 
 const PITCH: &str = "Drop in an expression table and learn which pathways are active in each sample, which differ \
@@ -35,10 +35,6 @@ pub fn view(app: App) -> AnyView {
 }
 
 fn card(app: App, example: &'static Example) -> AnyView {
-    view! {
-        <button type="button" class="example" on:click=move |_| app.open_example(example)>
-            {vec![span("name", example.title), span("", example.about), span("credit", example.credit)]}
-        </button>
-    }
-    .into_any()
+    let content = vec![span("name", example.title), span("", example.about), span("credit", example.credit)];
+    tile("example", content.into_any(), Box::new(move || app.open_example(example)))
 }

@@ -1,13 +1,22 @@
 //! What to compare, and what to adjust for.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
-use setwise_data::{DesignSpec, SheetColumn};
-use setwise_model::{Comparisons, design::within, levels};
+use serde_json::json;
+use setwise_data::{DesignSpec, SampleSheet, SheetColumn};
+use setwise_model::{
+    Comparisons,
+    design::{self, within},
+    levels,
+};
+use setwise_protocol::{Reply, Request};
 use setwise_report::words::count;
 
+use super::options::Slot;
 use crate::{
     state::App,
-    widgets::{Bound, Field, Options, check, div, each, plain, when},
+    widgets::{Bound, Cached, Field, Latest, Options, check, div, each, effect, plain, when},
 };
 
 /// A menu of levels stops here. A column with more names its samples, or holds measurements.
@@ -16,22 +25,64 @@ const MOST_LEVELS: usize = 200;
 #[derive(Clone, Copy)]
 struct Form {
     app: App,
-    design: Memo<DesignSpec>,
-    variable: Memo<Option<SheetColumn>>,
+    sheet: Signal<Arc<SampleSheet>>,
+    design: Cached<DesignSpec>,
+    variable: Cached<Option<SheetColumn>>,
+    /// The option that holds the design, unless it is the recipe's own.
+    option: Option<Slot>,
 }
 
 pub fn view(app: App) -> AnyView {
-    let design = Memo::new(move |_| app.situation.read().design.clone());
-    let variable = Memo::new(move |_| {
-        let name = design.read().variable.clone()?;
-        app.situation.read().sheet.columns.iter().find(|column| column.name.eq_ignore_ascii_case(&name)).cloned()
+    form(app, own_sheet(app), Cached::new(move |_| app.situation.read().design.clone()), None)
+}
+
+fn own_sheet(app: App) -> Signal<Arc<SampleSheet>> {
+    Signal::derive(move || Arc::clone(&app.situation.read().sheet))
+}
+
+/// The second cohort's design, which goes into `option` if it is not the first's.
+pub fn second(app: App, option: Slot) -> AnyView {
+    let sheet = second_sheet(app);
+    let design = Cached::new(move |_| option.get().and_then(|it| design::from_json(&it)).unwrap_or_default());
+    let begin = move || {
+        let first = app.situation.read().design.clone();
+        json!(if design::fits(&first, &sheet.get()) { first } else { design::propose(&sheet.get()) })
+    };
+    let is_own = move || option.get().is_some_and(|design| !design.is_null());
+    let field =
+        Field::new("The second cohort has its own design").help("Such as other groups, or other names for them.");
+    let fields = move || Field::new("Second cohort").several("nested", vec![form(app, sheet, design, Some(option))]);
+    div("stack", vec![check(field, is_own, move |own| option.set(own.then(begin))), when(is_own, fields)])
+}
+
+/// The sheet of the second cohort's samples: the first's, unless it has files of its own.
+fn second_sheet(app: App) -> Signal<Arc<SampleSheet>> {
+    let (first, read, requests) = (own_sheet(app), RwSignal::new(Arc::default()), Latest::new());
+    let recipe = Cached::new(move |_| app.workspace.read().second_recipe().map(|recipe| recipe.to_string()));
+    effect(move || {
+        let Some(recipe) = recipe.get() else { return };
+        requests.run(async move {
+            match app.ask(Request::Survey { recipe }).await {
+                Ok(Reply::Survey(survey)) => _ = read.try_set(Arc::new(survey.sheet)),
+                failed => _ = failed.map_err(|error| app.refuse(error)),
+            }
+        });
     });
-    let form = Form { app, design, variable };
+    Signal::derive(move || if recipe.read().is_some() { read.get() } else { first.get() })
+}
+
+fn form(app: App, sheet: Signal<Arc<SampleSheet>>, design: Cached<DesignSpec>, option: Option<Slot>) -> AnyView {
+    let variable = Cached::new(move |_| {
+        let name = design.read().variable.clone()?;
+        sheet.get().columns.iter().find(|column| column.name.eq_ignore_ascii_case(&name)).cloned()
+    });
+    let form = Form { app, sheet, design, variable, option };
     let has_levels =
         move || design.read().reference.is_some() && !app.situation.read().takes_all_groups(&app.method.read());
-    let is_numeric = move || variable.read().as_ref().is_some_and(|column| column.numbers().is_some());
-    let has_several =
-        move || has_levels() && form.levels().len() > 2 && app.situation.read().compares(&app.method.read());
+    let is_numeric = move || variable.read().iter().any(|column| column.numbers().is_some());
+    let has_several = move || {
+        option.is_none() && has_levels() && form.levels().len() > 2 && app.situation.read().compares(&app.method.read())
+    };
     let comparisons = move || if has_several() { app.workspace.read().comparisons } else { Comparisons::One };
     let compared = vec![
         form.variable(),
@@ -45,14 +96,22 @@ pub fn view(app: App) -> AnyView {
 }
 
 impl Form {
+    fn edit(self, change: impl FnOnce(&mut DesignSpec)) {
+        let mut design = DesignSpec::clone(&self.design.read_untracked());
+        change(&mut design);
+        match self.option {
+            Some(option) => option.set(Some(json!(design))),
+            None => self.app.set_design(design),
+        }
+    }
+
     fn bound(self, get: fn(&DesignSpec) -> &Option<String>, set: fn(&mut DesignSpec, Option<String>)) -> Bound {
-        let change =
-            move |text: String| self.app.edit_design(|design, _| set(design, Some(text).filter(|it| !it.is_empty())));
+        let change = move |text: String| self.edit(|design| set(design, Some(text).filter(|it| !it.is_empty())));
         Bound::new(move || get(&self.design.read()).clone().unwrap_or_default(), change)
     }
 
     fn columns(self) -> Vec<String> {
-        self.app.situation.read().sheet.columns.iter().map(|column| column.name.clone()).collect()
+        self.sheet.get().columns.iter().map(|column| column.name.clone()).collect()
     }
 
     fn other_columns(self) -> Vec<String> {
@@ -67,8 +126,7 @@ impl Form {
 
     fn variable(self) -> AnyView {
         let options = Signal::derive(move || [vec![(String::new(), "Nothing".into())], plain(self.columns())].concat());
-        let change =
-            move |name: String| self.app.edit_design(|design, situation| *design = within(&situation.sheet, &name));
+        let change = move |name: String| self.edit(|design| *design = within(&self.sheet.get(), &name));
         Field::new("Compare by")
             .select(options, Bound::new(move || self.design.get().variable.unwrap_or_default(), change))
     }
@@ -92,7 +150,7 @@ impl Form {
             move || self.design.read().test.is_none(),
             move |numeric| {
                 let mut levels = self.levels().into_iter().map(|level| level.0).filter(|_| !numeric);
-                self.app.edit_design(|design, _| (design.reference, design.test) = (levels.next(), levels.next()));
+                self.edit(|design| (design.reference, design.test) = (levels.next(), levels.next()));
             },
         )
     }
@@ -137,7 +195,7 @@ impl Form {
                 Field::new(name),
                 move || self.design.read().covariates.contains(&own.read_value()),
                 move |used| {
-                    self.app.edit_design(|design, _| {
+                    self.edit(|design| {
                         design.covariates.retain(|name| *name != own.get_value());
                         design.covariates.extend(used.then(|| own.get_value()));
                     });

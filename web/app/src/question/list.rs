@@ -8,7 +8,7 @@ use setwise_model::{
 
 use crate::{
     state::App,
-    widgets::{div, dynamic, nothing, section, span, switch},
+    widgets::{Cached, div, dynamic, nothing, section, span, switch},
 };
 
 pub fn view(app: App) -> AnyView {
@@ -27,7 +27,7 @@ pub fn view(app: App) -> AnyView {
 fn entry(app: App, question: &Question) -> AnyView {
     let methods = StoredValue::new(question.methods.iter().copied().cloned().collect::<Vec<Method>>());
     // The first of its methods that can run; failing that, the shortest account of what is missing.
-    let best = Memo::new(move |_| {
+    let best = Cached::new(move |_| {
         let (situation, methods) = (app.situation.read(), methods.read_value());
         let runnable = methods.iter().find(|method| situation.missing(method).is_none());
         let nearest = methods.iter().filter_map(|method| situation.missing(method)).min_by_key(String::len);

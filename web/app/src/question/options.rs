@@ -33,7 +33,7 @@ impl Slot {
     }
 
     /// One field of the object here.
-    fn field(self, name: &str) -> Self {
+    pub fn field(self, name: &str) -> Self {
         let (read, written) = (name.to_owned(), name.to_owned());
         let set = move |value| {
             let mut object = self.get().and_then(|object| object.as_object().cloned()).unwrap_or_default();

@@ -51,7 +51,9 @@ fn recipe(shown: Shown) -> AnyView {
         app.go(Step::Question);
     };
     let buttons = vec![
-        button("", "Save recipe", move || browser::save_bytes(&file, shown.run().report.recipe.as_bytes())),
+        button("", "Save recipe", move || {
+            browser::save(&file, &[browser::text_file(&file, &shown.run().report.recipe).into()])
+        }),
         button("", "Copy command", copied),
         button("", "Put it back in the form", edit),
     ];

@@ -7,13 +7,14 @@ use leptos::{
     html,
     prelude::*,
 };
-use setwise_figures::{Hit, Point, Scene, Style, View, layout};
-use setwise_report::Drawn;
+use setwise_figures::{Hit, Point, Style, View, Viewport};
+use setwise_protocol::painter::{Painted, Task};
 
 use super::figures::Plate;
 use crate::{
     browser,
-    widgets::{div, dynamic, group, live, nothing, sign_button, span, when},
+    engine::Picture,
+    widgets::{Cached, Latest, div, dynamic, effect, group, live, maybe, nothing, sign_button, span, spawn, when},
 };
 
 /// A press that moves less far than this is a click.
@@ -21,41 +22,60 @@ const SLACK: f64 = 4.0;
 const ZOOM_STEP: f64 = 1.5;
 const PAN_STEP: f64 = 40.0;
 
-/// A scene, with the drawing that it was laid out from.
-type Painted = (Scene, Arc<Drawn>);
+/// What is on the canvas.
+struct Showing {
+    picture: Arc<Picture>,
+    style: Style,
+    painted: Painted,
+}
 
 #[derive(Clone, Copy)]
 struct Press {
     last: Point,
-    node: Option<usize>,
+    grip: Grip,
     has_moved: bool,
+}
+
+/// What a press has taken hold of.
+#[derive(Clone, Copy)]
+enum Grip {
+    /// The painter has yet to say.
+    Unknown,
+    Node(usize),
+    Whole,
 }
 
 #[derive(Clone, Copy)]
 struct Canvas {
     plate: Plate,
     node: NodeRef<html::Canvas>,
-    painted: RwSignal<Option<Arc<Painted>>>,
+    showing: RwSignal<Option<Arc<Showing>>>,
+    /// Where the pointer is, while it is over the canvas and idle.
+    pointer: StoredValue<Option<Point>>,
     hover: RwSignal<Option<(Point, Vec<String>)>>,
     press: StoredValue<Option<Press>>,
+    paints: Latest,
+    hovers: Latest,
 }
 
 pub fn view(plate: Plate) -> AnyView {
     let frame = NodeRef::new();
     let size = browser::size_of(frame);
-    let width = Memo::new(move |_| size.get().0);
+    let width = Cached::new(move |_| size.get().0);
     let canvas = Canvas {
         plate,
         node: NodeRef::new(),
-        painted: RwSignal::new(None),
+        showing: RwSignal::new(None),
+        pointer: StoredValue::new(None),
         hover: RwSignal::new(None),
         press: StoredValue::new(None),
+        paints: Latest::new(),
+        hovers: Latest::new(),
     };
-    Effect::new(move || canvas.paint(width.get()));
-    let alternative = live(move || {
-        plate.drawn.get().map(|it| format!("{}. {}", it.figure.title, it.figure.caption)).unwrap_or_default()
-    });
-    let can_zoom = move || canvas.painted.get().is_some_and(|painted| painted.0.viewport.is_some());
+    effect(move || canvas.paint(width.get()));
+    let alternative =
+        live(move || canvas.showing.get().map(|it| it.picture.drawing.alternative.clone()).unwrap_or_default());
+    let can_zoom = move || canvas.showing.get().is_some_and(|showing| showing.painted.viewport.is_some());
     let is_zoomed = move || plate.style.read().view != View::default();
     view! {
         <div class="canvas" node_ref=frame>
@@ -63,13 +83,13 @@ pub fn view(plate: Plate) -> AnyView {
                 node_ref=canvas.node
                 role="img"
                 aria-label=alternative
-                tabindex=move || can_zoom().then_some("0")
-                class=move || if is_zoomed() { "zoomed" } else { "" }
+                tabindex=maybe(move || can_zoom().then(|| "0".into()))
+                class=live(move || if is_zoomed() { "zoomed" } else { "" }.into())
                 on:pointerdown=move |event| canvas.press(&event)
                 on:pointermove=move |event| canvas.point_at(at(&event))
                 on:pointerup=move |event| canvas.release(at(&event))
                 on:pointercancel=move |_| canvas.press.set_value(None)
-                on:pointerleave=move |_| _ = canvas.hover.try_set(None)
+                on:pointerleave=move |_| canvas.leave()
                 on:wheel=move |event| canvas.wheel(&event)
                 on:keydown=move |event| canvas.key(&event)
             />
@@ -95,55 +115,89 @@ fn tooltip(hover: Option<(Point, Vec<String>)>, width: f64) -> AnyView {
 impl Canvas {
     fn paint(self, width: f64) {
         let app = self.plate.shown.app;
-        let (Some(drawn), Some(canvas), true) = (self.plate.drawn.get(), self.node.get(), width > 0.0) else { return };
+        let (Some(picture), Some(canvas), true) = (self.plate.picture.get(), self.node.get(), width > 0.0) else {
+            return;
+        };
         let style = Style { width, theme: app.theme(), selected: app.selected.get(), ..self.plate.style.get() };
-        let scene = layout(&drawn.figure, &style);
-        let _ = canvas.set_attribute("style", &format!("width:{}px;height:{}px", scene.width, scene.height));
-        // A very tall figure gives up sharpness before it passes the browser's largest canvas.
-        let _ = scene.paint(&canvas, window().device_pixel_ratio().min(16_000.0 / scene.height));
-        self.painted.set(Some(Arc::new((scene, drawn))));
+        self.paints.run(async move {
+            match picture.paint(&style, Task::Show(window().device_pixel_ratio())).await {
+                Ok((painted, image)) => {
+                    browser::show(&canvas, &image);
+                    let (width, height) = painted.size;
+                    let _ = canvas.set_attribute("style", &format!("width:{width}px;height:{height}px"));
+                    self.showing.try_set(Some(Arc::new(Showing { picture, style, painted })));
+                }
+                Err(error) => _ = self.plate.failure.try_set(Some(error)),
+            }
+        });
     }
 
-    fn hit(self, point: Point) -> Option<Hit> {
-        let (scene, drawn) = &*self.painted.get_untracked()?;
-        scene.hit(&drawn.figure, point)
+    /// What lies at a point. There is nothing once the view is gone.
+    async fn hit(self, point: Point) -> Option<Hit> {
+        let showing = self.showing.try_get_untracked()??;
+        showing.picture.hit(&showing.style, point).await.filter(|_| !self.showing.is_disposed())
     }
 
     /// Changes the view, if the figure has one that can change.
-    fn steer(self, change: impl FnOnce(&mut Style, &Scene)) -> bool {
-        let painted = self.painted.get_untracked().filter(|painted| painted.0.viewport.is_some());
-        self.hover.set(None);
-        painted.inspect(|painted| change(&mut self.plate.style.write(), &painted.0)).is_some()
+    fn steer(self, change: impl FnOnce(&mut Style, Viewport)) -> bool {
+        self.leave();
+        let Some(viewport) = self.showing.get_untracked().and_then(|it| it.painted.viewport) else { return false };
+        change(&mut self.plate.style.write(), viewport);
+        true
+    }
+
+    fn leave(self) {
+        self.pointer.try_set_value(None);
+        self.hover.try_set(None);
     }
 
     fn press(self, event: &PointerEvent) {
-        if event.button() == 0 {
-            let node = self.hit(at(event)).and_then(|hit| hit.node);
-            self.press.set_value(Some(Press { last: at(event), node, has_moved: false }));
-            self.node.get_untracked().inspect(|canvas| drop(canvas.set_pointer_capture(event.pointer_id())));
+        if event.button() != 0 {
+            return;
         }
+        let point = at(event);
+        self.press.set_value(Some(Press { last: point, grip: Grip::Unknown, has_moved: false }));
+        self.node.get_untracked().inspect(|canvas| drop(canvas.set_pointer_capture(event.pointer_id())));
+        spawn(async move {
+            let grip = self.hit(point).await.and_then(|hit| hit.node).map_or(Grip::Whole, Grip::Node);
+            self.press.try_update_value(|press| press.as_mut().map(|press| press.grip = grip));
+        });
     }
 
     fn point_at(self, point: Point) {
-        let Some(press) = self.press.get_value() else {
-            return self.hover.set(self.hit(point).map(|hit| (point, hit.lines)));
-        };
+        let Some(press) = self.press.get_value() else { return self.describe(point) };
         let by = (point.0 - press.last.0, point.1 - press.last.1);
-        if press.has_moved || by.0.abs() + by.1.abs() > SLACK {
-            self.press.set_value(Some(Press { last: point, has_moved: true, ..press }));
-            self.steer(|style, scene| match press.node {
-                Some(node) => style.drag(scene, node, point),
-                None => style.pan(scene, by),
-            });
+        if !press.has_moved && by.0.abs() + by.1.abs() <= SLACK {
+            return;
         }
+        let has_followed = match press.grip {
+            Grip::Unknown => false,
+            Grip::Node(node) => self.steer(|style, viewport| style.drag(viewport, node, point)),
+            Grip::Whole => self.steer(|style, viewport| style.pan(viewport, by)),
+        };
+        self.press.set_value(Some(Press {
+            last: if has_followed { point } else { press.last },
+            has_moved: true,
+            ..press
+        }));
+    }
+
+    fn describe(self, point: Point) {
+        self.pointer.set_value(Some(point));
+        self.hovers.run(async move {
+            let hit = self.hit(point).await;
+            if self.pointer.try_get_value().flatten().is_some() {
+                self.hover.set(hit.map(|hit| (point, hit.lines)));
+            }
+        });
     }
 
     fn release(self, point: Point) {
         if self.press.write_value().take().is_some_and(|press| !press.has_moved) {
-            self.hit(point)
-                .into_iter()
-                .flat_map(|hit| hit.choices)
-                .for_each(|(setting, name)| self.plate.set(&setting, &name));
+            spawn(async move {
+                let choices = self.hit(point).await.map(|hit| hit.choices).unwrap_or_default();
+                choices.iter().for_each(|(setting, name)| self.plate.set(setting, name));
+            });
         }
     }
 
@@ -151,17 +205,19 @@ impl Canvas {
     fn wheel(self, event: &WheelEvent) {
         let factor = 1.0 + event.delta_y().abs().min(50.0) / 100.0;
         let factor = if event.delta_y() < 0.0 { factor } else { 1.0 / factor };
-        if (event.ctrl_key() || event.meta_key()) && self.steer(|style, scene| style.zoom(scene, at(event), factor)) {
+        if (event.ctrl_key() || event.meta_key())
+            && self.steer(|style, viewport| style.zoom(viewport, at(event), factor))
+        {
             event.prevent_default();
         }
     }
 
     fn zoom(self, factor: f64) -> bool {
-        self.steer(|style, scene| style.zoom(scene, (scene.width / 2.0, scene.height / 2.0), factor))
+        self.steer(|style, viewport| style.zoom(viewport, viewport.frame.centre(), factor))
     }
 
     fn key(self, event: &KeyboardEvent) {
-        let pan = |x: f64, y: f64| self.steer(|style, scene| style.pan(scene, (x * PAN_STEP, y * PAN_STEP)));
+        let pan = |x: f64, y: f64| self.steer(|style, viewport| style.pan(viewport, (x * PAN_STEP, y * PAN_STEP)));
         let handled = match event.key().as_str() {
             _ if event.ctrl_key() || event.meta_key() => false,
             "+" | "=" => self.zoom(ZOOM_STEP),

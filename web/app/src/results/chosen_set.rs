@@ -1,6 +1,6 @@
 //! The chosen set: what it is, its genes to copy, and the questions that follow from it.
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use setwise_data::SetCard;
 use setwise_model::rows;
 use setwise_protocol::{Reply, Request};
@@ -9,7 +9,7 @@ use setwise_report::{Result, words::count};
 use super::Shown;
 use crate::{
     state::{App, Run},
-    widgets::{button, div, dynamic, group, live, nothing, paragraph, refusal, section, span},
+    widgets::{Cached, Latest, button, div, dynamic, effect, group, live, nothing, paragraph, refusal, section, span},
 };
 
 const FOLLOW_UPS: [(&str, &str); 2] =
@@ -20,15 +20,17 @@ pub fn view(shown: Shown) -> AnyView {
     if !run.has_sets() || !run.report.tables.iter().any(|table| table.values("set").is_some() && table.rows() > 0) {
         return nothing();
     }
-    let set = Memo::new(move |_| app.selected.read().get("set").cloned());
-    let card = RwSignal::new(Result::Ok(SetCard::default()));
-    Effect::new(move || {
+    let set = Cached::new(move |_| app.selected.read().get("set").cloned());
+    let (card, requests) = (RwSignal::new(Result::Ok(SetCard::default())), Latest::new());
+    effect(move || {
         let (Some(name), recipe) = (set.get(), shown.run().report.recipe.clone()) else { return };
         card.set(Ok(SetCard::default()));
-        spawn_local(async move {
+        requests.run(async move {
             let reply = app.ask(Request::SetCard { recipe, set: name.clone() }).await;
-            if set.try_get_untracked() == Some(Some(name)) {
-                card.set(reply.map(|reply| if let Reply::SetCard(card) = reply { card } else { SetCard::default() }));
+            if app.selected.read_untracked().get("set") == Some(&name) {
+                card.try_set(
+                    reply.map(|reply| if let Reply::SetCard(card) = reply { card } else { SetCard::default() }),
+                );
             }
         });
     });

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use setwise_report::{Control, ControlKind};
 
 use super::figures::Plate;
-use crate::widgets::{Bound, Field, Options, div, each, nothing, plain, sign_button, span};
+use crate::widgets::{Bound, Cached, Field, Options, div, each, effect, nothing, plain, sign_button, span};
 
 /// A longer list of choices is searched by typing.
 const LONGEST_MENU: usize = 300;
@@ -15,18 +15,20 @@ pub fn view(plate: Plate) -> AnyView {
         ControlKind::Number { min, max, .. } => format!("{}\n{min} {max}", control.name),
         _ => format!("{}\n", control.name),
     };
-    let keys = move || plate.drawn.get().map_or_else(Vec::new, |drawn| drawn.controls.iter().map(key).collect());
+    let keys =
+        move || plate.picture.get().map_or_else(Vec::new, |picture| picture.drawing.controls.iter().map(key).collect());
     div("row controls", vec![each(keys, move |key| control(plate, key.lines().next().unwrap_or_default()))])
 }
 
 fn control(plate: Plate, name: &str) -> AnyView {
     let name = StoredValue::new(name.to_owned());
-    let control =
-        Memo::new(move |_| plate.drawn.get()?.controls.iter().find(|it| it.name == *name.read_value()).cloned());
-    let value = move || control.read().as_ref().map(|control| control.value.clone()).unwrap_or_default();
+    let control = Cached::new(move |_| {
+        plate.picture.get()?.drawing.controls.iter().find(|it| it.name == *name.read_value()).cloned()
+    });
+    let value = move || Option::as_ref(&control.read()).map(|control| control.value.clone()).unwrap_or_default();
     let bound = Bound::new(value, move |value| plate.set(&name.get_value(), &value));
-    let choices = Memo::new(move |_| match control.get().map(|control| control.kind) {
-        Some(ControlKind::Choice(choices) | ControlKind::Choices(choices)) => choices,
+    let choices = Cached::new(move |_| match Option::as_ref(&control.read()).map(|control| &control.kind) {
+        Some(ControlKind::Choice(choices) | ControlKind::Choices(choices)) => choices.clone(),
         _ => Vec::new(),
     });
     let Some(Control { label, kind, .. }) = control.get() else { return nothing() };
@@ -40,7 +42,7 @@ fn control(plate: Plate, name: &str) -> AnyView {
 }
 
 /// One of `choices`. While the value is empty, it offers to add one.
-fn chooser(field: Field, choices: Memo<Vec<String>>, bound: Bound) -> AnyView {
+fn chooser(field: Field, choices: Cached<Vec<String>>, bound: Bound) -> AnyView {
     if choices.read().len() <= LONGEST_MENU {
         let prompt = move || bound.get().is_empty().then(|| (String::new(), "Add…".into()));
         return field.select(
@@ -49,10 +51,10 @@ fn chooser(field: Field, choices: Memo<Vec<String>>, bound: Bound) -> AnyView {
         );
     }
     let typed = RwSignal::new(String::new());
-    Effect::new(move || typed.set(bound.get()));
+    effect(move || typed.set(bound.get()));
     let suggestions = Signal::derive(move || {
-        let wanted = typed.read().to_lowercase().replace(' ', "_");
-        choices.read().iter().filter(|it| it.to_lowercase().contains(&wanted)).take(SUGGESTIONS).cloned().collect()
+        let wanted = typed.read().to_ascii_lowercase().replace(' ', "_");
+        plain(choices.read().iter().filter(|it| it.to_ascii_lowercase().contains(&wanted)).take(SUGGESTIONS))
     });
     let type_in = move |text: String| {
         let known = choices.read().iter().find(|choice| choice.eq_ignore_ascii_case(&text)).cloned();
@@ -63,7 +65,7 @@ fn chooser(field: Field, choices: Memo<Vec<String>>, bound: Bound) -> AnyView {
 }
 
 /// Any number of `choices`, which a control holds one a line.
-fn several(label: &str, choices: Memo<Vec<String>>, bound: Bound) -> AnyView {
+fn several(label: &str, choices: Cached<Vec<String>>, bound: Bound) -> AnyView {
     let without =
         move |name: &str| bound.get().lines().filter(|other| *other != name).map(String::from).collect::<Vec<_>>();
     let add = Bound::new(String::new, move |name| bound.set([without(&name), vec![name]].concat().join("\n")));
@@ -78,10 +80,13 @@ fn several(label: &str, choices: Memo<Vec<String>>, bound: Bound) -> AnyView {
         )
     };
     let chosen = move || {
-        let mut names = without("");
-        names.sort_unstable();
-        names.dedup();
+        let names = without("");
         names
+            .iter()
+            .enumerate()
+            .filter(|(place, name)| !names[..*place].contains(name))
+            .map(|it| it.1.clone())
+            .collect()
     };
     div("row several", vec![chooser(Field::new(label), choices, add), each(chosen, chip)])
 }

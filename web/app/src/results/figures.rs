@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use setwise_figures::Style;
-use setwise_report::{Drawn, Error, Scope, Settings, figure::Body};
+use setwise_report::{Error, Scope, Settings};
 
 use super::{Shown, canvas, controls, save_figure};
+use crate::engine::Picture;
 use crate::widgets::{
-    Bound, Options, button, div, dynamic, fold, group, keyed, live, nothing, paragraph, refusal, span, switch, tabs,
-    when,
+    Bound, Cached, Latest, Options, button, div, dynamic, effect, fold, group, keyed, live, nothing, paragraph,
+    refusal, span, switch, tabs, when,
 };
 
 /// The controls that follow the selection that all tables and figures share. `other` is the second set of a pair.
@@ -21,14 +22,14 @@ pub struct Plate {
     pub shown: Shown,
     pub name: StoredValue<String>,
     /// The latest drawing, which stays while the next is on its way.
-    pub drawn: RwSignal<Option<Arc<Drawn>>>,
+    pub picture: RwSignal<Option<Arc<Picture>>>,
     /// The reader's wording, zoom and moved nodes.
     pub style: RwSignal<Style>,
     /// The settings of its own controls.
     own: RwSignal<Settings>,
-    failure: RwSignal<Option<Error>>,
-    /// Counts the requests made, so that a late answer is known for one.
-    requests: StoredValue<u32>,
+    /// Why it could not be drawn or painted.
+    pub failure: RwSignal<Option<Error>>,
+    requests: Latest,
 }
 
 pub fn view(shown: Shown) -> AnyView {
@@ -58,46 +59,41 @@ impl Plate {
         Self {
             shown,
             name: StoredValue::new(name.into()),
-            drawn: RwSignal::new(None),
+            picture: RwSignal::new(None),
             style: RwSignal::default(),
             own: RwSignal::default(),
             failure: RwSignal::new(None),
-            requests: StoredValue::new(0),
+            requests: Latest::new(),
         }
     }
 
     fn view(self) -> AnyView {
-        let settings = Memo::new(move |earlier| self.settings(earlier));
-        Effect::new(move || self.fetch(settings.get()));
+        let settings = Cached::new(move |earlier| self.settings(earlier));
+        effect(move || self.fetch(settings.get()));
         let failure = dynamic(move || match self.failure.get() {
             Some(error) => div(
                 "stack",
                 vec![refusal(&error), div("row", vec![button("", "Try again", move || self.fetch(settings.get()))])],
             ),
-            None if self.drawn.read().is_none() => paragraph("drawing", "Drawing…"),
+            None if self.picture.read().is_none() => paragraph("drawing", "Drawing…"),
             None => nothing(),
         });
-        let caption = live(move || {
-            self.drawn
-                .get()
-                .filter(|drawn| !matches!(drawn.figure.body, Body::Empty(_)))
-                .map(|drawn| drawn.figure.caption.clone())
-                .unwrap_or_default()
-        });
+        let caption = live(move || self.picture.get().map(|it| it.drawing.caption.clone()).unwrap_or_default());
         let drawn = move || {
             let save = fold("Edit and save this figure", move || save_figure::view(self));
             div("stack", vec![controls::view(self), canvas::view(self), paragraph("caption", caption), save])
         };
-        vec![failure, when(move || self.drawn.read().is_some(), drawn)].into_any()
+        vec![failure, when(move || self.picture.read().is_some(), drawn)].into_any()
     }
 
     /// Its own settings and the shared selection. A change in a selection that it has no control for is passed over,
     /// since that needs no new drawing.
     fn settings(self, earlier: Option<&Settings>) -> Settings {
-        let (drawn, selected, mut settings) =
-            (self.drawn.get_untracked(), self.shown.app.selected.read(), self.own.get());
+        let (picture, selected, mut settings) =
+            (self.picture.get_untracked(), self.shown.app.selected.read(), self.own.get());
         for name in SHARED {
-            let follows = drawn.as_ref().is_none_or(|drawn| drawn.controls.iter().any(|control| control.name == name));
+            let follows =
+                picture.as_ref().is_none_or(|it| it.drawing.controls.iter().any(|control| control.name == name));
             let source = earlier.filter(|_| !follows).unwrap_or(&selected);
             settings.extend(source.get(name).map(|value| (name.into(), value.clone())));
         }
@@ -105,13 +101,11 @@ impl Plate {
     }
 
     fn fetch(self, settings: Settings) {
-        *self.requests.write_value() += 1;
-        let (request, run, name) = (self.requests.get_value(), self.shown.run(), self.name.get_value());
-        spawn_local(async move {
-            let drawn = self.shown.app.draw(&run, &name, settings).await;
-            if self.requests.try_get_value() == Some(request) {
-                self.failure.set(drawn.map(|drawn| self.drawn.set(Some(Arc::new(drawn)))).err());
-            }
+        let (run, name) = (self.shown.run(), self.name.get_value());
+        self.requests.run(async move {
+            let drawing = self.shown.app.draw(&run, &name, settings).await;
+            self.failure
+                .try_set(drawing.map(|drawing| self.picture.try_set(Some(Arc::new(Picture::new(drawing))))).err());
         });
     }
 

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use leptos::{ev::KeyboardEvent, html::Div, prelude::*};
-use setwise_model::rows::{self, Sort};
+use setwise_model::rows::{self, Sort, Subjects};
 use setwise_report::{Cell, Scope, Table, Values};
 
 use super::Shown;
 use crate::{
     browser,
-    widgets::{dynamic, span},
+    widgets::{Cached, dynamic, each, effect, live, maybe, span},
 };
 
 /// The height of a row in pixels, as in `table.css`.
@@ -23,11 +23,11 @@ pub struct Grid {
     shown: Shown,
     table: usize,
     /// The table's rows that are shown, in order.
-    rows: Memo<Vec<usize>>,
+    rows: Cached<Vec<usize>>,
     sort: RwSignal<Option<Sort>>,
     /// The table's columns in the order shown.
     order: StoredValue<Vec<usize>>,
-    edges: Memo<Vec<f64>>,
+    edges: Cached<Vec<f64>>,
     prefix: StoredValue<String>,
     /// The inner width and height of the frame.
     size: Signal<(f64, f64)>,
@@ -37,13 +37,13 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub(super) fn new(shown: Shown, table: usize, rows: Memo<Vec<usize>>, sort: RwSignal<Option<Sort>>) -> Self {
+    pub(super) fn new(shown: Shown, table: usize, rows: Cached<Vec<usize>>, sort: RwSignal<Option<Sort>>) -> Self {
         let order = StoredValue::new(rows::column_order(&shown.run().report.tables[table]));
         let prefix = StoredValue::new(rows::shared_prefix(&shown.run().report.tables[table]).to_owned());
         let frame = NodeRef::new();
         let size = browser::size_of(frame);
-        let widest = Memo::new(move |_| (0.4 * size.get().0).clamp(160.0, 480.0));
-        let edges = Memo::new(move |_| {
+        let widest = Cached::new(move |_| (0.4 * size.get().0).clamp(160.0, 480.0));
+        let edges = Cached::new(move |_| {
             rows::column_edges(&shown.run().report.tables[table], &order.read_value(), widest.get())
         });
         Self { shown, table, rows, sort, order, edges, prefix, size, cursor: RwSignal::new(None), frame }
@@ -55,27 +55,34 @@ impl Grid {
 
     pub fn view(self) -> AnyView {
         let (size, scroll) = (self.size, RwSignal::new((0.0, 0.0)));
-        let columns = Memo::new(move |_| {
+        let columns = Cached::new(move |_| {
             let left = scroll.get().0;
             rows::columns_in_view(&self.edges.read(), left - SPARE_WIDTH, left + size.get().0 + SPARE_WIDTH)
         });
-        let places = Memo::new(move |_| {
+        let places = Cached::new(move |_| {
             let first = ((scroll.get().1 / ROW) as usize / SPARE_ROWS).saturating_sub(1) * SPARE_ROWS;
             first..(first + (size.get().1 / ROW) as usize + 3 * SPARE_ROWS).min(self.rows.read().len())
         });
-        let chosen = Memo::new(move |_| self.chosen_place());
-        Effect::new(move |earlier: Option<Option<usize>>| self.follow(earlier.flatten(), chosen.get()));
-        let body = dynamic(move || {
-            places
-                .get()
-                .map(|place| self.row(place, columns.get(), chosen.get() == Some(place)))
-                .collect::<Vec<_>>()
-                .into_any()
+        let chosen = Cached::new(move |_| self.chosen_place());
+        let mut followed = None;
+        effect(move || followed = self.follow(followed, chosen.get()));
+        // A block of rows lasts while it is in view, so scrolling only makes those that come in.
+        let blocks = move || places.get().step_by(SPARE_ROWS).map(|first| first.to_string()).collect();
+        let body = each(blocks, move |first| {
+            let first: usize = first.parse().unwrap_or_default();
+            dynamic(move || {
+                let block = first..(first + SPARE_ROWS).min(self.rows.read().len());
+                block
+                    .map(|place| self.row(place, columns.get(), chosen.get() == Some(place)))
+                    .collect::<Vec<_>>()
+                    .into_any()
+            })
         });
         let (title, width) = self.with_table(|table| (table.title.clone(), table.columns.len()));
         let extent = move || {
             format!("width:{}px;height:{}px", self.edges.read()[width], ROW * (self.rows.read().len() + 1) as f64)
         };
+        let active = maybe(move || chosen.get().filter(|it| places.read().contains(it)).map(|it| format!("row-{it}")));
         let scrolled = move |event: web_sys::Event| {
             let frame: web_sys::Element = event_target(&event);
             scroll.try_set((frame.scroll_left().into(), frame.scroll_top().into()));
@@ -88,8 +95,8 @@ impl Grid {
                 node_ref=self.frame
                 aria-label=title
                 aria-colcount=width.to_string()
-                aria-rowcount=move || (self.rows.read().len() + 1).to_string()
-                aria-activedescendant=move || chosen.get().filter(|it| places.read().contains(it)).map(|it| format!("row-{it}"))
+                aria-rowcount=live(move || (self.rows.read().len() + 1).to_string())
+                aria-activedescendant=active
                 on:scroll=scrolled
                 on:keydown=move |event| self.key(&event, chosen.get())
             >
@@ -106,12 +113,13 @@ impl Grid {
     fn chosen_place(self) -> Option<usize> {
         let (selected, shown) = (self.shown.app.selected.read(), self.rows.read());
         self.with_table(|table| {
-            let is_chosen = |row: usize| {
-                let subjects = rows::subjects(table, row);
-                !subjects.is_empty()
-                    && subjects.iter().all(|&(setting, name)| selected.get(setting).is_some_and(|it| it == name))
+            let subjects = Subjects::of(table);
+            let has_subject = |row| subjects.at(row).next().is_some();
+            let is_chosen = |row| {
+                has_subject(row)
+                    && subjects.at(row).all(|(setting, name)| selected.get(setting).is_some_and(|it| it == name))
             };
-            let cursor = self.cursor.get().filter(|&row| is_chosen(row) || rows::subjects(table, row).is_empty());
+            let cursor = self.cursor.get().filter(|&row| is_chosen(row) || !has_subject(row));
             shown.iter().position(|&row| cursor.map_or_else(|| is_chosen(row), |cursor| row == cursor))
         })
     }
@@ -132,7 +140,7 @@ impl Grid {
         let (app, run) = (self.shown.app, self.shown.run());
         let Some(row) = self.rows.read().get(place).copied() else { return };
         self.cursor.set(Some(row));
-        let subjects = rows::subjects(&run.report.tables[self.table], row);
+        let subjects: Vec<_> = Subjects::of(&run.report.tables[self.table]).at(row).collect();
         subjects.iter().for_each(|(setting, name)| app.select(setting, name));
         rows::text(&run.report.tables[self.table], "other", row).inspect(|other| app.select("other", other));
         let scope = match subjects.first() {
@@ -195,8 +203,9 @@ impl Grid {
     fn row(self, place: usize, columns: Range<usize>, is_chosen: bool) -> impl IntoView + use<> {
         let (run, row) = (self.shown.run(), self.rows.read()[place]);
         let cell = |column: usize| {
-            let values = &run.report.tables[self.table].columns[self.order.read_value()[column]].values;
-            let text = rows::display(values.cell(row));
+            let table = &run.report.tables[self.table];
+            let own = &table.columns[self.order.read_value()[column]];
+            let (values, text) = (&own.values, rows::display(table, own, row));
             let class = match (values, values.cell(row)) {
                 (Values::Numbers(_), _) => "number",
                 (_, Cell::Text("supported")) => "supported",

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use setwise_figures::Style;
 use setwise_protocol::extras::FigureFormat;
-use setwise_report::figure::Body;
 
 use super::figures::Plate;
 use crate::{
@@ -39,10 +38,10 @@ pub fn view(plate: Plate) -> AnyView {
         let style =
             Style { width: pixels(width).unwrap_or(720.0), height: pixels(height), selected, ..plate.style.get() };
         let name = format!("{}-{}", plate.shown.run().file_stem(), plate.name.get_value());
-        plate.drawn.get().into_iter().for_each(|drawn| app.save_figure(name.clone(), drawn, style.clone(), file));
+        plate.picture.get().into_iter().for_each(|picture| app.save_figure(name.clone(), picture, style.clone(), file));
     };
     let vector = move |label: &str, format| button("", label, move || save(FigureFile::Vector(format)));
-    let is_network = move || plate.drawn.get().is_some_and(|drawn| matches!(drawn.figure.body, Body::Network(_)));
+    let is_network = move || plate.picture.get().is_some_and(|picture| picture.drawing.is_network);
     let formats = vec![
         vector("SVG", FigureFormat::Svg),
         vector("PDF", FigureFormat::Pdf),

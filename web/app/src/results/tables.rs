@@ -1,14 +1,13 @@
 //! A run's tables: choosing one, searching it and saving it.
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use setwise_model::rows::{self, Sort};
 use setwise_protocol::{Reply, Request};
 use setwise_report::words::{count, grouped};
 
 use super::{Shown, grid::Grid};
-use crate::{
-    browser,
-    widgets::{Bound, Field, Options, button, div, group, keyed, live, nothing, paragraph, when},
+use crate::widgets::{
+    Bound, Cached, Field, Options, button, div, effect, group, keyed, live, nothing, paragraph, spawn, when,
 };
 
 pub fn view(shown: Shown) -> AnyView {
@@ -33,11 +32,11 @@ pub fn view(shown: Shown) -> AnyView {
 /// The sets that hold the gene being searched for.
 fn sets_holding(shown: Shown, search: Bound) -> RwSignal<Vec<String>> {
     let holding = RwSignal::new(Vec::new());
-    Effect::new(move || {
+    effect(move || {
         let (gene, run) = (search.get(), shown.run());
         holding.set(Vec::new());
         if run.has_sets() && gene.trim().len() > 1 {
-            spawn_local(async move {
+            spawn(async move {
                 match shown
                     .app
                     .ask(Request::SetsHolding { recipe: run.report.recipe.clone(), gene: gene.clone() })
@@ -55,8 +54,8 @@ fn sets_holding(shown: Shown, search: Bound) -> RwSignal<Vec<String>> {
 
 fn table(shown: Shown, place: usize, search: Bound, holding: RwSignal<Vec<String>>) -> AnyView {
     let sort = RwSignal::new(None::<Sort>);
-    let sorted = Memo::new(move |_| rows::sorted(&shown.run().report.tables[place], sort.get()));
-    let rows = Memo::new(move |_| {
+    let sorted = Cached::new(move |_| rows::sorted(&shown.run().report.tables[place], sort.get()));
+    let rows = Cached::new(move |_| {
         rows::matching(&shown.run().report.tables[place], &sorted.read(), &search.get(), &holding.read())
     });
     let tally = live(move || {
@@ -78,17 +77,13 @@ fn table(shown: Shown, place: usize, search: Bound, holding: RwSignal<Vec<String
 fn downloads(shown: Shown, place: usize) -> AnyView {
     let run = shown.run();
     let (table, stem) = (&run.report.tables[place], run.file_stem());
-    let (text_name, book_name) = (format!("{stem}-{}.tsv", table.name), format!("{stem}-{}", table.name));
+    let book_name = format!("{stem}-{}", table.name);
     let mut buttons = vec![
-        button("link", "TSV", move || {
-            browser::save_bytes(&text_name, shown.run().report.tables[place].to_tsv().as_bytes())
-        }),
+        button("link", "TSV", move || shown.app.save_tsv(shown.run(), place)),
         button("link", "Excel", move || shown.app.save_workbook(book_name.clone(), shown.run(), place..place + 1)),
     ];
     for (which, export) in table.exports().iter().enumerate() {
-        let name = format!("{stem}-{}", export.file_name());
-        let save = move || browser::save_bytes(&name, &shown.run().report.tables[place].exports()[which].bytes());
-        buttons.push(button("link", export.label(), save));
+        buttons.push(button("link", export.label(), move || shown.app.save_export(shown.run(), place, which)));
     }
     group("actions downloads", "Save this table", buttons)
 }

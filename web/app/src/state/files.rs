@@ -1,6 +1,6 @@
 //! Taking files in, and finding out what they hold.
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use setwise_data::{Corrections, Preview, Survey};
 use setwise_model::{INPUTS, Input, Workspace};
 use setwise_protocol::{Reply, Request};
@@ -12,6 +12,7 @@ use crate::{
     browser,
     engine::{self, NamedBlobs},
     examples::Example,
+    widgets::{Cached, effect, spawn},
 };
 
 const PASTED: &str = "pasted-genes.txt";
@@ -24,16 +25,19 @@ impl App {
         self.notice.set(None);
         self.load_catalog();
         self.attempt(async move {
-            let mut recipes = Vec::new();
+            let (mut data, mut recipes) = (Vec::new(), Vec::new());
             for (name, blob) in files {
-                if name.to_lowercase().ends_with(".setwise") {
+                if name.to_ascii_lowercase().ends_with(".setwise") {
                     self.open_project(name, blob).await?;
                 } else if let Some(recipe) = recipe_in(&name, &blob).await? {
                     recipes.push(recipe);
                 } else {
-                    self.add_data(&name, blob, None);
-                    self.go(Step::Data);
+                    data.push((name, blob));
                 }
+            }
+            for (name, blob) in data {
+                self.add_data(&name, blob, None);
+                self.go(Step::Data);
             }
             if let Some(recipe) = recipes.last() {
                 self.remark("The recipe has filled in the forms. Add any files that it names.");
@@ -81,7 +85,8 @@ impl App {
                 earlier.push(name);
                 continue;
             }
-            self.blobs.write_value().insert(name.clone(), blob);
+            self.blobs.write_value().retain(|(other, _)| *other != name);
+            self.blobs.write_value().push((name.clone(), blob));
             self.workspace.update(|workspace| {
                 workspace.files.add(&name);
                 earlier.iter().for_each(|old| workspace.files.replace(old, &name));
@@ -109,7 +114,7 @@ impl App {
 
     pub(super) fn drop_unused_blobs(self) {
         let workspace = self.workspace.read_untracked();
-        self.blobs.write_value().retain(|name, _| workspace.files.get(name).is_some() || self.is_used_by_a_run(name));
+        self.blobs.write_value().retain(|(name, _)| workspace.files.get(name).is_some() || self.is_used_by_a_run(name));
     }
 
     /// Reads everything again, as after a failed download.
@@ -134,18 +139,24 @@ impl App {
         self.workspace.get_untracked().files.list.into_iter().for_each(|file| self.inspect(file.name));
     }
 
+    /// Has a file looked at, once for all the changes made in one go: a look at a binary file decodes it whole.
     fn inspect(self, name: String) {
-        spawn_local(async move {
+        if self.awaiting.read_value().contains(&name) {
+            return;
+        }
+        self.awaiting.write_value().push(name.clone());
+        spawn(async move {
+            self.awaiting.write_value().retain(|other| *other != name);
             // What the answer depends on. If that has changed when it comes, a later answer is on its way.
             let asked = || {
                 let files = &self.workspace.read_untracked().files;
                 let role = files.chosen.get(&name).and_then(|input| Input::named(input)).map(|input| input.role);
-                (role, files.corrections.get(&name).cloned(), self.blobs.read_value().get(&name).cloned())
+                (role, files.corrections.get(&name).cloned(), self.blobs_where(&|known| *known == name))
             };
             let before = asked();
             let corrections = serde_json::json!(before.1.clone().unwrap_or_default()).to_string();
             let request = Request::Inspect { name: name.clone(), role: before.0, corrections };
-            let preview = match engine::ask(&request, &self.blobs_where(|known| *known == name), None).await {
+            let preview = match engine::ask(&request, &before.2, None).await {
                 Ok(Reply::Preview(preview)) => *preview,
                 failed => {
                     Preview { error: Some(failed.err().unwrap_or_else(engine::unexpected)), ..Preview::default() }
@@ -159,22 +170,23 @@ impl App {
 
     /// Surveys the inputs whenever they change.
     pub(super) fn keep_surveying(self) {
-        let wanted = Memo::new(move |_| {
+        let wanted = Cached::new(move |_| {
             let workspace = self.workspace.read();
-            (!workspace.files.is_pending()).then(|| (!workspace.files.list.is_empty()).then(|| workspace.bare_recipe()))
+            (!workspace.files.is_pending())
+                .then(|| (!workspace.files.list.is_empty()).then(|| workspace.bare_recipe().to_string()))
         });
-        Effect::new(move |earlier: Option<AbortController>| {
-            earlier.inspect(|earlier| earlier.abort());
+        let mut stop = new_stop();
+        effect(move || {
+            std::mem::replace(&mut stop, new_stop()).abort();
             self.retries.track();
-            let (stop, wanted) = (new_stop(), wanted.get());
+            let wanted = wanted.get();
             let busy = Activity { title: "Reading your files".into(), ..Activity::default() };
             self.reading.set((wanted != Some(None)).then_some(busy));
             match wanted {
-                Some(Some(recipe)) => spawn_local(self.take_survey(recipe.to_string(), stop.clone())),
+                Some(Some(recipe)) => spawn(self.take_survey(recipe, stop.clone())),
                 Some(None) => self.survey.set(Survey::default()),
                 None => {}
             }
-            stop
         });
     }
 
@@ -195,7 +207,7 @@ impl App {
 
 /// The file's text, if it is a recipe.
 async fn recipe_in(name: &str, blob: &Blob) -> Result<Option<String>> {
-    if !name.to_lowercase().ends_with(".json") || blob.size() > LARGEST_RECIPE {
+    if !name.to_ascii_lowercase().ends_with(".json") || blob.size() > LARGEST_RECIPE {
         return Ok(None);
     }
     let text = browser::settle(blob.text()).await?.as_string().unwrap_or_default();

@@ -10,12 +10,12 @@ use setwise_model::{
     questions::{CHECK_SAMPLES, FURTHER_CHECKS},
     side_by_side,
 };
-use setwise_protocol::{Reply, Request};
-use setwise_report::{Drawn, Error, Report, Result, Settings, words::count};
+use setwise_protocol::{Drawing, Reply, Request};
+use setwise_report::{Error, Report, Result, Settings, words::count};
 use web_sys::AbortController;
 
 use super::{Activity, App, Step, new_stop};
-use crate::engine;
+use crate::{engine, widgets::effect};
 
 /// More comparisons than this at once would take long and could not be read side by side.
 const MOST_COMPARISONS: usize = 66;
@@ -77,7 +77,7 @@ impl App {
             self.load_catalog();
             return self.queued.set(Some(name.into()));
         }
-        let method = self.method.get_untracked();
+        let method = self.method.read_untracked();
         if method.name != name || self.situation.read_untracked().missing(&method).is_some() {
             return self.go(Step::Question);
         }
@@ -92,7 +92,7 @@ impl App {
     }
 
     pub(super) fn run_when_ready(self) {
-        Effect::new(move || {
+        effect(move || {
             if let Some(name) = self.queued.get().filter(|_| self.is_ready()) {
                 self.queued.set(None);
                 untrack(|| self.run_method(&name));
@@ -114,6 +114,7 @@ impl App {
         self.notice.set(None);
         self.running.set(Some(Activity::default()));
         self.go(Step::Results);
+        engine::wake_painter();
         self.attempt(async move {
             let outcome = self.run_orders(orders, &stop).await;
             if stop.signal().aborted() {
@@ -242,13 +243,13 @@ impl App {
     }
 
     /// Asks for one of a run's figures.
-    pub async fn draw(self, run: &Run, figure: &str, settings: Settings) -> Result<Drawn> {
+    pub async fn draw(self, run: &Run, figure: &str, settings: Settings) -> Result<Drawing> {
         let figure = figure.to_owned();
         let request = match run.report.tables.first().filter(|_| run.is_side_by_side()) {
             Some(table) => Request::DrawSideBySide { table: table.clone(), figure, settings },
             None => Request::Draw { recipe: run.recipe.clone(), figure, settings },
         };
         let Reply::Drawn(drawn) = self.ask(request).await? else { return Err(engine::unexpected()) };
-        Ok(*drawn)
+        Ok(drawn)
     }
 }

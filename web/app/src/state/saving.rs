@@ -3,18 +3,23 @@
 use std::{borrow::Cow, sync::Arc};
 
 use leptos::prelude::*;
-use setwise_figures::{Style, layout};
+use setwise_figures::Style;
 use setwise_model::Workspace;
-use setwise_protocol::extras::{FigureFormat, Request};
-use setwise_report::{Drawn, Error, Project, Result, Table};
+use setwise_protocol::{
+    extras::{FigureFormat, Request},
+    painter::Task,
+};
+use setwise_report::{Error, Result, Table};
 use wasm_bindgen::JsCast;
 use web_sys::Blob;
 
 use super::{App, Run, Step};
 use crate::{
-    browser,
-    engine::{self, NamedBlobs},
+    browser::{self, Pace},
+    engine::{self, NamedBlobs, Picture},
 };
+
+const MAKING: &str = "Making the file…";
 
 /// What a figure is saved as.
 #[derive(Clone, Copy)]
@@ -27,9 +32,9 @@ pub enum FigureFile {
 impl App {
     /// Has a file made, offers it for saving, and passes on what the user must know about it.
     async fn make(self, request: Request<'_>, inputs: NamedBlobs) -> Result<()> {
-        self.remark("Making the file…");
+        self.remark(MAKING);
         let (reply, files) = engine::make(&request, &inputs).await?;
-        files.iter().for_each(|(name, blob)| browser::save_blob(name, blob));
+        files.iter().for_each(|(name, blob)| browser::save(name, std::slice::from_ref(blob)));
         self.notice.set(None);
         if !reply.notes.is_empty() {
             self.remark(reply.notes.iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join("\n"));
@@ -37,15 +42,47 @@ impl App {
         Ok(())
     }
 
-    pub fn save_figure(self, name: String, drawn: Arc<Drawn>, style: Style, file: FigureFile) {
+    pub fn save_figure(self, name: String, picture: Arc<Picture>, style: Style, file: FigureFile) {
         self.attempt(async move {
             match file {
                 FigureFile::Vector(format) => {
-                    let figure = Cow::Borrowed(&drawn.figure);
+                    let figure = Cow::Borrowed(&picture.drawing.figure);
                     self.make(Request::Figure { name, figure, style: style.into(), format }, Vec::new()).await
                 }
-                FigureFile::Png(resolution) => save_png(&name, &drawn, &style, resolution).await,
+                FigureFile::Png(resolution) => {
+                    let (_, image) = picture.paint(&style, Task::Print(resolution)).await?;
+                    browser::save(
+                        &format!("{name}.png"),
+                        &[browser::settle(browser::png(&image)).await?.unchecked_into()],
+                    );
+                    Ok(())
+                }
             }
+        });
+    }
+
+    /// Saves one of a run's tables as text, a few lines at a time, since all of it may not fit in the page.
+    pub fn save_tsv(self, run: Arc<Run>, table: usize) {
+        const CELLS_A_PART: usize = 50_000;
+        self.remark(MAKING);
+        self.attempt(async move {
+            let (table, mut parts, mut pace) = (&run.report.tables[table], Vec::new(), Pace::new());
+            let (lines, step) = (table.rows() + 1, CELLS_A_PART.div_ceil(table.columns.len().max(1)));
+            for first in (0..lines).step_by(step) {
+                parts.push(browser::text_file("", &table.tsv_lines(first..lines.min(first + step))).into());
+                pace.keep().await;
+            }
+            browser::save(&format!("{}-{}.tsv", run.file_stem(), table.name), &parts);
+            self.notice.set(None);
+            Ok(())
+        });
+    }
+
+    /// Saves the export at this place among those of one of a run's tables.
+    pub fn save_export(self, run: Arc<Run>, table: usize, place: usize) {
+        self.attempt(async move {
+            let table = Cow::Borrowed(&run.report.tables[table]);
+            self.make(Request::Export { name: run.file_stem(), table, place }, Vec::new()).await
         });
     }
 
@@ -69,17 +106,19 @@ impl App {
                 ));
             }
             let request = Request::Report { name: run.file_stem(), report: Cow::Borrowed(&run.report), figures };
-            self.make(request, self.blobs_where(|name| run.files.contains(name))).await
+            self.make(request, self.blobs_where(&|name| run.files.contains(name))).await
         });
     }
 
     pub fn save_project(self) {
-        let runs = self.runs.read_untracked().iter().map(|run| (run.label.clone(), run.report.clone())).collect();
-        let project = Project { runs, workspace: self.workspace.read_untracked().to_json() };
-        let saved_up_to = self.last_number.get_value();
+        let (runs, saved_up_to) = (self.runs.get_untracked(), self.last_number.get_value());
+        let lead = |run: &Arc<Run>| runs.iter().position(|other| other.number == run.batch);
+        let workspace =
+            Workspace { batches: runs.iter().map(lead).collect(), ..self.workspace.get_untracked() }.to_json();
         self.attempt(async move {
-            let request = Request::Save { name: "project".into(), project: Cow::Owned(project) };
-            self.make(request, self.blobs_where(|_| true)).await?;
+            let runs = runs.iter().map(|run| (run.label.clone(), Cow::Borrowed(&run.report))).collect();
+            let request = Request::Save { name: "project".into(), runs, workspace };
+            self.make(request, self.blobs_where(&|_| true)).await?;
             self.unsaved.set(self.last_number.get_value() != saved_up_to);
             Ok(())
         });
@@ -91,7 +130,7 @@ impl App {
         let project = reply.project.ok_or_else(engine::unexpected)?;
         let names: Vec<&str> = files.iter().map(|file| file.0.as_str()).collect();
         let last_recipe = project.runs.last().map(|run| run.1.recipe.as_str());
-        let workspace =
+        let mut workspace =
             Workspace::reopen(&project.workspace, &names, last_recipe).map_err(|error| error.in_file(&name))?;
         let question = "Open this project in place of the results on the page, which have not been saved?";
         if self.has_unsaved_runs() && !window().confirm_with_message(question).unwrap_or(false) {
@@ -104,13 +143,15 @@ impl App {
         self.runs.write().clear();
         // The views of the old runs must be gone before their numbers are given out again.
         leptos::task::tick().await;
-        self.blobs.set_value(files.into_iter().collect());
+        self.blobs.set_value(files);
+        let mut batches = std::mem::take(&mut workspace.batches).into_iter();
         self.workspace.set(workspace);
         self.inspect_all();
         self.last_number.set_value(0);
         self.go(if project.runs.is_empty() { Step::Data } else { Step::Results });
         for (label, report) in project.runs {
-            self.shown.set(self.add_run(label, report.recipe.clone(), report, None).number);
+            let lead = batches.next().flatten().and_then(|place| Some(self.runs.read_untracked().get(place)?.number));
+            self.shown.set(self.add_run(label, report.recipe.clone(), report, lead).batch);
         }
         self.unsaved.set(false);
         Ok(())
@@ -125,19 +166,4 @@ impl App {
         let refusal = |_| Error::new("The browser did not allow copying.", "Select the text and copy it by hand.");
         self.attempt(async move { browser::settle(copying).await.map(|_| self.remark_briefly(done)).map_err(refusal) });
     }
-}
-
-async fn save_png(name: &str, drawn: &Drawn, style: &Style, resolution: f64) -> Result<()> {
-    const MOST_PIXELS: f64 = 2e8;
-    let too_large =
-        || Error::new("The picture is too large to make.", "Lower its size or resolution, or save it as PDF.");
-    let (scene, ratio) = (layout(&drawn.figure, style), resolution / 96.0);
-    if scene.width * scene.height * ratio * ratio > MOST_PIXELS {
-        return Err(too_large());
-    }
-    let canvas = document().create_element("canvas").map_err(|_| too_large())?.unchecked_into();
-    scene.paint(&canvas, ratio).map_err(|_| too_large())?;
-    let png: Blob = browser::settle(browser::png(&canvas)).await?.dyn_into().map_err(|_| too_large())?;
-    browser::save_blob(&format!("{name}.png"), &png);
-    Ok(())
 }

@@ -8,7 +8,7 @@ use std::sync::{
 use leptos::prelude::*;
 use web_sys::HtmlSelectElement;
 
-use super::{div, dynamic, live};
+use super::{div, dynamic, live, nothing};
 
 /// Values, each with its label.
 pub type Options = Vec<(String, String)>;
@@ -47,12 +47,24 @@ pub struct Field {
     label: String,
     help: Signal<String>,
     placeholder: String,
-    suggestions: Option<Signal<Vec<String>>>,
+    suggestions: Option<Signal<Options>>,
+    bounds: Option<[f64; 3]>,
 }
 
 fn fresh_id() -> String {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
     format!("field-{}", NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+fn menu(options: Signal<Options>, chosen: Signal<String>) -> AnyView {
+    dynamic(move || {
+        let chosen = chosen.try_get().unwrap_or_default();
+        let option = |(value, label): (String, String)| {
+            let selected = value == chosen;
+            view! { <option value=value prop:selected=selected>{label}</option> }.into_any()
+        };
+        options.get().into_iter().map(option).collect::<Vec<_>>().into_any()
+    })
 }
 
 impl Field {
@@ -63,6 +75,7 @@ impl Field {
             help: String::new().into(),
             placeholder: String::new(),
             suggestions: None,
+            bounds: None,
         }
     }
 
@@ -74,7 +87,7 @@ impl Field {
         Self { placeholder: placeholder.into(), ..self }
     }
 
-    pub fn suggesting(self, suggestions: Signal<Vec<String>>) -> Self {
+    pub fn suggesting(self, suggestions: Signal<Options>) -> Self {
         Self { suggestions: Some(suggestions), ..self }
     }
 
@@ -93,14 +106,7 @@ impl Field {
     }
 
     fn select_from(self, options: Signal<Options>, bound: Bound) -> AnyView {
-        let options = dynamic(move || {
-            let chosen = bound.get();
-            let option = |(value, label): (String, String)| {
-                let selected = value == chosen;
-                view! { <option value=value prop:selected=selected>{label}</option> }
-            };
-            options.get().into_iter().map(option).collect::<Vec<_>>().into_any()
-        });
+        let options = menu(options, bound.value);
         let change = move |event: web_sys::Event| {
             let select: HtmlSelectElement = event_target(&event);
             bound.set(select.value());
@@ -126,11 +132,11 @@ impl Field {
 
     fn input(self, kind: &'static str, bound: Bound, at_every_key: bool) -> AnyView {
         let list_id = self.suggestions.map(|_| format!("{}-list", self.id));
-        let list = self.suggestions.map(|suggestions| {
-            let options =
-                move || suggestions.get().into_iter().map(|it| view! { <option value=it /> }).collect::<Vec<_>>();
-            view! { <datalist id=list_id.clone()>{options}</datalist> }
+        let list = self.suggestions.map_or_else(nothing, |suggestions| {
+            view! { <datalist id=list_id.clone()>{menu(suggestions, String::new().into())}</datalist> }.into_any()
         });
+        let [min, max, step] =
+            self.bounds.map_or([None; 3], |bounds| bounds.map(Some)).map(|it| it.map(|it| it.to_string()));
         let control = view! {
             <input
                 id=self.id.clone()
@@ -138,6 +144,9 @@ impl Field {
                 autocomplete="off"
                 spellcheck="false"
                 list=list_id
+                min=min
+                max=max
+                step=step
                 placeholder=self.placeholder.clone()
                 aria-describedby=self.help_id()
                 prop:value=bound.value
@@ -150,21 +159,8 @@ impl Field {
     }
 
     /// A number within `[least, greatest, step]`.
-    pub fn number(self, [min, max, step]: [f64; 3], bound: Bound) -> AnyView {
-        let [min, max, step] = [min, max, step].map(|number| number.to_string());
-        let control = view! {
-            <input
-                id=self.id.clone()
-                type="number"
-                min=min
-                max=max
-                step=step
-                placeholder=self.placeholder.clone()
-                prop:value=bound.value
-                on:change=move |event| bound.set(event_target_value(&event))
-            />
-        };
-        self.around("field", control.into_any())
+    pub fn number(self, bounds: [f64; 3], bound: Bound) -> AnyView {
+        Self { bounds: Some(bounds), ..self }.input("number", bound, false)
     }
 
     /// Several lines. A browser's spelling check may send text to its maker, so it is off.

@@ -13,12 +13,17 @@ fn method(name: &str, needs: &[&str], uses: &str) -> Method {
     }
 }
 
+fn situation_of(workspace: Workspace, survey: &Survey) -> Situation {
+    let samples = Samples::new(&survey.sheet, &workspace.all_labels());
+    Situation::new(workspace, survey, &samples)
+}
+
 fn study(scale: Scale, change: impl FnOnce(&mut Workspace)) -> Situation {
     let files = files(&[("x.tsv", Role::Expression), ("s.tsv", Role::Samples), ("list.txt", Role::Genes)]);
     let mut workspace = Workspace { files, ..Workspace::default() };
     change(&mut workspace);
     let sheet = sheet(&[("group", "wt wt ko ko"), ("batch", "a b a b")]);
-    Situation::new(workspace, &Survey { scale: Some(scale), sheet, ..Survey::default() })
+    situation_of(workspace, &Survey { scale: Some(scale), sheet, ..Survey::default() })
 }
 
 #[test]
@@ -38,7 +43,7 @@ fn counts_are_logged_for_a_method_that_needs_it_and_remedies_go_around_that() {
 #[test]
 fn a_check_of_the_samples_takes_every_group() {
     let sheet = sheet(&[("tissue", "a a b b c c")]);
-    let situation = Situation::new(Workspace::default(), &Survey { sheet, ..Survey::default() });
+    let situation = situation_of(Workspace::default(), &Survey { sheet, ..Survey::default() });
     let recipe = &situation.plan(&method("diagnostics", &["log_expression"], "variable"))[0].recipe;
     assert_eq!(recipe["design"], json!({ "covariates": ["tissue"] }));
 }
