@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { crc32 } from "node:zlib";
 import { fixture } from "./support.mjs";
-import { textFile, visits } from "./visitor.mjs";
+import { example, textFile, visits } from "./visitor.mjs";
 
 const { site, visit } = await visits();
 const matrix = fs.readFileSync(fixture("expression.tsv"), "utf8");
@@ -59,6 +60,47 @@ visit("a run can be cancelled", async (visitor) => {
   await scoreAgain(visitor);
 });
 
+visit("a run can be cancelled at each of its stages, and then gives the answer of one that was not", async (visitor, page) => {
+  await visitor.openExample("Androgen");
+  await visitor.choose("Which pathways differ between groups?");
+  await page.evaluate(() => {
+    const stages = (globalThis.stages = new Set());
+    new MutationObserver(() => {
+      const stage = document.querySelector(".activity:has(button) span")?.textContent;
+      if (stage === undefined || stages.has(stage)) return;
+      stages.add(stage);
+      document.querySelector(".activity button").click();
+    }).observe(document.body, { subtree: true, childList: true, characterData: true });
+  });
+  for (;;) {
+    await visitor.press("Run");
+    await visitor.settle();
+    if (await page.locator(".summary").count()) break;
+    assert.match(await visitor.text(".notice"), /cancelled/);
+  }
+  assert.ok((await page.evaluate(() => globalThis.stages.size)) > 3);
+  const table = await visitor.save("TSV");
+
+  await visitor.press("Remove this run");
+  await page.reload();
+  await visitor.openExample("Androgen");
+  await visitor.press("Question");
+  await visitor.run();
+  assert.deepEqual(await visitor.save("TSV"), table);
+});
+
+visit("a file may be removed while it is being read", async (visitor, page) => {
+  await visitor.score();
+  const removed = page.waitForFunction(() => {
+    const button = document.querySelector("progress[value]") && document.querySelector("[aria-label='Remove all.tsv.gz']");
+    button?.click();
+    return button;
+  });
+  await visitor.drop(example("all.tsv.gz"));
+  await removed;
+  await scoreAgain(visitor);
+});
+
 visit("a file may be dropped during a run, and a new run takes its place", async (visitor, page) => {
   await visitor.score();
   await startEndless(visitor);
@@ -93,6 +135,7 @@ visit("a worker that dies is reported and replaced", async (visitor, page) => {
   await page.evaluate(() => globalThis.started.forEach((worker) => worker.terminate()));
   assert.match(await visitor.text(".notice.refused"), /A worker stopped/);
   await scoreAgain(visitor);
+  await visitor.figure("GSVA scores");
 });
 
 visit("a library that fails to download is reported, and can be tried again", async (visitor, page) => {
@@ -103,4 +146,39 @@ visit("a library that fails to download is reported, and can be tried again", as
   await visitor.press("Try again");
   await page.getByText(/^50 sets\. Your data have/).waitFor();
   visitor.errors = visitor.errors.filter((error) => !error.includes("404"));
+});
+
+visit("a figure whose painter fails to download says so, and can be tried again", async (visitor) => {
+  site.broken.add("setwise-painter_bg.wasm");
+  await visitor.score();
+  assert.match(await visitor.text(".figures .refusal"), /could not load its own file setwise-painter/);
+  site.broken.clear();
+  await visitor.press("Try again");
+  await visitor.figure("GSVA scores");
+  visitor.errors = visitor.errors.filter((error) => !error.includes("404"));
+});
+
+/** A zip archive of one file, stored as it is. */
+function zipOf(name, text) {
+  const numbers = (size, ...values) => Buffer.from((size === 2 ? Uint16Array : Uint32Array).from(values).buffer);
+  const entry = Buffer.concat([numbers(2, 20, 0, 0, 0, 33), numbers(4, crc32(text), text.length, text.length), numbers(2, name.length, 0)]);
+  const file = Buffer.concat([numbers(4, 0x04034b50), entry, Buffer.from(name + text)]);
+  const index = Buffer.concat([numbers(4, 0x02014b50), numbers(2, 20), entry, Buffer.alloc(14), Buffer.from(name)]);
+  return Buffer.concat([file, index, numbers(4, 0x06054b50, 0), numbers(2, 1, 1), numbers(4, index.length, file.length), numbers(2, 0)]);
+}
+
+visit("a damaged or newer project is refused, and the work on the page stays", async (visitor, page) => {
+  await visitor.score();
+  const { buffer } = await visitor.save("Save project");
+  const middle = buffer.length >> 1;
+  for (const [name, content, cause] of [
+    ["cut.setwise", buffer.subarray(0, middle), /damaged|not a/],
+    ["garbled.setwise", Buffer.from(buffer).fill(0, middle, middle + 64), /damaged|cannot be read/],
+    ["newer.setwise", zipOf("setwise/manifest.json", '{"format": 99}'), /has format 99.*newer release/s],
+  ]) {
+    await visitor.drop(textFile(name, content));
+    assert.match(await visitor.text(`.notice.refused:has-text("${name}")`), cause);
+  }
+  await scoreAgain(visitor);
+  assert.equal(await page.locator(".runs button").count(), 2);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { fixture } from "./support.mjs";
-import { textFile, visits } from "./visitor.mjs";
+import { matrixFile, textFile, visits } from "./visitor.mjs";
 
 const { site, visit } = await visits();
 
@@ -38,26 +38,28 @@ visit("a row chosen by keyboard shows its figure, and a click in a figure choose
   let named = second;
   for (let share = 0.3; named === second || !sets.includes(named); share += 0.08) {
     await canvas.hover({ position: { x: width / 4, y: height * share } });
+    await page.locator(`.tooltip[style*="top:${Math.floor(height * share)}px"]`).waitFor({ timeout: 1000 }).catch(() => {});
     [named] = await page.locator(".tooltip span").allInnerTexts();
   }
   await page.mouse.down();
   await page.mouse.up();
-  assert.ok((await visitor.text("[aria-selected=true]")).startsWith(named));
+  await page.getByRole("row", { selected: true }).getByRole("gridcell", { name: named, exact: true }).waitFor();
 
   await visitor.press("Zoom in");
   await page.locator("canvas.zoomed").waitFor();
 }, { deviceScaleFactor: 2 });
 
-visit("a large table keeps only what is in view in the document", async (visitor, page) => {
-  const samples = Array.from({ length: 400 }, (_, sample) => sample);
-  const rows = Array.from({ length: 3000 }, (_, gene) => [`G${gene}`, ...samples.map((sample) => ((gene * 7 + sample * 13) % 97) / 8)]);
-  await visitor.add(textFile("wide.tsv", [["gene", ...samples.map((sample) => `S${sample}`)], ...rows].map((row) => row.join("\t")).join("\n")));
+visit("a large table keeps only what is in view in the document, and is saved whole", async (visitor, page) => {
+  await visitor.add(matrixFile("wide.tsv", 3000, 400));
   await visitor.choose("Prepare and export");
   await visitor.run();
   await page.getByRole("grid").evaluate((grid) => grid.scrollTo(1e7, 1e7));
-  await page.getByRole("gridcell", { name: "G2999" }).waitFor();
+  await page.getByRole("gridcell", { name: "G3000" }).waitFor();
   await page.getByRole("columnheader", { name: "S399" }).waitFor();
   assert.ok((await page.getByRole("gridcell").count()) < 1000);
+  const lines = (await visitor.save("TSV")).buffer.toString().trimEnd().split("\n");
+  assert.deepEqual([lines.length, new Set(lines.map((line) => line.split("\t")[0])).size], [3001, 3001]);
+  assert.match((await visitor.save("Matrix (GCT)")).buffer.toString(), /^#1.2\n3000\t400\n/);
 });
 
 visit("two runs are set against each other", async (visitor) => {

@@ -2,14 +2,19 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { fixture } from "./support.mjs";
+import path from "node:path";
+import { gzipSync } from "node:zlib";
+import { dist, fixture } from "./support.mjs";
 import { example, textFile, visits } from "./visitor.mjs";
 
 const { site, visit } = await visits();
 const INTERFERON = "IFIT1 IFIT2 IFIT3 ISG15 MX1 OAS1 OASL RSAD2 IRF7 STAT2 IFI44 IFI44L USP18 IFITM1 IFIH1";
 
-visit("the engine is not fetched until it is needed", async () => {
-  assert.deepEqual(site.requests.filter((request) => /setwise-(worker|extras|decode)|assets\/|examples\//.test(request)), []);
+visit("the first screen takes under 400 kB gzipped, and no worker is fetched until it is needed", async () => {
+  assert.deepEqual(site.requests.filter((request) => /setwise-(worker|extras|decode|painter)|assets\/|examples\//.test(request)), []);
+  const files = site.requests.map((request) => request.slice(`GET ${new URL(site.url).pathname}`.length) || "index.html");
+  const bytes = files.reduce((sum, file) => sum + gzipSync(fs.readFileSync(path.join(dist, file))).length, 0);
+  assert.ok(files.some((file) => file.endsWith(".wasm")) && bytes < 400_000, `${bytes} bytes in ${files}`);
 });
 
 visit("dropped counts and a sheet give the first answer in two clicks", async (visitor) => {
@@ -78,12 +83,16 @@ visit("the tissues example opens with projection", async (visitor) => {
   assert.equal((await visitor.recipe()).analysis.method, "projection");
 });
 
-visit("a check of the leukaemia samples finds faults, and its remedies go into the recipe", async (visitor) => {
+visit("a check of the leukaemia samples finds faults, and its remedies go into the recipe", async (visitor, page) => {
   await visitor.openExample("Leukaemia");
   await visitor.run("Check my samples");
   const findings = await visitor.text(".findings");
   assert.match(findings, /04016 is recorded as male/);
   assert.match(findings, /ploidy/);
+  const project = await visitor.save("Save project");
+  await page.reload();
+  await visitor.add(project);
+  assert.equal(await visitor.text(".findings"), findings, "a reopened project has the checks together again");
   for (const remedy of ["Leave out 04016", "Adjust for ploidy", "Centre the samples"]) await visitor.press(remedy);
   await visitor.run("Run again");
   assert.match(await visitor.text(".changed"), /covariates from none to ploidy; with 04016 left out; with the step center_samples/);

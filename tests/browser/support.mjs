@@ -85,6 +85,13 @@ export function launch() {
   });
 }
 
+/** The greatest resident memory that any tab has had, on Linux. All of a tab's workers are in its one process. */
+export async function peakMegabytes(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const peak = ({ id }) => Number(fs.readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1]) / 1024;
+  return process.platform === "linux" ? Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peak)) : NaN;
+}
+
 /**
  * Opens the blank page with `run` from setwise.js and the files at `paths`, by name in `files`, as globals.
  */

@@ -12,6 +12,14 @@ export const example = (name) => path.join(root, "web/assets/examples", name);
 /** A file made of text, for `add`. */
 export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
+/** A matrix of genes G001, G002… by samples S0, S1…, for `add`. */
+export function matrixFile(name, genes, samples) {
+  const columns = Array.from({ length: samples }, (_, sample) => sample);
+  const row = (_, gene) => [`G${String(gene + 1).padStart(3, "0")}`, ...columns.map((sample) => ((gene * 7 + sample * 13) % 97) / 8)];
+  const rows = [["gene", ...columns.map((sample) => `S${sample}`)], ...Array.from({ length: genes }, row)];
+  return textFile(name, rows.map((cells) => cells.join("\t")).join("\n"));
+}
+
 const asFile = (file) => (typeof file === "string" ? textFile(path.basename(file), fs.readFileSync(file)) : file);
 
 export class Visitor {
