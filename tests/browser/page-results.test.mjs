@@ -35,11 +35,12 @@ visit("a row chosen by keyboard shows its figure, and a click in a figure choose
   const canvas = page.locator("canvas");
   const { width, height } = await canvas.boundingBox();
   assert.equal(await canvas.evaluate((canvas) => canvas.width), 2 * Math.round(width));
-  let named = second;
-  for (let share = 0.3; named === second || !sets.includes(named); share += 0.08) {
+  const other = sets.filter((set) => set !== second);
+  let named;
+  for (let share = 0.3; !other.includes(named); share += 0.08) {
+    await page.mouse.move(0, 0);
     await canvas.hover({ position: { x: width / 4, y: height * share } });
-    await page.locator(`.tooltip[style*="top:${Math.floor(height * share)}px"]`).waitFor({ timeout: 1000 }).catch(() => {});
-    [named] = await page.locator(".tooltip span").allInnerTexts();
+    named = await visitor.text(".tooltip span");
   }
   await page.mouse.down();
   await page.mouse.up();

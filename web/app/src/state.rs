@@ -225,7 +225,7 @@ impl App {
         activity: RwSignal<Option<Activity>>,
     ) -> Result<Reply<'static>> {
         let on_progress = Box::new(move |stage, share| {
-            if let Some(activity) = activity.write().as_mut() {
+            if let Some(activity) = activity.try_write().as_deref_mut().and_then(Option::as_mut) {
                 (activity.stage, activity.share) = (stage, Some(share));
             }
         });

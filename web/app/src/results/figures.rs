@@ -7,11 +7,11 @@ use setwise_figures::Style;
 use setwise_report::{Error, Scope, Settings};
 
 use super::{Shown, canvas, controls, save_figure};
-use crate::engine::Picture;
 use crate::widgets::{
     Bound, Cached, Latest, Options, button, div, dynamic, effect, fold, group, keyed, live, nothing, paragraph,
     refusal, span, switch, tabs, when,
 };
+use crate::{engine::Picture, state::Activity};
 
 /// The controls that follow the selection that all tables and figures share. `other` is the second set of a pair.
 const SHARED: [&str; 4] = ["set", "gene", "sample", "other"];
@@ -29,6 +29,8 @@ pub struct Plate {
     own: RwSignal<Settings>,
     /// Why it could not be drawn or painted.
     pub failure: RwSignal<Option<Error>>,
+    /// The making again of a run that the engine no longer holds, such as one from a project file.
+    repeating: RwSignal<Option<Activity>>,
     requests: Latest,
 }
 
@@ -63,6 +65,7 @@ impl Plate {
             style: RwSignal::default(),
             own: RwSignal::default(),
             failure: RwSignal::new(None),
+            repeating: RwSignal::new(Some(Activity::default())),
             requests: Latest::new(),
         }
     }
@@ -75,7 +78,9 @@ impl Plate {
                 "stack",
                 vec![refusal(&error), div("row", vec![button("", "Try again", move || self.fetch(settings.get()))])],
             ),
-            None if self.picture.read().is_none() => paragraph("drawing", "Drawing…"),
+            None if self.picture.read().is_none() => {
+                paragraph("drawing", waiting(self.repeating.get().unwrap_or_default()))
+            }
             None => nothing(),
         });
         let caption = live(move || self.picture.get().map(|it| it.drawing.caption.clone()).unwrap_or_default());
@@ -103,7 +108,7 @@ impl Plate {
     fn fetch(self, settings: Settings) {
         let (run, name) = (self.shown.run(), self.name.get_value());
         self.requests.run(async move {
-            let drawing = self.shown.app.draw(&run, &name, settings).await;
+            let drawing = self.shown.app.draw(&run, &name, settings, self.repeating).await;
             self.failure
                 .try_set(drawing.map(|drawing| self.picture.try_set(Some(Arc::new(Picture::new(drawing))))).err());
         });
@@ -120,5 +125,12 @@ impl Plate {
         self.own.write().insert(control.into(), value.into());
         // Nodes are known by their places, which another drawing may give to others.
         self.style.write().moved.clear();
+    }
+}
+
+fn waiting(Activity { stage, share, .. }: Activity) -> String {
+    match share {
+        Some(share) => format!("Working this run out again for its figures. {stage}: {}%", (100.0 * share) as u32),
+        None => "Drawing…".into(),
     }
 }

@@ -242,14 +242,22 @@ impl App {
         Ok(())
     }
 
-    /// Asks for one of a run's figures.
-    pub async fn draw(self, run: &Run, figure: &str, settings: Settings) -> Result<Drawing> {
+    /// Asks for one of a run's figures. If the engine has forgotten the run, `repeating` follows it as it is made again.
+    pub async fn draw(
+        self,
+        run: &Run,
+        figure: &str,
+        settings: Settings,
+        repeating: RwSignal<Option<Activity>>,
+    ) -> Result<Drawing> {
         let figure = figure.to_owned();
         let request = match run.report.tables.first().filter(|_| run.is_side_by_side()) {
             Some(table) => Request::DrawSideBySide { table: table.clone(), figure, settings },
             None => Request::Draw { recipe: run.recipe.clone(), figure, settings },
         };
-        let Reply::Drawn(drawn) = self.ask(request).await? else { return Err(engine::unexpected()) };
+        let Reply::Drawn(drawn) = self.ask_slowly(request, &new_stop(), repeating).await? else {
+            return Err(engine::unexpected());
+        };
         Ok(drawn)
     }
 }

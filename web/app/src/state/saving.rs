@@ -97,12 +97,13 @@ impl App {
     /// Saves the HTML report, whose figures are of the chosen set and gene.
     pub fn save_report(self, run: Arc<Run>) {
         self.remark("Drawing the figures…");
+        let unwatched = RwSignal::new(None);
         self.attempt(async move {
             let mut figures = Vec::new();
             for entry in &run.report.figures {
                 figures.push((
                     entry.name.clone(),
-                    self.draw(&run, &entry.name, self.selected.get_untracked()).await?.figure,
+                    self.draw(&run, &entry.name, self.selected.get_untracked(), unwatched).await?.figure,
                 ));
             }
             let request = Request::Report { name: run.file_stem(), report: Cow::Borrowed(&run.report), figures };
