@@ -106,7 +106,12 @@ pub enum Reply<'a> {
 /// A message as bytes.
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
     // A report can take up much of a worker's memory, leaving no room for a buffer that grows by doubling.
-    postcard::to_extend(message, Vec::with_capacity(size_of(message))).expect("messages are plain data")
+    write(Vec::with_capacity(size_of(message)), message)
+}
+
+/// `to_extend` would copy byte by byte in a module that is built for size.
+fn write(bytes: Vec<u8>, message: &impl Serialize) -> Vec<u8> {
+    postcard::to_io(message, bytes).expect("messages are plain data")
 }
 
 /// How many bytes a message takes.

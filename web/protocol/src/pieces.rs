@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 use setwise_report::{Column, Error, Report, Result, Table};
 
-use crate::{Reply, decode, size_of};
+use crate::{Reply, decode, size_of, write};
 
 /// The bytes that give a piece's length.
 const PREFIX: usize = 4;
@@ -27,7 +27,7 @@ fn append(mut bytes: Vec<u8>, message: &impl Serialize) -> Vec<u8> {
     let size = size_of(message);
     bytes.reserve_exact(PREFIX + size);
     bytes.extend((size as u32).to_le_bytes());
-    postcard::to_extend(message, bytes).expect("messages are plain data")
+    write(bytes, message)
 }
 
 fn without_columns(report: &Report) -> Report {
@@ -48,13 +48,12 @@ fn without_columns(report: &Report) -> Report {
 pub struct Assembly<C> {
     copy: C,
     taken: usize,
-    piece: Vec<u8>,
 }
 
 impl<C: Fn(usize, &mut [u8])> Assembly<C> {
     /// Starts at the first piece. `copy` fills a slice with the bytes from an offset on.
     pub fn new(copy: C) -> Self {
-        Self { copy, taken: 0, piece: Vec::new() }
+        Self { copy, taken: 0 }
     }
 
     /// How many bytes have been read.
@@ -64,23 +63,23 @@ impl<C: Fn(usize, &mut [u8])> Assembly<C> {
 
     /// Reads the first piece.
     pub fn begin(&mut self) -> Result<Reply<'static>> {
-        decode(self.next_piece())?
+        decode(&self.next_piece())?
     }
 
     /// Reads one more piece into the reply.
     pub fn add_to(&mut self, reply: &mut Reply) -> Result<()> {
-        let (place, column): (usize, Column) = decode(self.next_piece())?;
+        let (place, column): (usize, Column) = decode(&self.next_piece())?;
         let table = if let Reply::Report(report) = reply { report.to_mut().tables.get_mut(place) } else { None };
         table.map(|table| table.columns.push(column)).ok_or_else(|| Error::internal("a column came without its table"))
     }
 
-    fn next_piece(&mut self) -> &[u8] {
+    fn next_piece(&mut self) -> Vec<u8> {
         let mut prefix = [0; PREFIX];
         (self.copy)(self.taken, &mut prefix);
-        self.piece.resize(u32::from_le_bytes(prefix) as usize, 0);
-        (self.copy)(self.taken + PREFIX, &mut self.piece);
-        self.taken += PREFIX + self.piece.len();
-        &self.piece
+        let mut piece = vec![0; u32::from_le_bytes(prefix) as usize];
+        (self.copy)(self.taken + PREFIX, &mut piece);
+        self.taken += PREFIX + piece.len();
+        piece
     }
 }
 
