@@ -7,7 +7,7 @@ use std::{
 
 use js_sys::{Object, Promise, Reflect, Uint8Array};
 use setwise_figures::{Hit, Point, Style};
-use setwise_protocol::{Drawing, Reply, Request, decode, encode, extras, painter, pieces::Assembly, size_of};
+use setwise_protocol::{Drawing, Reply, Request, decode, encode, extras, painter, pieces, size_of};
 use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortSignal, Blob, ImageBitmap};
@@ -69,13 +69,12 @@ async fn take_in(bytes: Uint8Array) -> Result<Reply<'static>> {
     let size = bytes.length() as usize;
     check_room(size)?;
     let copy = |at: usize, into: &mut [u8]| bytes.subarray(at as u32, (at + into.len()) as u32).copy_to(into);
-    let (mut assembly, mut pace) = (Assembly::new(copy), Pace::new());
-    let mut reply = assembly.begin()?;
-    while assembly.taken() < size {
+    let (mut reply, mut pace) = (None, Pace::new());
+    for piece in pieces::split(size, copy) {
         pace.keep().await;
-        assembly.add_to(&mut reply)?;
+        reply = Some(pieces::join(reply, &piece)?);
     }
-    Ok(reply)
+    reply.ok_or_else(unexpected)
 }
 
 /// Refuses unless the page can hold so many more bytes. A failed allocation would end it, and every run with it.
@@ -141,7 +140,9 @@ impl Picture {
     async fn ask(&self, style: &Style, task: painter::Task) -> Result<(painter::Reply, JsValue)> {
         let mut request = painter::Request { number: self.number, figure: None, style: Cow::Borrowed(style), task };
         loop {
-            let answer = settle(ask_painter(encode(&request))).await?;
+            let (mut pace, bytes) = (Pace::new(), encode(&request));
+            pace.keep().await;
+            let answer = settle(ask_painter(bytes)).await?;
             match decode::<Result<_>>(&reply_in(&answer).to_vec())?? {
                 painter::Reply::Unknown => request.figure = Some(Cow::Borrowed(&self.drawing.figure)),
                 reply => return Ok((reply, property(&answer, "image"))),

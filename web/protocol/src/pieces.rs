@@ -44,43 +44,28 @@ fn without_columns(report: &Report) -> Report {
     }
 }
 
-/// A reply being put together, from bytes that lie elsewhere.
-pub struct Assembly<C> {
-    copy: C,
-    taken: usize,
+/// The pieces in `size` bytes that lie elsewhere. `copy` fills a slice with those from an offset on.
+pub fn split(size: usize, copy: impl Fn(usize, &mut [u8])) -> impl Iterator<Item = Vec<u8>> {
+    let mut taken = 0;
+    std::iter::from_fn(move || {
+        (taken < size).then(|| {
+            let mut prefix = [0; PREFIX];
+            copy(taken, &mut prefix);
+            let mut piece = vec![0; u32::from_le_bytes(prefix) as usize];
+            copy(taken + PREFIX, &mut piece);
+            taken += PREFIX + piece.len();
+            piece
+        })
+    })
 }
 
-impl<C: Fn(usize, &mut [u8])> Assembly<C> {
-    /// Starts at the first piece. `copy` fills a slice with the bytes from an offset on.
-    pub fn new(copy: C) -> Self {
-        Self { copy, taken: 0 }
-    }
-
-    /// How many bytes have been read.
-    pub fn taken(&self) -> usize {
-        self.taken
-    }
-
-    /// Reads the first piece.
-    pub fn begin(&mut self) -> Result<Reply<'static>> {
-        decode(&self.next_piece())?
-    }
-
-    /// Reads one more piece into the reply.
-    pub fn add_to(&mut self, reply: &mut Reply) -> Result<()> {
-        let (place, column): (usize, Column) = decode(&self.next_piece())?;
-        let table = if let Reply::Report(report) = reply { report.to_mut().tables.get_mut(place) } else { None };
-        table.map(|table| table.columns.push(column)).ok_or_else(|| Error::internal("a column came without its table"))
-    }
-
-    fn next_piece(&mut self) -> Vec<u8> {
-        let mut prefix = [0; PREFIX];
-        (self.copy)(self.taken, &mut prefix);
-        let mut piece = vec![0; u32::from_le_bytes(prefix) as usize];
-        (self.copy)(self.taken + PREFIX, &mut piece);
-        self.taken += PREFIX + piece.len();
-        piece
-    }
+/// The reply so far, with one more piece read into it.
+pub fn join(reply: Option<Reply<'static>>, piece: &[u8]) -> Result<Reply<'static>> {
+    let Some(mut reply) = reply else { return decode(piece)? };
+    let (place, column): (usize, Column) = decode(piece)?;
+    let table = if let Reply::Report(report) = &mut reply { report.to_mut().tables.get_mut(place) } else { None };
+    table.ok_or_else(|| Error::internal("a column came without its table"))?.columns.push(column);
+    Ok(reply)
 }
 
 #[cfg(test)]
@@ -88,12 +73,8 @@ mod tests {
     use super::*;
 
     fn assembled(bytes: &[u8]) -> Result<Reply<'static>> {
-        let mut assembly = Assembly::new(|at, into: &mut [u8]| into.copy_from_slice(&bytes[at..at + into.len()]));
-        let mut reply = assembly.begin()?;
-        while assembly.taken() < bytes.len() {
-            assembly.add_to(&mut reply)?;
-        }
-        Ok(reply)
+        let mut pieces = split(bytes.len(), |at, into| into.copy_from_slice(&bytes[at..at + into.len()]));
+        pieces.try_fold(None, |reply, piece| join(reply, &piece).map(Some)).map(Option::unwrap)
     }
 
     #[test]
