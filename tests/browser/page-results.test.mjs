@@ -37,9 +37,9 @@ visit("a row chosen by keyboard shows its figure, and a click in a figure choose
   assert.equal(await canvas.evaluate((canvas) => canvas.width), 2 * Math.round(width));
   const other = sets.filter((set) => set !== second);
   let named;
-  for (let share = 0.3; !other.includes(named); share += 0.08) {
+  for (let share = 0.4; !other.includes(named); share += 0.08) {
     await page.mouse.move(0, 0);
-    await canvas.hover({ position: { x: width / 4, y: height * share } });
+    await canvas.hover({ position: { x: width / 2, y: height * share } });
     named = await visitor.text(".tooltip span");
   }
   await page.mouse.down();
