@@ -4,18 +4,11 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { launch, openApi, serveSite } from "../tests/browser/support.mjs";
+import { launch, openApi, peakMegabytes, serveSite } from "../tests/browser/support.mjs";
 
 const [recipePath, workers = "2"] = process.argv.slice(2);
 const recipe = JSON.parse(fs.readFileSync(recipePath, "utf8"));
 const names = [...new Set(Object.values(recipe.inputs ?? {}).flat())].filter((name) => !name.startsWith("builtin:"));
-
-/** The greatest resident memory that any tab has had, on Linux. All of a tab's workers are in its one process. */
-async function peakMegabytes(browser) {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const peak = ({ id }) => Number(fs.readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1]) / 1024;
-  return process.platform === "linux" ? Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peak)) : NaN;
-}
 
 const [site, browser] = await Promise.all([serveSite(), launch()]);
 try {
