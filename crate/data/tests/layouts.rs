@@ -48,9 +48,14 @@ fn only_the_samples_of_a_table_become_its_matrix() {
 
 #[test]
 fn samples_are_kept_whatever_they_are_called() {
-    for names in ["mean_N|mean_T|mean_M", "A|B|T", "SD|SE|CV", "N1_count|T1_count|T2_count"] {
+    for names in ["mean_N|mean_T|mean_M", "A|B|T", "SD|SE|CV", "Mock_1|Mock_2|AVG_1", "N1_count|T1_count|T2_count"] {
         assert_eq!(matrix(&table(&format!("gene|{names}"), "7|8|9")).unwrap().samples.join("|"), names);
     }
+    assert_eq!(matrix(&table("Sample|Sample.1|Sample.2|Sample.3", "7|8|9")).unwrap().samples.len(), 3);
+    assert_eq!(
+        matrix("EntrezID|Length|WT_mean|KO_mean\n7157|900|8|9\n3845|800|1|2").unwrap().samples,
+        ["WT_mean", "KO_mean"]
+    );
 }
 
 #[test]
@@ -63,13 +68,15 @@ fn another_measure_can_be_chosen() {
 
 #[test]
 fn samples_in_rows_are_recognised_under_entrez_ids_and_beside_numbered_patients() {
-    let ids: Vec<String> = (1..=30).map(|gene| (gene * 317).to_string()).collect();
-    let cells = "|1.5".repeat(30);
+    let ids: Vec<String> = (1..=300).map(|gene| (gene * 317).to_string()).collect();
+    let cells = "|1.5".repeat(300);
     for (corner, start) in [("", ""), ("sample", ""), ("", "X")] {
         let header: String = ids.iter().flat_map(|id| ["|", start, id]).collect();
         assert_eq!(matrix(&format!("{corner}{header}\nN1{cells}\nT1{cells}")).unwrap().genes, ids);
     }
     assert_eq!(matrix(&table(&format!("|{}", ids.join("|")), &cells[1..])).unwrap().samples, ids);
+    let patients: Vec<String> = (1001..=1300).map(|patient| patient.to_string()).collect();
+    assert_eq!(matrix(&format!("|{}\nmiR-21{cells}\nmiR-155{cells}", patients.join("|"))).unwrap().samples, patients);
     assert_eq!(matrix("patient|TP53|MKI67|STAT1\n101|1.5|2|3\n107|4|5|6").unwrap().samples, ["101", "107"]);
 }
 
@@ -115,6 +122,9 @@ fn differential_tables_of_other_programs() {
     }
     let (geo2r, _) = ranks("ID|P.Value|t|Gene.symbol\n7892501|0.1|2|TP53\n7892577|0.2|1|KRAS");
     assert_eq!(geo2r.genes, ["TP53", "KRAS"]);
+    let (described, _) =
+        ranks("ID|GENENAME|t|P.Value\nA1BG|alpha-1-B glycoprotein|2|0.1\nAAK1|AP2 associated kinase 1|1|0.2");
+    assert_eq!(described.genes, ["A1BG", "AAK1"]);
     assert!(ranks(&table("gene|logFC|P.Value|logFC.1|P.Value.1", "1|0.1|2|0.2")).1.contains("the first was used"));
 }
 

@@ -13,7 +13,7 @@ use crate::{
     Corrections, RankColumn, Ranks, Source,
     interner::Interner,
     table::{
-        Frame, Kind, Table,
+        Frame, Kind, Table, mostly,
         names::{self, Names},
         number::{is_blank, is_number},
         quoted,
@@ -75,8 +75,9 @@ pub(super) fn frame(table: Table) -> Frame {
 /// GEO2R and Cuffdiff start with identifiers that mean nothing elsewhere.
 pub(super) fn id_column(frame: &Frame, corrections: &Corrections) -> Result<usize> {
     let first = frame.id_column(corrections)?;
-    let is_local = LOCAL_ID.has(&frame.header[first]) && !frame.column(first).any(|id| id.starts_with("ENS"));
-    let symbols = frame.find(names::SYMBOL).filter(|&column| frame.kinds[column] == Kind::Text);
+    let is_local = LOCAL_ID.has(&frame.header[first]) && !frame.column(first).any(names::is_evident_gene);
+    let is_prose = |column: usize| mostly(frame.column(column), |cell| cell.contains(' ') && !cell.contains("///"));
+    let symbols = frame.find(names::SYMBOL).filter(|&column| frame.kinds[column] == Kind::Text && !is_prose(column));
     Ok(symbols
         .filter(|_| corrections.id_column.is_none() && (is_local || frame.find(CLUSTER).is_some()))
         .unwrap_or(first))

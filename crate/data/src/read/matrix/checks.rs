@@ -70,7 +70,8 @@ fn check_not_long(frame: &Frame, id: usize, values: &[usize]) -> Result<()> {
 
 /// Tables that were pasted side by side keep their columns of genes, which shows if their rows do not line up.
 fn check_rows_agree(frame: &Frame, id: usize, values: &[usize]) -> Result<()> {
-    let is_among_values = |column: &usize| values.first() < Some(column) && values.last() > Some(column);
+    let is_among_values =
+        |column: &usize| values.first() < Some(column) && values.last() > Some(column) && !values.contains(column);
     for column in frame.namesakes(id).filter(is_among_values) {
         if let Some(row) = frame.body.iter().find(|row| row.cell(column) != row.cell(id)) {
             let (first, other) = (quoted(row.cell(id)), quoted(row.cell(column)));

@@ -161,15 +161,18 @@ fn holds_genes(frame: &Frame, id: usize) -> bool {
     100 * frame.column(id).filter(|name| names::is_evident_gene(name)).count() >= frame.body.len()
 }
 
-/// Whether the header holds Entrez IDs. Samples may be numbered too, but never outnumber genes that have no known name.
+/// Whether the header holds Entrez IDs. Samples may be numbered too, but from one series, and they seldom outnumber genes.
 fn entrez_ids_run_across(frame: &Frame, id: usize, head: &Text) -> bool {
     const MORE_THAN_ANY_COHORT: usize = 12_000;
+    const MORE_THAN_A_PANEL: usize = 200;
     let numbers = || frame.numeric_columns().map(|column| frame.header[column].trim_start_matches('X'));
     let rows = if head.complete { line_ends(head.text.as_bytes()) as usize } else { MORE_THAN_ANY_COHORT };
-    frame.width > rows.max(20)
+    let ids = || numbers().filter_map(|name| name.parse::<u64>().ok());
+    let are_scattered = ids().max() > ids().min().map(|least| 10 * least.max(frame.width as u64));
+    frame.width > rows.max(MORE_THAN_A_PANEL)
+        && are_scattered
         && frame.kinds[id] == Kind::Text
         && !names::names_genes(&frame.header[id])
         && mostly(numbers(), |name| name.parse::<u32>().is_ok())
-        && !names::are_row_numbers(numbers())
         && !holds_genes(frame, id)
 }

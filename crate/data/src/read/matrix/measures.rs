@@ -23,7 +23,9 @@ pub(super) struct Measure {
 
 /// The measure to take, if the table's numbers are of several: the `choice` if that names one, or else the most useful.
 pub(super) fn choose(frame: &Frame, id: usize, choice: Option<&String>, notes: &mut Notes) -> Option<Measure> {
-    let measured = |column: usize| MEASURES.at_an_end(&frame.header[column]).filter(|(_, sample)| !sample.is_empty());
+    let measured = |column: usize| {
+        MEASURES.at_an_end(&frame.header[column]).filter(|(_, sample)| !["", "peptides"].contains(sample))
+    };
     let columns = frame.numeric_columns().filter(|&column| column != id);
     let mut found: Vec<(usize, (&str, &str))> =
         columns.filter_map(|column| Some((column, measured(column)?))).collect();

@@ -45,7 +45,9 @@ pub(super) fn uses(
             && (names::names_genes(&frame.header[column]) || holds_genes())
             && !names::are_row_numbers(frame.column(column))
     };
-    let derived = if samples_in_rows { FxHashSet::default() } else { derived_columns(frame) };
+    let candidates: Vec<usize> =
+        frame.numeric_columns().filter(|&column| column != id && !describes_genes(&frame.header[column])).collect();
+    let derived = if samples_in_rows { FxHashSet::default() } else { derived_columns(frame, &candidates) };
     let second_id = ids.iter().copied().find(is_second_id);
     let of = |column: usize| match frame.kinds[column] {
         _ if column == id => Use::Id,
@@ -63,17 +65,19 @@ pub(super) fn uses(
     (0..frame.width).map(of).collect()
 }
 
-/// Columns such as `mean_tumour` and limma's `t`, unless the table has no others: a matrix of group means is a matrix.
-fn derived_columns(frame: &Frame) -> FxHashSet<usize> {
-    let numeric: Vec<usize> = frame.numeric_columns().collect();
-    let is_of_group = |column: &usize| DERIVED_OF.at_an_end(&frame.header[*column]).is_some();
+/// Columns such as `mean_tumour` and limma's `t`, unless too few `numeric` ones would be left: a matrix of group means is a
+/// matrix.
+fn derived_columns(frame: &Frame, numeric: &[usize]) -> FxHashSet<usize> {
+    // `AVG_1` is the first sample of a group called AVG.
+    let is_group = |(_, rest): (&str, &str)| rest.parse::<u32>().is_err();
+    let is_of_group = |column: &usize| DERIVED_OF.at_an_end(&frame.header[*column]).is_some_and(is_group);
     let mut derived: FxHashSet<usize> = numeric.iter().copied().filter(is_of_group).collect();
     if derived.len() + 2 > numeric.len() {
         derived.clear();
     }
     let is_mean = |column: &usize| MEAN.has(&frame.header[*column]) || derived.contains(column);
-    if let Some(mean) = numeric.iter().position(is_mean) {
-        derived.extend(numeric[mean..].iter().filter(|&&column| SPREAD.has(&frame.header[column])));
+    if let Some(mean) = (0..frame.width).find(is_mean) {
+        derived.extend((mean..frame.width).filter(|&column| SPREAD.has(&frame.header[column])));
     }
     for (statistics, sign) in STATISTICS {
         let Some(place) = frame.header.iter().position(|header| sign.has(header)) else { continue };
