@@ -33,6 +33,8 @@ const MAX_DRAWS: usize = 20_000;
 const FEWEST_WEIGHTY: f64 = 9.5;
 /// About how many lots a stratum is picked from.
 const LOTS: f64 = 16_384.0;
+/// A product this small is moved into a logarithm before it can underflow.
+const NEARLY_LOST: f64 = 1e-200;
 /// The sum over all cuts passes the best cut's bound by far less than this, in logarithms.
 const ALL_CUTS: f64 = 20.0;
 
@@ -119,7 +121,7 @@ impl Mixture {
         let most = by_part.into_iter().fold(f64::NEG_INFINITY, f64::max);
         let picked: u32 = draw.counts[draw.strata.singles..].iter().sum();
         let ln_orders = lgamma(f64::from(picked) + 1.0);
-        most + log(by_part.iter().map(|ln| exp(ln - most)).sum()) + ln_orders - log(draw.free)
+        most + log(by_part.iter().map(|ln| exp(ln - most)).sum()) + ln_orders - draw.ln_free
     }
 }
 
@@ -130,14 +132,14 @@ struct Draw<'a> {
     members: Bits,
     /// The members in each stratum.
     counts: Vec<u32>,
-    /// The product, over the members that picked a stratum, of the share of its places that were free.
-    free: f64,
+    /// The sum, over the members that picked a stratum, of the log share of its places that were free.
+    ln_free: f64,
 }
 
 impl<'a> Draw<'a> {
     fn new(null: &Null, strata: &'a Strata) -> Self {
         let (members, counts) = (Bits::new(null.weights.len()), vec![0; strata.all.len()]);
-        Self { strata, size: null.size, members, counts, free: 1.0 }
+        Self { strata, size: null.size, members, counts, ln_free: 0.0 }
     }
 
     /// Draws it afresh. It fails, and so counts for nothing, if the head takes too many or a stratum overflows.
@@ -145,6 +147,7 @@ impl<'a> Draw<'a> {
     fn fill(&mut self, part: &Part, stream: &mut Stream) -> bool {
         self.members.clear();
         self.counts.fill(0);
+        self.ln_free = 0.0;
         let (mut random, mut joined, mut free) = (stream.clone(), 0, 1.0);
         for (place, &chance) in part.singles.iter().enumerate() {
             if random.random::<f64>() < chance {
@@ -162,6 +165,9 @@ impl<'a> Draw<'a> {
                 break;
             }
             free *= f64::from(stratum.places - *count) / f64::from(stratum.places);
+            if free < NEARLY_LOST {
+                (self.ln_free, free) = (self.ln_free + log(free), 1.0);
+            }
             *count += 1;
             let mut place = stratum.start + pick(bits as u32, stratum.places);
             while self.members.holds(place) {
@@ -169,7 +175,7 @@ impl<'a> Draw<'a> {
             }
             self.members.flip(place);
         }
-        (*stream, self.free) = (random, free);
+        (*stream, self.ln_free) = (random, self.ln_free + log(free));
         joined <= self.size && free > 0.0
     }
 }

@@ -54,6 +54,17 @@ fn sampling_finds_exact_tails_to_a_quarter() {
 }
 
 #[test]
+fn a_subset_of_thousands_does_not_underflow() {
+    let (items, size) = (200_000_f64, 19_000_f64);
+    let null = Null { weights: &vec![1.0; items as usize], size: size as usize, two_sided: false };
+    // Smirnov's limit is close at this size.
+    let (ln_tail, strata) = (-6.0, Strata::new(null.weights));
+    let score = (-ln_tail / (2.0 * size * (1.0 - size / items))).sqrt();
+    let found = sampling::ln_tail(&null, &strata, score, -600.0, &mut stream(1, "test", &[])).unwrap();
+    assert!((found - ln_tail).abs() < 0.6, "{found}");
+}
+
+#[test]
 fn splitting_is_unbiased_and_as_precise_as_stated() {
     let null = Null { weights: &[1.0; 1000], size: 40, two_sided: false };
     for score in [0.3, 0.55] {
