@@ -59,7 +59,8 @@ pub(crate) fn scale_of(expression: &Expression) -> Scale {
     let mostly_whole =
         small().filter(|value| value.fract() == 0.0).count() as f64 > WHOLE_SHARE * small().count() as f64;
     let totals = Moments::of(&expression.column_sums());
-    let uneven_depth = totals.max > LIBRARY && totals.max > UNEVEN * totals.min;
+    // Intensities have uneven totals too, but no small values.
+    let uneven_depth = small().next().is_some() && totals.max > LIBRARY && totals.max > UNEVEN * totals.min;
     if is_complete && (mostly_whole || uneven_depth) { Scale::Counts } else { Scale::Linear }
 }
 
