@@ -15,8 +15,9 @@ use setwise_report::{
 };
 use setwise_stats::{
     adjust::benjamini_hochberg,
-    axis::{Groups, Placement, Separation, standardized},
+    axis::{Groups, Placement, Separation},
     describe::Moments,
+    describe::standardized,
     membership::Membership,
     random::stream,
     rank::reorder,

@@ -6,7 +6,7 @@
 mod agreement;
 mod split;
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -54,17 +54,6 @@ pub struct Separation {
     pub v_measure: f64,
     /// The chance that shuffled labels would agree as well.
     pub p: f64,
-}
-
-/// The rows, each with mean 0 and variance 1. They must vary.
-#[inline(never)]
-pub fn standardized(rows: ArrayView2<f64>) -> Array2<f64> {
-    let mut rows = rows.as_standard_layout().into_owned();
-    for row in rows.rows_mut().into_iter().filter_map(|row| row.into_slice()) {
-        let moments = Moments::of(row);
-        row.iter_mut().for_each(|value| *value = moments.standardize(*value));
-    }
-    rows
 }
 
 impl Groups {

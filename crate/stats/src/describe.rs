@@ -1,5 +1,6 @@
 //! Summaries of a sample of numbers. All of them skip missing values.
 
+use ndarray::{Array2, ArrayView2};
 use wide::f64x4;
 
 use crate::rank::average_ranks;
@@ -73,6 +74,21 @@ impl Moments {
     pub fn standardize(&self, value: f64) -> f64 {
         (value - self.mean) / self.sd()
     }
+}
+
+/// Gives `values` mean 0 and variance 1. They must vary.
+#[inline(never)]
+pub fn standardize(values: &mut [f64]) {
+    let moments = Moments::of(values);
+    let scale = 1.0 / moments.sd();
+    values.iter_mut().for_each(|value| *value = (*value - moments.mean) * scale);
+}
+
+/// The rows, each with mean 0 and variance 1. They must vary.
+pub fn standardized(rows: ArrayView2<f64>) -> Array2<f64> {
+    let mut rows = rows.as_standard_layout().into_owned();
+    rows.rows_mut().into_iter().filter_map(|row| row.into_slice()).for_each(standardize);
+    rows
 }
 
 /// The mean; NaN if nothing is observed.

@@ -4,7 +4,7 @@ use setwise_report::{
     figure::{Axis, Chart, Charts, Figure, Heatmap, Layer, Names, Paint, Scale, Side},
     words::{count, rounded},
 };
-use setwise_stats::{describe::Moments, enrichment::weights, rank, walk::path};
+use setwise_stats::{describe::standardized, enrichment::weights, rank, walk::path};
 
 use super::{Enriched, Permute, Row};
 use crate::{
@@ -100,11 +100,7 @@ impl Enriched {
         let is_whole = cohort.sheet.samples.len() == experiment.cohort.sheet.samples.len();
         let samples: Vec<usize> = if is_whole { design.samples.clone() } else { (0..design.samples.len()).collect() };
         let rows: Vec<usize> = shown.iter().map(|&place| self.ranked.rows[place as usize]).collect();
-        let mut values = cohort.expression.block(&rows, &samples);
-        for mut row in values.rows_mut() {
-            let moments = Moments::of(&row.to_vec());
-            row.mapv_inplace(|value| moments.standardize(value));
-        }
+        let values = standardized(cohort.expression.block(&rows, &samples).view());
         let has_groups = design.contrast.as_ref().is_some_and(|contrast| contrast.levels.is_some());
         let in_reference = has_groups.then(|| design.variable().iter().filter(|&&value| value == 0.0).count());
         let columns = Side::new(Names::samples(samples.iter().map(|&sample| &cohort.sheet.samples[sample])))

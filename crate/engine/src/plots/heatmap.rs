@@ -1,6 +1,6 @@
 //! The clustered heatmap of chosen rows, genes or sets, over all samples.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2};
 use setwise_data::{Expression, SheetColumn};
 use setwise_report::{
     Table,
@@ -9,7 +9,7 @@ use setwise_report::{
 };
 use setwise_stats::{
     cluster::{Linkage, Tree, euclidean_distances, pearson_distances, spearman_distances},
-    describe::Moments,
+    describe::{Moments, standardized},
     rank,
 };
 
@@ -96,11 +96,7 @@ impl Clustered {
         if self.names.is_empty() {
             return Figure::empty(title, format!("No {} varies and has a value in every sample.", self.unit.noun()));
         }
-        let mut scaled = self.values.clone();
-        for mut row in scaled.axis_iter_mut(Axis(0)) {
-            let moments = Moments::of(&row.to_vec());
-            row.mapv_inplace(|value| moments.standardize(value));
-        }
+        let scaled = standardized(self.values.view());
         let names = if self.unit == Unit::Set { Names::sets(&self.names) } else { Names::genes(&self.names) };
         let samples: Vec<usize> = (0..scaled.ncols()).collect();
         let side = Side::new(Names::samples(&cohort.sheet.samples)).bars(pick_bars(cohort, &samples, picker));

@@ -5,11 +5,7 @@ use setwise_report::{
     figure::{Axis, Chart, Charts, Colours, Dash, Figure, Layer, Names, Paint, Scale},
     words::{count, rounded},
 };
-use setwise_stats::{
-    axis::{Placement, standardized},
-    linalg::Components,
-    rank,
-};
+use setwise_stats::{axis::Placement, describe::standardized, linalg::Components, rank};
 
 use super::{Projected, view::View};
 use crate::{picker::Picker, plots::components};

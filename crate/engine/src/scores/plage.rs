@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use setwise_data::Expression;
 use setwise_report::{Notes, Result};
 use setwise_stats::{
-    describe::Moments,
+    describe::standardize,
     linalg::{dot, leading_right_vector},
     membership::Membership,
 };
@@ -82,7 +82,7 @@ impl Task for Patterns {
     fn run(&self, (Matrix(mut genes), members): Self::Block) -> Matrix {
         let samples = genes.ncols();
         let genes = genes.as_slice_mut().expect("row-major");
-        genes.chunks_exact_mut(samples).for_each(standardize);
+        genes.chunks_exact_mut(samples).for_each(standardize_and_fill);
         let mut scores = Array2::zeros((members.len(), samples));
         for (members, mut scores) in members.iter().zip(scores.rows_mut()) {
             let rows: Vec<&[f64]> = members.iter().map(|&gene| &genes[gene as usize * samples..][..samples]).collect();
@@ -95,10 +95,9 @@ impl Task for Patterns {
 
 /// A missing value becomes the mean, which is 0.
 #[inline(never)]
-fn standardize(row: &mut [f64]) {
-    let moments = Moments::of(row);
-    let scale = 1.0 / moments.sd();
-    row.iter_mut().for_each(|value| *value = if value.is_nan() { 0.0 } else { (*value - moments.mean) * scale });
+fn standardize_and_fill(row: &mut [f64]) {
+    standardize(row);
+    row.iter_mut().for_each(|value| *value = if value.is_nan() { 0.0 } else { *value });
 }
 
 /// The sign that makes the pattern rise with the genes' mean, or failing that makes its first entry positive.

@@ -127,7 +127,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::{axis::standardized, linalg::gram, random::stream};
+    use crate::{describe::standardized, linalg::gram, random::stream};
 
     #[test]
     fn the_search_nearly_always_finds_the_best_of_all_splits() {

@@ -10,7 +10,7 @@ use setwise_report::{
 };
 use setwise_stats::{
     cluster::{Linkage, Tree, pearson_distances},
-    describe::Moments,
+    describe::{Moments, standardized},
     rank,
 };
 
@@ -108,11 +108,8 @@ fn heatmap(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
     let mut sets = most_variable(diagnosis);
     sets.truncate(picker.count("sets", "Sets shown", sets.len().min(MAX_ROWS), MAX_ROWS));
     sets.sort_unstable();
-    let mut values = measures.set_residuals.select(Axis(0), &sets).select(Axis(1), &clustering.samples);
-    for mut row in values.rows_mut() {
-        let moments = Moments::of(&row.to_vec());
-        row.mapv_inplace(|value| moments.standardize(value));
-    }
+    let values =
+        standardized(measures.set_residuals.select(Axis(0), &sets).select(Axis(1), &clustering.samples).view());
     let names = Names::sets(sets.iter().map(|&set| &measures.sets.names[set]));
     let rows = with_tree(Side::new(names), &Tree::new(pearson_distances(values.view()), Linkage::Complete));
 

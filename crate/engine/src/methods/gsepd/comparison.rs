@@ -7,7 +7,7 @@ use setwise_report::{
     Error, Notes, Result,
     words::{count, grouped, rounded},
 };
-use setwise_stats::{adjust::benjamini_hochberg, axis::standardized, linalg::Components, rank::reorder};
+use setwise_stats::{adjust::benjamini_hochberg, describe::standardized, linalg::Components, rank::reorder};
 
 use super::Gsepd;
 use crate::{
