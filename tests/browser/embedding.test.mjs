@@ -107,6 +107,23 @@ test("a script can hand in data and change the theme at any time", async (t) => 
   assert.equal(await visitor.page.locator("html").getAttribute("data-theme"), "light");
 });
 
+test("a new recipe fetches no file again, and an element that is moved still takes files", async (t) => {
+  const { page, wiki, visitor } = await openWiki(t, `${element('sets="/sets.gmt"')}<div></div>`);
+  await visitor.page.locator(".file").waitFor();
+  await page.evaluate((recipe) => {
+    const app = document.querySelector("setwise-app");
+    app.setAttribute("recipe", JSON.stringify(recipe));
+    app.give({ files: [new File(["TP53\nMKI67\n"], "first.txt")] });
+  }, PRESET);
+  await visitor.page.getByText("first.txt").first().waitFor();
+  assert.equal(wiki.requests.filter((request) => request.includes("sets.gmt")).length, 1);
+  await page.evaluate(() => {
+    const app = document.querySelector("div").appendChild(document.querySelector("setwise-app"));
+    app.give({ files: [new File(["TP53\nMKI67\n"], "second.txt")] });
+  });
+  await page.locator("iframe").contentFrame().getByText("second.txt").first().waitFor();
+});
+
 test("a file that the host cannot fetch, and a recipe that is wrong, are reported", async (t) => {
   const { page, visitor } = await openWiki(t, element('sets="absent.gmt"'));
   await page.getByRole("alert").getByText(/absent\.gmt answered with status 404/).waitFor();

@@ -24,7 +24,7 @@ export class SetwiseApp extends HTMLElement {
   #isReady = false;
   #announceReady = () => {};
   /** Settles once all that was handed over so far has gone, so that things arrive in order. */
-  #queue = new Promise((resolve) => (this.#announceReady = () => resolve(undefined)));
+  #queue = this.#untilReady();
 
   constructor() {
     super();
@@ -46,6 +46,7 @@ export class SetwiseApp extends HTMLElement {
   disconnectedCallback() {
     removeEventListener("message", this.#hear);
     this.#frame.remove();
+    if (this.#isReady) this.#queue = this.#untilReady();
     this.#isReady = false;
   }
 
@@ -53,7 +54,7 @@ export class SetwiseApp extends HTMLElement {
   attributeChangedCallback(name, before, after) {
     if (!this.#isReady || before === after) return;
     if (name === "theme" || name === "accept-results") this.#post(this.#settings());
-    else this.#enqueue(() => this.#preset());
+    else this.#enqueue(() => this.#preset([name]));
   }
 
   /**
@@ -71,11 +72,15 @@ export class SetwiseApp extends HTMLElement {
     if (data.type === "setwise:ready") this.#greet();
   };
 
+  #untilReady() {
+    return new Promise((resolve) => (this.#announceReady = () => resolve(undefined)));
+  }
+
   #greet() {
     this.#isReady = true;
     this.#post(this.#settings());
     // What a script has given already goes after the attributes, so that it prevails.
-    this.#hand(() => this.#preset()).finally(this.#announceReady);
+    this.#hand(() => this.#preset(["recipe", "sets", "files"])).finally(this.#announceReady);
   }
 
   /** @returns {ToFrame} */
@@ -83,16 +88,19 @@ export class SetwiseApp extends HTMLElement {
     return { theme: this.getAttribute("theme"), acceptResults: this.hasAttribute("accept-results") };
   }
 
-  /** The recipe and the files that the attributes name. @returns {Promise<ToFrame>} */
-  async #preset() {
+  /** What these attributes name. @param {string[]} changed @returns {Promise<ToFrame>} */
+  async #preset(changed) {
     /** @type {Preset | undefined} */
     let recipe = this.hasAttribute("recipe") ? JSON.parse(this.getAttribute("recipe") ?? "") : undefined;
     const [sets, data] = ["sets", "files"].map((name) => this.getAttribute(name)?.match(/\S+/g) ?? []);
     const libraries = sets.filter((name) => name.startsWith("builtin:"));
     const ownSets = sets.filter((name) => !libraries.includes(name));
-    const files = await fetchFiles([...ownSets, ...data]);
+    const named = withNames([...ownSets, ...data]);
+    const isChanged = (/** @type {unknown} */ _, /** @type {number} */ place) => changed.includes(place < ownSets.length ? "sets" : "files");
+    const files = await Promise.all(named.filter(isChanged).map(fetchFile));
+    if (!changed.includes("recipe") && !changed.includes("sets")) return { files };
     if (sets.length > 0) {
-      const names = [recipe?.inputs?.sets ?? [], libraries, files.slice(0, ownSets.length).map(({ name }) => name)];
+      const names = [recipe?.inputs?.sets ?? [], libraries, named.slice(0, ownSets.length).map(({ name }) => name)];
       recipe = { ...recipe, inputs: { ...recipe?.inputs, sets: [...new Set(names.flat())] } };
     }
     return { recipe, files };
@@ -136,17 +144,17 @@ export class SetwiseApp extends HTMLElement {
   }
 }
 
-/** Fetches files as the host page, and so with its login. @param {string[]} addresses */
-function fetchFiles(addresses) {
+/** Each address with a name that no other has. @param {string[]} addresses */
+function withNames(addresses) {
   const names = addresses.map(nameOf);
-  return Promise.all(
-    addresses.map(async (address, place) => {
-      const response = await fetch(address);
-      if (!response.ok) throw new Error(`${address} answered with status ${response.status}.`);
-      const prefix = names.indexOf(names[place]) < place ? `${place + 1}-` : "";
-      return new File([await response.blob()], prefix + names[place]);
-    }),
-  );
+  return names.map((name, place) => ({ address: addresses[place], name: names.indexOf(name) < place ? `${place + 1}-${name}` : name }));
+}
+
+/** Fetches a file as the host page, and so with its login. @param {{ address: string, name: string }} named */
+async function fetchFile({ address, name }) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`${address} answered with status ${response.status}.`);
+  return new File([await response.blob()], name);
 }
 
 /** A file's name: the fragment of its address, or else the end of its path. @param {string} address */
