@@ -70,6 +70,7 @@ impl Sets {
     }
 
     /// The sets within `limits`, with a note that counts the rest. It refuses if none is left.
+    #[inline(never)]
     pub fn within(&self, limits: Limits, notes: &mut Notes) -> Result<Self> {
         let sizes: Vec<usize> = self.sizes().collect();
         let kept: Vec<usize> = (0..self.len()).filter(|&set| (limits.min..=limits.max).contains(&sizes[set])).collect();

@@ -35,6 +35,13 @@ pub fn scale(x: &mut [f64], factor: f64) {
     x.iter_mut().for_each(|x| *x *= factor);
 }
 
+/// Multiplies each row of a row-major matrix by its factor.
+#[inline(never)]
+pub fn scale_rows(matrix: &mut Array2<f64>, factors: &[f64]) {
+    let rows = matrix.outer_iter_mut().map(|row| row.into_slice().expect("row-major"));
+    rows.zip(factors).for_each(|(row, &factor)| scale(row, factor));
+}
+
 /// Each row less its mean, scaled to length 1: the products of such rows are correlations.
 pub fn unit_rows(matrix: ArrayView2<f64>) -> Array2<f64> {
     let mut rows = matrix.as_standard_layout().into_owned();

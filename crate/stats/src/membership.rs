@@ -2,14 +2,10 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayView2, Axis, Zip, s};
+use ndarray::{Array2, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
-use wide::f64x4;
 
-/// Columns summed at a time: one cache line of each item.
-const LANES: usize = 8;
-
-type Lanes = [f64; LANES];
+use crate::panels::{LANES, Lanes, place, store, sum_eights, sum_rows, weigh_rows};
 
 /// For each subset, the distinct items that it holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,12 +59,12 @@ impl Membership {
 
     /// For `values` of items by columns, each subset's sum of each column: subsets by columns.
     pub fn sums(&self, values: ArrayView2<f64>) -> Array2<f64> {
-        self.by_panels(values, |panel, entries| sum_rows(panel, &self.items[entries]))
+        self.by_panels(values, |panel, entries| sum_rows(panel, &self.items[entries], 1.0))
     }
 
     /// For eight values of each item, each subset's eight sums.
-    pub fn sums_of_eight(&self, panel: &[[f64; LANES]]) -> impl Iterator<Item = [f64; LANES]> {
-        self.iter().map(|items| sum_rows(panel, items))
+    pub fn sums_of_eight(&self, panel: &[[f64; 8]]) -> impl Iterator<Item = [f64; 8]> {
+        self.iter().map(|items| sum_eights(panel, items))
     }
 
     /// As [`Membership::sums`], with a weight for each item of each subset in turn.
@@ -82,44 +78,37 @@ impl Membership {
         let mut sums = vec![0.0; self.len() * columns];
         let mut panel = vec![[0.0; LANES]; values.nrows()];
         for first in (0..columns).step_by(LANES) {
-            let width = LANES.min(columns - first);
-            pack(values.slice(s![.., first..first + width]), &mut panel);
+            pack(values.slice(s![.., first..columns.min(first + LANES)]), &mut panel);
             let mut start = 0;
-            for (&end, row) in self.ends.iter().zip(sums.chunks_exact_mut(columns)) {
-                let total = total(&panel, start..end as usize);
-                match row[first..].first_chunk_mut() {
-                    Some(whole) => *whole = total,
-                    None => row[first..].copy_from_slice(&total[..width]),
-                }
-                start = end as usize;
-            }
+            let entries = self.ends.iter().map(|&end| std::mem::replace(&mut start, end as usize)..end as usize);
+            store(&mut sums, columns, first, entries.map(|entries| total(&panel, entries)));
         }
         Array2::from_shape_vec((self.len(), columns), sums).expect("a sum for each subset and column")
     }
 }
 
+/// Copies up to a panel's worth of columns into it.
 #[inline(never)]
 fn pack(values: ArrayView2<f64>, panel: &mut [Lanes]) {
-    if values.ncols() == LANES && values.stride_of(Axis(1)) == 1 {
-        // Whole rows are copied, since the lines of a tall panel would leave the cache between one column and the next.
-        let rows = values.rows().into_iter().filter_map(|row| row.to_slice()?.first_chunk());
-        return panel.iter_mut().zip(rows).for_each(|(lanes, row)| *lanes = *row);
-    }
-    for (lane, column) in values.columns().into_iter().enumerate().take(LANES) {
-        Zip::from(&mut *panel).and(column).for_each(|lanes, &value| lanes[lane] = value);
+    /// Lines that stay in the nearest cache from one column to the next.
+    const LINES: usize = 128;
+    for (values, panel) in values.axis_chunks_iter(Axis(0), LINES).zip(panel.chunks_mut(LINES)) {
+        pack_lines(values, panel);
     }
 }
 
 #[inline(never)]
-fn weigh_rows(panel: &[Lanes], items: &[u32], weights: &[f64]) -> Lanes {
-    let rows = items.iter().map(|&item| bytemuck::cast::<_, [f64x4; 2]>(panel[item as usize])).zip(weights);
-    bytemuck::cast(rows.fold([f64x4::ZERO; 2], |[left, right], (row, &by)| [left + row[0] * by, right + row[1] * by]))
-}
-
-#[inline(never)]
-fn sum_rows(panel: &[Lanes], items: &[u32]) -> Lanes {
-    let rows = items.iter().map(|&item| bytemuck::cast::<_, [f64x4; 2]>(panel[item as usize]));
-    bytemuck::cast(rows.fold([f64x4::ZERO; 2], |[left, right], row| [left + row[0], right + row[1]]))
+fn pack_lines(values: ArrayView2<f64>, panel: &mut [Lanes]) {
+    if values.stride_of(Axis(0)) == 1 {
+        let columns = values.columns().into_iter().filter_map(|column| column.to_slice());
+        return columns.enumerate().for_each(|(lane, column)| place(&mut panel.as_flattened_mut()[lane..], column));
+    }
+    for (lanes, row) in panel.iter_mut().zip(values.rows()) {
+        match row.to_slice().and_then(<[f64]>::first_chunk) {
+            Some(whole) => *lanes = *whole,
+            None => lanes.iter_mut().zip(row).for_each(|(lane, &value)| *lane = value),
+        }
+    }
 }
 
 impl<S: IntoIterator<Item = u32>> FromIterator<S> for Membership {
@@ -136,16 +125,17 @@ mod tests {
 
     #[test]
     fn sums_match_a_plain_loop_before_and_after_compacting() {
-        let membership: Membership = [vec![5, 0, 3], vec![], vec![3]].into_iter().collect();
-        let values = Array2::from_shape_fn((7, 11), |(item, column)| (item * 100 + column) as f64);
-        let expected = Array2::from_shape_fn((3, 11), |(subset, column)| {
+        let membership: Membership = [vec![500, 0, 3], vec![], vec![3]].into_iter().collect();
+        let values = Array2::from_shape_fn((700, 19), |(item, column)| (item * 100 + column) as f64);
+        let expected = Array2::from_shape_fn((3, 19), |(subset, column)| {
             membership.get(subset).iter().map(|&item| values[[item as usize, column]]).sum::<f64>()
         });
         assert_eq!(membership.sums(values.view()), expected);
+        assert_eq!(membership.sums(values.t().as_standard_layout().t()), expected);
         let weighted = membership.weighted_sums(values.view(), &[2.0, 2.0, 2.0, -1.0]);
         assert_eq!(weighted, &expected * &ndarray::array![[2.0], [0.0], [-1.0]]);
         let (used, compact) = membership.compact();
-        assert_eq!(used, [0, 3, 5]);
+        assert_eq!(used, [0, 3, 500]);
         assert_eq!(compact.sums(values.select(Axis(0), &used).view()), expected);
     }
 }

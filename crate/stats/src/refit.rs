@@ -5,13 +5,13 @@
 //! over one group's samples, since ỹ·x̃ = ỹ·x. Shuffling residuals instead (Freedman and Lane 1983) takes one more
 //! product for each covariate that varies within a stratum.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    linalg::{dot, product},
+    linalg::dot,
     linear::{Basis, Model},
-    membership::Membership,
+    panels::Panels,
     shrink::Shrinkage,
 };
 
@@ -59,23 +59,27 @@ impl Refit {
 
     /// The t of each response under each relabelling: relabellings by responses.
     ///
-    /// `residuals` is ỹ, observations by responses, and `squares` is |ỹ|². With `shrinkage`, the variances are
+    /// `residuals` is ỹ, a row for each response, and `squares` is |ỹ|². With `shrinkage`, the variances are
     /// moderated by a prior fitted afresh each time. A relabelling that leaves nothing of the variable gives zeros.
     pub fn statistics(
         &self,
-        residuals: ArrayView2<f64>,
+        residuals: Panels,
         squares: &[f64],
         relabellings: &[Vec<usize>],
         shrinkage: Option<&Shrinkage>,
     ) -> Array2<f64> {
-        let mut basis = Basis::new(&self.model);
+        let basis = Basis::new(&self.model);
         let df = basis.df() as f64;
         let (mut along, left) = match self.shuffled {
-            Shuffled::Variable => (self.along_relabelled(&mut basis, residuals, relabellings), None),
+            Shuffled::Variable => {
+                let variable = self.model.variable.as_deref().unwrap_or_default();
+                (along_variables(basis, residuals, &shuffled(variable, relabellings)), None)
+            }
+            // Shuffling a direction one way is shuffling every response the other way.
             Shuffled::Residuals => {
                 let unit = basis.variable().expect("the variable can be estimated").0;
                 let left = self.squares_left(&basis, residuals, squares, relabellings);
-                (along_shuffled(unit, residuals, relabellings), Some(left))
+                (residuals.products(&shuffled(unit, relabellings)), Some(left))
             }
         };
         for (number, mut row) in along.rows_mut().into_iter().enumerate() {
@@ -89,61 +93,49 @@ impl Refit {
         along
     }
 
-    fn along_relabelled(
-        &self,
-        basis: &mut Basis,
-        residuals: ArrayView2<f64>,
-        relabellings: &[Vec<usize>],
-    ) -> Array2<f64> {
-        let variable = self.model.variable.as_deref().unwrap_or_default();
-        let (mut units, mut scales) = (Array2::zeros((relabellings.len(), variable.len())), Vec::new());
-        for (donors, mut row) in relabellings.iter().zip(units.rows_mut()) {
-            basis.replace_variable(Some(&donors.iter().map(|&donor| variable[donor]).collect::<Vec<_>>()));
-            let (unit, length) = basis.variable().unwrap_or((&[], f64::INFINITY));
-            row.iter_mut().zip(unit).for_each(|(entry, &unit)| *entry = unit);
-            scales.push(1.0 / length);
-        }
-        if variable.iter().any(|&value| value != 0.0 && value != 1.0) {
-            return product(units.view(), residuals);
-        }
-        // Residuals sum to 0, so the smaller group's sum will do.
-        let (smaller, sign) =
-            if 2.0 * dot(variable, variable) <= variable.len() as f64 { (1.0, 1.0) } else { (0.0, -1.0) };
-        let members = |donors: &Vec<usize>| {
-            (0..)
-                .zip(donors)
-                .filter(|&(_, &donor)| variable[donor] == smaller)
-                .map(|entry| entry.0)
-                .collect::<Vec<u32>>()
-        };
-        let mut along = relabellings.iter().map(members).collect::<Membership>().sums(residuals);
-        along.rows_mut().into_iter().zip(scales).for_each(|(mut row, scale)| row *= sign * scale);
-        along
-    }
-
     /// |ỹ|² once the shuffled residuals have been residualised again.
     fn squares_left(
         &self,
         basis: &Basis,
-        residuals: ArrayView2<f64>,
+        residuals: Panels,
         squares: &[f64],
         relabellings: &[Vec<usize>],
     ) -> Array2<f64> {
         let whole = ndarray::aview1(squares).insert_axis(Axis(0));
         let mut left = whole.broadcast((relabellings.len(), squares.len())).expect("one row").to_owned();
         for unit in basis.covariates().skip(self.steady_directions) {
-            left.zip_mut_with(&along_shuffled(unit, residuals, relabellings), |left, along| *left -= along * along);
+            left.zip_mut_with(&residuals.products(&shuffled(unit, relabellings)), |left, along| *left -= along * along);
         }
         left.zip_mut_with(&whole, |left, whole| *left = left.max(LEAST_UNEXPLAINED * whole));
         left
     }
 }
 
-/// Shuffling the direction one way is shuffling every response the other way.
-fn along_shuffled(unit: &[f64], residuals: ArrayView2<f64>, relabellings: &[Vec<usize>]) -> Array2<f64> {
-    let shuffled =
-        Array2::from_shape_fn((relabellings.len(), unit.len()), |(row, entry)| unit[relabellings[row][entry]]);
-    product(shuffled.view(), residuals)
+/// b for each of `variables` in the place of the model's own, and each row of `residuals`: variables by rows. It is 0 if
+/// the model's other columns leave nothing of the variable.
+pub fn along_variables(mut basis: Basis, residuals: Panels, variables: &[Vec<f64>]) -> Array2<f64> {
+    let directions: Vec<Vec<f64>> = variables.iter().map(|variable| direction(&mut basis, variable)).collect();
+    residuals.products(&directions)
+}
+
+/// A vector whose product with ỹ is b.
+#[inline(never)]
+fn direction(basis: &mut Basis, variable: &[f64]) -> Vec<f64> {
+    basis.replace_variable(Some(variable));
+    match basis.variable() {
+        Some((_, length)) if variable.iter().all(|&value| value == 0.0 || value == 1.0) => {
+            // Residuals sum to 0, so the smaller group's sum will do.
+            let larger = f64::from(2.0 * dot(variable, variable) > variable.len() as f64);
+            variable.iter().map(|value| (value - larger) / length).collect()
+        }
+        Some((unit, _)) => unit.to_vec(),
+        None => vec![0.0; variable.len()],
+    }
+}
+
+#[inline(never)]
+fn shuffled(values: &[f64], relabellings: &[Vec<usize>]) -> Vec<Vec<f64>> {
+    relabellings.iter().map(|donors| donors.iter().map(|&donor| values[donor]).collect()).collect()
 }
 
 #[inline(always)]
@@ -203,7 +195,7 @@ mod tests {
                 relabelled.variable = Some(donors.iter().map(|&donor| model.variable.as_ref().unwrap()[donor]).collect());
             }
             let fit = Basis::new(&relabelled).fit(&shuffled, &mut Vec::new());
-            let residuals = ndarray::aview1(&response).insert_axis(Axis(1));
+            let residuals = Panels { packed: &Panels::pack([&response].into_iter(), n), rows: 1 };
             let got = Refit::new(&model, &strata).statistics(residuals, &[dot(&response, &response)], &[donors], None);
             assert_close(got[[0, 0]], fit.effect / fit.unscaled_error / fit.variance.sqrt(), 1e-10);
         }

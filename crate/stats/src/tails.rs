@@ -1,12 +1,17 @@
 //! Where permuted statistics lie against the observed one. A span is the run of values that count as equal to that.
 
+use ndarray::ArrayView2;
+
 use crate::describe::median_in_place;
 
-/// Adds to `lower` the values at or below the span, and to `upper` those at or above it.
+/// Adds to each row's `tails` its values at or below its span, and those at or above it. Rows are contiguous.
 #[inline(never)]
-pub fn count_tails(values: &[f64], [low, high]: [f64; 2], [lower, upper]: &mut [u32; 2]) {
-    *lower += values.iter().filter(|&&value| value <= high).count() as u32;
-    *upper += values.iter().filter(|&&value| value >= low).count() as u32;
+pub fn count_tails(rows: ArrayView2<f64>, spans: &[[f64; 2]], tails: &mut [[u32; 2]]) {
+    for ((row, &[low, high]), [lower, upper]) in rows.outer_iter().zip(spans).zip(tails) {
+        let values = row.to_slice().expect("row-major");
+        *lower += values.iter().filter(|&&value| value <= high).count() as u32;
+        *upper += values.iter().filter(|&&value| value >= low).count() as u32;
+    }
 }
 
 /// The median of the chosen `values`, each times its weight if there are any. If most of them lie beyond one end of the
@@ -46,10 +51,10 @@ mod tests {
             let values: Vec<f64> = values.into_iter().map(f64::from).collect();
             let span = [-1e-9, 1e-9].map(|slack| f64::from(observed) / 2.0 + slack);
             let chosen: Vec<u32> = (0..values.len() as u32).collect();
-            let [mut spared, mut exact] = [[0; 2]; 2];
-            count_tails(&[median_within(&values, &chosen, &[], span, &mut Vec::new())], span, &mut spared);
-            count_tails(&[median(values)], span, &mut exact);
-            prop_assert_eq!(spared, exact);
+            let medians = ndarray::array![[median_within(&values, &chosen, &[], span, &mut Vec::new())], [median(values)]];
+            let mut tails = [[0; 2]; 2];
+            count_tails(medians.view(), &[span; 2], &mut tails);
+            prop_assert_eq!(tails[0], tails[1]);
         }
     }
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_data::Expression;
 use setwise_report::{Notes, Result};
-use setwise_stats::membership::Membership;
+use setwise_stats::{membership::Membership, panels::LANES};
 
 use super::{Columns, Common, Computed, Input, Scorer, warn_of_counts};
 use crate::{
@@ -51,7 +51,7 @@ impl Scorer for Zscore {
         let scales = rows.iter().map(|&row| (input.moments[row].mean, 1.0 / input.moments[row].sd())).collect();
         let task = Combine { members, scales, min_size: input.min_size };
         let mut scores = Columns::new(input);
-        let blocks = ranges(input.samples(), input.block_width(3.0, 0.3))
+        let blocks = ranges(input.samples(), input.block_width(3.0, 0.3).next_multiple_of(LANES))
             .map(|samples| Matrix(input.expression.span(&rows, samples)));
         runner.each("Scoring the sets", &task, blocks, |block| scores.push(block.0.view())).await?;
         Ok(Computed { values: scores.values, ranking: None })

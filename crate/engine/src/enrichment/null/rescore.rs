@@ -11,6 +11,7 @@ use setwise_stats::{
     linear::{Basis, Model},
     metric::{Centre, Metric, Sums},
     panels::Panels,
+    refit::along_variables,
     shrink::Shrinkage,
 };
 
@@ -71,7 +72,7 @@ impl Shortcut {
     pub fn reduce(&self, rows: &Rows, variables: &[Vec<f64>]) -> Array2<f64> {
         let panels = Panels { packed: &rows.panels, rows: rows.sums.len() };
         match self {
-            Self::Linear(model) => along(model, panels, variables),
+            Self::Linear(model) => along_variables(Basis::new(model), panels, variables),
             &Self::Metric(metric, centre) => {
                 let mut scores = measure(metric, panels, &rows.sums, variables);
                 for (place, row) in &rows.awkward {
@@ -102,31 +103,10 @@ fn residuals(basis: &Basis, mut row: Vec<f64>) -> Vec<f64> {
     row
 }
 
-fn along(model: &Model, panels: Panels, variables: &[Vec<f64>]) -> Array2<f64> {
-    let mut basis = Basis::new(model);
-    let direction = |variable: &Vec<f64>| {
-        basis.replace_variable(Some(variable));
-        match basis.variable() {
-            // The rows are residuals already, so labels of 0 and 1 can stay as they are, with half the work.
-            Some((_, length)) if variable.iter().all(|&value| value == 0.0 || value == 1.0) => {
-                variable.iter().map(|value| value / length).collect()
-            }
-            Some((unit, _)) => unit.to_vec(),
-            None => vec![0.0; variable.len()],
-        }
-    };
-    let directions: Vec<Vec<f64>> = variables.iter().map(direction).collect();
-    panels.products(&directions)
-}
-
 fn measure(metric: Metric, panels: Panels, sums: &[Sums], variables: &[Vec<f64>]) -> Array2<f64> {
     let variables: Vec<Vec<f64>> = variables.iter().map(|variable| metric.transform(variable)).collect();
-    let (mut scores, squares) = if metric.uses_spread() {
-        let [products, squares] = panels.products_and_squares(&variables);
-        (products, Some(squares))
-    } else {
-        (panels.products(&variables), None)
-    };
+    let mut scores = panels.products(&variables);
+    let squares = metric.uses_spread().then(|| panels.products_of_squares(&variables));
     for (draw, mut scores) in scores.outer_iter_mut().enumerate() {
         let squares = squares.as_ref().and_then(|squares| squares.row(draw).to_slice());
         let scores = scores.as_slice_mut().expect("rows are contiguous");

@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::packed;
-use setwise_stats::{linalg::scale, membership::Membership, tails::median_within};
+use setwise_stats::{linalg::scale_rows, membership::Membership, tails::median_within};
 
 use crate::sets::Sets;
 
@@ -48,6 +48,7 @@ pub(super) struct Aggregator {
 }
 
 impl Aggregator {
+    #[inline(never)]
     pub fn new(sets: &Sets, aggregate: Aggregate) -> Self {
         let scale = |set: usize| match aggregate {
             Aggregate::Mean => 1.0 / weights_of(sets, set).map(f64::abs).sum::<f64>(),
@@ -86,10 +87,7 @@ impl Aggregator {
             [] => self.members.sums(values.t()),
             weights => self.members.weighted_sums(values.t(), weights),
         };
-        sums.rows_mut()
-            .into_iter()
-            .zip(&self.scales)
-            .for_each(|(row, &by)| scale(row.into_slice().expect("row-major"), by));
+        scale_rows(&mut sums, &self.scales);
         sums
     }
 

@@ -7,6 +7,7 @@ use setwise_stats::{
     describe::{mean, median_in_place},
     linalg::dot,
     linear::Basis,
+    panels::Panels,
     refit::Refit,
     shrink::Shrinkage,
 };
@@ -23,9 +24,9 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 pub(super) struct Statistics {
     pub refit: Refit,
-    /// The residuals on all but the variable: samples by genes.
-    #[serde(with = "packed::matrix")]
-    residuals: Array2<f64>,
+    /// The residuals on all but the variable: a row of [`Panels`] for each gene.
+    #[serde(with = "packed")]
+    residuals: Vec<f64>,
     #[serde(with = "packed")]
     squares: Vec<f64>,
     shrinkage: Option<Shrinkage>,
@@ -46,18 +47,20 @@ impl Statistics {
         statistics
     }
 
-    fn plain(&self, relabellings: &[Vec<usize>]) -> Array2<f64> {
-        self.refit.statistics(self.residuals.view(), &self.squares, relabellings, self.shrinkage.as_ref())
+    fn panels(&self) -> Panels<'_> {
+        Panels { packed: &self.residuals, rows: self.squares.len() }
     }
 
-    /// The same for some genes alone, unless a prior or a baseline needs them all.
-    #[inline(never)]
+    fn plain(&self, relabellings: &[Vec<usize>]) -> Array2<f64> {
+        self.refit.statistics(self.panels(), &self.squares, relabellings, self.shrinkage.as_ref())
+    }
+
+    /// The same for some genes alone, unless a prior or a baseline needs them all, or they are nearly all.
     pub fn only(&self, genes: &[usize]) -> Option<Self> {
-        (self.shrinkage.is_none() && self.baseline == Baseline::Zero).then(|| Self {
+        let are_few = genes.len() < self.squares.len() / 10 * 9;
+        (are_few && self.shrinkage.is_none() && self.baseline == Baseline::Zero).then(|| Self {
             refit: self.refit.clone(),
-            residuals: Array2::from_shape_fn((self.residuals.nrows(), genes.len()), |(sample, gene)| {
-                self.residuals[[sample, genes[gene]]]
-            }),
+            residuals: self.panels().select(genes),
             squares: genes.iter().map(|&gene| self.squares[gene]).collect(),
             shrinkage: None,
             baseline: self.baseline,
@@ -86,6 +89,7 @@ pub(crate) struct GeneFits {
 }
 
 impl GeneFits {
+    #[inline(never)]
     pub(super) fn new(job: &mut Job<'_>, cohort: &Cohort, options: TestOptions) -> Result<Self> {
         let design = cohort.design(&mut job.notes)?;
         let contrast = design.contrast.clone().unwrap_or_default();
@@ -103,7 +107,7 @@ impl GeneFits {
         let df = vec![basis.df() as f64; responses.genes.len()];
         let statistics = Statistics {
             refit: Refit::new(&design.model, &design.strata),
-            residuals: responses.values.t().as_standard_layout().into_owned(),
+            residuals: Panels::pack(responses.rows(), design.samples.len()),
             squares: responses.rows().map(|row| dot(row, row)).collect(),
             shrinkage: Shrinkage::new(&df, None).filter(|_| options.gene_statistic == GeneStatistic::ModeratedT),
             baseline: options.baseline,

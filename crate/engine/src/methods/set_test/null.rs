@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use ndarray::{Array2, s};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use setwise_report::{
     Error, Notes, Result, packed,
@@ -177,13 +177,17 @@ impl Task for Permute {
             let relabellings: Vec<_> = batch.map(|place| self.relabellings.get(self.number(place))).collect();
             let null =
                 self.sets.of_rows(self.statistics.centred(&relabellings).view(), (kept == 0).then_some(&self.spans));
-            for ((row, &span), in_tails) in null.rows().into_iter().zip(&self.spans).zip(&mut tally.in_tails) {
-                count_tails(row.to_slice().expect("row-major"), span, in_tails);
-            }
-            tally.values.extend(null.slice(s![.., ..kept]).t().iter().map(|&value| value as f32));
+            count_tails(null.view(), &self.spans, &mut tally.in_tails);
+            let all = null.as_slice().expect("row-major");
+            (0..kept).for_each(|column| keep_column(&mut tally.values, &all[column..], null.ncols()));
         }
         tally
     }
+}
+
+#[inline(never)]
+fn keep_column(kept: &mut Vec<f32>, matrix: &[f64], columns: usize) {
+    kept.extend(matrix.chunks(columns).map(|row| row[0] as f32));
 }
 
 impl Permute {

@@ -1,5 +1,7 @@
 //! Signed sets: joining the up and down halves of a signature.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use setwise_data::{GeneSet, GeneSets};
 use setwise_report::{Error, Notes, Result, words::count};
@@ -7,10 +9,11 @@ use setwise_report::{Error, Notes, Result, words::count};
 use super::Weighting;
 
 /// The sets with the weights that `weighting` asks for.
-pub(super) fn weighted(sets: &GeneSets, weighting: Weighting, notes: &mut Notes) -> Result<GeneSets> {
-    let mut sets = sets.clone();
+#[inline(never)]
+pub(super) fn weighted<'a>(sets: &'a GeneSets, weighting: Weighting, notes: &mut Notes) -> Result<Cow<'a, GeneSets>> {
+    let mut sets = Cow::Borrowed(sets);
     if !weighting.use_weights {
-        sets.sets.iter_mut().for_each(|set| set.weights = None);
+        sets.to_mut().sets.iter_mut().for_each(|set| set.weights = None);
     }
     let unusable = |weight: &f64| !(1e-100..1e100).contains(&weight.abs());
     for set in &sets.sets {
@@ -23,7 +26,7 @@ pub(super) fn weighted(sets: &GeneSets, weighting: Weighting, notes: &mut Notes)
     }
     if weighting.join_up_down {
         let halves = sets.sets.len();
-        sets.sets = join_halves(&sets.sets);
+        sets.to_mut().sets = join_halves(&sets.sets);
         notes.info(format!("Joined the up and down halves of {}.", count(halves - sets.sets.len(), "signature")));
     }
     Ok(sets)
