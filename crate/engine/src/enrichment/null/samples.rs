@@ -40,6 +40,8 @@ const MAX_SHARED: usize = 1 << 20;
 const MAX_BATCH: usize = 4 << 20;
 /// Relabellings in a block, if they are cheap: enough to repay reading the matrix from memory.
 const BLOCK: usize = 3 * LANES;
+/// With so few samples, a matrix takes no more room than the work on a block, so it is copied whatever its length.
+const NARROW: usize = 3 * BLOCK;
 
 pub(in crate::enrichment) struct Relabelled<'a> {
     walker: Walker,
@@ -81,8 +83,9 @@ impl<'a> Relabelled<'a> {
     ) -> Result<Self> {
         let Experiment { cohort, design, .. } = experiment;
         let values = cohort.expression.genes.len() as f64 * design.samples.len() as f64;
-        job.reserve(cohort.expression.stored().len() as f64 + 3.0 * MAX_BATCH as f64)?;
-        let scorer = Scorer::new(job, experiment, values <= MAX_SHARED as f64)?;
+        let is_modest = values <= MAX_SHARED as f64 || design.samples.len() <= NARROW;
+        job.reserve(cohort.expression.stored().len() as f64 + 3.0 * if is_modest { values } else { MAX_BATCH as f64 })?;
+        let scorer = Scorer::new(job, experiment, is_modest)?;
         let (by_genes, cost) = match &scorer {
             Scorer::Refit(refitter, _) => (None, refitter.nanoseconds()),
             Scorer::Reduce { shortcut, rows: Some(_), .. } => (None, values * shortcut.nanoseconds()),
