@@ -10,7 +10,8 @@ import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const dist = process.env.SETWISE_DIST ?? path.join(root, "dist");
-export const command = process.env.SETWISE_COMMAND ?? path.join(root, "target/release/setwise");
+/** The command line that `cargo test` leaves. */
+export const command = process.env.SETWISE_COMMAND ?? path.join(root, "target/debug/setwise");
 
 /** The path of a simulated input: expression.tsv, gapped.tsv, counts.tsv, samples.tsv or sets.gmt. */
 export const fixture = (name) => path.join(root, "tests/fixtures/inputs", name);
