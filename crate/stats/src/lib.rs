@@ -41,6 +41,7 @@ pub mod relabel;
 pub mod robust;
 pub mod roc;
 pub mod rotation;
+pub mod screen;
 pub mod shrink;
 pub mod smooth;
 pub mod special;

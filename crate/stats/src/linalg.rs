@@ -1,6 +1,6 @@
 //! Dense linear algebra on `ndarray` types, computed by `faer`.
 //!
-//! These functions are not generic, so `faer` is compiled once, here.
+//! The functions that call it are not generic, so `faer` is compiled once, here.
 
 mod factor;
 mod leading;
@@ -40,6 +40,12 @@ pub fn scale(x: &mut [f64], factor: f64) {
 pub fn scale_rows(matrix: &mut Array2<f64>, factors: &[f64]) {
     let rows = matrix.outer_iter_mut().map(|row| row.into_slice().expect("row-major"));
     rows.zip(factors).for_each(|(row, &factor)| scale(row, factor));
+}
+
+/// Appends the first column of a row-major matrix so `wide`, each value converted.
+#[inline(never)]
+pub fn push_column<T>(list: &mut Vec<T>, matrix: &[f64], wide: usize, convert: impl Fn(f64) -> T) {
+    list.extend(matrix.chunks(wide).map(|row| convert(row[0])));
 }
 
 /// Each row less its mean, scaled to length 1: the products of such rows are correlations.

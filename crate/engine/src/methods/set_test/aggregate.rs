@@ -4,7 +4,12 @@ use ndarray::{Array2, ArrayView2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::packed;
-use setwise_stats::{linalg::scale_rows, membership::Membership, tails::median_within};
+use setwise_stats::{
+    linalg::scale_rows,
+    membership::Membership,
+    screen::count_sum_tails,
+    tails::{count_tails, median_within},
+};
 
 use crate::sets::Sets;
 
@@ -67,18 +72,29 @@ impl Aggregator {
 
     /// Each set's statistic, for one value a gene.
     pub fn of(&self, values: &[f64]) -> Vec<f64> {
-        self.of_rows(ndarray::aview1(values).insert_axis(ndarray::Axis(0)), None).column(0).to_vec()
+        self.of_rows(ndarray::aview1(values).insert_axis(ndarray::Axis(0))).column(0).to_vec()
     }
 
     /// Sets by rows, for `values` of rows by genes.
-    ///
-    /// Given a `span` for each set, a statistic that lies beyond it may be given as infinite, which spares most medians.
-    pub fn of_rows(&self, values: ArrayView2<f64>, spans: Option<&[[f64; 2]]>) -> Array2<f64> {
+    pub fn of_rows(&self, values: ArrayView2<f64>) -> Array2<f64> {
         let sign = |value: f64| f64::from(value > NEGLIGIBLE) - f64::from(value < -NEGLIGIBLE);
         match self.aggregate {
             Aggregate::ScaledSum | Aggregate::Mean => self.scaled_sums(values),
             Aggregate::Sign => self.scaled_sums(values.mapv(sign).view()),
-            Aggregate::Median => self.medians(values, spans),
+            Aggregate::Median => self.medians(values, None),
+        }
+    }
+
+    /// As [`count_tails`] of [`Aggregator::of_rows`], but sparing most statistics that are far from their spans.
+    pub fn count_tails(&self, values: ArrayView2<f64>, spans: &[[f64; 2]], tails: &mut [[u32; 2]]) {
+        match self.aggregate {
+            Aggregate::ScaledSum | Aggregate::Mean if self.weights.is_empty() => {
+                let unscaled = |(&[low, high], scale): (&[f64; 2], &f64)| [low / scale, high / scale];
+                let spans: Vec<[f64; 2]> = spans.iter().zip(&self.scales).map(unscaled).collect();
+                count_sum_tails(values, &self.members, &spans, tails);
+            }
+            Aggregate::Median => count_tails(self.medians(values, Some(spans)).view(), spans, tails),
+            _ => count_tails(self.of_rows(values).view(), spans, tails),
         }
     }
 
@@ -91,6 +107,7 @@ impl Aggregator {
         sums
     }
 
+    /// Given a span for each set, a median that lies beyond it may be given as infinite.
     fn medians(&self, values: ArrayView2<f64>, spans: Option<&[[f64; 2]]>) -> Array2<f64> {
         let (mut medians, mut products) = (Array2::zeros((self.members.len(), values.nrows())), Vec::new());
         for (values, mut medians) in values.rows().into_iter().zip(medians.columns_mut()) {

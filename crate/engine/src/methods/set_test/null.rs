@@ -8,7 +8,7 @@ use setwise_report::{
     Error, Notes, Result, packed,
     words::{count, grouped, listed, rounded},
 };
-use setwise_stats::{refit::Shuffled, relabel::Relabellings, tails::count_tails};
+use setwise_stats::{linalg::push_column, refit::Shuffled, relabel::Relabellings, screen, tails::count_tails};
 
 use super::{
     aggregate::Aggregator,
@@ -17,7 +17,7 @@ use super::{
 use crate::exec::{Runner, Task, block_size, ranges};
 
 /// Relabellings worked on at a time: their statistics should stay in the processor's cache.
-const BATCH: usize = 64;
+const BATCH: usize = screen::ROWS;
 /// About how many null statistics are kept for histograms, over all the sets.
 const KEPT_VALUES: usize = 1_000_000;
 
@@ -98,7 +98,7 @@ impl Scheme {
         let span = |&statistic: &f64| [-1e-9, 1e-9].map(|slack| statistic + slack * statistic.abs().max(1.0));
         let total = self.relabellings.count();
         let kept = (KEPT_VALUES / observed.len()).max(200).min(total);
-        let size = block_size(total, statistics.cost() + sets.cost()).next_multiple_of(32);
+        let size = block_size(total, statistics.cost() + sets.cost()).next_multiple_of(BATCH);
         let (relabellings, spans) = (self.relabellings.clone(), observed.iter().map(span).collect());
         let task = Permute { statistics, sets, relabellings, spans, kept };
 
@@ -175,19 +175,19 @@ impl Task for Permute {
             let batch = first..block.end.min(first + BATCH);
             let kept = self.kept.saturating_sub(first).min(batch.len());
             let relabellings: Vec<_> = batch.map(|place| self.relabellings.get(self.number(place))).collect();
-            let null =
-                self.sets.of_rows(self.statistics.centred(&relabellings).view(), (kept == 0).then_some(&self.spans));
+            let genes = self.statistics.centred(&relabellings);
+            if kept == 0 {
+                self.sets.count_tails(genes.view(), &self.spans, &mut tally.in_tails);
+                continue;
+            }
+            let null = self.sets.of_rows(genes.view());
             count_tails(null.view(), &self.spans, &mut tally.in_tails);
             let all = null.as_slice().expect("row-major");
-            (0..kept).for_each(|column| keep_column(&mut tally.values, &all[column..], null.ncols()));
+            (0..kept)
+                .for_each(|column| push_column(&mut tally.values, &all[column..], null.ncols(), |value| value as f32));
         }
         tally
     }
-}
-
-#[inline(never)]
-fn keep_column(kept: &mut Vec<f32>, matrix: &[f64], columns: usize) {
-    kept.extend(matrix.chunks(columns).map(|row| row[0] as f32));
 }
 
 impl Permute {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{Result, packed};
 use setwise_stats::{
     kernel::{Estimator, Kernel},
+    linalg::push_column,
     rank::Sorter,
 };
 
@@ -23,14 +24,6 @@ pub(super) struct Sample {
     /// A place for each of those genes, or else for every gene.
     #[serde(with = "packed")]
     pub places: Vec<f64>,
-}
-
-impl Sample {
-    /// Takes the first of every `width` values.
-    #[inline(never)]
-    fn take_column(&mut self, values: &[f64], width: usize) {
-        self.places.extend(values.chunks(width).map(|row| row[0]));
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,7 +100,7 @@ pub(super) async fn by_sample(
             }
         } else {
             for (column, sample) in samples.iter_mut().enumerate() {
-                sample.take_column(&rows.values[column..], entries.len());
+                push_column(&mut sample.places, &rows.values[column..], entries.len(), |place| place);
             }
         }
     };
