@@ -98,7 +98,7 @@ impl Expression {
                     columns[first..].iter().map(|&column| column as usize).take_while(|&column| column < samples.end);
                 within.zip(&values[first..]).for_each(|(column, &value)| block[start + column - samples.start] = value);
             } else {
-                block.extend_from_slice(&self.row(gene)[samples.clone()]);
+                extend_by_few(&mut block, &self.row(gene)[samples.clone()]);
             }
         }
         Array2::from_shape_vec((genes.len(), samples.len()), block).expect("one value for each cell")
@@ -172,4 +172,12 @@ impl Expression {
         };
         Self { genes: pick(&self.genes, genes), samples: pick(&self.samples, samples), values }
     }
+}
+
+/// As `extend_from_slice`, which in a browser leaves WebAssembly for each copy unless its length is a constant.
+#[inline(never)]
+fn extend_by_few(list: &mut Vec<f64>, values: &[f64]) {
+    let (eights, rest) = values.as_chunks::<8>();
+    eights.iter().for_each(|eight| list.extend_from_slice(eight));
+    rest.iter().for_each(|&value| list.push(value));
 }

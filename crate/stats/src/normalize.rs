@@ -1,57 +1,76 @@
 //! Making the columns of a matrix comparable: by a trimmed mean of log ratios, or by giving them one distribution.
 
-use libm::{exp2, log2};
+use libm::{exp, exp2, log2};
 use ndarray::Array2;
 
 use crate::{
     describe::quantile,
-    rank::{Sorter, ties},
+    lanes::take_logs,
+    linalg::dot,
+    rank::{Sorter, average_ranks, ties},
 };
 
 /// The weighted trimmed mean of M-values (Robinson and Oshlack 2010) of one column of counts against another, as a
 /// factor. Each comes with its total. It takes linear time.
 #[inline(never)]
 pub fn trimmed_mean_of_ratios((counts, total): (&[f64], f64), (reference, reference_total): (&[f64], f64)) -> f64 {
-    let shared = || counts.iter().zip(reference).filter(|(x, r)| **x > 0.0 && **r > 0.0);
-    // Rounding decides which of these tie, so they are computed just as edgeR's authors state them.
-    let (mut own, mut other) = (log2_shares(total), log2_shares(reference_total));
-    let logs = |(&x, &r): (&f64, &f64)| (log2((x / total) / (r / reference_total)), (own(x) + other(r)) / 2.0);
-    let (ratios, abundances): (Vec<f64>, Vec<f64>) = shared().map(logs).unzip();
-    if ratios.iter().all(|ratio| ratio.abs() < 1e-6) {
+    let (own, other) = both_positive(counts, reference);
+    let shares = || own.iter().zip(&other).map(|(x, r)| (x / total, r / reference_total));
+    let mut ratios: Vec<f64> = shares().map(|(x, r)| x / r).collect();
+    let products: Vec<f64> = shares().map(|(x, r)| x * r).collect();
+    let alike = exp2(-1e-6)..exp2(1e-6);
+    if ratios.iter().all(|ratio| alike.contains(ratio)) {
         return 1.0;
     }
-    let (usual_ratio, usual_abundance) = (untrimmed(&ratios, 0.3), untrimmed(&abundances, 0.05));
-    let (mut sum, mut weights) = (0.0, 0.0);
-    for (((x, r), ratio), abundance) in shared().zip(&ratios).zip(&abundances) {
-        let kept = usual_ratio.contains(ratio) & usual_abundance.contains(abundance);
-        let weight = f64::from(kept) / ((total - x) / total / x + (reference_total - r) / reference_total / r);
-        (sum, weights) = (sum + weight * ratio, weights + weight);
-    }
-    Some(exp2(sum / weights)).filter(|factor| factor.is_finite()).unwrap_or(1.0)
-}
-
-/// log2(count / `total`), remembered, as most counts of a column occur many times.
-fn log2_shares(total: f64) -> impl FnMut(f64) -> f64 {
-    let mut known = vec![(0.0, 0.0); 4096];
-    move |count: f64| {
-        let slot = &mut known[count as u32 as usize % 4096];
-        if slot.0 != count {
-            *slot = (count, log2(count / total));
-        }
-        slot.1
-    }
-}
-
-/// The range of the values whose average rank is not within `share` of either end.
-fn untrimmed(values: &[f64], share: f64) -> std::ops::RangeInclusive<f64> {
-    let (mut scratch, trimmed) = (values.to_vec(), (share * values.len() as f64) as usize);
-    let (_, &mut high, _) = scratch.select_nth_unstable_by(values.len() - 1 - trimmed, f64::total_cmp);
-    let (_, &mut low, _) = scratch[..values.len() - trimmed].select_nth_unstable_by(trimmed, f64::total_cmp);
-    let stays = |bound: f64| {
-        let [below, up_to] = [bound, bound.next_up()].map(|end| values.iter().filter(|&&value| value < end).count());
-        (2 * (trimmed + 1)..=2 * (values.len() - trimmed)).contains(&(below + 1 + up_to))
+    // Rounding decides which logarithms tie, so they are computed just as edgeR's authors state them.
+    let abundance = |row: usize| (log2(own[row] / total) + log2(other[row] / reference_total)) / 2.0;
+    let (usual_ratio, usual_abundance) =
+        (untrimmed(&ratios, 0.3, &|row| log2(ratios[row])), untrimmed(&products, 0.05, &abundance));
+    take_logs(&mut ratios, 1.0);
+    let weight = |((x, r), (usual, common)): ((&f64, &f64), (&bool, &bool))| {
+        f64::from(usual & common) / ((total - x) / (total * x) + (reference_total - r) / (reference_total * r))
     };
-    (if stays(low) { low } else { low.next_up() })..=(if stays(high) { high } else { high.next_down() })
+    let weights: Vec<f64> = own.iter().zip(&other).zip(usual_ratio.iter().zip(&usual_abundance)).map(weight).collect();
+    Some(exp(dot(&weights, &ratios) / weights.iter().sum::<f64>())).filter(|factor| factor.is_finite()).unwrap_or(1.0)
+}
+
+#[inline(never)]
+fn both_positive(first: &[f64], second: &[f64]) -> (Vec<f64>, Vec<f64>) {
+    let mut kept = (Vec::with_capacity(first.len()), Vec::with_capacity(first.len()));
+    kept.extend(first.iter().copied().zip(second.iter().copied()).filter(|&(x, r)| (x > 0.0) & (r > 0.0)));
+    kept
+}
+
+/// Whether each row's average rank by `exact` is not within `share` of either end.
+///
+/// The `rough` values are not negative, and lie in the same order but for rounding. They settle all rows except those
+/// beside a cut.
+#[inline(never)]
+fn untrimmed(rough: &[f64], share: f64, exact: &dyn Fn(usize) -> f64) -> Vec<bool> {
+    let (first, bits): (usize, &[u64]) = ((share * rough.len() as f64) as usize, bytemuck::cast_slice(rough));
+    let (last, mut scratch) = (rough.len() - 1 - first, bits.to_vec());
+    let high = *scratch.select_nth_unstable(last).1;
+    let low = *scratch[..=last].select_nth_unstable(first).1;
+    let mut kept: Vec<bool> = bits.iter().map(|bits| (low..=high).contains(bits)).collect();
+    for cut in [low, high] {
+        let (below, beside) = around(bits, cut);
+        let ranks = average_ranks(&beside.iter().map(|&row| exact(row)).collect::<Vec<_>>());
+        for (&row, rank) in beside.iter().zip(ranks) {
+            kept[row] = (first as f64..=last as f64).contains(&(below as f64 + rank - 1.0));
+        }
+    }
+    kept
+}
+
+/// How many of these numbers, given as their bits, are clearly below `cut`, and which are within rounding of it.
+#[inline(never)]
+fn around(bits: &[u64], cut: u64) -> (usize, Vec<usize>) {
+    const LAST_PLACES: u64 = 1 << 20;
+    let near = cut.saturating_sub(LAST_PLACES)..=cut + LAST_PLACES;
+    (
+        bits.iter().filter(|&bits| bits < near.start()).count(),
+        (0..bits.len()).filter(|&row| near.contains(&bits[row])).collect(),
+    )
 }
 
 /// Gives every column the mean of the columns' distributions (Bolstad 2003). Tied values get the value at their middle
@@ -85,20 +104,18 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{
-        rank::average_ranks,
-        testing::{assert_close, seeded},
-    };
+    use crate::testing::{assert_close, seeded};
 
     proptest! {
         #![proptest_config(seeded())]
 
         #[test]
-        fn selection_agrees_with_ranking(values in prop::collection::vec((-3..4).prop_map(f64::from), 1..40)) {
+        fn selection_agrees_with_ranking(rows in prop::collection::vec((0..7, 0..3, 0..99_u64), 1..40)) {
+            let values: Vec<f64> = rows.iter().map(|row| f64::from(row.0) + 1e-14 * f64::from(row.1)).collect();
+            let rough: Vec<f64> = rows.iter().map(|row| f64::from_bits(f64::from(row.0).to_bits() + row.2)).collect();
             let (count, trimmed) = (values.len() as f64, (0.3 * values.len() as f64).floor());
-            let kept = untrimmed(&values, 0.3);
-            for (value, rank) in values.iter().zip(average_ranks(&values)) {
-                assert_eq!(kept.contains(value), (trimmed + 1.0..=count - trimmed).contains(&rank));
+            for (kept, rank) in untrimmed(&rough, 0.3, &|row| values[row]).into_iter().zip(average_ranks(&values)) {
+                assert_eq!(kept, (trimmed + 1.0..=count - trimmed).contains(&rank));
             }
         }
     }

@@ -50,8 +50,11 @@ pub(crate) enum Scaling {
 /// The matrix's scale, with estimated counts taken as counts.
 pub(crate) fn scale_of(expression: &Expression) -> Scale {
     let (scale, values) = (expression.scale(), expression.stored());
-    let is_complete = !values.iter().any(|value| value.is_nan());
-    if scale == Scale::Log || (scale == Scale::Counts && is_complete) {
+    if scale == Scale::Log {
+        return scale;
+    } else if values.iter().any(|value| value.is_nan()) {
+        return Scale::Linear;
+    } else if scale == Scale::Counts {
         return scale;
     }
     // Large values are often rounded to whole numbers whatever they measure.
@@ -61,7 +64,7 @@ pub(crate) fn scale_of(expression: &Expression) -> Scale {
     let totals = Moments::of(&expression.column_sums());
     // Intensities have uneven totals too, but no small values.
     let uneven_depth = small().next().is_some() && totals.max > LIBRARY && totals.max > UNEVEN * totals.min;
-    if is_complete && (mostly_whole || uneven_depth) { Scale::Counts } else { Scale::Linear }
+    if mostly_whole || uneven_depth { Scale::Counts } else { Scale::Linear }
 }
 
 /// The library sizes of a matrix that can be taken for counts. `user` names what needs them, to start a sentence.
@@ -126,7 +129,7 @@ impl Scaling {
         }
         let has_reads = |&gene: &usize| counts.row(gene).iter().any(|&count| count > 0.0);
         let genes: Vec<usize> = (0..counts.genes.len()).filter(has_reads).collect();
-        let samples = ranges(sizes.len(), block_size(sizes.len(), 60.0 * genes.len() as f64));
+        let samples = ranges(sizes.len(), block_size(sizes.len(), 30.0 * genes.len() as f64).next_multiple_of(8));
         let mut spreads = Vec::new();
         for block in samples.clone() {
             spreads.extend(counts.span(&genes, block).columns().into_iter().map(Spread::of));
