@@ -34,7 +34,7 @@ pub fn largest_mean(rows: &Rows) -> Vec<f64> {
 impl Expression {
     /// Gives each row a new name, or drops it (`None`), and merges the rows that then share a name by `combine`.
     ///
-    /// A gene takes the place of its first row. A dense matrix is rewritten where it lies.
+    /// A gene takes the place of its first row. The matrix is rewritten where it lies.
     #[must_use]
     pub fn merge_rows(mut self, names: &[Option<&str>], mut combine: impl FnMut(&Rows) -> Vec<f64>) -> Self {
         let mut genes = Interner::default();
@@ -45,11 +45,10 @@ impl Expression {
             return Self { genes, ..self };
         }
         members.sort_unstable();
-        let mut merged = Sparse { starts: vec![0], columns: Vec::new(), values: Vec::new() };
+        let mut plan = Vec::new();
         for (place, group) in members.chunk_by(|a, b| a.0 == b.0).enumerate() {
-            if let (Values::Sparse(sparse), &[(_, row)]) = (&self.values, group) {
-                let (columns, values) = sparse.row(row);
-                merged.push_row(columns.iter().copied().zip(values.iter().copied()));
+            if let (Values::Sparse(_), &[(_, row)]) = (&self.values, group) {
+                plan.push(NewRow::Kept(row));
                 continue;
             }
             let rows: Vec<_> = group.iter().map(|&(_, row)| self.row(row)).collect();
@@ -57,32 +56,83 @@ impl Expression {
             match &mut self.values {
                 // No row of a later gene lies at or before `place`.
                 Values::Dense(matrix) => matrix.row_mut(place).assign(&ndarray::aview1(&row)),
-                Values::Sparse(_) => merged.push_row((0..).zip(row).filter(|&(_, value)| value != 0.0)),
+                Values::Sparse(_) => plan.push(NewRow::Made((0..).zip(row).filter(|entry| entry.1 != 0.0).collect())),
             }
         }
         match &mut self.values {
             Values::Dense(matrix) => matrix.slice_axis_inplace(Axis(0), Slice::from(..genes.len())),
-            Values::Sparse(sparse) => *sparse = merged,
+            Values::Sparse(sparse) => sparse.rearrange(&plan),
         }
         Self { genes, ..self }
     }
 }
 
+/// A row of a sparse matrix after merging.
+enum NewRow {
+    Kept(usize),
+    Made(Vec<(u32, f64)>),
+}
+
 impl Sparse {
-    fn push_row(&mut self, entries: impl Iterator<Item = (u32, f64)>) {
-        for (column, value) in entries {
-            self.columns.push(column);
-            self.values.push(value);
+    /// Becomes these rows. The kept ones are in their old order, and each moves at most once.
+    fn rearrange(&mut self, rows: &[NewRow]) {
+        let old = std::mem::replace(&mut self.starts, vec![0]);
+        let mut moves = Vec::new();
+        for row in rows {
+            let start = self.starts[self.starts.len() - 1];
+            self.starts.push(match row {
+                &NewRow::Kept(row) => {
+                    moves.push((old[row]..old[row + 1], start));
+                    start + old[row + 1] - old[row]
+                }
+                NewRow::Made(entries) => start + entries.len(),
+            });
         }
-        self.starts.push(self.values.len());
+        let total = self.starts[rows.len()];
+        self.columns.resize(total.max(self.columns.len()), 0);
+        self.values.resize(self.columns.len(), 0.0);
+        // In this order, no row is overwritten before it has moved.
+        let (back, forward): (Vec<_>, Vec<_>) = moves.into_iter().partition(|(from, to)| *to <= from.start);
+        for (from, to) in back.into_iter().chain(forward.into_iter().rev()) {
+            self.columns.copy_within(from.clone(), to);
+            self.values.copy_within(from, to);
+        }
+        for (row, &start) in rows.iter().zip(&self.starts) {
+            let NewRow::Made(entries) = row else { continue };
+            (start..).zip(entries).for_each(|(at, &entry)| (self.columns[at], self.values[at]) = entry);
+        }
+        self.columns.truncate(total);
+        self.values.truncate(total);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use ndarray::array;
+    use ndarray::{Array2, array};
+    use proptest::{collection::vec, option::weighted, prelude::*};
 
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn sparse_rows_merge_in_place_as_dense_ones_do(rows in vec((weighted(0.9, "[a-h]"), [-2..3, 0..2, 0..2]), 1..14)) {
+            let values = Array2::from_shape_fn((rows.len(), 3), |(row, column)| f64::from(rows[row].1[column]));
+            let dense = Expression::new(vec![String::new(); rows.len()], vec![String::new(); 3], values);
+            let mut sparse = Sparse { starts: vec![0], columns: Vec::new(), values: Vec::new() };
+            for (columns, values) in (0..rows.len()).map(|row| dense.non_zero(row)) {
+                sparse.columns.extend(&*columns);
+                sparse.values.extend(&*values);
+                sparse.starts.push(sparse.values.len());
+            }
+            let sparse = Expression { values: Values::Sparse(sparse), ..dense.clone() };
+            let names: Vec<Option<&str>> = rows.iter().map(|row| row.0.as_deref()).collect();
+            let [dense, sparse] = [dense, sparse].map(|matrix| matrix.merge_rows(&names, sum));
+            prop_assert_eq!(sparse.dense(), dense.dense());
+            prop_assert!(!sparse.stored().contains(&0.0));
+        }
+    }
 
     #[test]
     fn dense_and_sparse_rows_merge_alike_in_the_order_of_first_rows() {
