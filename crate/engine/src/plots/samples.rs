@@ -63,6 +63,12 @@ pub(crate) fn ordered_levels<'c>(cohort: &Cohort, column: &'c SheetColumn) -> Ve
     let mut levels = column.levels();
     if column.numbers().is_some() {
         levels.sort_by(|a, b| a.parse().unwrap_or(0.0_f64).total_cmp(&b.parse().unwrap_or(0.0)));
+    } else {
+        // c2 comes before c10.
+        levels.sort_by_key(|level| {
+            let stem = level.trim_end_matches(|letter: char| letter.is_ascii_digit());
+            (stem, level[stem.len()..].parse::<u64>().ok())
+        });
     }
     if let Some(spec) = &cohort.spec
         && variable_place(cohort).is_some_and(|place| cohort.sheet.columns[place].name == column.name)
