@@ -16,6 +16,14 @@ rewrite() {
 }
 
 find . -name '*.d.ts' -delete
+
+# A worker's script is wasm-bindgen's glue and then its driver, in one file so that it takes one request.
+cat runtime/worker.js >>setwise-worker.js
+cat runtime/painter-worker.js >>setwise-painter.js
+cat runtime/extras-worker.js >>setwise-extras.js
+cat runtime/extras-worker.js >>setwise-decode.js
+rm runtime/*worker.js
+
 # cksum is the one checksum that Linux and macOS share.
 release=release-$(printf %08x "$(find . -type f -exec cksum {} + | sort -k 3 | cksum | cut -d ' ' -f 1)")
 mkdir "$release"

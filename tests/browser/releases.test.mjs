@@ -54,7 +54,7 @@ test("a release is named by its contents, and only the entry points stay at the 
     const folder = scratch(t);
     const files = { "index.html": '<script src="./boot.js">', "boot.js": "", "engine.wasm": engine };
     for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), text);
-    for (const name of ["setwise.js", "service-worker.js"]) fs.copyFileSync(path.join(root, "web/js", name), path.join(folder, name));
+    for (const name of ["setwise.js", "service-worker.js", "runtime"]) fs.cpSync(path.join(root, "web/js", name), path.join(folder, name), { recursive: true });
     execFileSync(path.join(root, "tools/release.sh"), [folder]);
     return releaseIn(folder);
   };

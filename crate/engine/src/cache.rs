@@ -35,6 +35,10 @@ impl Cache {
         Some(self.put(slot, entry))
     }
 
+    pub fn holds(&self, slot: &str) -> bool {
+        self.0.borrow().contains_key(slot)
+    }
+
     pub fn put(&self, slot: &str, entry: Rc<Entry>) -> Rc<Entry> {
         self.0.borrow_mut().insert(slot.into(), Rc::clone(&entry));
         entry

@@ -21,6 +21,9 @@ pub trait Host {
     /// One of Setwise's own data files, such as a gene set library.
     fn asset(&self, name: &str) -> Later<'_, Vec<u8>>;
 
+    /// Says that an asset will soon be asked for, so that fetching it can start.
+    fn foresee(&self, _asset: &str) {}
+
     /// What `setwise-binary` makes of a workbook or an AnnData file.
     fn decode<'a>(&'a self, _source: &'a Source) -> Later<'a, Decoded> {
         Box::pin(async { Err(Error::new("Binary files cannot be read here.", "Export the table as text.")) })

@@ -13,6 +13,9 @@ use setwise_report::{Error, Notes, Result};
 
 use crate::{job::Job, recipe::Files};
 
+/// The slot of the cache that holds the table of genes.
+const ANNOTATION: &str = "annotation";
+
 impl Job<'_> {
     /// Reads an input that must be one file.
     pub async fn read<T>(
@@ -42,8 +45,15 @@ impl Job<'_> {
 
     /// The built-in table of genes.
     pub async fn annotation(&mut self) -> Result<Rc<Annotation>> {
-        self.cached("annotation", String::new(), async |job| Annotation::new(&job.host.asset(Annotation::ASSET).await?))
+        self.cached(ANNOTATION, String::new(), async |job| Annotation::new(&job.host.asset(Annotation::ASSET).await?))
             .await
+    }
+
+    /// Lets the host fetch the table of genes during other work, unless it is at hand.
+    fn foresee_annotation(&self) {
+        if !self.session.cache.holds(ANNOTATION) {
+            self.host.foresee(Annotation::ASSET);
+        }
     }
 
     fn corrections(&self, name: &str) -> Corrections {

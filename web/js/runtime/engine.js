@@ -28,7 +28,7 @@ const PATIENCE_MS = 1500;
 const CANCELLED = { cause: "The run was cancelled.", remedy: "Run it again." };
 const MAX_WORKERS = 64;
 
-const loadProgram = program("setwise-worker", "runtime/worker.js");
+const loadProgram = program("setwise-worker");
 
 /** @type {Map<number, Pending>} */
 const pending = new Map();

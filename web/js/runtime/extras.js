@@ -5,8 +5,8 @@ import { program, Thread } from "./spawn.js";
 
 /** @import { Bytes, ExtrasAnswer } from "./messages.js" */
 
-const loadExports = program("setwise-extras", "runtime/extras-worker.js");
-const loadReaders = program("setwise-decode", "runtime/extras-worker.js");
+const loadExports = program("setwise-extras");
+const loadReaders = program("setwise-decode");
 
 /**
  * Puts an encoded request (see `web/protocol/src/extras.rs`) to a new worker.

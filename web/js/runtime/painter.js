@@ -4,7 +4,7 @@ import { program, Thread } from "./spawn.js";
 
 /** @import { Bytes, PainterAnswer } from "./messages.js" */
 
-const loadProgram = program("setwise-painter", "runtime/painter-worker.js");
+const loadProgram = program("setwise-painter");
 
 /** @type {Thread | undefined} */
 let thread;

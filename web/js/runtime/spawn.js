@@ -6,21 +6,19 @@ import { compileOwn, fetchOwn, once, Refused } from "./site.js";
 /** @typedef {{ url: string, compile: () => Promise<WebAssembly.Module> }} Program */
 
 /**
- * A loader for the program made of the wasm-bindgen module `name` and the script that drives it.
+ * A loader for the program made of the module `name` and its script, which `tools/release.sh` puts together.
  *
  * Workers start from a blob, never from a URL: only then do they inherit the page's content security policy.
  * @param {string} name
- * @param {string} script
  * @returns {() => Promise<Program>}
  */
-export function program(name, script) {
+export function program(name) {
   const compile = once(() => compileOwn(`${name}_bg.wasm`));
   return once(async () => {
     // Workers start while the module is still on its way. If it fails to come, they report that.
     compile().catch(() => {});
-    const text = (/** @type {string} */ path) => fetchOwn(path, (response) => response.text());
-    const [glue, driver] = await Promise.all([text(`${name}.js`), text(script)]);
-    return { url: URL.createObjectURL(new Blob([glue, "\n", driver], { type: "text/javascript" })), compile };
+    const script = await fetchOwn(`${name}.js`, (response) => response.arrayBuffer());
+    return { url: URL.createObjectURL(new Blob([script], { type: "text/javascript" })), compile };
   });
 }
 

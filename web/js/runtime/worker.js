@@ -53,6 +53,8 @@ function obtain(ask) {
 /** One request under way: the engine's host. */
 class Call {
   cancelled = false;
+  /** @type {Map<string, Promise<Bytes>>} */
+  #foreseen = new Map();
 
   /** @param {number} id @param {Files} files @param {number} workers */
   constructor(id, files, workers) {
@@ -73,7 +75,16 @@ class Call {
 
   /** @param {string} name */
   asset(name) {
-    return obtain((ticket) => send({ type: "asset", ticket, name }));
+    const bytes = this.#foreseen.get(name) ?? obtain((ticket) => send({ type: "asset", ticket, name }));
+    this.#foreseen.delete(name);
+    return bytes;
+  }
+
+  /** A failure is kept for whoever asks for the asset. @param {string} name */
+  foresee(name) {
+    const bytes = this.asset(name);
+    bytes.catch(() => {});
+    this.#foreseen.set(name, bytes);
   }
 
   /** @param {string} name */

@@ -8,7 +8,7 @@ use setwise_report::Result;
 
 use crate::{
     job::Job,
-    recipe::{Files, Matching},
+    recipe::{Files, Matching, Recipe},
 };
 
 impl Job<'_> {
@@ -118,15 +118,18 @@ impl Job<'_> {
         self.key(&(self.recipe.matching == Matching::Auto).then_some(files))
     }
 
-    /// Names for the rows of `input`. With no sets and no map of probes there is nothing to meet, and they keep theirs.
+    /// Whether the rows of `input` may get other names. With no sets and no map of probes there is nothing to meet.
+    pub(super) fn renames(&self, input: &str) -> bool {
+        let Recipe { inputs, matching, .. } = &self.recipe;
+        *matching == Matching::Auto && input != "scores" && !(inputs.sets.is_empty() && inputs.chip.is_empty())
+    }
+
+    /// Names for the rows of `input`.
     pub(super) async fn renaming(&mut self, input: &str, ids: &[String], other_ids: &[String]) -> Result<Renaming> {
-        let inputs = self.recipe.inputs.clone();
-        if self.recipe.matching == Matching::Exact
-            || input == "scores"
-            || (inputs.sets.is_empty() && inputs.chip.is_empty())
-        {
+        if !self.renames(input) {
             return Ok(Renaming::none(ids));
         }
+        let inputs = self.recipe.inputs.clone();
         let sets = if inputs.sets.is_empty() { Rc::default() } else { self.listed_sets("sets", &inputs.sets).await? };
         let chip = self.chip().await?;
         let renaming = Renaming::new(ids, other_ids, &sets.genes, chip.as_deref(), &*self.annotation().await?);

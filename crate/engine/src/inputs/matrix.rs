@@ -67,6 +67,9 @@ impl Job<'_> {
     /// Rows are matched and merged before any step changes their values, so that counts are summed as counts. Only
     /// steps that speak of the file's own identifiers come before.
     pub async fn cohort_of(&mut self, study: &Study, steps: &mut [Step]) -> Result<Cohort> {
+        if self.renames(study.input) {
+            self.foresee_annotation();
+        }
         let (early, late) = steps.split_at_mut(prepare::before_matching(steps));
         let matched = if early.is_empty() {
             let files = self.key(&self.versions(study.expression.names()));
