@@ -98,7 +98,12 @@ impl Pass<'_> {
             let bucket = entries[start] >> 32;
             let run = start..start + entries[start..].iter().take_while(|&entry| entry >> 32 == bucket).count();
             start = run.end;
-            self.sort(&mut order[run.clone()], &mut entries[run.clone()], &mut spare[run], depth + 1);
+            let first = values[order[run.start] as usize];
+            if order[run.clone()].iter().all(|&place| values[place as usize] == first) {
+                self.tied += run.len();
+            } else {
+                self.sort(&mut order[run.clone()], &mut entries[run.clone()], &mut spare[run], depth + 1);
+            }
         }
     }
 }
