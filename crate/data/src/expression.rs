@@ -4,6 +4,8 @@ use std::{borrow::Cow, ops::Range};
 
 use ndarray::{Array2, ArrayView1, CowArray, Ix2};
 
+use crate::Sparse;
+
 /// Expression values with their names. A missing value is NaN; no value is infinite.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expression {
@@ -22,25 +24,6 @@ pub enum Values {
     Dense(Array2<f64>),
     /// Only the values that are not zero.
     Sparse(Sparse),
-}
-
-/// Compressed sparse rows.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sparse {
-    /// Row `i` holds the entries `starts[i]..starts[i + 1]`.
-    pub starts: Vec<usize>,
-    /// Each entry's column, increasing within a row.
-    pub columns: Vec<u32>,
-    /// Each entry's value, never zero.
-    pub values: Vec<f64>,
-}
-
-impl Sparse {
-    /// The columns and values of one row's entries.
-    pub fn row(&self, row: usize) -> (&[u32], &[f64]) {
-        let entries = self.starts[row]..self.starts[row + 1];
-        (&self.columns[entries.clone()], &self.values[entries])
-    }
 }
 
 impl Expression {

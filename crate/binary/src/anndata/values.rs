@@ -1,7 +1,7 @@
 //! AnnData's matrix of cells by genes, turned so that genes are rows. It is read in slabs, and sparse stays sparse.
 
 use hdf5_pure::{Dataset, File, Group};
-use setwise_data::limits;
+use setwise_data::{Sparse, SparseBuilder, limits};
 use setwise_report::{Error, Result};
 
 use super::unreadable;
@@ -29,19 +29,14 @@ fn inconsistent() -> Error {
     unreadable("its matrix does not agree with its cells and genes")
 }
 
-fn zeros<T: Clone + Default>(count: usize) -> Result<Vec<T>> {
-    let mut items = Vec::new();
-    limits::reserve(&mut items, count)?;
-    items.resize(count, T::default());
-    Ok(items)
-}
-
 fn dense(matrix: &Dataset, cells: usize, genes: usize) -> Result<Values> {
     if matrix.shape().map_err(unreadable)? != [cells as u64, genes as u64] {
         return Err(inconsistent());
     }
     limits::DENSE_VALUES.check(cells as u64 * genes as u64)?;
-    let (mut values, step) = (zeros(cells * genes)?, SLAB.div_ceil(genes));
+    let (mut values, step) = (Vec::new(), SLAB.div_ceil(genes));
+    limits::reserve(&mut values, cells * genes)?;
+    values.resize(cells * genes, 0.0);
     for first in (0..cells).step_by(step) {
         let slab = matrix.read_f64_rows(first as u64, step.min(cells - first) as u64).map_err(unreadable)?;
         for (gene, row) in values.chunks_mut(cells).enumerate() {
@@ -85,47 +80,60 @@ impl Compressed {
         Ok(Self { data, indices, pointers, by_cell, cells, genes })
     }
 
-    /// Visits the gene, cell and value of every entry that is not zero.
-    fn visit(&self, mut visit: impl FnMut(usize, u32, f64)) -> Result<()> {
-        let (total, mut major) = (self.pointers[self.pointers.len() - 1] as u64, 0);
-        for first in (0..total).step_by(SLAB) {
-            let count = (total - first).min(SLAB as u64);
-            let indices = self.indices.read_i64_rows(first, count).map_err(unreadable)?;
-            let data = self.data.read_f64_rows(first, count).map_err(unreadable)?;
-            for ((entry, minor), value) in (first as i64..).zip(indices).zip(data) {
-                while self.pointers[major + 1] <= entry {
-                    major += 1;
-                }
-                let minor = usize::try_from(minor).unwrap_or(usize::MAX);
-                let (gene, cell) = if self.by_cell { (minor, major) } else { (major, minor) };
-                if gene >= self.genes || cell >= self.cells {
-                    return Err(inconsistent());
-                }
-                if !value.is_finite() {
-                    return Err(Error::new(
-                        "The sparse matrix has a missing or infinite value.",
-                        "Replace it, and save again.",
-                    ));
-                }
-                if value != 0.0 {
-                    visit(gene, cell as u32, value);
-                }
+    /// The entries in slabs, each as its first entry and their number.
+    fn slabs(&self) -> impl Iterator<Item = (u64, u64)> {
+        let total = self.pointers[self.pointers.len() - 1] as u64;
+        (0..total).step_by(SLAB).map(move |first| (first, (total - first).min(SLAB as u64)))
+    }
+
+    /// The genes of some entries if the matrix goes by cell, and otherwise their cells.
+    #[inline(never)]
+    fn minors(&self, (first, count): (u64, u64)) -> Result<Vec<i64>> {
+        let minors = self.indices.read_i64_rows(first, count).map_err(unreadable)?;
+        let valid = 0..if self.by_cell { self.genes } else { self.cells } as i64;
+        if minors.iter().all(|minor| valid.contains(minor)) { Ok(minors) } else { Err(inconsistent()) }
+    }
+
+    /// Each gene's number of entries.
+    fn lengths(&self) -> Result<Vec<usize>> {
+        #[inline(never)]
+        fn count(genes: &[i64], lengths: &mut [usize]) {
+            genes.iter().for_each(|&gene| lengths[gene as usize] += 1);
+        }
+        if !self.by_cell {
+            return Ok(self.pointers.windows(2).map(|ends| (ends[1] - ends[0]) as usize).collect());
+        }
+        let mut lengths = vec![0; self.genes];
+        for slab in self.slabs() {
+            count(&self.minors(slab)?, &mut lengths);
+        }
+        Ok(lengths)
+    }
+
+    #[inline(never)]
+    fn add(&self, (first, count): (u64, u64), matrix: &mut SparseBuilder) -> Result<()> {
+        let data = self.data.read_f64_rows(first, count).map_err(unreadable)?;
+        if !data.iter().all(|value| value.is_finite()) {
+            return Err(Error::new(
+                "The sparse matrix has a missing or infinite value.",
+                "Replace it, and save again.",
+            ));
+        }
+        let mut major = self.pointers.partition_point(|&start| start <= first as i64) - 1;
+        for ((entry, minor), value) in (first as i64..).zip(self.minors((first, count))?).zip(data) {
+            while self.pointers[major + 1] <= entry {
+                major += 1;
             }
+            let (gene, cell) = if self.by_cell { (minor as usize, major) } else { (major, minor as usize) };
+            matrix.push(gene, cell as u32, value);
         }
         Ok(())
     }
 
-    /// Sorts the entries into rows, by counting.
     fn by_gene(&self) -> Result<Values> {
-        let mut starts = vec![0; self.genes + 1];
-        self.visit(|gene, _, _| starts[gene + 1] += 1)?;
-        (0..self.genes).for_each(|gene| starts[gene + 1] += starts[gene]);
-        let (total, mut next) = (starts[self.genes] as usize, starts.clone());
-        let (mut columns, mut values) = (zeros(total)?, zeros(total)?);
-        self.visit(|gene, cell, value| {
-            (columns[next[gene] as usize], values[next[gene] as usize]) = (cell, value);
-            next[gene] += 1;
-        })?;
-        Ok(Values { starts, columns, values })
+        let mut matrix = SparseBuilder::new(self.lengths()?.into_iter())?;
+        self.slabs().try_for_each(|slab| self.add(slab, &mut matrix))?;
+        let Sparse { starts, columns, values } = matrix.finish();
+        Ok(Values { starts: starts.into_iter().map(|start| start as u32).collect(), columns, values })
     }
 }

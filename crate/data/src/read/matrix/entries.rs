@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{Error, Result, packed};
 
 use super::plain;
-use crate::table::quoted;
+use crate::{SparseBuilder, table::quoted};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct EntryParser {
@@ -42,12 +42,26 @@ impl Entries {
         }
     }
 
-    /// Each entry's gene, sample and value.
-    pub fn iter(&self) -> impl Iterator<Item = (usize, u32, f64)> {
-        let samples =
-            self.sample_runs.iter().flat_map(|&[sample, length]| std::iter::repeat_n(sample, length as usize));
-        let values = self.narrow.iter().map(|&value| f64::from(value)).chain(self.wide.iter().copied());
-        self.genes.iter().zip(samples).zip(values).map(|((&gene, sample), value)| (gene as usize, sample, value))
+    /// Adds to the number of entries of each gene.
+    #[inline(never)]
+    pub fn count_genes(&self, counts: &mut [usize]) {
+        self.genes.iter().for_each(|&gene| counts[gene as usize] += 1);
+    }
+
+    /// Adds the entries of the genes that have `rows`.
+    #[inline(never)]
+    pub fn add_to(&self, matrix: &mut SparseBuilder, rows: &[Option<usize>]) {
+        let value = |entry: usize| {
+            self.narrow.get(entry).map_or_else(|| self.wide[entry - self.narrow.len()], |&value| value.into())
+        };
+        let mut genes = self.genes.iter().enumerate();
+        for &[sample, length] in &self.sample_runs {
+            for (entry, &gene) in genes.by_ref().take(length as usize) {
+                if let Some(row) = rows[gene as usize] {
+                    matrix.push(row, sample, value(entry));
+                }
+            }
+        }
     }
 }
 

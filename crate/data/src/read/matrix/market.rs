@@ -13,7 +13,7 @@ use super::{
     entries::{Entries, EntryParser},
 };
 use crate::{
-    Corrections, Expression, Source, Sparse, Values, limits,
+    Corrections, Expression, Source, Sparse, SparseBuilder, Values, limits,
     read::naming,
     source::base_name,
     table::{Row, Table, line_ends, names},
@@ -142,26 +142,16 @@ impl Market {
     }
 }
 
-/// Sorts the entries of the genes that are `kept` into rows, by counting.
+/// Sorts the entries of the genes that are `kept` into rows.
 fn compress(blocks: Vec<Entries>, kept: &[bool]) -> Result<Sparse> {
-    let wanted = |&(gene, _, value): &(usize, u32, f64)| kept[gene] && value != 0.0;
-    let mut next = vec![0; kept.len()];
-    blocks.iter().flat_map(Entries::iter).filter(wanted).for_each(|(gene, ..)| next[gene] += 1);
-    let (mut sparse, mut total) = (Sparse { starts: vec![0], columns: Vec::new(), values: Vec::new() }, 0);
-    for (next, _) in next.iter_mut().zip(kept).filter(|&(_, &kept)| kept) {
-        (*next, total) = (total, total + *next);
-        sparse.starts.push(total);
-    }
-    limits::reserve(&mut sparse.values, total).and_then(|()| limits::reserve(&mut sparse.columns, total))?;
-    sparse.values.resize(total, 0.0);
-    sparse.columns.resize(total, 0);
-    for block in blocks {
-        block.iter().filter(wanted).for_each(|(gene, sample, value)| {
-            (sparse.columns[next[gene]], sparse.values[next[gene]]) = (sample, value);
-            next[gene] += 1;
-        });
-    }
-    sorted(sparse)
+    let mut lengths = vec![0; kept.len()];
+    blocks.iter().for_each(|block| block.count_genes(&mut lengths));
+    let mut builder =
+        SparseBuilder::new(lengths.into_iter().zip(kept).filter_map(|(length, &kept)| kept.then_some(length)))?;
+    let mut numbers = 0..;
+    let rows: Vec<Option<usize>> = kept.iter().map(|&kept| kept.then(|| numbers.next()).flatten()).collect();
+    blocks.into_iter().for_each(|block| block.add_to(&mut builder, &rows));
+    sorted(builder.finish())
 }
 
 /// The matrix with each row's entries in the order of their columns.
@@ -172,6 +162,7 @@ pub(super) fn sorted(mut sparse: Sparse) -> Result<Sparse> {
     Ok(sparse)
 }
 
+#[inline(never)]
 fn sort_row(columns: &mut [u32], values: &mut [f64]) -> Result<()> {
     if !columns.is_sorted() {
         let mut entries: Vec<(u32, f64)> = columns.iter().copied().zip(values.iter().copied()).collect();

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
+use setwise_data::Batch;
 use setwise_report::{Result, packed};
 use setwise_stats::{
     kernel::{Estimator, Kernel},
@@ -79,7 +80,9 @@ pub(super) async fn by_sample(
         Kernel::Poisson => 5.0,
         Kernel::Step => 0.0,
     };
-    let height = block_size(genes.len(), length * (30.0 + per_pair * length)).min((2e5 / length) as usize + 1);
+    // A block should stay in the cache, yet bring each of many samples more than a few values.
+    let tallest = (2e5 / length).max(48.0) as usize;
+    let height = block_size(genes.len(), length * (30.0 + per_pair * length)).min(tallest);
     let blocks = genes.chunks(height).map(|genes| {
         let mut rows = Rows { lengths: Vec::new(), values: Vec::with_capacity(genes.len() * length as usize) };
         for row in genes.iter().map(|&gene| if sparse { expression.non_zero(gene).1 } else { expression.row(gene) }) {
@@ -88,14 +91,14 @@ pub(super) async fn by_sample(
         }
         rows
     });
-    let mut merged = (0..).zip(genes);
+    let (mut merged, mut batch) = ((0..).zip(genes), Batch::new(samples.len()));
     let transpose = |rows: Rows| {
         if sparse {
-            let mut places = rows.values.into_iter();
-            for (gene, &row) in merged.by_ref().take(rows.lengths.len()) {
-                for (&sample, place) in expression.non_zero(row).0.iter().zip(&mut places) {
-                    samples[sample as usize].genes.push(gene);
-                    samples[sample as usize].places.push(place);
+            let mut places = &rows.values[..];
+            for (&length, (gene, &row)) in rows.lengths.iter().zip(&mut merged) {
+                let places = places.split_off(..length).expect("the lengths add up");
+                if add_gene(&mut batch, gene, &expression.non_zero(row).0, places) {
+                    hand_out(&mut batch, &mut samples);
                 }
             }
         } else {
@@ -107,5 +110,20 @@ pub(super) async fn by_sample(
     runner
         .each("Placing each value within its gene", &Place { kernel, estimator: OnceLock::new() }, blocks, transpose)
         .await?;
+    hand_out(&mut batch, &mut samples);
     Ok(samples.into_iter().map(Arc::new).collect())
+}
+
+/// Returns whether the batch is full.
+#[inline(never)]
+fn add_gene(batch: &mut Batch, gene: u32, samples: &[u32], places: &[f64]) -> bool {
+    samples.iter().zip(places).fold(false, |_, (&sample, &place)| batch.push(sample, gene, place))
+}
+
+#[inline(never)]
+fn hand_out(batch: &mut Batch, samples: &mut [Sample]) {
+    batch.drain(|sample, genes, places| {
+        samples[sample].genes.extend_from_slice(genes);
+        samples[sample].places.extend_from_slice(places);
+    });
 }
