@@ -1,14 +1,24 @@
-// node bench/browser.mjs RECIPE [WORKERS]: times run() in a fresh headless Chromium, from files on disk to tables, worker
-// start-up included. It prints the seconds, and how far the tab's memory rose above that of the empty page, in MB. With
-// STAGES=1, it also prints when each stage began.
+// node bench/browser.mjs [--stages] [--exports] RECIPE [WORKERS]: times run() in a fresh headless Chromium, from files on
+// disk to tables, worker start-up included. It prints the seconds, and how far the tab's memory rose above that of the
+// empty page, in MB. `--stages` also tells when each stage began. `--exports` adds the seconds that it then takes to have
+// every table as TSV and every figure as SVG.
 
 import fs from "node:fs";
 import path from "node:path";
+import { parseArgs } from "node:util";
 import { launch, openApi, peakMegabytes, serveSite } from "../tests/browser/support.mjs";
 
-const [recipePath, workers = "2"] = process.argv.slice(2);
+const options = { stages: { type: "boolean" }, exports: { type: "boolean" } };
+const { values: wanted, positionals: [recipePath, workers = "2"] } = parseArgs({ options, allowPositionals: true });
 const recipe = JSON.parse(fs.readFileSync(recipePath, "utf8"));
 const names = [...new Set(Object.values(recipe.inputs ?? {}).flat())].filter((name) => !name.startsWith("builtin:"));
+
+async function exportAll() {
+  const [{ tables, figures }, start] = [globalThis.result, performance.now()];
+  for (const table of Object.values(tables)) table.toTsv();
+  for (const figure of Object.values(figures)) await figure.toSvg();
+  return (performance.now() - start) / 1000;
+}
 
 const [site, browser] = await Promise.all([serveSite(), launch()]);
 try {
@@ -20,13 +30,15 @@ try {
       const [start, stages] = [performance.now(), []];
       const elapsed = () => (performance.now() - start) / 1000;
       const onProgress = ({ stage, done, total }) => (done === 0 || done === total) && stages.push(`${elapsed().toFixed(3)} ${stage} ${done}/${total}`);
-      await globalThis.run(recipe, files, { workers, onProgress });
+      globalThis.result = await globalThis.run(recipe, files, { workers, onProgress });
       return { seconds: elapsed(), stages };
     },
     [recipe, names, Number(workers)],
   );
-  if (process.env.STAGES) console.error(stages.join("\n"));
-  console.log(seconds.toFixed(3), ((await peakMegabytes(browser)) - empty).toFixed(0));
+  if (wanted.stages) console.error(stages.join("\n"));
+  const numbers = [seconds.toFixed(3), ((await peakMegabytes(browser)) - empty).toFixed(0)];
+  if (wanted.exports) numbers.push((await page.evaluate(exportAll)).toFixed(3));
+  console.log(...numbers);
 } finally {
   await Promise.all([site.close(), browser.close()]);
 }

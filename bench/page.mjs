@@ -1,6 +1,7 @@
-// node bench/page.mjs [--shots FOLDER] RECIPE...: drops each recipe and its files on the page in a fresh headless Chromium,
-// runs it, and explores the result as a person would. It prints how long each step took, and the longest task of the
-// page's own thread meanwhile, which should stay under 100 ms. `--shots` keeps a picture of every figure.
+// node bench/page.mjs [--shots FOLDER] [--steps PATTERN] RECIPE...: drops each recipe and its files on the page in a fresh
+// headless Chromium, runs it, and explores and saves the result as a person would. It prints how long each step took, and
+// the longest task of the page's own thread meanwhile, which should stay under 100 ms. `--shots` keeps a picture of every
+// step, and `--steps` chooses among those that follow the run.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -8,7 +9,9 @@ import { parseArgs } from "node:util";
 import { launch, peakMegabytes, serveSite } from "../tests/browser/support.mjs";
 import { Visitor } from "../tests/browser/visitor.mjs";
 
-const { values: { shots }, positionals: recipes } = parseArgs({ options: { shots: { type: "string" } }, allowPositionals: true });
+const options = { shots: { type: "string" }, steps: { type: "string", default: "" } };
+const { values: { shots, steps }, positionals: recipes } = parseArgs({ options, allowPositionals: true });
+const EXPORTS = ["TSV", "Excel", "Matrix (GCT)", "SVG", "PDF", "PNG", "Save report", "Save project"];
 const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
 /** The longest task of the page's thread in a trace, in milliseconds by the clock and of CPU time. */
@@ -71,15 +74,21 @@ async function explore(browser, site, recipe) {
   });
   await step("open the form", () => visitor.press("Question"));
   await step("run", () => visitor.run().then(() => visitor.figure()));
-  await step("choose a row", () => page.evaluate(chooseRows));
+  const optional = (label, act) => new RegExp(steps).test(label) && step(label, act);
+  await optional("choose a row", () => page.evaluate(chooseRows));
+  await visitor.unfold("Edit and save this figure");
+  for (const button of EXPORTS) {
+    const saved = () => Promise.all([page.waitForEvent("download"), visitor.press(button)]);
+    if (await visitor.button(button).count()) await optional(`save: ${button}`, saved);
+  }
   for (const tab of await page.locator(".figures .tab").all()) {
-    await step(`figure: ${await tab.innerText()}`, () => tab.click().then(() => visitor.figure()));
+    await optional(`figure: ${await tab.innerText()}`, () => tab.click().then(() => visitor.figure()));
   }
   for (const table of await visitor.field("Table").locator("option:nth-child(-n+2)").allInnerTexts()) {
-    await step(`table: ${table}`, () => visitor.field("Table").selectOption({ label: table }));
-    await step(`a frame of scrolling ${await visitor.text(".foot span")}`, () => page.evaluate(scrollAcross));
-    await step("sort by name", () => page.locator("[role=columnheader] button").first().click());
-    await step("search", () => visitor.enter("Search", "1").then(() => visitor.enter("Search", "")));
+    await optional(`table: ${table}`, () => visitor.field("Table").selectOption({ label: table }));
+    await optional(`a frame of scrolling ${await visitor.text(".foot span")}`, () => page.evaluate(scrollAcross));
+    await optional("sort by name", () => page.locator("[role=columnheader] button").first().click());
+    await optional("search", () => visitor.enter("Search", "1").then(() => visitor.enter("Search", "")));
   }
   if (visitor.errors.length > 0) throw new Error(visitor.errors.join("\n"));
 }

@@ -5,9 +5,10 @@
 
 races    beside the fastest peer that can be installed, one after the other
 methods  every method, on a usual input and on one of ten times the size
+readers  every format, likewise
 scale    the largest jobs that the browser is meant for
 
-It needs numpy. The races need gseapy, blitzgsea and decoupler from PyPI, and from Debian r-bioc-gsva, r-bioc-limma,
+It needs numpy, and the readers anndata and xlsxwriter. The races need gseapy, blitzgsea and decoupler from PyPI, and from Debian r-bioc-gsva, r-bioc-limma,
 r-bioc-edger, r-bioc-deseq2, r-cran-data.table, r-cran-jsonlite and libopenblas0-pthread.
 """
 
@@ -37,16 +38,23 @@ def output(*command: str | Path) -> str:
     return run.stdout
 
 
-def in_browser(recipe: Path) -> tuple[float, float]:
-    """The seconds, and how far the tab's memory rose, in MB."""
-    seconds, megabytes = output("node", BENCH / "browser.mjs", recipe, CORES).split()
-    return float(seconds), float(megabytes)
+def in_browser(recipe: Path, *flags: str) -> list[float]:
+    """The numbers that `browser.mjs` prints."""
+    return list(map(float, output("node", BENCH / "browser.mjs", *flags, recipe, CORES).split()))
 
 
-def on_command_line(recipe: Path) -> float:
+def on_page(recipe: Path) -> list[str]:
+    """The seconds from choosing the files to the first figure, and the slowest figure and the slowest export."""
+    lines = output("node", BENCH / "page.mjs", "--steps", "^(figure|save)", recipe).splitlines()[2:]
+    waits = {cells[1]: float(cells[2]) / 1000 for cells in (line.split(" | ") for line in lines)}
+    kinds = ([(wait, step.removeprefix(kind)) for step, wait in waits.items() if step.startswith(kind)] for kind in ("figure: ", "save: "))
+    return [f"{waits['read the files'] + waits['run']:.2f}", *("{:.2f} ({})".format(*max(steps)) for steps in kinds)]
+
+
+def on_command_line(recipe: Path, *options: str) -> float:
     """The seconds, which here include writing every table and figure."""
     start = time.perf_counter()
-    output(BENCH.parent / "target/release/setwise", "run", recipe, "--out", recipe.with_name("out"), "--threads", CORES)
+    output(BENCH.parent / "target/release/setwise", "run", recipe, "--out", recipe.with_name("out"), "--threads", CORES, *options)
     return time.perf_counter() - start
 
 
@@ -70,9 +78,11 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", metavar="NAME", help="the workloads to time")
     parser.add_argument("--repeats", type=int, default=3, help="runs of Setwise, of which the median is given")
     parser.add_argument("--patience", type=int, default=300, help="seconds after which a peer is stopped; 0 for no peers")
+    parser.add_argument("--all-doors", action="store_true", help="also time the page, the figures and the exports, once")
     args = parser.parse_args()
     race = args.suite == "races" and args.patience > 0
     header = ["Workload", "Browser (s)", "Memory (MB)", "Command line (s)"] + ["Peer", "Peer (s)", "Browser's lead"] * race
+    header += ["Page (s)", "Its slowest figure", "Its slowest export", "Browser's TSV and SVG", "Command line, all exports"] * args.all_doors
     print("|", " | ".join(header), "|\n|" + "---|" * len(header))
     with tempfile.TemporaryDirectory() as folder:
         for name in workloads.write(Path(folder), args.suite, args.seed):
@@ -82,7 +92,11 @@ def main() -> None:
             seconds, megabytes = map(statistics.median, zip(*(in_browser(recipe) for _ in range(args.repeats))))
             native = statistics.median(on_command_line(recipe) for _ in range(args.repeats))
             row = [f"`{name}`", f"{seconds:.2f}", f"{megabytes:.0f}", f"{native:.2f}"]
-            print("|", " | ".join(row + (against_peer(recipe, seconds, args.patience) if race else [])), "|", flush=True)
+            row += against_peer(recipe, seconds, args.patience) if race else []
+            if args.all_doors:
+                exports = in_browser(recipe, "--exports")[2], on_command_line(recipe, "--also", "pdf,xlsx,gsea,project")
+                row += on_page(recipe) + [f"{wait:.2f}" for wait in exports]
+            print("|", " | ".join(row), "|", flush=True)
 
 
 if __name__ == "__main__":

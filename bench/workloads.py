@@ -151,6 +151,25 @@ def methods(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     return every_method("") | every_method("-10x")
 
 
+def readers(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
+    """Each format at a usual size and at ten times that, under a method that adds little."""
+    import formats  # Only this suite needs its packages.
+
+    recipes, folder = {}, simulator.folder
+    simulator.study("narrow", 20_000, 12)
+    for suffix, times in (("", 1), ("-10x", 10)):
+        simulator.study(f"reads{suffix}", 20_000, 40 * times, counts=True)
+        simulator.many_sets(f"sets{suffix}", 1600 * times)
+        simulator.ranking(f"ranks{suffix}.rnk", 20_000 * times)
+        for role, files, base in (
+            ("expression", formats.matrices(folder / f"reads{suffix}.tsv"), recipe("narrow", "hallmark", None, "zscore")),
+            ("sets", formats.collections(folder / f"sets{suffix}.gmt"), recipe("narrow", None, None, "zscore")),
+            ("ranks", formats.rankings(folder / f"ranks{suffix}.rnk"), recipe("ranks.rnk", "hallmark", None, "gsea")),
+        ):
+            recipes |= {f"{kind}{suffix}": base | {"inputs": base["inputs"] | {role: file}} for kind, file in files.items()}
+    return recipes
+
+
 def scale(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     """The largest jobs that the browser is meant for."""
     simulator.study("pancancer", 20_000, 10_000)
@@ -174,7 +193,7 @@ def scale(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     }
 
 
-SUITES = {"races": races, "methods": methods, "scale": scale}
+SUITES = {"races": races, "methods": methods, "readers": readers, "scale": scale}
 
 
 def write(folder: Path, suite: str, seed: int) -> list[str]:
