@@ -20,6 +20,8 @@ export function show(canvas, image) {
 export function png(image) {
   const canvas = new OffscreenCanvas(0, 0);
   show(canvas, image);
+  // Chromium encodes in the idle time after a frame, and waits a second if none comes.
+  requestAnimationFrame(() => {});
   return canvas.convertToBlob();
 }
 
