@@ -67,11 +67,16 @@ impl Responses {
         (0..self.genes.len()).map(|gene| self.row(gene))
     }
 
+    /// A number for each gene. The loop stands here so that a browser need not optimise the whole of its caller.
+    #[inline(never)]
+    pub fn of_rows(&self, measure: &dyn Fn(&[f64]) -> f64) -> Vec<f64> {
+        self.rows().map(measure).collect()
+    }
+
     /// Keeps the genes that `keep` accepts, which may also change their values. The others are named in a note, as
     /// genes `why`. It refuses if none is left.
     pub fn retain(&mut self, why: &str, notes: &mut Notes, mut keep: impl FnMut(&mut [f64]) -> bool) -> Result<()> {
-        let (kept, dropped): (Vec<usize>, Vec<usize>) =
-            (0..self.genes.len()).partition(|&gene| keep(self.values.row_mut(gene).into_slice().expect("row-major")));
+        let (kept, dropped) = self.partition(&mut keep);
         if kept.is_empty() {
             return Err(Error::new(
                 format!("No gene is left after dropping {} {why}.", count(dropped.len(), "gene")),
@@ -84,6 +89,11 @@ impl Responses {
             *self = self.select(&kept);
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn partition(&mut self, keep: &mut dyn FnMut(&mut [f64]) -> bool) -> (Vec<usize>, Vec<usize>) {
+        (0..self.genes.len()).partition(|&gene| keep(self.values.row_mut(gene).into_slice().expect("row-major")))
     }
 
     /// The given genes.

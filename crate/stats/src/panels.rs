@@ -31,9 +31,11 @@ impl Panels<'_> {
 
     /// Lays out the given rows alone.
     pub fn select(self, rows: &[usize]) -> Vec<f64> {
-        let columns = self.columns();
-        let values = |row: usize| self.packed[start_of(row, columns)..].iter().step_by(LANES).take(columns);
-        Self::pack(rows.iter().map(|&row| values(row).copied().collect::<Vec<f64>>()), columns)
+        Self::pack(rows.iter().map(|&row| self.row(row).collect::<Vec<f64>>()), self.columns())
+    }
+
+    pub(crate) fn row(self, row: usize) -> impl Iterator<Item = f64> {
+        self.packed[start_of(row, self.columns())..].iter().step_by(LANES).take(self.columns()).copied()
     }
 
     /// Σ x·v for each vector v and row x, as vectors by rows.
@@ -46,7 +48,7 @@ impl Panels<'_> {
         self.multiply(vectors, true)
     }
 
-    fn columns(self) -> usize {
+    pub(crate) fn columns(self) -> usize {
         self.packed.len() / self.rows.max(1).next_multiple_of(LANES)
     }
 
@@ -90,7 +92,7 @@ pub(crate) fn store(matrix: &mut [f64], wide: usize, first: usize, lanes: impl I
 }
 
 /// The entries of a vector that are not 0.
-struct Sparse {
+pub(crate) struct Sparse {
     columns: Vec<u32>,
     /// One for each column, or one for all if they are equal.
     factors: Vec<f64>,
@@ -98,12 +100,17 @@ struct Sparse {
 
 impl Sparse {
     #[inline(never)]
-    fn new(vector: &[f64]) -> Self {
+    pub fn new(vector: &[f64]) -> Self {
         let (columns, mut factors): (_, Vec<f64>) = (0..).zip(vector).filter(|entry| *entry.1 != 0.0).unzip();
         if factors.windows(2).all(|pair| pair[0] == pair[1]) {
             factors.truncate(1);
         }
         Self { columns, factors }
+    }
+
+    /// The columns and their factor, if they share one.
+    pub fn uniform(self) -> Option<(Vec<u32>, f64)> {
+        if let [factor] = self.factors[..] { Some((self.columns, factor)) } else { None }
     }
 
     #[inline(always)]

@@ -93,6 +93,15 @@ impl Refit {
         along
     }
 
+    /// If the variable is what is shuffled: for each relabelling a vector whose product with ỹ is b, and the degrees of
+    /// freedom.
+    pub(crate) fn directions(&self, relabellings: &[Vec<usize>]) -> Option<(Vec<Vec<f64>>, f64)> {
+        let variable = self.model.variable.as_deref().filter(|_| self.shuffled == Shuffled::Variable)?;
+        let mut basis = Basis::new(&self.model);
+        let df = basis.df() as f64;
+        Some((shuffled(variable, relabellings).iter().map(|variable| direction(&mut basis, variable)).collect(), df))
+    }
+
     /// |ỹ|² once the shuffled residuals have been residualised again.
     fn squares_left(
         &self,

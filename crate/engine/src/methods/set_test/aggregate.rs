@@ -7,7 +7,6 @@ use setwise_report::packed;
 use setwise_stats::{
     linalg::scale_rows,
     membership::Membership,
-    screen::count_sum_tails,
     tails::{count_tails, median_within},
 };
 
@@ -85,17 +84,20 @@ impl Aggregator {
         }
     }
 
-    /// As [`count_tails`] of [`Aggregator::of_rows`], but sparing most statistics that are far from their spans.
+    /// As [`count_tails`] of [`Aggregator::of_rows`], but sparing most medians.
     pub fn count_tails(&self, values: ArrayView2<f64>, spans: &[[f64; 2]], tails: &mut [[u32; 2]]) {
-        match self.aggregate {
-            Aggregate::ScaledSum | Aggregate::Mean if self.weights.is_empty() => {
-                let unscaled = |(&[low, high], scale): (&[f64; 2], &f64)| [low / scale, high / scale];
-                let spans: Vec<[f64; 2]> = spans.iter().zip(&self.scales).map(unscaled).collect();
-                count_sum_tails(values, &self.members, &spans, tails);
-            }
-            Aggregate::Median => count_tails(self.medians(values, Some(spans)).view(), spans, tails),
-            _ => count_tails(self.of_rows(values).view(), spans, tails),
-        }
+        let is_median = self.aggregate == Aggregate::Median;
+        count_tails(
+            if is_median { self.medians(values, Some(spans)) } else { self.of_rows(values) }.view(),
+            spans,
+            tails,
+        );
+    }
+
+    /// If a statistic is a multiple of its members' plain sum, the sums that `spans` stand for.
+    pub fn spans_of_sums(&self, spans: &[[f64; 2]]) -> Option<Vec<[f64; 2]>> {
+        let are_sums = matches!(self.aggregate, Aggregate::ScaledSum | Aggregate::Mean) && self.weights.is_empty();
+        are_sums.then(|| spans.iter().zip(&self.scales).map(|(span, scale)| span.map(|end| end / scale)).collect())
     }
 
     fn scaled_sums(&self, values: ArrayView2<f64>) -> Array2<f64> {

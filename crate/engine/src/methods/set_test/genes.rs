@@ -8,7 +8,8 @@ use setwise_stats::{
     linalg::dot,
     linear::Basis,
     panels::Panels,
-    refit::Refit,
+    refit::{Refit, Shuffled},
+    screen::Screen,
     shrink::Shrinkage,
 };
 
@@ -47,6 +48,17 @@ impl Statistics {
         statistics
     }
 
+    /// What finds the statistics roughly, if they are plain t with the variable shuffled.
+    pub fn screen(&self) -> Option<Screen> {
+        let applies = self.is_plain() && self.refit.shuffled() == Shuffled::Variable;
+        applies.then(|| Screen::new(self.panels(), &self.squares))
+    }
+
+    /// Whether each gene's statistic needs no other gene.
+    fn is_plain(&self) -> bool {
+        self.shrinkage.is_none() && self.baseline == Baseline::Zero
+    }
+
     fn panels(&self) -> Panels<'_> {
         Panels { packed: &self.residuals, rows: self.squares.len() }
     }
@@ -58,7 +70,7 @@ impl Statistics {
     /// The same for some genes alone, unless a prior or a baseline needs them all, or they are nearly all.
     pub fn only(&self, genes: &[usize]) -> Option<Self> {
         let are_few = genes.len() < self.squares.len() / 10 * 9;
-        (are_few && self.shrinkage.is_none() && self.baseline == Baseline::Zero).then(|| Self {
+        (are_few && self.is_plain()).then(|| Self {
             refit: self.refit.clone(),
             residuals: self.panels().select(genes),
             squares: genes.iter().map(|&gene| self.squares[gene]).collect(),
@@ -108,13 +120,13 @@ impl GeneFits {
         let statistics = Statistics {
             refit: Refit::new(&design.model, &design.strata),
             residuals: Panels::pack(responses.rows(), design.samples.len()),
-            squares: responses.rows().map(|row| dot(row, row)).collect(),
+            squares: responses.of_rows(&|row| dot(row, row)),
             shrinkage: Shrinkage::new(&df, None).filter(|_| options.gene_statistic == GeneStatistic::ModeratedT),
             baseline: options.baseline,
         };
         let observed = [(0..design.samples.len()).collect()];
         Ok(Self {
-            effects: responses.rows().map(|row| dot(row, unit) / length).collect(),
+            effects: responses.of_rows(&|row| dot(row, unit) / length),
             plain: statistics.plain(&observed).index_axis(Axis(0), 0).to_vec(),
             centred: statistics.centred(&observed).index_axis(Axis(0), 0).to_vec(),
             means: contrast.levels.is_some().then(|| group_means(cohort, &design, &responses.genes)),

@@ -1,6 +1,9 @@
 //! The permutation distribution of each set's statistic.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
@@ -8,7 +11,13 @@ use setwise_report::{
     Error, Notes, Result, packed,
     words::{count, grouped, listed, rounded},
 };
-use setwise_stats::{linalg::push_column, refit::Shuffled, relabel::Relabellings, screen, tails::count_tails};
+use setwise_stats::{
+    linalg::push_column,
+    refit::Shuffled,
+    relabel::Relabellings,
+    screen::{self, Screen},
+    tails::count_tails,
+};
 
 use super::{
     aggregate::Aggregator,
@@ -17,7 +26,7 @@ use super::{
 use crate::exec::{Runner, Task, block_size, ranges};
 
 /// Relabellings worked on at a time: their statistics should stay in the processor's cache.
-const BATCH: usize = screen::ROWS;
+const BATCH: usize = screen::WIDTH;
 /// About how many null statistics are kept for histograms, over all the sets.
 const KEPT_VALUES: usize = 1_000_000;
 
@@ -100,7 +109,7 @@ impl Scheme {
         let kept = (KEPT_VALUES / observed.len()).max(200).min(total);
         let size = block_size(total, statistics.cost() + sets.cost()).next_multiple_of(BATCH);
         let (relabellings, spans) = (self.relabellings.clone(), observed.iter().map(span).collect());
-        let task = Permute { statistics, sets, relabellings, spans, kept };
+        let task = Permute { statistics, sets, relabellings, spans, kept, screening: OnceLock::new() };
 
         let (mut in_tails, mut values) = (vec![[0; 2]; observed.len()], Vec::with_capacity(kept * observed.len()));
         let merge = |tally: Tally| {
@@ -154,6 +163,15 @@ struct Permute {
     spans: Vec<[f64; 2]>,
     /// How many of the first relabellings to give the statistics of.
     kept: usize,
+    #[serde(skip)]
+    screening: OnceLock<Option<Screening>>,
+}
+
+/// What spares most of the work in the usual test, that of sums of t.
+struct Screening {
+    screen: Screen,
+    spans: Vec<[f64; 2]>,
+    largest_set: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -175,6 +193,9 @@ impl Task for Permute {
             let batch = first..block.end.min(first + BATCH);
             let kept = self.kept.saturating_sub(first).min(batch.len());
             let relabellings: Vec<_> = batch.map(|place| self.relabellings.get(self.number(place))).collect();
+            if kept == 0 && self.count_by_screen(&relabellings, &mut tally.in_tails).is_some() {
+                continue;
+            }
             let genes = self.statistics.centred(&relabellings);
             if kept == 0 {
                 self.sets.count_tails(genes.view(), &self.spans, &mut tally.in_tails);
@@ -191,6 +212,27 @@ impl Task for Permute {
 }
 
 impl Permute {
+    /// `None` if the screen cannot serve this batch.
+    fn count_by_screen(&self, relabellings: &[Vec<usize>], tails: &mut [[u32; 2]]) -> Option<()> {
+        let prepare = || {
+            let largest_set = self.sets.members.iter().map(<[u32]>::len).max()?;
+            Some(Screening {
+                spans: self.sets.spans_of_sums(&self.spans)?,
+                screen: self.statistics.screen()?,
+                largest_set,
+            })
+        };
+        let Screening { screen, spans, largest_set } = self.screening.get_or_init(prepare).as_ref()?;
+        let exact = |one: usize| self.statistics.centred(&relabellings[one..=one]).into_raw_vec_and_offset().0;
+        screen.rough(&self.statistics.refit, relabellings, *largest_set)?.count_tails(
+            &self.sets.members,
+            spans,
+            tails,
+            &exact,
+        );
+        Some(())
+    }
+
     /// Arrangements are numbered in order, so they are visited in long strides to make the first few a fair sample.
     fn number(&self, place: usize) -> usize {
         const PRIME_ABOVE_ANY_COUNT: u64 = 2_654_435_761;
