@@ -40,6 +40,13 @@ visit("counts dropped alone show the androgen response, with groups made on the 
   assert.equal((await visitor.recipe()).labels.group[lanes[0]], "untreated");
 });
 
+visit("a file for each of many samples is read as one matrix", async (visitor, page) => {
+  const counts = (sample) => INTERFERON.split(" ").map((gene, row) => `${gene}\t${(row * 7 + sample * 13) % 97}\n`).join("");
+  await visitor.add(...Array.from({ length: 30 }, (_, sample) => textFile(`S${sample}.counts`, counts(sample))));
+  assert.match(await visitor.text(".file .account"), /15 genes.* 30 samples/);
+  assert.equal(await page.getByText("Read together with S0.counts.").count(), 29);
+});
+
 visit("groups are made from a gene's expression, though the rows are Ensembl IDs", async (visitor) => {
   await visitor.add(example("androgen.tsv.gz"));
   await visitor.press("Split on a gene");

@@ -96,6 +96,7 @@ pub struct State {
     retries: RwSignal<usize>,
     /// The files that are about to be looked at.
     awaiting: StoredValue<Vec<String>>,
+    looks: StoredValue<files::Looks>,
     last_number: StoredValue<usize>,
 }
 
@@ -133,6 +134,7 @@ impl App {
             queued: RwSignal::new(None),
             retries: RwSignal::new(0),
             awaiting: StoredValue::default(),
+            looks: StoredValue::default(),
             last_number: StoredValue::new(0),
         };
         let app = Self(Box::leak(Box::new(state)));

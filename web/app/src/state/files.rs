@@ -19,6 +19,24 @@ const PASTED: &str = "pasted-genes.txt";
 /// A larger JSON file is taken for gene sets without being read here.
 const LARGEST_RECIPE: f64 = 5e6;
 
+/// The looks at files that are under way, and the answers that are not yet shown.
+///
+/// Showing any answer updates every file's card, so hundreds of files are shown in a few lots.
+#[derive(Default)]
+pub(super) struct Looks {
+    open: usize,
+    answered: Vec<(String, Preview)>,
+}
+
+impl Looks {
+    /// Ends one look, and gives the answers that are due.
+    fn close(&mut self, answer: Option<(String, Preview)>) -> Vec<(String, Preview)> {
+        self.open -= 1;
+        self.answered.extend(answer);
+        if 3 * self.answered.len() >= self.open { std::mem::take(&mut self.answered) } else { Vec::new() }
+    }
+}
+
 impl App {
     /// Adds files of any kind: data, a recipe or a project.
     pub fn add_files(self, files: NamedBlobs) {
@@ -145,6 +163,8 @@ impl App {
             return;
         }
         self.awaiting.write_value().push(name.clone());
+        self.looks.write_value().open += 1;
+        self.looks.write_value().answered.retain(|(other, _)| *other != name);
         spawn(async move {
             self.awaiting.write_value().retain(|other| *other != name);
             // What the answer depends on. If that has changed when it comes, a later answer is on its way.
@@ -162,7 +182,9 @@ impl App {
                     Preview { error: Some(failed.err().unwrap_or_else(engine::unexpected)), ..Preview::default() }
                 }
             };
-            if asked() == before {
+            let answer = (asked() == before).then(|| (name.clone(), preview));
+            let due = self.looks.write_value().close(answer);
+            for (name, preview) in due {
                 self.workspace.write().files.set_preview(&name, preview);
             }
         });
