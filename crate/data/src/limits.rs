@@ -16,8 +16,8 @@ pub struct Limit {
 pub const DENSE_VALUES: Limit = Limit { unit: "million values", browser: 250, native: 2_000 };
 /// The values of a sparse matrix that are not zero.
 pub const SPARSE_VALUES: Limit = Limit { unit: "million non-zero values", browser: 150, native: 2_000 };
-/// The rows, or the columns, of any table.
-pub const ROWS: Limit = Limit { unit: "million rows or columns", browser: 5, native: 5 };
+/// The rows of any table.
+pub const ROWS: Limit = Limit { unit: "million rows", browser: 5, native: 5 };
 /// The cells of a table that is not an expression matrix, or of a workbook.
 pub const CELLS: Limit = Limit { unit: "million cells", browser: 25, native: 50 };
 /// The text of an expression matrix, after decompression.

@@ -54,6 +54,15 @@ fn scores_are_averaged_by_a_column() {
 }
 
 #[test]
+fn numbered_clusters_are_in_the_order_of_their_numbers() {
+    let mut recipe = recipe("expression.tsv", json!({ "method": "zscore", "summarize_by": "cluster" }));
+    recipe["labels"] = json!({ "cluster": { "S01": "c10", "S02": "c2", "S03": "b", "S04": "c" } });
+    let outcome = Lab::default().run(&recipe);
+    let columns = &outcome.report.table("group_means").unwrap().columns;
+    assert_eq!(columns.iter().map(|column| &column.name).collect::<Vec<_>>(), ["set", "b", "c", "c2", "c10"]);
+}
+
+#[test]
 fn a_sample_is_scored_on_the_genes_that_it_has() {
     let gapped = fixture("inputs/gapped.tsv").unwrap();
     let first_sample = gapped.lines().map(|line| line.split('\t').take(2).collect::<Vec<_>>().join("\t") + "\n");
@@ -116,6 +125,16 @@ fn data_that_cannot_be_scored_are_refused_with_a_remedy() {
         &recipe("expression.tsv", json!({ "method": "plage", "min_size": 200 })),
         &["from 12 to 100", "min_size"],
     );
+}
+
+#[test]
+fn a_panel_cannot_be_scored_against_its_own_genes() {
+    let (mut normal, mut recipe) = (normals(1), recipe("panel.tsv", json!({ "method": "gsva", "min_size": 1 })));
+    recipe["inputs"]["sets"] = json!("panel.gmt");
+    let lab = Lab::default()
+        .with_matrix("panel.tsv", 3, 12, |_, _| normal())
+        .with("panel.gmt", "PANEL\tna\tG001\tG002\tG003\n");
+    lab.assert_refuses(&recipe, &["holds every gene", "all the genes that were measured"]);
 }
 
 #[test]
