@@ -35,7 +35,11 @@ pub(crate) fn is_blank(cell: &str) -> bool {
 
 /// Whether a cell is a number with either decimal mark.
 pub(crate) fn is_number(cell: &str) -> bool {
-    !is_blank(cell) && [DecimalMark::Point, DecimalMark::Comma].iter().any(|&mark| read_as(cell, mark).is_some())
+    let are_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+    // Most cells are settled without reading their value.
+    cell.as_bytes().splitn(2, |&byte| byte == b'.').all(are_digits)
+        || (!is_blank(cell)
+            && [DecimalMark::Point, DecimalMark::Comma].iter().any(|&mark| read_as(cell, mark).is_some()))
 }
 
 /// Reads a number whose thousands may be set apart by the other mark, a space or an apostrophe.
