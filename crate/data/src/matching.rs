@@ -48,6 +48,7 @@ impl Agreement {
 }
 
 /// Counts translations by route, with an example of each: `3 by Entrez ID (7157 is TP53) and 1 by alias (P53 is TP53)`.
+#[inline(never)]
 fn by_route<'a>(translations: impl Iterator<Item = (Route, &'a str, &'a str)>) -> String {
     let mut routes = std::collections::BTreeMap::new();
     for (route, id, name) in translations {

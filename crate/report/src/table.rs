@@ -1,4 +1,6 @@
 //! Result tables, stored by column.
+//!
+//! The loops that fill a column are never inlined: a browser would otherwise optimise the whole of a caller that runs once.
 
 use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
@@ -77,6 +79,7 @@ impl Table {
 
     /// Adds a column of numbers.
     #[must_use]
+    #[inline(never)]
     pub fn numbers(self, name: &str, values: impl IntoIterator<Item = f64>) -> Self {
         self.column(name, Values::Numbers(values.into_iter().collect()))
     }
@@ -95,6 +98,7 @@ impl Table {
 
     /// Adds a column of text that may be missing.
     #[must_use]
+    #[inline(never)]
     pub fn optional_text<S: AsRef<str>>(self, name: &str, values: impl IntoIterator<Item = Option<S>>) -> Self {
         self.column(name, Values::Text(values.into_iter().map(|text| Some(text?.as_ref().to_owned())).collect()))
     }

@@ -19,6 +19,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// The first five names, and how many more there are: `a, b, c, d, e and 7 more`.
+#[inline(never)]
 pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     let mut names = names.into_iter();
     let mut shown: Vec<String> = names.by_ref().take(5).map(|name| name.as_ref().to_owned()).collect();

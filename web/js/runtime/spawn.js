@@ -15,10 +15,10 @@ import { compileOwn, fetchOwn, once, Refused } from "./site.js";
 export function program(name) {
   const compile = once(() => compileOwn(`${name}_bg.wasm`));
   return once(async () => {
+    const script = fetchOwn(`${name}.js`, (response) => response.arrayBuffer());
     // Workers start while the module is still on its way. If it fails to come, they report that.
     compile().catch(() => {});
-    const script = await fetchOwn(`${name}.js`, (response) => response.arrayBuffer());
-    return { url: URL.createObjectURL(new Blob([script], { type: "text/javascript" })), compile };
+    return { url: URL.createObjectURL(new Blob([await script], { type: "text/javascript" })), compile };
   });
 }
 

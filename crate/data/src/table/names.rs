@@ -18,8 +18,9 @@ impl Names {
         self.has_key(&key(header))
     }
 
+    #[inline(never)]
     pub fn has_key(self, key: &str) -> bool {
-        self.0.split(' ').any(|name| name == key)
+        self.0.as_bytes().split(|&byte| byte == b' ').any(|name| name == key.as_bytes())
     }
 
     /// The longest of these names that the header's first or last words spell, and the rest of the header.
