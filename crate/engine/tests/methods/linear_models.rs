@@ -38,6 +38,24 @@ fn set_test_matches_r() {
 }
 
 #[test]
+fn screened_sums_give_the_p_of_equal_weights() {
+    // With this many sets, all but 200 of the 924 arrangements are screened. Weighted sets never are.
+    let sets = |weight: &str| -> String {
+        let members = |number: usize| (0..12).map(move |at| (number + at * (1 + number / 240)) % 240 + 1);
+        let line =
+            |number| members(number).fold(format!("S{number}\t"), |line, gene| format!("{line}\tG{gene:03}{weight}"));
+        (0..5000).map(|number| line(number) + "\n").collect()
+    };
+    let lab = Lab::default().with("plain.gmt", sets("")).with("weighted.gmt", sets(",2"));
+    let analysis = json!({ "method": "set_test", "min_size": 1 });
+    let [plain, weighted] =
+        ["plain.gmt", "weighted.gmt"].map(|sets| lab.run(&recipe("expression.tsv", sets, json!({}), analysis.clone())));
+    plain.assert_notes("all 924 arrangements");
+    assert_eq!(plain.texts("sets", "set"), weighted.texts("sets", "set"));
+    assert_eq!(plain.numbers("sets", "p"), weighted.numbers("sets", "p"));
+}
+
+#[test]
 fn set_test_is_uniform_for_correlated_genes_that_follow_only_a_covariate() {
     let covariate = |sample: usize| (sample / 20 * 10 + sample * 7 % 20) as f64 / 10.0;
     let sheet = (0..40).map(|sample| {
