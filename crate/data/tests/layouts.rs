@@ -179,3 +179,26 @@ fn results_of_enrichment_are_not_taken_for_sets() {
     let error = read::sets(&file(text), &Corrections::default(), &mut Notes::default()).unwrap_err();
     assert!(error.cause.contains("table of results"), "{error}");
 }
+
+#[test]
+fn the_chosen_column_brings_the_rest_of_its_comparison() {
+    let effect_and_p = |header: &str, chosen: &str| {
+        let corrections = Corrections { value_column: Some(chosen.into()), ..Corrections::default() };
+        let source = file(&table(header, "0.1|0.2|0.3|0.4"));
+        let ranks = read::ranks(&source, &corrections, &mut Notes::default()).unwrap();
+        [ranks.effect, ranks.p].map(|column| column.map(|column| column.values[0]))
+    };
+    for header in [
+        "gene|logFC|PValue|logFC|PValue",
+        "gene|logFC|p|logFC.1|p.1",
+        "gene|logFC...2|PValue...3|logFC...4|PValue...5",
+        "gene|A_logFC|A_pvalue|logFC (B)|B_pvalue",
+    ] {
+        assert_eq!(["2", "3"].map(|chosen| effect_and_p(header, chosen)), [[Some(0.1), Some(0.2)]; 2], "{header}");
+        assert_eq!(["4", "5"].map(|chosen| effect_and_p(header, chosen)), [[Some(0.3), Some(0.4)]; 2], "{header}");
+    }
+    assert_eq!(effect_and_p("gene|logFC_24|logFC_48|pval_48|pval_24", "logFC_48"), [Some(0.2), Some(0.3)]);
+    assert_eq!(effect_and_p("gene|logFC|pvalue|exact_pvalue|mean", "exact_pvalue"), [Some(0.1), Some(0.3)]);
+    assert_eq!(effect_and_p("gene|A_logFC|A_pvalue|B_logFC|mean", "B_logFC"), [Some(0.3), None]);
+    assert_eq!(effect_and_p("gene|logFC|PValue|logFC.1|mean", "logFC.1"), [Some(0.3), None]);
+}

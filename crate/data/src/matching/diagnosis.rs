@@ -89,7 +89,8 @@ impl Diagnosis {
         let remedy = match data {
             Look::RowNumbers => "Export the table with its gene names, or set `id_column` to the column that has them.",
             Look::Probes => {
-                "Give the platform's CHIP file, or any table of probes and gene symbols, as the input \"chip\"."
+                "Give the platform's CHIP file, or any table of probes and gene symbols, as the input \"chip\". If this \
+                 file has a column of symbols, set `id_column` to it."
             }
             _ if data == sets => {
                 "Check that both are for one species, and that the rows are genes (see `orientation`)."

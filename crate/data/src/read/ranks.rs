@@ -34,14 +34,12 @@ pub fn ranks(source: &Source, corrections: &Corrections, notes: &mut Notes) -> R
         let id = id_column(&frame, corrections)?;
         frame.body.retain(|row| !names::is_summary(row.cell(id)) && !row.is_footnote());
         keep_one_cluster(&mut frame, id, corrections, notes)?;
-        let named = Columns::of(&frame);
+        let chosen = frame.chosen(corrections.value_column.as_ref())?;
+        let named = Columns::of(&frame, chosen, notes);
         for column in [named.p, named.p_adjusted].into_iter().flatten() {
             settle_printed_p(&mut frame, column, notes);
         }
-        let score = score_column(&frame, id, &named, corrections)?;
-        if score.is_none() {
-            named.note_repeats(&frame, notes);
-        }
+        let score = score_column(&frame, id, &named, chosen)?;
         let used: Vec<usize> = named.all().chain(score).collect();
         let notation = frame.notation(&used, notes)?;
         let read = |column: Option<usize>| {
@@ -113,7 +111,7 @@ fn logarithms(folds: RankColumn) -> RankColumn {
     RankColumn { name: format!("log2 {}", folds.name), values }
 }
 
-fn score_column(frame: &Frame, id: usize, named: &Columns, corrections: &Corrections) -> Result<Option<usize>> {
+fn score_column(frame: &Frame, id: usize, named: &Columns, chosen: Option<usize>) -> Result<Option<usize>> {
     let is_value = |&column: &usize| {
         column != id
             && frame.kinds[column] == Kind::Numbers
@@ -121,7 +119,7 @@ fn score_column(frame: &Frame, id: usize, named: &Columns, corrections: &Correct
             && !(column == 0 && names::are_row_numbers(frame.column(0)))
     };
     let numeric: Vec<usize> = (0..frame.width).filter(is_value).collect();
-    match (frame.chosen(corrections.value_column.as_ref())?, numeric.as_slice()) {
+    match (chosen, numeric.as_slice()) {
         (Some(column), _) | (None, &[column]) => Ok(Some(column)),
         (None, []) => Err(Error::new(
             "The genes have no scores: a ranking needs a second column of numbers.",

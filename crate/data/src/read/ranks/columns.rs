@@ -1,5 +1,6 @@
 //! Tells from their headers which columns of a differential table hold the statistic, the effect and the p-values.
 
+use rustc_hash::FxHashSet;
 use setwise_report::{Notes, words::listed};
 
 use crate::{
@@ -42,17 +43,52 @@ const MEANINGS: [(Meaning, Names); 5] = [
     (Meaning::Adjusted, P_ADJUSTED),
 ];
 
-/// What a header means once the name of a comparison is set aside, as in `TvsN_pvalue` or `logFC (T vs N)`.
-fn meaning(header: &str) -> Option<Meaning> {
+/// What a header means once the name of a comparison is set aside, as in `TvsN_pvalue` or `logFC (T vs N)`, and that name.
+fn meaning(header: &str) -> Option<(Meaning, String)> {
     let found = MEANINGS.iter().filter_map(|&(meaning, names)| Some((meaning, names.at_an_end(header)?)));
     let (meaning, (name, rest)) = found.max_by_key(|(_, (name, _))| name.len())?;
     let says = |words: Names| names::words(rest).any(|word| words.has(word));
+    let comparison = || names::words(rest).filter(|word| !ADJUSTED.has(word)).collect::<String>().to_lowercase();
     match meaning {
         // Beside other words, T is more often the tumour.
         _ if says(ALTERED) || (name.len() == 1 && !rest.is_empty()) => None,
-        Meaning::P if says(ADJUSTED) => Some(Meaning::Adjusted),
-        meaning => Some(meaning),
+        Meaning::P if says(ADJUSTED) => Some((Meaning::Adjusted, comparison())),
+        meaning => Some((meaning, comparison())),
     }
+}
+
+/// A column of numbers whose header has a meaning.
+struct Known {
+    place: usize,
+    meaning: Meaning,
+    comparison: String,
+    /// Whether its header is an earlier one's, or only a counter away from that as `t.1` is.
+    is_repeat: bool,
+}
+
+fn known_columns(frame: &Frame) -> Vec<Known> {
+    let (mut known, mut seen) = (Vec::new(), FxHashSet::default());
+    for place in frame.numeric_columns() {
+        let header = frame.header[place].as_str();
+        let stem = header.trim_end_matches(|letter: char| letter.is_ascii_digit()).strip_suffix('.');
+        let header = stem.filter(|stem| seen.contains(stem)).unwrap_or(header);
+        let is_repeat = !seen.insert(header);
+        known.extend(meaning(header).map(|(meaning, comparison)| Known { place, meaning, comparison, is_repeat }));
+    }
+    known
+}
+
+/// The column of the `wanted` meaning in the same comparison as `chosen`: the one that names it alike, or where the
+/// headers are only numbered, the one as far along among its kind.
+fn counterpart(known: &[Known], chosen: &Known, wanted: Meaning) -> Option<usize> {
+    let is_unnamed = |column: &Known| column.comparison.bytes().all(|byte| byte.is_ascii_digit());
+    let among = |is_like: &dyn Fn(&Known) -> bool| {
+        let places = |meaning| known.iter().filter(move |column| column.meaning == meaning && is_like(column));
+        let rank = places(chosen.meaning).position(|column| column.place == chosen.place)?;
+        let are_as_many = places(wanted).count() == places(chosen.meaning).count();
+        places(wanted).nth(rank).filter(|_| are_as_many).map(|column| column.place)
+    };
+    among(&|column| column.comparison == chosen.comparison).or_else(|| among(&is_unnamed))
 }
 
 /// The places of the columns that a table has.
@@ -66,19 +102,30 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    pub fn of(frame: &Frame) -> Self {
-        let meanings: Vec<_> = frame.numeric_columns().map(|at| (at, meaning(&frame.header[at]))).collect();
-        let only = |wanted| Reading::of(meanings.iter().filter(|(_, is)| *is == Some(wanted)).map(|&(at, _)| at)).one();
-        let [statistic, effect, fold_change, p, p_adjusted] =
-            MEANINGS.map(|(meaning, names)| frame.find(names).or_else(|| only(meaning)));
+    /// Of several comparisons side by side, those of the one that holds the `chosen` column, or else the first.
+    pub fn of(frame: &Frame, chosen: Option<usize>, notes: &mut Notes) -> Self {
+        let known = known_columns(frame);
+        let all = |wanted| known.iter().filter(move |column| column.meaning == wanted).map(|column| column.place);
+        let chosen = known.iter().find(|column| Some(column.place) == chosen);
+        let [statistic, effect, fold_change, p, p_adjusted] = MEANINGS.map(|(meaning, names)| {
+            let usual = frame.find(names).or_else(|| Reading::of(all(meaning)).one());
+            let Some(chosen) = chosen else { return usual };
+            let is_unnamed = |place| known.iter().any(|column| column.place == place && column.comparison.is_empty());
+            let may_belong = |&place: &usize| !chosen.is_repeat && (is_unnamed(place) || is_unnamed(chosen.place));
+            counterpart(&known, chosen, meaning).or(usual.filter(may_belong))
+        });
         // sleuth calls its effect b, which in limma is something else.
         let effect = effect.or_else(|| frame.find(Names("seb")).and(frame.find(Names("b"))));
-        Self { statistic, effect, fold_change: fold_change.filter(|_| effect.is_none()), p, p_adjusted }
+        let found = Self { statistic, effect, fold_change: fold_change.filter(|_| effect.is_none()), p, p_adjusted };
+        if chosen.is_none() {
+            found.note_repeats(frame, notes);
+        }
+        found
     }
 
     /// Whether headers such as these, for any number of comparisons, give both effects and p-values.
     pub fn are_differential(headers: &[String]) -> bool {
-        let meanings: Vec<Meaning> = headers.iter().take(500).filter_map(|header| meaning(header)).collect();
+        let meanings: Vec<Meaning> = headers.iter().take(500).filter_map(|header| Some(meaning(header)?.0)).collect();
         let has = |wanted: [Meaning; 2]| wanted.iter().any(|meaning| meanings.contains(meaning));
         has([Meaning::Effect, Meaning::FoldChange]) && has([Meaning::P, Meaning::Adjusted])
     }
@@ -93,7 +140,7 @@ impl Columns {
     }
 
     /// Warns if the headers come again, for another comparison: `logFC`, or as R makes that distinct, `logFC.1`.
-    pub fn note_repeats(&self, frame: &Frame, notes: &mut Notes) {
+    fn note_repeats(&self, frame: &Frame, notes: &mut Notes) {
         let is_repeated = |&column: &usize| frame.namesakes(column).next().is_some();
         let repeated = listed(self.all().filter(is_repeated).map(|column| frame.title(column)));
         if !repeated.is_empty() {
