@@ -3,15 +3,17 @@
 //! Blocks (pairs, or the intercept as a single block) are eliminated by centring, and the few other columns are
 //! orthogonalised. So a fit costs O(n·columns) however many blocks there are, and new weights O(n·columns²).
 
-mod line;
+mod abreast;
 
-pub(crate) use line::fit_line;
+pub(crate) use abreast::{Abreast, RESPONSES};
 use serde::{Deserialize, Serialize};
 
 use crate::linalg::{add_scaled, dot, normalize, project_out};
 
 /// A column is redundant if what is left of it after the earlier ones is shorter than this share of its length.
 pub const RANK_TOLERANCE: f64 = 1e-7;
+/// A square below this share of the response's own is what rounding leaves of 0.
+pub const ROUNDING: f64 = 1e-28;
 
 /// The columns of a model, each with a value for every observation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -139,7 +141,7 @@ impl Basis {
         let along = dot(&self.variable, residuals);
         add_scaled(residuals, -along, &self.variable);
         // What rounding alone leaves of an exact fit is 0, so that a constant response has no effect and no variance.
-        let beyond_rounding = |square: f64| f64::from(square > 1e-28 * whole);
+        let beyond_rounding = |square: f64| f64::from(square > ROUNDING * whole);
         let (squares, df) = (dot(residuals, residuals), self.df() as f64);
         Fit {
             effect: beyond_rounding(along * along) * along / self.variable_length,

@@ -1,10 +1,14 @@
 //! Cleveland's (1979) robust locally weighted regression, with the anchors and the four passes of R's `lowess`.
 //!
 //! [`Lowess`] holds all that depends only on x, so that smoothing new y costs no sort. There are at most about 200
-//! anchors, and a pass costs one window for each.
+//! anchors. A pass condenses the points between each two, and then sums one window for each.
+
+mod curve;
+mod nodes;
 
 use std::ops::Range;
 
+pub use curve::Curve;
 use serde::{Deserialize, Serialize};
 use wide::f64x4;
 
@@ -15,8 +19,9 @@ use crate::{
 };
 
 const PASSES: usize = 4;
-/// The cells of the grid through which a [`Curve`] finds its pieces.
-const CELLS: usize = 4096;
+
+/// The x of some points, the trust in each, and its y times that trust.
+type Points<'a> = [&'a [f64]; 3];
 
 /// A smoother for given x.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,12 +66,7 @@ impl Lowess {
     pub fn smooth(&self, y: &[f64]) -> Curve {
         let y: Vec<f64> = self.order.iter().map(|&point| y[point as usize]).collect();
         let (mut trust, mut misses) = (vec![1.0; y.len()], vec![0.0; y.len()]);
-        let fit = |trust: &[f64]| {
-            Curve::through(
-                self.anchors.iter().map(|anchor| (self.x[anchor.place], self.fit(anchor, &y, trust))).collect(),
-            )
-        };
-        let mut curve = fit(&trust);
+        let mut curve = self.pass(&y, &trust);
         for _ in 1..PASSES {
             misses.copy_from_slice(&self.x);
             curve.read(&mut misses);
@@ -77,21 +77,37 @@ impl Lowess {
                 break;
             }
             trust.iter_mut().zip(&misses).for_each(|(trust, miss)| *trust = bisquare(miss / limit));
-            curve = fit(&trust);
+            curve = self.pass(&y, &trust);
         }
         curve
     }
 
-    /// The weighted least-squares line at an anchor, or the weighted mean if the window has almost no width.
-    fn fit(&self, anchor: &Anchor, y: &[f64], trust: &[f64]) -> f64 {
-        let [xs, ys, trust] = [&self.x[..], y, trust].map(|values| &values[anchor.window.clone()]);
-        let sums = window_sums([xs, ys, trust], self.x[anchor.place], anchor.reach);
-        if sums[0] <= 0.0 {
-            return y[anchor.place];
+    fn pass(&self, y: &[f64], trust: &[f64]) -> Curve {
+        let trusted: Vec<f64> = y.iter().zip(trust).map(|(y, trust)| y * trust).collect();
+        let points = |range: Range<usize>| [&self.x[..], trust, &trusted].map(|all| &all[range.clone()]);
+        // Where each stretch between two anchors starts: among the points, and among those that stand for them.
+        let cuts: Vec<usize> = self.anchors.iter().map(|anchor| anchor.place).chain([y.len()]).collect();
+        let (mut condensed, mut starts) = (<[Vec<f64>; 3]>::default(), vec![0]);
+        for &[from, to] in cuts.array_windows() {
+            nodes::condense(points(from..to), &mut condensed);
+            starts.push(condensed[0].len());
         }
+        let fit = |Anchor { place, window, reach }: &Anchor| {
+            let first = cuts.partition_point(|&cut| cut < window.start);
+            let last = cuts.partition_point(|&cut| cut <= window.end) - 1;
+            let whole = condensed.each_ref().map(|all| &all[starts[first]..starts[last]]);
+            let parts = [points(window.start..cuts[first]), whole, points(cuts[last]..window.end)];
+            let [a, b, c] = parts.map(|part| window_sums(part, self.x[*place], *reach));
+            (self.x[*place], self.height(std::array::from_fn(|sum| a[sum] + b[sum] + c[sum])).unwrap_or(y[*place]))
+        };
+        Curve::through(self.anchors.iter().map(fit).collect())
+    }
+
+    /// The height of the weighted least-squares line at an anchor, or the weighted mean if its window has almost no width.
+    fn height(&self, sums: [f64; 5]) -> Option<f64> {
         let [_, x, xx, y, xy] = sums.map(|sum| sum / sums[0]);
         let (variance, range) = (xx - x * x, self.x[self.x.len() - 1] - self.x[0]);
-        if variance > (0.001 * range).powi(2) { y - x * (xy - x * y) / variance } else { y }
+        (sums[0] > 0.0).then(|| if variance > (0.001 * range).powi(2) { y - x * (xy - x * y) / variance } else { y })
     }
 }
 
@@ -100,91 +116,46 @@ fn bisquare(miss: f64) -> f64 {
     if miss <= 0.999 { weight } else { 0.0 }
 }
 
-/// The sums of 1, x, x², y and xy under tricube weights times `trust`, with x measured from `centre`.
+/// The sums of 1, x, x², y and xy under tricube weights times the trust, with x measured from `centre`.
 #[inline(never)]
-fn window_sums([x, y, trust]: [&[f64]; 3], centre: f64, reach: f64) -> [f64; 5] {
+fn window_sums([x, trust, y]: Points, centre: f64, reach: f64) -> [f64; 5] {
     let (scale, mut sums) = (if reach > 0.0 { reach.powi(-3) } else { 0.0 }, [f64x4::ZERO; 5]);
     let mut add = |x: f64x4, y: f64x4, trust: f64x4| {
         let x = x - centre;
         let fall = f64x4::ONE - (x * x * x).abs() * scale;
-        let weight = fall * fall * (fall * trust);
+        let tricube = fall * fall * fall;
+        let (weight, y) = (tricube * trust, tricube * y);
         let moment = weight * x;
-        sums = [sums[0] + weight, sums[1] + moment, sums[2] + moment * x, sums[3] + weight * y, sums[4] + moment * y];
+        sums = [sums[0] + weight, sums[1] + moment, sums[2] + moment * x, sums[3] + y, sums[4] + y * x];
     };
     quads(x).zip(quads(y)).zip(quads(trust)).for_each(|((x, y), trust)| add(x, y, trust));
     add(last_few(x), last_few(y), last_few(trust));
     sums.map(total)
 }
 
-/// Straight lines between some points, flat beyond both ends.
-#[derive(Clone, Debug)]
-pub struct Curve {
-    points: Vec<(f64, f64)>,
-    pieces: Box<[Piece; 256]>,
-    /// For each cell of an even grid, the first piece that reaches into it.
-    first_piece: Box<[u8; CELLS]>,
-    cells_per_unit: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Piece {
-    end: f64,
-    value_at_end: f64,
-    slope: f64,
-}
-
-impl Curve {
-    /// Through from 1 to 255 points of increasing x.
-    fn through(points: Vec<(f64, f64)>) -> Self {
-        let (first, last) = (points[0], points[points.len() - 1]);
-        let mut pieces = Box::new([Piece { end: last.0, value_at_end: last.1, slope: 0.0 }; 256]);
-        for (piece, &[from, to]) in pieces.iter_mut().zip(points.array_windows()) {
-            *piece = Piece { end: to.0, value_at_end: to.1, slope: (to.1 - from.1) / (to.0 - from.0) };
-        }
-        let step = (last.0 - first.0) / (CELLS - 1) as f64;
-        let (mut first_piece, mut piece) = (Box::new([0; CELLS]), 0);
-        for (cell, entry) in first_piece.iter_mut().enumerate() {
-            while pieces[usize::from(piece)].end < first.0 + (cell as f64 - 0.51) * step {
-                piece += 1;
-            }
-            *entry = piece;
-        }
-        Self { points, pieces, first_piece, cells_per_unit: if step > 0.0 { 1.0 / step } else { 0.0 } }
-    }
-
-    /// The corners, from left to right.
-    pub fn points(&self) -> &[(f64, f64)] {
-        &self.points
-    }
-
-    /// Replaces each x by the curve's height there.
-    #[inline(never)]
-    pub fn read(&self, values: &mut [f64]) {
-        // Adding this leaves the nearest whole number in the low bits, which is faster than a checked conversion.
-        const ROUNDER: f64 = 4_503_599_627_370_496.0;
-        let (low, high) = (self.points[0].0, self.points[self.points.len() - 1].0);
-        for value in values {
-            let x = if *value < low { low } else { *value };
-            let x = if x > high { high } else { x };
-            let mut number = self.first_piece[((x - low) * self.cells_per_unit + ROUNDER).to_bits() as usize % CELLS];
-            while x > self.pieces[usize::from(number)].end {
-                number += 1;
-            }
-            let piece = &self.pieces[usize::from(number)];
-            *value = piece.value_at_end + piece.slope * (x - piece.end);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use rand::RngExt;
 
     use super::*;
     use crate::testing::{assert_close, seeded};
 
     proptest! {
         #![proptest_config(seeded())]
+
+        #[test]
+        fn condensed_windows_match_sums_over_every_point(seed: u64, count in 2..4000, levels in prop_oneof![3.0..90.0_f64, Just(1e9_f64)]) {
+            let mut random = crate::random::stream(seed, "test", &[]);
+            let mut column = || (0..count).map(|_| random.random_range(0.0..1.0_f64)).collect::<Vec<f64>>();
+            let x: Vec<f64> = column().iter().map(|x| (x.powi(4) * levels).round() / levels).collect();
+            let (smoother, y, trust) = (Lowess::new(&x, 0.5), column(), column());
+            let trusted: Vec<f64> = y.iter().zip(&trust).map(|(y, trust)| y * trust).collect();
+            for (anchor, &(x, height)) in smoother.anchors.iter().zip(smoother.pass(&y, &trust).points()) {
+                let window = [&smoother.x, &trust, &trusted].map(|all| &all[anchor.window.clone()]);
+                assert_close(height, smoother.height(window_sums(window, x, anchor.reach)).unwrap(), 1e-10);
+            }
+        }
 
         #[test]
         fn a_line_is_kept_and_flat_beyond_its_ends(mut x in prop::collection::vec(-9.0..9.0_f64, 100..600)) {

@@ -3,11 +3,12 @@
 //! Rows are fitted once without weights. Lowess then relates √s to each row's level, and a value's weight is that curve,
 //! at the value's own fitted level, to the power -4. [`Precision`] holds all that does not depend on the model.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
+use wide::f64x8;
 
 use crate::{
-    linear::{Fit, Fitter, Model, fit_line},
+    linear::{Abreast, Fit, Model, RESPONSES},
     lowess::{Curve, Lowess},
 };
 
@@ -38,81 +39,54 @@ impl Precision {
 
     /// The trend of complete, row-major `values` under a model of full rank.
     pub fn trend(&self, values: ArrayView2<f64>, model: &Model) -> Trend {
-        let mut rows = RowFitter::new(model);
-        let spreads: Vec<f64> = each_row(values).map(|row| rows.unweighted(row).variance.sqrt().sqrt()).collect();
+        let spreads = each_row(values, model, |rows| rows.variances().map(|variance| variance.sqrt().sqrt()));
         Trend { curve: self.smoother.smooth(&spreads), spreads }
     }
 
     /// The weight of each value.
     pub fn weights(&self, values: ArrayView2<f64>, model: &Model, trend: &Trend) -> Array2<f64> {
-        let (mut rows, mut weights) = (RowFitter::new(model), Vec::with_capacity(values.len()));
-        for row in each_row(values) {
-            rows.weigh(row, &self.offsets, &trend.curve);
-            weights.extend_from_slice(&rows.buffer);
-        }
-        Array2::from_shape_vec(values.dim(), weights).expect("one weight for each value")
+        let mut weights = Array2::zeros(values.dim());
+        let (mut blocks, mut lanes) = (weights.axis_chunks_iter_mut(Axis(0), RESPONSES), Vec::new());
+        each_row(values, model, |rows| {
+            self.weigh(rows, &trend.curve, &mut lanes);
+            let mut block = blocks.next().expect("the shapes agree");
+            for (&column, lanes) in rows.order().iter().zip(&lanes) {
+                block.column_mut(column).into_iter().zip(lanes.to_array()).for_each(|(entry, weight)| *entry = weight);
+            }
+            [(); RESPONSES]
+        });
+        weights
     }
 
     /// Each row's weighted fit.
     pub fn fit(&self, values: ArrayView2<f64>, model: &Model, trend: &Trend) -> Vec<Fit> {
-        let mut rows = RowFitter::new(model);
-        let fit = |row| {
-            rows.weigh(row, &self.offsets, &trend.curve);
-            rows.weighted(row)
-        };
-        each_row(values).map(fit).collect()
-    }
-}
-
-fn each_row(values: ArrayView2<'_, f64>) -> impl Iterator<Item = &[f64]> {
-    values.to_slice().expect("the values are row-major").chunks_exact(values.ncols())
-}
-
-/// Fits one row at a time, in closed form where the model is a line.
-struct RowFitter<'a> {
-    line: Option<&'a [f64]>,
-    general: Fitter<'a>,
-    ones: Vec<f64>,
-    /// The row's fitted values, and then its weights.
-    buffer: Vec<f64>,
-}
-
-impl<'a> RowFitter<'a> {
-    fn new(model: &'a Model) -> Self {
-        let is_line = model.covariates.is_empty() && model.blocks.iter().all(|&block| block == 0);
-        let (line, ones) = (model.variable.as_deref().filter(|_| is_line), vec![1.0; model.blocks.len()]);
-        Self { line, general: Fitter::new(model), buffer: ones.clone(), ones }
+        let mut weights = Vec::new();
+        each_row(values, model, |rows| {
+            self.weigh(rows, &trend.curve, &mut weights);
+            rows.weighted(&weights)
+        })
     }
 
     #[inline(never)]
-    fn unweighted(&mut self, row: &[f64]) -> Fit {
-        let Some(x) = self.line else {
-            let fit = self.general.fit(row);
-            let fitted = row.iter().zip(self.general.residuals()).map(|(value, residual)| value - residual);
-            self.buffer.iter_mut().zip(fitted).for_each(|(entry, fitted)| *entry = fitted);
-            return fit;
-        };
-        let (fit, intercept) = fit_line(x, row, &self.ones);
-        self.buffer.iter_mut().zip(x).for_each(|(fitted, x)| *fitted = intercept + fit.effect * x);
-        fit
-    }
-
-    #[inline(never)]
-    fn weigh(&mut self, row: &[f64], offsets: &[f64], curve: &Curve) {
+    fn weigh(&self, rows: &Abreast, curve: &Curve, weights: &mut Vec<f64x8>) {
         // It keeps a weight finite where replicates are identical, and is lost in rounding everywhere else.
         const LEAST_VARIANCE: f64 = 1e-40;
-        self.unweighted(row);
-        self.buffer.iter_mut().zip(offsets).for_each(|(fitted, offset)| *fitted += offset);
-        curve.read(&mut self.buffer);
-        self.buffer.iter_mut().for_each(|root| *root = 1.0 / ((*root * *root) * (*root * *root) + LEAST_VARIANCE));
+        weights.clear();
+        weights.extend(rows.fitted().zip(rows.order()).map(|(fitted, &column)| fitted + self.offsets[column]));
+        curve.read(bytemuck::cast_slice_mut(weights));
+        weights.iter_mut().for_each(|root| *root = 1.0 / ((*root * *root) * (*root * *root) + LEAST_VARIANCE));
     }
+}
 
-    fn weighted(&mut self, row: &[f64]) -> Fit {
-        match self.line {
-            Some(x) => fit_line(x, row, &self.buffer).0,
-            None => self.general.fit_weighted(row, self.buffer.iter().copied()),
-        }
+/// What `work` finds for each row, given a few at a time with their unweighted fits.
+fn each_row<T>(values: ArrayView2<f64>, model: &Model, mut work: impl FnMut(&mut Abreast) -> [T; RESPONSES]) -> Vec<T> {
+    let (mut rows, mut found) = (Abreast::new(model), Vec::with_capacity(values.nrows() + RESPONSES));
+    for some in values.to_slice().expect("the values are row-major").chunks(RESPONSES * values.ncols()) {
+        rows.load(some);
+        found.extend(work(&mut rows));
     }
+    found.truncate(values.nrows());
+    found
 }
 
 #[cfg(test)]

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{LEAST_DISPERSION, trimmed_mean};
 use crate::{
-    describe::mad, distribution::chi_square_upper, lanes::take_logs, linalg::dot, linear::fit_line, smooth::histogram,
-    special::trigamma,
+    describe::mad, distribution::chi_square_upper, lanes::take_logs, linalg::dot, smooth::histogram, special::trigamma,
 };
 
 /// A dispersion below this has only run into the floor of its search.
@@ -55,6 +54,17 @@ impl Trend {
         None
     }
 
+    /// Weighted least squares.
+    fn line(inverses: &[f64], dispersions: &[f64], weights: &[f64]) -> Self {
+        let total: f64 = weights.iter().sum();
+        let [x, y] = [inverses, dispersions].map(|values| dot(values, weights) / total);
+        let pulls: Vec<f64> = inverses.iter().zip(weights).map(|(inverse, weight)| weight * (inverse - x)).collect();
+        let about =
+            |values: &[f64], mean| values.iter().zip(&pulls).map(|(value, pull)| (value - mean) * pull).sum::<f64>();
+        let excess = about(dispersions, y) / about(inverses, x);
+        Self { floor: y - excess * x, excess }
+    }
+
     /// The gamma model with the identity link, from these coefficients; and whether it converged.
     fn regress(mut self, inverses: &[f64], dispersions: &[f64]) -> Option<(Self, bool)> {
         let fitted = |trend: Self| inverses.iter().map(move |inverse| trend.floor + trend.excess * inverse);
@@ -68,11 +78,10 @@ impl Trend {
         let mut before = deviance(self);
         for _ in 0..25 {
             let weights: Vec<f64> = fitted(self).map(|fitted| 1.0 / (fitted * fitted)).collect();
-            let (fit, floor) = fit_line(inverses, dispersions, &weights);
             let halve = |to: &Self| {
                 Some(Self { floor: (self.floor + to.floor) / 2.0, excess: (self.excess + to.excess) / 2.0 })
             };
-            let mut steps = std::iter::successors(Some(Self { floor, excess: fit.effect }), halve).take(60);
+            let mut steps = std::iter::successors(Some(Self::line(inverses, dispersions, &weights)), halve).take(60);
             self = steps.find(|&trend| trend.floor.is_finite() && fitted(trend).all(|fitted| fitted > 0.0))?;
             let now = deviance(self);
             if (now - before).abs() < 1e-8 * (now.abs() + 0.1) {

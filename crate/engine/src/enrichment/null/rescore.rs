@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use setwise_stats::{
     describe::mean,
     linalg::dot,
-    linear::{Basis, Model},
+    linear::{Basis, Model, ROUNDING},
     metric::{Centre, Metric, Sums},
     panels::Panels,
     refit::along_variables,
@@ -16,9 +16,6 @@ use setwise_stats::{
 };
 
 use crate::{differential::Effects, enrichment::options::Score};
-
-/// A square below this share of the square that it came from is what rounding leaves of 0.
-const ROUNDING: f64 = 1e-28;
 
 /// A rule whose work on each gene needs no other gene.
 #[derive(Clone, Serialize, Deserialize)]
