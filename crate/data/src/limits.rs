@@ -65,3 +65,11 @@ pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     let remedy = if IN_BROWSER { USE_COMMAND_LINE } else { REDUCE };
     items.try_reserve_exact(more).map_err(|_| Error::new("There is not enough memory to hold this file.", remedy))
 }
+
+/// So many zeros, unless memory has run out.
+pub fn zeros<T: Clone + Default>(count: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    reserve(&mut items, count)?;
+    items.resize(count, T::default());
+    Ok(items)
+}

@@ -40,10 +40,7 @@ impl SparseBuilder {
             total - length
         };
         let starts: Vec<usize> = lengths.chain([0]).map(&mut place).collect();
-        let (mut columns, mut values) = (Vec::new(), Vec::new());
-        limits::reserve(&mut values, total).and_then(|()| limits::reserve(&mut columns, total))?;
-        columns.resize(total, 0);
-        values.resize(total, 0.0);
+        let (values, columns) = (limits::zeros(total)?, limits::zeros(total)?);
         let batch = Batch::new(starts.len() - 1);
         Ok(Self { next: starts.clone(), sparse: Sparse { starts, columns, values }, batch })
     }

@@ -27,7 +27,7 @@ impl<const MIN: usize, const MAX: usize> Default for SizeOptions<MIN, MAX> {
 
 impl<const MIN: usize, const MAX: usize> SizeOptions<MIN, MAX> {
     pub fn limits(self) -> Limits {
-        Limits { min: self.min_size.max(1), max: self.max_size.unwrap_or(ANY_SIZE) }
+        Limits::new(self.min_size.max(1), self.max_size.unwrap_or(ANY_SIZE))
     }
 }
 

@@ -13,6 +13,8 @@ use crate::recipe::schema::unknown;
 pub(crate) struct Limits {
     pub min: usize,
     pub max: usize,
+    /// Whether `max` is one short of all the genes, so that no option could raise it.
+    is_short_of_all: bool,
 }
 
 /// Sets in input order, whose members are places in some list of genes.
@@ -82,7 +84,13 @@ impl Sets {
             .map(|&(sets, side, limit)| format!("{} with {side} than {}", count(sets, "set"), count(limit, "gene")))
             .collect();
         let left_out = left_out.join(" and ");
-        if kept.is_empty() {
+        if kept.is_empty() && large > 0 && limits.is_short_of_all {
+            return Err(Error::new(
+                "Each set that is large enough holds every gene that can be used, so there are no others to compare its \
+                 genes with.",
+                "Give all the genes that were measured, not only those of the sets.",
+            ));
+        } else if kept.is_empty() {
             let [least, most] =
                 [sizes.iter().min(), sizes.iter().max()].map(|size| grouped(size.copied().unwrap_or(0)));
             return Err(Error::new(
@@ -110,8 +118,13 @@ pub(crate) fn places_among(names: &[String], wanted: &[String]) -> impl Iterator
 }
 
 impl Limits {
+    pub fn new(min: usize, max: usize) -> Self {
+        Self { min, max, is_short_of_all: false }
+    }
+
     /// These limits, also leaving out a set that holds all of `genes` genes and so has nothing to be compared with.
     pub fn short_of(self, genes: usize) -> Self {
-        Self { max: self.max.min(genes.saturating_sub(1)), ..self }
+        let most = genes.saturating_sub(1);
+        Self { max: self.max.min(most), is_short_of_all: self.max >= most, ..self }
     }
 }

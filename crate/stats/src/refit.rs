@@ -71,10 +71,7 @@ impl Refit {
         let basis = Basis::new(&self.model);
         let df = basis.df() as f64;
         let (mut along, left) = match self.shuffled {
-            Shuffled::Variable => {
-                let variable = self.model.variable.as_deref().unwrap_or_default();
-                (along_variables(basis, residuals, &shuffled(variable, relabellings)), None)
-            }
+            Shuffled::Variable => (along_variables(basis, residuals, &shuffled(self.variable(), relabellings)), None),
             // Shuffling a direction one way is shuffling every response the other way.
             Shuffled::Residuals => {
                 let unit = basis.variable().expect("the variable can be estimated").0;
@@ -93,13 +90,20 @@ impl Refit {
         along
     }
 
-    /// If the variable is what is shuffled: for each relabelling a vector whose product with ỹ is b, and the degrees of
-    /// freedom.
-    pub(crate) fn directions(&self, relabellings: &[Vec<usize>]) -> Option<(Vec<Vec<f64>>, f64)> {
-        let variable = self.model.variable.as_deref().filter(|_| self.shuffled == Shuffled::Variable)?;
-        let mut basis = Basis::new(&self.model);
+    /// Whether what is shuffled is a variable of two groups.
+    pub fn shuffles_groups(&self) -> bool {
+        self.shuffled == Shuffled::Variable && is_indicator(self.variable())
+    }
+
+    /// For each shuffle of the variable a vector whose product with ỹ is b, and the degrees of freedom.
+    pub(crate) fn directions(&self, relabellings: &[Vec<usize>]) -> (Vec<Vec<f64>>, f64) {
+        let basis = Basis::new(&self.model);
         let df = basis.df() as f64;
-        Some((shuffled(variable, relabellings).iter().map(|variable| direction(&mut basis, variable)).collect(), df))
+        (directions(basis, &shuffled(self.variable(), relabellings)), df)
+    }
+
+    fn variable(&self) -> &[f64] {
+        self.model.variable.as_deref().unwrap_or_default()
     }
 
     /// |ỹ|² once the shuffled residuals have been residualised again.
@@ -122,9 +126,16 @@ impl Refit {
 
 /// b for each of `variables` in the place of the model's own, and each row of `residuals`: variables by rows. It is 0 if
 /// the model's other columns leave nothing of the variable.
-pub fn along_variables(mut basis: Basis, residuals: Panels, variables: &[Vec<f64>]) -> Array2<f64> {
-    let directions: Vec<Vec<f64>> = variables.iter().map(|variable| direction(&mut basis, variable)).collect();
-    residuals.products(&directions)
+pub fn along_variables(basis: Basis, residuals: Panels, variables: &[Vec<f64>]) -> Array2<f64> {
+    residuals.products(&directions(basis, variables))
+}
+
+fn directions(mut basis: Basis, variables: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    variables.iter().map(|variable| direction(&mut basis, variable)).collect()
+}
+
+fn is_indicator(variable: &[f64]) -> bool {
+    variable.iter().all(|&value| value == 0.0 || value == 1.0)
 }
 
 /// A vector whose product with ỹ is b.
@@ -132,7 +143,7 @@ pub fn along_variables(mut basis: Basis, residuals: Panels, variables: &[Vec<f64
 fn direction(basis: &mut Basis, variable: &[f64]) -> Vec<f64> {
     basis.replace_variable(Some(variable));
     match basis.variable() {
-        Some((_, length)) if variable.iter().all(|&value| value == 0.0 || value == 1.0) => {
+        Some((_, length)) if is_indicator(variable) => {
             // Residuals sum to 0, so the smaller group's sum will do.
             let larger = f64::from(2.0 * dot(variable, variable) > variable.len() as f64);
             variable.iter().map(|value| (value - larger) / length).collect()

@@ -55,10 +55,10 @@ impl Screen {
         Self { panels, samples, length }
     }
 
-    /// For up to [`WIDTH`] relabellings, and subsets of up to `largest` responses. `None` if the variable is not two
-    /// groups that are shuffled, or some fit is close to perfect.
+    /// For up to [`WIDTH`] relabellings, and subsets of up to `largest` responses. It needs
+    /// [`Refit::shuffles_groups`]. `None` if a relabelling leaves nothing of the variable, or some fit is close to perfect.
     pub fn rough(&self, refit: &Refit, relabellings: &[Vec<usize>], largest: usize) -> Option<Rough> {
-        let (directions, df) = refit.directions(relabellings)?;
+        let (directions, df) = refit.directions(relabellings);
         let group = |direction: &Vec<f64>| Sparse::new(direction).uniform().map(|(ones, by)| (ones, by / self.length));
         let groups: Vec<(Vec<u32>, f64)> = directions.iter().map(group).collect::<Option<_>>()?;
         let scale = RANGE / (GREATEST_U * largest as f64);

@@ -34,9 +34,7 @@ fn dense(matrix: &Dataset, cells: usize, genes: usize) -> Result<Values> {
         return Err(inconsistent());
     }
     limits::DENSE_VALUES.check(cells as u64 * genes as u64)?;
-    let (mut values, step) = (Vec::new(), SLAB.div_ceil(genes));
-    limits::reserve(&mut values, cells * genes)?;
-    values.resize(cells * genes, 0.0);
+    let (mut values, step) = (limits::zeros(cells * genes)?, SLAB.div_ceil(genes));
     for first in (0..cells).step_by(step) {
         let slab = matrix.read_f64_rows(first as u64, step.min(cells - first) as u64).map_err(unreadable)?;
         for (gene, row) in values.chunks_mut(cells).enumerate() {

@@ -3,7 +3,7 @@
 use std::{mem::replace, rc::Rc};
 
 use setwise_data::{GeneSet, GeneSets, Library, read};
-use setwise_report::{Error, Result, words::listed};
+use setwise_report::{Result, words::listed};
 
 use super::required;
 use crate::{
@@ -21,14 +21,7 @@ impl Job<'_> {
     /// The recipe's sets as places in `genes`, those within `limits`. It refuses if none is left.
     pub async fn sets(&mut self, genes: &[String], limits: Limits) -> Result<Sets> {
         let sets = self.gene_sets_down_to(limits.min, "sets", &self.recipe.inputs.sets.clone(), genes).await?;
-        let sets = self.match_sets(&sets, genes).await?;
-        if limits.max.saturating_add(1) == genes.len() && sets.sizes().all(|size| size == genes.len()) {
-            return Err(Error::new(
-                "Each set holds every gene that can be used, so there are no others to compare its genes with.",
-                "Give all the genes that were measured, not only those of the sets.",
-            ));
-        }
-        sets.within(limits, &mut self.notes)
+        self.match_sets(&sets, genes).await?.within(limits, &mut self.notes)
     }
 
     /// What identifies the result of [`Job::sets`] beside its arguments, for a key.

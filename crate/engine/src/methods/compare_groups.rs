@@ -155,7 +155,7 @@ async fn same_sets(job: &mut Job<'_>, scored: &Sets, genes: &[String]) -> Result
     let written = job.gene_sets_down_to(smallest, "sets", &job.recipe.inputs.sets.clone(), genes).await?;
     let all = job.match_sets(&written, genes).await?;
     let same = all.select(&places_in(&scored.names, &all).into_iter().flatten().collect::<Vec<_>>());
-    same.within(crate::sets::Limits { min: 1, max: usize::MAX }.short_of(genes.len()), &mut job.notes)
+    same.within(crate::sets::Limits::new(1, usize::MAX).short_of(genes.len()), &mut job.notes)
 }
 
 /// Where each of `names` stands among `sets`.

@@ -50,11 +50,9 @@ pub(crate) enum Scaling {
 /// The matrix's scale, with estimated counts taken as counts.
 pub(crate) fn scale_of(expression: &Expression) -> Scale {
     let (scale, values) = (expression.scale(), expression.stored());
-    if scale == Scale::Log {
-        return scale;
-    } else if values.iter().any(|value| value.is_nan()) {
+    if scale != Scale::Log && values.iter().any(|value| value.is_nan()) {
         return Scale::Linear;
-    } else if scale == Scale::Counts {
+    } else if scale != Scale::Linear {
         return scale;
     }
     // Large values are often rounded to whole numbers whatever they measure.

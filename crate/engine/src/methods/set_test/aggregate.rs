@@ -4,11 +4,7 @@ use ndarray::{Array2, ArrayView2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::packed;
-use setwise_stats::{
-    linalg::scale_rows,
-    membership::Membership,
-    tails::{count_tails, median_within},
-};
+use setwise_stats::{linalg::scale_rows, membership::Membership, tails::median_within};
 
 use crate::sets::Sets;
 
@@ -71,27 +67,18 @@ impl Aggregator {
 
     /// Each set's statistic, for one value a gene.
     pub fn of(&self, values: &[f64]) -> Vec<f64> {
-        self.of_rows(ndarray::aview1(values).insert_axis(ndarray::Axis(0))).column(0).to_vec()
+        self.of_rows(ndarray::aview1(values).insert_axis(ndarray::Axis(0)), None).column(0).to_vec()
     }
 
-    /// Sets by rows, for `values` of rows by genes.
-    pub fn of_rows(&self, values: ArrayView2<f64>) -> Array2<f64> {
+    /// Sets by rows, for `values` of rows by genes. Given a span for each set, a median that lies beyond it may be given
+    /// as infinite.
+    pub fn of_rows(&self, values: ArrayView2<f64>, spans: Option<&[[f64; 2]]>) -> Array2<f64> {
         let sign = |value: f64| f64::from(value > NEGLIGIBLE) - f64::from(value < -NEGLIGIBLE);
         match self.aggregate {
             Aggregate::ScaledSum | Aggregate::Mean => self.scaled_sums(values),
             Aggregate::Sign => self.scaled_sums(values.mapv(sign).view()),
-            Aggregate::Median => self.medians(values, None),
+            Aggregate::Median => self.medians(values, spans),
         }
-    }
-
-    /// As [`count_tails`] of [`Aggregator::of_rows`], but sparing most medians.
-    pub fn count_tails(&self, values: ArrayView2<f64>, spans: &[[f64; 2]], tails: &mut [[u32; 2]]) {
-        let is_median = self.aggregate == Aggregate::Median;
-        count_tails(
-            if is_median { self.medians(values, Some(spans)) } else { self.of_rows(values) }.view(),
-            spans,
-            tails,
-        );
     }
 
     /// If a statistic is a multiple of its members' plain sum, the sums that `spans` stand for.
@@ -109,7 +96,6 @@ impl Aggregator {
         sums
     }
 
-    /// Given a span for each set, a median that lies beyond it may be given as infinite.
     fn medians(&self, values: ArrayView2<f64>, spans: Option<&[[f64; 2]]>) -> Array2<f64> {
         let (mut medians, mut products) = (Array2::zeros((self.members.len(), values.nrows())), Vec::new());
         for (values, mut medians) in values.rows().into_iter().zip(medians.columns_mut()) {

@@ -8,7 +8,7 @@ use setwise_stats::{
     linalg::dot,
     linear::Basis,
     panels::Panels,
-    refit::{Refit, Shuffled},
+    refit::Refit,
     screen::Screen,
     shrink::Shrinkage,
 };
@@ -48,10 +48,9 @@ impl Statistics {
         statistics
     }
 
-    /// What finds the statistics roughly, if they are plain t with the variable shuffled.
+    /// What finds the statistics roughly, if they are plain t with two groups shuffled.
     pub fn screen(&self) -> Option<Screen> {
-        let applies = self.is_plain() && self.refit.shuffled() == Shuffled::Variable;
-        applies.then(|| Screen::new(self.panels(), &self.squares))
+        (self.is_plain() && self.refit.shuffles_groups()).then(|| Screen::new(self.panels(), &self.squares))
     }
 
     /// Whether each gene's statistic needs no other gene.

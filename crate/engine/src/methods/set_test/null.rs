@@ -197,11 +197,7 @@ impl Task for Permute {
                 continue;
             }
             let genes = self.statistics.centred(&relabellings);
-            if kept == 0 {
-                self.sets.count_tails(genes.view(), &self.spans, &mut tally.in_tails);
-                continue;
-            }
-            let null = self.sets.of_rows(genes.view());
+            let null = self.sets.of_rows(genes.view(), (kept == 0).then_some(&self.spans));
             count_tails(null.view(), &self.spans, &mut tally.in_tails);
             let all = null.as_slice().expect("row-major");
             (0..kept)
