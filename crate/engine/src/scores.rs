@@ -37,6 +37,8 @@ pub(crate) trait Scorer: Clone + Default + Serialize + DeserializeOwned + JsonSc
     const CITATION: Citation;
     /// Whether a gene is judged against its values in the other samples, so that it must vary among them.
     const COMPARES_SAMPLES: bool = true;
+    /// What it does about a missing value, as a clause.
+    const WITH_GAPS: &str = "each sample is scored on the genes that it has";
 
     fn common(&self) -> Common;
 
@@ -235,10 +237,7 @@ fn usable_genes<S: Scorer>(
     let gapped: Vec<usize> = genes.iter().copied().filter(|&gene| moments[gene].count < samples).collect();
     match missing {
         _ if gapped.is_empty() => {}
-        Missing::Skip => notes.info(format!(
-            "Values are missing for {}; each sample is scored on the genes that it has.",
-            describe(&gapped)
-        )),
+        Missing::Skip => notes.info(format!("Values are missing for {}; {}.", describe(&gapped), S::WITH_GAPS)),
         Missing::DropGenes => {
             notes.info(format!("Dropped {} with missing values.", describe(&gapped)));
             genes.retain(|&gene| moments[gene].count == samples);

@@ -41,6 +41,7 @@ impl Scorer for Plage {
         reference: "Tomfohr J, Lu J, Kepler TB (2005). Pathway level analysis of gene expression using singular value \
                     decomposition. BMC Bioinformatics 6, 225.",
     };
+    const WITH_GAPS: &str = "each gap is filled with its gene's mean";
 
     fn common(&self) -> Common {
         self.common

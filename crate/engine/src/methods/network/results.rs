@@ -84,10 +84,12 @@ impl Found {
             notes.info(&summary);
             return summary;
         };
-        notes.info(
+        if self.search.is_some() {
+            notes.info(
             "The edges were picked from the same data that test them, so their p-values are too small, and p_adjusted is \
              not the network's error rate. Judge that by kept_by_chance.",
         );
+        }
         let [a, b] = strongest.ends.map(|set| &names[set]);
         format!(
             "Direct links join {} of {}, with {}.{} The surest is between {a} and {b}, which move {} (correlation {}).",
