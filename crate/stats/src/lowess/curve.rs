@@ -1,5 +1,7 @@
 //! A curve of straight pieces that is quick to read at any x.
 
+use wide::f64x8;
+
 /// The cells of the grid through which a [`Curve`] finds its pieces.
 const CELLS: usize = 4096;
 
@@ -45,20 +47,33 @@ impl Curve {
     }
 
     /// Replaces each x by the curve's height there.
-    #[inline(never)]
     pub fn read(&self, values: &mut [f64]) {
+        let (eights, rest) = values.as_chunks_mut();
+        self.read_eights(eights);
+        let mut last = [std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0))];
+        self.read_eights(&mut last);
+        rest.copy_from_slice(&last[0][..rest.len()]);
+    }
+
+    #[inline(never)]
+    fn read_eights(&self, values: &mut [[f64; 8]]) {
         // Adding this leaves the nearest whole number in the low bits, which is faster than a checked conversion.
         const ROUNDER: f64 = 4_503_599_627_370_496.0;
-        let (low, high) = (self.points[0].0, self.points[self.points.len() - 1].0);
-        for value in values {
-            let x = if *value < low { low } else { *value };
-            let x = if x > high { high } else { x };
-            let mut number = self.first_piece[((x - low) * self.cells_per_unit + ROUNDER).to_bits() as usize % CELLS];
-            while x > self.pieces[usize::from(number)].end {
-                number += 1;
+        let [low, high] = [0, self.points.len() - 1].map(|point| f64x8::splat(self.points[point].0));
+        for values in values {
+            let x = f64x8::from(*values).fast_max(low).fast_min(high);
+            let cells: [u64; 8] = bytemuck::cast((x - low) * self.cells_per_unit + ROUNDER);
+            for ((value, x), cell) in values.iter_mut().zip(x.to_array()).zip(cells) {
+                let first = usize::from(self.first_piece[cell as usize % CELLS]);
+                let piece = if x > self.pieces[first].end { self.piece_after(first, x) } else { &self.pieces[first] };
+                *value = piece.value_at_end + piece.slope * (x - piece.end);
             }
-            let piece = &self.pieces[usize::from(number)];
-            *value = piece.value_at_end + piece.slope * (x - piece.end);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn piece_after(&self, first: usize, x: f64) -> &Piece {
+        self.pieces[first + 1..].iter().find(|piece| x <= piece.end).expect("x is within the curve")
     }
 }
