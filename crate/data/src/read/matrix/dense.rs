@@ -6,6 +6,7 @@ use setwise_report::{
     Error, Notes, Result,
     words::{count, grouped, listed},
 };
+use smol_str::SmolStr;
 
 use super::{ExpressionFile, layout::Layout, rows::Rows};
 use crate::{
@@ -28,8 +29,8 @@ pub(super) struct Dense {
 
 /// The content of a file.
 struct File {
-    genes: Vec<String>,
-    other_ids: Vec<String>,
+    genes: Vec<SmolStr>,
+    other_ids: Vec<SmolStr>,
     samples: Vec<String>,
     values: Vec<f64>,
     /// Whether `values` go sample by sample rather than gene by gene.
@@ -100,12 +101,13 @@ impl Dense {
         }
         if self.layouts.len() == 1 {
             let column = |(place, name): (usize, &String)| {
-                let cells = rows.texts.iter().skip(place).step_by(layout.text_names.len()).map(String::as_str);
+                let cells = rows.texts.iter().skip(place).step_by(layout.text_names.len()).map(SmolStr::as_str);
                 sheet::column(name.clone(), cells, &Corrections::default(), notes)
             };
             self.sheet = layout.text_names.iter().enumerate().map(column).collect();
         }
-        Ok(File { genes: names, other_ids: Vec::new(), samples: rows.ids, values, by_sample: true })
+        let genes = names.into_iter().map(SmolStr::from).collect();
+        Ok(File { genes, other_ids: Vec::new(), samples: strings(rows.ids), values, by_sample: true })
     }
 
     /// Adds the current file's samples to those before. Every file must have the same genes, in any order.
@@ -155,11 +157,15 @@ impl Dense {
         let sheet =
             (!self.sheet.is_empty()).then(|| SampleSheet { samples: file.samples.clone(), columns: self.sheet });
         Ok(ExpressionFile {
-            expression: Expression::new(file.genes, file.samples, matrix),
+            expression: Expression::new(strings(file.genes), file.samples, matrix),
             sheet,
-            other_ids: file.other_ids,
+            other_ids: strings(file.other_ids),
         })
     }
+}
+
+fn strings(names: Vec<SmolStr>) -> Vec<String> {
+    names.into_iter().map(String::from).collect()
 }
 
 fn note_declared_size(layout: &Layout, rows: usize, notes: &mut Notes) {
@@ -211,12 +217,12 @@ fn drop_unnamed(rows: &mut Rows, layout: &Layout, notes: &mut Notes) {
 }
 
 /// The place of each `wanted` gene among `genes`.
-fn align(wanted: &[String], genes: &[String], first_file: &str) -> Result<Vec<usize>> {
+fn align(wanted: &[SmolStr], genes: &[SmolStr], first_file: &str) -> Result<Vec<usize>> {
     if wanted == genes {
         return Ok((0..genes.len()).collect());
     }
-    let places: FxHashMap<&str, usize> = genes.iter().map(String::as_str).zip(0..).collect();
-    let distinct = places.len() == genes.len() && first_repeat(wanted.iter().map(String::as_str)).is_none();
+    let places: FxHashMap<&str, usize> = genes.iter().map(SmolStr::as_str).zip(0..).collect();
+    let distinct = places.len() == genes.len() && first_repeat(wanted.iter().map(SmolStr::as_str)).is_none();
     let order: Option<Vec<usize>> = wanted.iter().map(|gene| places.get(gene.as_str()).copied()).collect();
     order.filter(|_| distinct && wanted.len() == genes.len()).ok_or_else(|| {
         let lacking = wanted.iter().find(|gene| !places.contains_key(gene.as_str()));

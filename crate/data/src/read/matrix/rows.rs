@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use setwise_report::{Error, Result, packed};
+use smol_str::SmolStr;
 
 use super::plain;
 use crate::{
@@ -28,12 +29,12 @@ pub(super) struct RowParser {
     pub uses: Vec<Use>,
 }
 
-/// Parsed rows.
+/// Parsed rows. With a file for each sample, every name comes hundreds of times, so short ones take no allocation.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Rows {
-    pub ids: Vec<String>,
+    pub ids: Vec<SmolStr>,
     /// The columns kept as text, row by row.
-    pub texts: Vec<String>,
+    pub texts: Vec<SmolStr>,
     #[serde(with = "packed")]
     pub values: Vec<f64>,
     /// The names of the rows that were left out as summaries.
@@ -148,8 +149,8 @@ impl RowParser {
         for (column, (cell, used)) in row.cells.iter().zip(&self.uses).enumerate() {
             match used {
                 Use::Value => rows.push(self.notation.require(cell, row.line, column)?),
-                Use::Id => rows.ids.push(cell.clone()),
-                Use::Text => rows.texts.push(cell.clone()),
+                Use::Id => rows.ids.push(cell.into()),
+                Use::Text => rows.texts.push(cell.into()),
                 Use::Margin if !cell.is_empty() => {
                     let cause = format!("{} stands in a column that has no name.", quoted(cell));
                     let error = Error::new(cause, "Remove the cell, or check that the row has not shifted.");
