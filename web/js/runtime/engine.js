@@ -116,8 +116,15 @@ function hear(message, coordinator, pool) {
     case "decode":
       return supply(message.ticket, decode(message.name, message.blob, pending.get(message.id)?.signal));
     case "asset":
-      return supply(message.ticket, fetchOwn(`assets/${message.name}`, async (file) => new Uint8Array(await file.arrayBuffer())));
+      return supply(message.ticket, fetchOwn(`assets/${message.name}`, bytesOf));
+    case "read":
+      return supply(message.ticket, bytesOf(message.blob));
   }
+}
+
+/** @param {Blob | Response} body */
+async function bytesOf(body) {
+  return new Uint8Array(await body.arrayBuffer());
 }
 
 /** @param {number} id @param {unknown} reason */

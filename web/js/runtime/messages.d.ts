@@ -69,6 +69,7 @@ export type FromWorker =
   | { type: "progress"; id: number; progress: Progress }
   | { type: "decode"; id: number; ticket: number; name: string; blob: Blob }
   | { type: "asset"; ticket: number; name: string }
+  | { type: "read"; ticket: number; blob: Blob }
   | { type: "begin"; id: number; loader: number; task: Bytes }
   | { type: "submit"; ticket: number; bytes: Bytes }
   | { type: "output"; bytes: Bytes }

@@ -93,6 +93,13 @@ class Call {
     return obtain((ticket) => send({ type: "decode", id: this.id, ticket, name, blob }));
   }
 
+  /** The page's thread reads it, being idle. The reader may have moved on, and then nobody awaits a failure. @param {Blob} blob */
+  read(blob) {
+    const bytes = obtain((ticket) => send({ type: "read", ticket, blob }));
+    bytes.catch(() => {});
+    return bytes;
+  }
+
   /** @param {string} stage @param {number} done @param {number} total */
   progress(stage, done, total) {
     send({ type: "progress", id: this.id, progress: { stage, done, total } });

@@ -26,6 +26,8 @@ extern "C" {
     fn foresee_asset(this: &Call, name: &str);
     #[wasm_bindgen(method, js_name = decode)]
     fn decode_blob(this: &Call, name: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = read)]
+    pub(crate) fn read_blob(this: &Call, blob: &Blob) -> Promise;
     #[wasm_bindgen(method, js_name = progress)]
     fn send_progress(this: &Call, stage: &str, done: usize, total: usize);
     #[wasm_bindgen(method, getter)]

@@ -26,6 +26,13 @@ impl Pool for Call {
     fn submit(&self, block: Vec<u8>) -> Later<'static, Vec<u8>> {
         bytes_of(self.submit_block(&block))
     }
+
+    fn pause(&self) -> Later<'_, ()> {
+        Box::pin(async {
+            setwise_blobs::read_ahead(|piece| self.read_blob(piece)).await;
+            Ok(())
+        })
+    }
 }
 
 /// A task that is ready for its blocks.

@@ -23,6 +23,10 @@ pub trait Pool {
     fn begin(&self, loader: Loader, task: Vec<u8>);
     /// Starts work on a block at once, whether or not the result is awaited.
     fn submit(&self, block: Vec<u8>) -> Later<'static, Vec<u8>>;
+    /// A pause before the next block is made, in which a file that the blocks are cut from can be read ahead.
+    fn pause(&self) -> Later<'_, ()> {
+        Box::pin(async { Ok(()) })
+    }
 }
 
 pub(super) async fn run<T: Task>(
@@ -36,6 +40,7 @@ pub(super) async fn run<T: Task>(
     let mut pending: VecDeque<Result<_>> = started.by_ref().take(3 * pool.workers()).collect();
     while let Some(output) = pending.pop_front() {
         let output = output?.await?;
+        pool.pause().await?;
         pending.extend(started.next());
         merge(decode(&output)?)?;
     }
