@@ -46,6 +46,14 @@ def matrices(path: Path) -> dict[str, str | list[str]]:
     }
 
 
+def annotated_cells(path: Path) -> str:
+    """A Matrix Market triple and its sheet, as one `.h5ad` file."""
+    sheet, genes = (path.with_name(f"{path.stem}-{kind}.tsv") for kind in ("samples", "features"))
+    names = {"obs": pd.read_csv(sheet, sep="\t", index_col=0), "var": pd.DataFrame(index=genes.read_text().split())}
+    anndata.AnnData(scipy.io.mmread(path).T.tocsr().astype(np.float32), **names).write_h5ad(path.with_suffix(".h5ad"), compression="gzip")
+    return path.with_suffix(".h5ad").name
+
+
 def collections(path: Path) -> dict[str, str]:
     """The files of a GMT's sets, by format."""
     rows, named = read(path), path.with_suffix

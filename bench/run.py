@@ -8,8 +8,9 @@ methods  every method, on a usual input and on one of ten times the size
 readers  every format, likewise
 scale    the largest jobs that the browser is meant for
 
-It needs numpy, and the readers anndata and xlsxwriter. The races need gseapy, blitzgsea and decoupler from PyPI, and from Debian r-bioc-gsva, r-bioc-limma,
-r-bioc-edger, r-bioc-deseq2, r-cran-data.table, r-cran-jsonlite and libopenblas0-pthread.
+It needs numpy; `readers` and `scale` also need anndata and xlsxwriter. The races need gseapy, blitzgsea and decoupler
+from PyPI, and from Debian r-bioc-gsva, r-bioc-limma, r-bioc-edger, r-bioc-deseq2, r-cran-data.table, r-cran-jsonlite and
+libopenblas0-pthread.
 """
 
 import argparse

@@ -128,6 +128,7 @@ def every_method(suffix: str) -> dict[str, Recipe]:
     recipes["prepare"] = recipe(reads, None, None, "prepare") | {"prepare": [{"step": "filter_counts"}, {"step": "vst"}]}
     recipes["concordance"] = recipe(array, "reactome", None, "concordance")
     recipes["concordance"]["inputs"]["second_expression"] = f"{reads}.tsv"
+    recipes["power"] = {"analysis": {"method": "power", "genes": 10_000 if suffix else 1000}}
     recipes["compare_cohorts"] = recipe(ranks, "reactome", None, "compare_cohorts")
     recipes["compare_cohorts"]["inputs"]["second_ranks"] = ranks
     return {f"{method}{suffix}": body for method, body in recipes.items()}
@@ -153,7 +154,7 @@ def methods(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
 
 def readers(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     """Each format at a usual size and at ten times that, under a method that adds little."""
-    import formats  # Only this suite needs its packages.
+    import formats  # Only this suite and the largest jobs need its packages.
 
     recipes, folder = {}, simulator.folder
     simulator.study("narrow", 20_000, 12)
@@ -172,6 +173,8 @@ def readers(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
 
 def scale(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     """The largest jobs that the browser is meant for."""
+    import formats  # Only this suite and the readers need its packages.
+
     simulator.study("pancancer", 20_000, 10_000)
     simulator.study("transcripts", 100_000, 40)
     simulator.study("usual", 20_000, 40)
@@ -180,9 +183,11 @@ def scale(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     simulator.many_sets("many", 33_000)
     both = {"sets": ["builtin:hallmark", "builtin:reactome"]}
     cells = {"expression": ["cells.mtx", "cells-features.tsv", "cells-barcodes.tsv"], "samples": "cells-samples.tsv"}
+    annotated = formats.annotated_cells(simulator.folder / "cells.mtx")
     return {
         "pan-cancer": {"inputs": {"expression": "pancancer.tsv"} | both, "analysis": {"method": "gsva"}},
         "single-cells": {"inputs": cells | {"sets": ["builtin:hallmark"]}, "analysis": {"method": "gsva"}},
+        "single-cells-h5ad": {"inputs": {"expression": annotated, "sets": ["builtin:hallmark"]}, "analysis": {"method": "gsva"}},
         "single-cells-reactome": {"inputs": cells | both, "analysis": {"method": "gsva"}},
         "33000-sets-gsva": recipe("usual", "many", GROUPS, "gsva"),
         "33000-sets-gsea": recipe("ranks.rnk", "many", None, "gsea"),

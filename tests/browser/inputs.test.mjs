@@ -1,9 +1,11 @@
-// What is fetched only when it is needed: the binary readers, the libraries and the annotation.
+// Large files, and what is fetched only when it is needed: the binary readers, the libraries and the annotation.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { launch, openApi, root, serveSite } from "./support.mjs";
+import { command, launch, openApi, root, scratch, serveSite } from "./support.mjs";
 
 const [site, browser] = await Promise.all([serveSite(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -32,6 +34,33 @@ test("a workbook and an AnnData file are read", async () => {
   const matrixOf = (expression) => tableOf(page, { inputs: { expression }, analysis: { method: "prepare" } }, "expression");
   assert.equal(await matrixOf("table.xlsx"), "gene\ta\tb\nTP53\t1.5\tNA\n2021-09-02\t1e-7\t2\n");
   assert.equal(await matrixOf("csr.h5ad"), "gene\ta\tb\nTP53\t1.5\t0\nACTB\t0\t0\nKRAS\t3\t4\n");
+});
+
+test("a matrix of several pieces is read whole, whether or not the pieces that are sent for early come", async (t) => {
+  const folder = scratch(t);
+  const at = (name) => path.join(folder, name);
+  const [genes, samples] = [["G", 6000], ["S", 400]].map(([prefix, length]) => Array.from({ length }, (_, place) => prefix + place));
+  const rows = genes.map((gene, row) => [gene, ...samples.map((_, column) => Math.sin(row * column + row).toFixed(9))]);
+  fs.writeFileSync(at("large.tsv"), [["gene", ...samples], ...rows].map((row) => `${row.join("\t")}\n`).join(""));
+  fs.writeFileSync(at("sets.gmt"), `MOST\t\t${genes.slice(100).join("\t")}\nREST\t\t${genes.slice(0, 100).join("\t")}\n`);
+  const recipe = { inputs: { expression: "large.tsv", sets: ["sets.gmt"] }, analysis: { method: "zscore", max_size: null } };
+  fs.writeFileSync(at("recipe.json"), JSON.stringify(recipe));
+  execFileSync(command, ["run", "recipe.json", "--out", "out"], { cwd: folder, stdio: "ignore" });
+
+  for (const fails of [false, true]) {
+    const page = await openApi(browser, site, ["large.tsv", "sets.gmt"].map(at));
+    await page.evaluate((fails) => {
+      const read = Blob.prototype.arrayBuffer;
+      globalThis.sentFor = 0;
+      Blob.prototype.arrayBuffer = function () {
+        globalThis.sentFor += 1;
+        return fails ? Promise.reject(new Error("unreadable")) : read.call(this);
+      };
+    }, fails);
+    assert.equal(await tableOf(page, recipe, "scores"), fs.readFileSync(at("out/scores.tsv"), "utf8"));
+    assert.ok((await page.evaluate(() => globalThis.sentFor)) >= 2);
+    await page.close();
+  }
 });
 
 test("a matrix too large for a browser is refused with the command line that would read it", async () => {
