@@ -89,6 +89,27 @@ visit("a run can be cancelled at each of its stages, and then gives the answer o
   assert.deepEqual(await visitor.save("TSV"), table);
 });
 
+visit("a run that is worked out again for its figure can be cancelled, and taken up again", async (visitor, page) => {
+  await visitor.openExample("Androgen");
+  await visitor.press("Question");
+  await visitor.run();
+  const [figure, project] = [await visitor.figure(), await visitor.save("Save project")];
+  await page.reload();
+  await page.evaluate(() => {
+    const observer = new MutationObserver(() => {
+      const cancel = document.querySelector(".drawing button");
+      if (!cancel) return;
+      observer.disconnect();
+      cancel.click();
+    });
+    observer.observe(document.body, { subtree: true, childList: true });
+  });
+  await visitor.add(project);
+  assert.match(await visitor.text(".figures .refusal"), /figure was cancelled/);
+  await visitor.press("Try again");
+  assert.equal(await visitor.figure(), figure);
+});
+
 visit("a file may be removed while it is being read", async (visitor, page) => {
   await visitor.score();
   const removed = page.waitForFunction(() => {

@@ -87,7 +87,8 @@ pub struct State {
     prefers_dark: Signal<bool>,
     /// The files of the workspace and of every run. A name that a run uses never changes its meaning.
     blobs: StoredValue<NamedBlobs, LocalStorage>,
-    stop_run: StoredValue<Option<AbortController>, LocalStorage>,
+    /// Stops the analysis under way, and any run that is being worked out again for a figure.
+    stop_work: StoredValue<AbortController, LocalStorage>,
     /// The files of the analysis under way, or of the last one.
     claimed: StoredValue<Vec<String>>,
     /// The method to run as soon as the files have been read.
@@ -129,7 +130,7 @@ impl App {
             chosen_theme: RwSignal::new(None),
             prefers_dark: browser::prefers_dark(),
             blobs: StoredValue::new_local(Vec::new()),
-            stop_run: StoredValue::new_local(None),
+            stop_work: StoredValue::new_local(new_stop()),
             claimed: StoredValue::default(),
             queued: RwSignal::new(None),
             retries: RwSignal::new(0),

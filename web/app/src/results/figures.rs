@@ -73,14 +73,13 @@ impl Plate {
     fn view(self) -> AnyView {
         let settings = Cached::new(move |earlier| self.settings(earlier));
         effect(move || self.fetch(settings.get()));
+        let retry = move || {
+            self.failure.set(None);
+            self.fetch(settings.get());
+        };
         let failure = dynamic(move || match self.failure.get() {
-            Some(error) => div(
-                "stack",
-                vec![refusal(&error), div("row", vec![button("", "Try again", move || self.fetch(settings.get()))])],
-            ),
-            None if self.picture.read().is_none() => {
-                paragraph("drawing", waiting(self.repeating.get().unwrap_or_default()))
-            }
+            Some(error) => div("stack", vec![refusal(&error), div("row", vec![button("", "Try again", retry)])]),
+            None if self.picture.read().is_none() => self.waiting(),
             None => nothing(),
         });
         let caption = live(move || self.picture.get().map(|it| it.drawing.caption.clone()).unwrap_or_default());
@@ -89,6 +88,19 @@ impl Plate {
             div("stack", vec![controls::view(self), canvas::view(self), paragraph("caption", caption), save])
         };
         vec![failure, when(move || self.picture.read().is_some(), drawn)].into_any()
+    }
+
+    /// What stands in the place of the first drawing.
+    fn waiting(self) -> AnyView {
+        let now = move || self.repeating.get().unwrap_or_default();
+        let text = move || match now() {
+            Activity { stage, share: Some(share), .. } => {
+                format!("Working this run out again for its figures. {stage}: {}%", (100.0 * share) as u32)
+            }
+            _ => "Drawing…".into(),
+        };
+        let cancel = move || button("", "Cancel", move || self.shown.app.cancel());
+        div("drawing", vec![paragraph("", live(text)), when(move || now().share.is_some(), cancel)])
     }
 
     /// Its own settings and the shared selection. A change in a selection that it has no control for is passed over,
@@ -125,12 +137,5 @@ impl Plate {
         self.own.write().insert(control.into(), value.into());
         // Nodes are known by their places, which another drawing may give to others.
         self.style.write().moved.clear();
-    }
-}
-
-fn waiting(Activity { stage, share, .. }: Activity) -> String {
-    match share {
-        Some(share) => format!("Working this run out again for its figures. {stage}: {}%", (100.0 * share) as u32),
-        None => "Drawing…".into(),
     }
 }

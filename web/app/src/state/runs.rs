@@ -101,15 +101,15 @@ impl App {
     }
 
     pub(super) fn stop(self) {
-        self.stop_run.write_value().take().inspect(|stop| stop.abort());
+        self.stop_work.get_value().abort();
+        self.stop_work.set_value(new_stop());
         self.running.set(None);
     }
 
     /// Starts some runs, in place of any that are under way.
     fn start(self, orders: Vec<Order>, files: Vec<String>) {
         self.stop();
-        let stop = new_stop();
-        self.stop_run.set_value(Some(stop.clone()));
+        let stop = self.stop_work.get_value();
         self.claimed.set_value(files);
         self.notice.set(None);
         self.running.set(Some(Activity::default()));
@@ -255,9 +255,11 @@ impl App {
             Some(table) => Request::DrawSideBySide { table: table.clone(), figure, settings },
             None => Request::Draw { recipe: run.recipe.clone(), figure, settings },
         };
-        let Reply::Drawn(drawn) = self.ask_slowly(request, &new_stop(), repeating).await? else {
-            return Err(engine::unexpected());
-        };
-        Ok(drawn)
+        let stop = self.stop_work.get_value();
+        match self.ask_slowly(request, &stop, repeating).await {
+            Ok(Reply::Drawn(drawn)) => Ok(drawn),
+            _ if stop.signal().aborted() => Err(Error::new("This figure was cancelled.", "The tables do not need it.")),
+            failed => Err(failed.err().unwrap_or_else(engine::unexpected)),
+        }
     }
 }
