@@ -9,7 +9,7 @@ use setwise_report::{
 };
 use setwise_stats::{
     cluster::{Linkage, Tree, euclidean_distances, pearson_distances, spearman_distances},
-    describe::{Moments, standardized},
+    describe::{Moments, mean, quantile_in_place, standardized},
     rank,
 };
 
@@ -22,6 +22,8 @@ use crate::{
 
 /// More samples than this are not clustered: the time would grow with their square, and no tree that wide can be read.
 const MAX_CLUSTERED: usize = 3000;
+/// About how many columns a heatmap has room for.
+const PIXELS: usize = 500;
 
 /// A heatmap's side in the order of a tree, with the tree drawn.
 pub(crate) fn with_tree(side: Side, tree: &Tree) -> Side {
@@ -112,14 +114,27 @@ impl Clustered {
             (None, Some(tree)) => (with_tree(side, tree), "on Spearman's".into()),
             (None, None) => (side, format!("left in input order, as there are over {}", grouped(MAX_CLUSTERED))),
         };
+        let reach = reach_of_means(scaled.view(), if side.order.is_empty() { &samples } else { &side.order });
         let caption = format!(
             "{}, each standardised over the samples. Rows are clustered by complete linkage on Pearson's correlation; \
-             samples {arranged}.",
-            self.which
+             samples {arranged}.{}",
+            self.which,
+            reach.map_or("", |_| " Neighbouring samples are averaged to fit, and the colours span those means."),
         );
-        let scale = Scale::diverging("Row z-score").range(-3.0, 3.0);
+        let reach = reach.unwrap_or(3.0);
+        let scale = Scale::diverging("Row z-score").range(-reach, reach);
         Figure::new(title, caption, Heatmap::new(scaled.view(), with_tree(Side::new(names), &self.rows), side, scale))
     }
+}
+
+/// If the samples are drawn several to a pixel: how far from 0 their means go, as 3 is for single z-scores.
+fn reach_of_means(scaled: ArrayView2<f64>, order: &[usize]) -> Option<f64> {
+    let each = Some(order.len() / PIXELS).filter(|&each| each > 1)?;
+    let mut means = Vec::new();
+    for row in scaled.rows() {
+        means.extend(order.chunks_exact(each).map(|run| mean(run.iter().map(|&sample| row[sample])).abs()));
+    }
+    Some(((2.0 * quantile_in_place(&mut means, 0.997)).ceil() / 2.0).clamp(0.5, 3.0))
 }
 
 /// Up to `wanted` rows that vary and have no missing value, from the greatest variance down.
@@ -142,4 +157,19 @@ fn grouped_side(side: Side, cohort: &Cohort, column: &SheetColumn) -> Side {
         (1..order.len()).filter(|&place| groups[order[place - 1]] != groups[order[place]]).collect();
     let few = breaks.len() <= order.len() / 4;
     side.order(order).breaks(breaks.into_iter().filter(|_| few))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn colours_span_the_means_of_the_samples_that_share_a_pixel() {
+        let scaled = Array2::from_shape_fn((2, 2000), |(_, sample)| [2.0, -0.4][sample % 2]);
+        let mut order: Vec<usize> = (0..2000).collect();
+        assert_eq!(reach_of_means(scaled.view(), &order[..999]), None);
+        assert_eq!(reach_of_means(scaled.view(), &order), Some(1.0));
+        order.sort_by_key(|sample| sample % 2);
+        assert_eq!(reach_of_means(scaled.view(), &order), Some(2.0));
+    }
 }
