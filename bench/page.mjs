@@ -51,7 +51,7 @@ async function scrollAcross() {
 
 async function explore(browser, site, recipe) {
   const name = path.basename(recipe, ".json");
-  const inputs = Object.values(JSON.parse(fs.readFileSync(recipe, "utf8")).inputs).flat().filter((input) => !input.startsWith("builtin:"));
+  const inputs = Object.values(JSON.parse(fs.readFileSync(recipe, "utf8")).inputs ?? {}).flat().filter((input) => !input.startsWith("builtin:"));
   const visitor = await Visitor.arrive(browser, site);
   const { page } = visitor;
   page.setDefaultTimeout(1_800_000);
