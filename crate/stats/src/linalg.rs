@@ -2,9 +2,11 @@
 //!
 //! The functions that call it are not generic, so `faer` is compiled once, here.
 
+mod eigenvalues;
 mod factor;
 mod leading;
 
+pub use eigenvalues::symmetric_eigenvalues;
 pub use factor::{inverse_diagonal, orthogonalize};
 use faer::{Accum, MatMut, MatRef, Par, Side, linalg::solvers::DenseSolveCore};
 pub use leading::leading_right_vector;
@@ -121,12 +123,6 @@ pub fn symmetric_eigen(matrix: ArrayView2<f64>) -> Option<(Vec<f64>, Array2<f64>
     let eigen = as_faer(&matrix).self_adjoint_eigen(Side::Lower).ok()?;
     let values = eigen.S().column_vector().iter().rev().copied().collect();
     Some((values, from_faer(eigen.U().reverse_cols().transpose())))
-}
-
-/// The eigenvalues alone, which is several times faster.
-pub fn symmetric_eigenvalues(matrix: ArrayView2<f64>) -> Option<Vec<f64>> {
-    let matrix = matrix.iter().all(|value| value.is_finite()).then(|| contiguous(matrix))?;
-    Some(as_faer(&matrix).self_adjoint_eigenvalues(Side::Lower).ok()?.into_iter().rev().collect())
 }
 
 /// The inverse of a symmetric matrix; `None` unless it is positive definite.
