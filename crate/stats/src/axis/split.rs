@@ -4,8 +4,13 @@
 //! points' inner products are needed.
 
 use ndarray::Array2;
+use wide::f64x4;
 
-use crate::{linalg::add_scaled, rank::Sorter};
+use crate::{
+    lanes::{last_few, quads},
+    linalg::add_scaled,
+    rank::Sorter,
+};
 
 const EXHAUSTIVE: usize = 12;
 const STARTS: usize = 64;
@@ -22,8 +27,8 @@ fn between(square: f64, size: usize, points: usize) -> f64 {
 }
 
 /// So that rounding does not choose among equals, the first found stays unless it is clearly beaten.
-fn beats(challenger: f64, best: f64) -> bool {
-    challenger > best + 1e-9 * best.abs()
+fn to_beat(best: f64) -> f64 {
+    best + 1e-9 * best.abs()
 }
 
 #[inline(never)]
@@ -36,7 +41,7 @@ fn try_all(rows: &[&[f64]]) -> Vec<bool> {
         let shared: f64 = others.map(|bits| rows[point][bits.trailing_zeros() as usize]).sum();
         squares[subset] = squares[rest] + rows[point][point] + 2.0 * shared;
         let score = between(squares[subset], subset.count_ones() as usize, rows.len());
-        if beats(score, best.0) {
+        if score > to_beat(best.0) {
             best = (score, subset);
         }
     }
@@ -51,8 +56,8 @@ fn search(rows: &[&[f64]]) -> Vec<bool> {
         while let Some(point) = subset.best_move() {
             subset.flip(point);
         }
-        if beats(subset.score(), best.0) {
-            best = (subset.score(), subset.inside);
+        if subset.score() > to_beat(best.0) {
+            best = (subset.score(), subset.moves.iter().map(|&by| by < 0.0).collect());
         }
     }
     best.1
@@ -62,7 +67,8 @@ struct Subset<'a> {
     rows: &'a [&'a [f64]],
     /// Each point's product with itself.
     squares: &'a [f64],
-    inside: Vec<bool>,
+    /// What moving each point adds to the size: 1, or -1 if it is inside.
+    moves: Vec<f64>,
     size: usize,
     /// |Σ_A y|², and each point's product with that sum.
     square: f64,
@@ -71,7 +77,7 @@ struct Subset<'a> {
 
 impl<'a> Subset<'a> {
     fn empty(rows: &'a [&'a [f64]], squares: &'a [f64]) -> Self {
-        Self { rows, squares, inside: vec![false; rows.len()], size: 0, square: 0.0, products: vec![0.0; rows.len()] }
+        Self { rows, squares, moves: vec![1.0; rows.len()], size: 0, square: 0.0, products: vec![0.0; rows.len()] }
     }
 
     /// The best of the leading runs of `order`.
@@ -80,7 +86,7 @@ impl<'a> Subset<'a> {
         let (mut growing, mut best) = (Self::empty(rows, squares), (-1.0, 1));
         for &point in &order[..order.len() - 1] {
             growing.flip(point as usize);
-            if beats(growing.score(), best.0) {
+            if growing.score() > to_beat(best.0) {
                 best = (growing.score(), growing.size);
             }
         }
@@ -93,17 +99,12 @@ impl<'a> Subset<'a> {
         between(self.square, self.size, self.rows.len())
     }
 
-    /// The square if `point` changed sides.
-    #[inline(always)]
-    fn square_after(&self, point: usize) -> f64 {
-        self.square + [2.0, -2.0][usize::from(self.inside[point])] * self.products[point] + self.squares[point]
-    }
-
     fn flip(&mut self, point: usize) {
-        self.square = self.square_after(point);
-        self.inside[point] = !self.inside[point];
-        self.size = if self.inside[point] { self.size + 1 } else { self.size - 1 };
-        add_scaled(&mut self.products, if self.inside[point] { 1.0 } else { -1.0 }, self.rows[point]);
+        let by = self.moves[point];
+        self.square = self.square + 2.0 * by * self.products[point] + self.squares[point];
+        self.size = self.size.wrapping_add_signed(by as isize);
+        self.moves[point] = -by;
+        add_scaled(&mut self.products, by, self.rows[point]);
     }
 
     /// The point whose move helps most, if any helps and leaves a point on each side.
@@ -111,14 +112,25 @@ impl<'a> Subset<'a> {
     fn best_move(&self) -> Option<usize> {
         let points = self.rows.len();
         let scale = |size: usize| if (1..points).contains(&size) { between(1.0, size, points) } else { 0.0 };
-        let (scales, mut best) = ([self.size + 1, self.size - 1].map(scale), (self.score(), None));
-        for point in 0..points {
-            let score = self.square_after(point) * scales[usize::from(self.inside[point])];
-            if beats(score, best.0) && score > 0.0 {
-                best = (score, Some(point));
+        let [joined, left] = [self.size + 1, self.size - 1].map(|size| f64x4::splat(scale(size)));
+        let (mut best, mut bar) = (None, to_beat(self.score()).max(0.0));
+        let mut try_four = |first: usize, [by, product, square]: [f64x4; 3]| {
+            let scores = (self.square + (by + by) * product + square) * by.simd_gt(f64x4::ZERO).select(joined, left);
+            if scores.simd_gt(f64x4::splat(bar)).any() {
+                for (point, score) in (first..points).zip(scores.to_array()) {
+                    if score > bar {
+                        (best, bar) = (Some(point), to_beat(score));
+                    }
+                }
             }
+        };
+        for (quad, ((by, product), square)) in
+            quads(&self.moves).zip(quads(&self.products)).zip(quads(self.squares)).enumerate()
+        {
+            try_four(4 * quad, [by, product, square]);
         }
-        best.1
+        try_four(points - points % 4, [&self.moves, &self.products, self.squares].map(last_few));
+        best
     }
 }
 
