@@ -171,8 +171,7 @@ pub(crate) async fn score<S: Scorer>(scorer: &mut S, job: &mut Job<'_>, cohort: 
     let mut settled = scorer.clone();
     let make = async |job: &mut Job<'_>| {
         let expression = &cohort.expression;
-        let moments: Vec<Moments> =
-            (0..expression.genes.len()).map(|gene| Moments::of(&expression.row(gene))).collect();
+        let moments = row_moments(expression);
         let mut genes = usable_genes::<S>(expression, &moments, settled.common().missing, &mut job.notes)?;
         settled.settle(expression, &mut genes, &mut job.notes)?;
         if genes.len() < 2 {
@@ -208,6 +207,10 @@ pub(crate) async fn score<S: Scorer>(scorer: &mut S, job: &mut Job<'_>, cohort: 
     let kept = job.cached("scores", key.clone(), make).await?;
     *scorer = kept.1.clone();
     Ok(Rc::clone(&kept.0))
+}
+
+pub(crate) fn row_moments(expression: &Expression) -> Vec<Moments> {
+    (0..expression.genes.len()).map(|gene| Moments::of(&expression.row(gene))).collect()
 }
 
 /// The rows that take part.
@@ -295,11 +298,14 @@ impl AnyScorer {
 }
 
 /// The scores of a small matrix whose every row varies, by default options and on this thread: for simulations.
-pub(crate) fn score_inline<S: Scorer>(expression: &Rc<Expression>, members: &Membership) -> Result<Array2<f64>> {
+pub(crate) fn score_inline<S: Scorer>(
+    expression: &Rc<Expression>,
+    moments: &[Moments],
+    members: &Membership,
+) -> Result<Array2<f64>> {
     let (mut scorer, mut notes) = (S::default(), Notes::default());
     let mut genes: Vec<usize> = (0..expression.genes.len()).collect();
-    let moments: Vec<Moments> = genes.iter().map(|&gene| Moments::of(&expression.row(gene))).collect();
     scorer.settle(expression, &mut genes, &mut notes)?;
-    let input = Input { expression, genes: &genes, moments: &moments, members, min_size: 1 };
+    let input = Input { expression, genes: &genes, moments, members, min_size: 1 };
     Runner::inline(async |runner| Ok(scorer.compute(runner, &input, &mut notes).await?.values))
 }

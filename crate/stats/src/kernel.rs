@@ -24,14 +24,13 @@ pub enum Kernel {
 /// Applies one kernel to many samples of values, keeping its tables between them.
 pub struct Estimator {
     kernel: Kernel,
-    gaussian: gaussian::Tails,
     poisson: poisson::Tables,
 }
 
 impl Estimator {
     /// An estimator whose tables fill as they are needed.
     pub fn new(kernel: Kernel) -> Self {
-        Self { kernel, gaussian: gaussian::Tails::default(), poisson: poisson::Tables::default() }
+        Self { kernel, poisson: poisson::Tables::default() }
     }
 
     /// Replaces each observed value by F. The Gaussian kernel needs two distinct values.
@@ -41,7 +40,7 @@ impl Estimator {
         let sorted: Vec<f64> = order.iter().map(|&place| values[place as usize]).collect();
         let unit = Unit::for_terms(sorted.len());
         let sums = match self.kernel {
-            Kernel::Gaussian => self.gaussian.sums(&sorted, unit),
+            Kernel::Gaussian => gaussian::sums(&sorted, unit),
             Kernel::Poisson => self.poisson.sums(&sorted, unit),
             Kernel::Step => {
                 let mut sums = Vec::with_capacity(sorted.len());

@@ -3,10 +3,13 @@
 //! [`Sorter`] takes linear time on continuous data: it spreads the values over many more buckets than there are values,
 //! orders the buckets by two counting passes, and compares only the few values that then share one.
 
-use crate::describe::Moments;
+use bytemuck::cast;
+use wide::{f64x4, i64x4};
 
-/// Runs no longer than this are sorted by comparison.
-const SHORT: usize = 48;
+use crate::{describe::Moments, lanes::quads};
+
+/// In a run no longer than this, each value's place is found by counting the lesser ones, which takes no branches.
+const SHORT: usize = 96;
 /// The most bits in one counting pass; its counters then stay in the first-level cache.
 const DIGIT_BITS: u32 = 11;
 /// How often a crowded bucket is spread again before comparison takes over, which bounds the time on any input.
@@ -70,11 +73,16 @@ impl Pass<'_> {
             order.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
             self.tied += ties(values, order).map(|(_, run)| run.len()).filter(|&length| length > 1).sum::<usize>();
         };
-        if order.len() <= SHORT || depth == MAX_DEPTH {
+        if order.len() > SHORT && depth == MAX_DEPTH {
             return compare(order);
         }
         self.keys.clear();
         self.keys.extend(order.iter().map(|&place| key(place)));
+        if order.len() <= SHORT {
+            self.keys.resize(order.len().next_multiple_of(4), f64::INFINITY);
+            self.tied += sort_short(order, self.keys, spare);
+            return;
+        }
         let Moments { min, max, .. } = Moments::of(self.keys);
         let bits = (order.len().ilog2() / 2 + 4).min(DIGIT_BITS);
         let scale = f64::from((1 << (2 * bits)) - 1) / (max - min);
@@ -106,6 +114,22 @@ impl Pass<'_> {
             }
         }
     }
+}
+
+/// Sorts stably by `keys`, which are padded to whole quads, and returns how many of them equal another.
+#[inline(never)]
+fn sort_short(order: &mut [u32], keys: &[f64], spare: &mut [u64]) -> usize {
+    let (mut equals, mut tied) = ([0_u8; SHORT], 0);
+    for (&place, &key) in order.iter().zip(keys) {
+        let count = |count: i64x4, quad: f64x4| count - cast::<_, i64x4>(quad.simd_lt(f64x4::splat(key)));
+        let below = quads(keys).fold(i64x4::ZERO, count).to_array().iter().sum::<i64>() as usize;
+        let earlier = usize::from(equals[below]);
+        spare[below + earlier] = place.into();
+        equals[below] += 1;
+        tied += usize::from(earlier > 0) + usize::from(earlier == 1);
+    }
+    order.iter_mut().zip(spare).for_each(|(place, sorted)| *place = *sorted as u32);
+    tied
 }
 
 /// Sorts stably by the two digits of `bits` bits each that start at bit 32.

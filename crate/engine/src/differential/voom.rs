@@ -1,6 +1,6 @@
 //! voom (Law 2014): limma on log counts, each value weighted by the precision that the size of its count predicts.
 //!
-//! After the normalisation, it takes about ten nanoseconds a value, less than sending that to a worker would.
+//! After the normalisation, a value takes about as long as sending it to a worker would, so there is no stage.
 
 use std::rc::Rc;
 

@@ -13,7 +13,12 @@ use setwise_report::{
     figure::{Axis, Chart, Charts, Figure, Layer, Paint},
     words::count,
 };
-use setwise_stats::{describe::median, distribution::welch_p, membership::Membership, random::stream};
+use setwise_stats::{
+    describe::{Moments, median},
+    distribution::welch_p,
+    membership::Membership,
+    random::stream,
+};
 
 use crate::{
     Outcome,
@@ -21,7 +26,7 @@ use crate::{
     exec::{Task, block_size, ranges},
     job::Job,
     method::{About, Method},
-    scores::{Gsva, Plage, Scorer, Ssgsea, Zscore, score_inline},
+    scores::{Gsva, Plage, Scorer, Ssgsea, Zscore, row_moments, score_inline},
 };
 
 /// The most values simulated in one run: some hours of work.
@@ -82,12 +87,12 @@ impl Score {
         }
     }
 
-    fn apply(self, expression: &Rc<Expression>, set: &Membership) -> Result<Array2<f64>> {
+    fn apply(self, expression: &Rc<Expression>, moments: &[Moments], set: &Membership) -> Result<Array2<f64>> {
         match self {
-            Self::Gsva => score_inline::<Gsva>(expression, set),
-            Self::Ssgsea => score_inline::<Ssgsea>(expression, set),
-            Self::Zscore => score_inline::<Zscore>(expression, set),
-            Self::Plage => score_inline::<Plage>(expression, set),
+            Self::Gsva => score_inline::<Gsva>(expression, moments, set),
+            Self::Ssgsea => score_inline::<Ssgsea>(expression, moments, set),
+            Self::Zscore => score_inline::<Zscore>(expression, moments, set),
+            Self::Plage => score_inline::<Plage>(expression, moments, set),
         }
     }
 }
@@ -224,8 +229,9 @@ impl Task for Simulation {
         let mut detected = vec![0.0; options.methods.len()];
         for replicate in replicates {
             let study = Rc::new(self.draw(scenario, replicate));
+            let moments = row_moments(&study);
             for (score, detected) in options.methods.iter().zip(&mut detected) {
-                let scores = score.apply(&study, &set)?.row(0).to_vec();
+                let scores = score.apply(&study, &moments, &set)?.row(0).to_vec();
                 let (cases, controls) = scores.split_at(scenario.samples / 2);
                 *detected += f64::from(welch_p(cases, controls) <= options.alpha);
             }

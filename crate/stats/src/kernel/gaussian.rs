@@ -19,40 +19,37 @@ const FRACTION_BITS: u32 = 64 - INDEX_BITS;
 
 type Table = [i64; 1 << INDEX_BITS];
 
-/// The table of Q for each scale of sum.
-#[derive(Default)]
-pub(super) struct Tails([OnceLock<Box<Table>>; 24]);
+/// The table of Q for each scale of sum. Making one takes as long as a thousand short rows, so they are kept for good.
+static TABLES: [OnceLock<Box<Table>>; 24] = [const { OnceLock::new() }; 24];
 
-impl Tails {
-    #[inline(never)]
-    pub(super) fn sums(&self, sorted: &[f64], unit: Unit) -> Vec<i64> {
-        let table = self.0[unit.dropped_bits as usize].get_or_init(|| {
-            let mut table = Box::new([0; 1 << INDEX_BITS]);
-            for (step, tail) in (0..REACH).zip(table.iter_mut()) {
-                *tail = Unit::full(normal_upper(step as f64 / 1000.0)) >> unit.dropped_bits;
-            }
-            table
-        });
-        let scale = STEPS_PER_SD / Moments::of(sorted).sd() * (1_u64 << 32) as f64;
-        let mut positions: Vec<u64> = sorted.iter().map(|value| ((value - sorted[0]) * scale) as i64 as u64).collect();
-        let ends = ends_of_reach(&positions);
-        positions.iter_mut().for_each(|position| *position <<= FRACTION_BITS - 32);
-
-        let mut sums: Vec<i64> = (0..sorted.len() as i64).map(|below| below * unit.one() + unit.one() / 2).collect();
-        for first in (0..sorted.len()).step_by(4) {
-            // Four neighbours share the values beyond them that the least can reach, and finish their own singly.
-            let group = first..sorted.len().min(first + 4);
-            let shared = group.end..ends[first].max(group.end);
-            if !shared.is_empty() {
-                add_pairs::<4>(table, &positions, &mut sums, first, shared.clone());
-            }
-            for row in group {
-                add_pairs::<1>(table, &positions, &mut sums, row, row + 1..ends[row].min(shared.start));
-                add_pairs::<1>(table, &positions, &mut sums, row, shared.end..ends[row].max(shared.end));
-            }
+#[inline(never)]
+pub(super) fn sums(sorted: &[f64], unit: Unit) -> Vec<i64> {
+    let table = TABLES[unit.dropped_bits as usize].get_or_init(|| {
+        let mut table = Box::new([0; 1 << INDEX_BITS]);
+        for (step, tail) in (0..REACH).zip(table.iter_mut()) {
+            *tail = Unit::full(normal_upper(step as f64 / 1000.0)) >> unit.dropped_bits;
         }
-        sums
+        table
+    });
+    let scale = STEPS_PER_SD / Moments::of(sorted).sd() * (1_u64 << 32) as f64;
+    let mut positions: Vec<u64> = sorted.iter().map(|value| ((value - sorted[0]) * scale) as i64 as u64).collect();
+    let ends = ends_of_reach(&positions);
+    positions.iter_mut().for_each(|position| *position <<= FRACTION_BITS - 32);
+
+    let mut sums: Vec<i64> = (0..sorted.len() as i64).map(|below| below * unit.one() + unit.one() / 2).collect();
+    for first in (0..sorted.len()).step_by(4) {
+        // Four neighbours share the values beyond them that the least can reach, and finish their own singly.
+        let group = first..sorted.len().min(first + 4);
+        let shared = group.end..ends[first].max(group.end);
+        if !shared.is_empty() {
+            add_pairs::<4>(table, &positions, &mut sums, first, shared.clone());
+        }
+        for row in group {
+            add_pairs::<1>(table, &positions, &mut sums, row, row + 1..ends[row].min(shared.start));
+            add_pairs::<1>(table, &positions, &mut sums, row, shared.end..ends[row].max(shared.end));
+        }
     }
+    sums
 }
 
 /// For each position (in 32.32 fixed point), the first later one that is out of its reach.
