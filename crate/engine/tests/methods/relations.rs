@@ -86,7 +86,9 @@ fn unrelated_sets_have_nominal_rates_and_uniform_p_on_a_given_graph() {
     let lab = lab
         .with("edges.tsv", format!("set\tother\n{}", edges.collect::<String>()))
         .with("loop.tsv", "set\tother\nG001\tG001\n");
-    assert_uniform(&lab.check(&network(json!({ "edges": "edges.tsv" }), json!({}))).numbers("edges", "p"), 0.0);
+    let given = lab.check(&network(json!({ "edges": "edges.tsv" }), json!({})));
+    assert_uniform(&given.numbers("edges", "p"), 0.0);
+    assert!(given.report.notes.iter().all(|note| !note.text.contains("picked from the same data")));
     lab.assert_refuses(&network(json!({ "edges": "loop.tsv" }), json!({})), &["loop.tsv", "itself"]);
     lab.assert_refuses(&network(json!({ "edges": "edges.tsv" }), json!({ "max_edges": 10 })), &["400 edges"]);
 

@@ -86,9 +86,9 @@ impl Found {
         };
         if self.search.is_some() {
             notes.info(
-            "The edges were picked from the same data that test them, so their p-values are too small, and p_adjusted is \
-             not the network's error rate. Judge that by kept_by_chance.",
-        );
+                "The edges were picked from the same data that test them, so their p-values are too small, and \
+                 p_adjusted is not the network's error rate. Judge that by kept_by_chance.",
+            );
         }
         let [a, b] = strongest.ends.map(|set| &names[set]);
         format!(
