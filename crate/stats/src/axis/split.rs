@@ -63,6 +63,7 @@ fn search(rows: &[&[f64]]) -> Vec<bool> {
     best.1
 }
 
+#[derive(Clone)]
 struct Subset<'a> {
     rows: &'a [&'a [f64]],
     /// Each point's product with itself.
@@ -83,25 +84,32 @@ impl<'a> Subset<'a> {
     /// The best of the leading runs of `order`.
     #[inline(never)]
     fn best_run(rows: &'a [&'a [f64]], squares: &'a [f64], order: &[u32]) -> Self {
-        let (mut growing, mut best) = (Self::empty(rows, squares), (-1.0, 1));
-        for &point in &order[..order.len() - 1] {
-            growing.flip(point as usize);
-            if growing.score() > to_beat(best.0) {
-                best = (growing.score(), growing.size);
+        let mut growing = Self::empty(rows, squares);
+        let (mut kept, mut bar, mut is_best) = (None, f64::NEG_INFINITY, false);
+        for point in order[..order.len() - 1].iter().map(|&point| point as usize) {
+            let next = between(growing.square_after(point), growing.size + 1, rows.len());
+            if next > bar {
+                (bar, is_best) = (to_beat(next), true);
+            } else if std::mem::take(&mut is_best) {
+                kept = Some(growing.clone());
             }
+            growing.flip(point);
         }
-        let mut subset = Self::empty(rows, squares);
-        order[..best.1].iter().for_each(|&point| subset.flip(point as usize));
-        subset
+        kept.filter(|_| !is_best).unwrap_or(growing)
     }
 
     fn score(&self) -> f64 {
         between(self.square, self.size, self.rows.len())
     }
 
+    /// The square if `point` changed sides.
+    fn square_after(&self, point: usize) -> f64 {
+        self.square + 2.0 * self.moves[point] * self.products[point] + self.squares[point]
+    }
+
     fn flip(&mut self, point: usize) {
         let by = self.moves[point];
-        self.square = self.square + 2.0 * by * self.products[point] + self.squares[point];
+        self.square = self.square_after(point);
         self.size = self.size.wrapping_add_signed(by as isize);
         self.moves[point] = -by;
         add_scaled(&mut self.products, by, self.rows[point]);
