@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -130,7 +131,7 @@ def every_method(suffix: str) -> dict[str, Recipe]:
     recipes["concordance"]["inputs"]["second_expression"] = f"{reads}.tsv"
     recipes["power"] = {"analysis": {"method": "power", "genes": 10_000 if suffix else 1000}}
     recipes["compare_cohorts"] = recipe(ranks, "reactome", None, "compare_cohorts")
-    recipes["compare_cohorts"]["inputs"]["second_ranks"] = ranks
+    recipes["compare_cohorts"]["inputs"]["second_ranks"] = f"second-{ranks}"
     return {f"{method}{suffix}": body for method, body in recipes.items()}
 
 
@@ -149,6 +150,8 @@ def methods(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
         simulator.study(f"array{suffix}", genes, samples)
         simulator.study(f"reads{suffix}", detected, libraries, counts=True)
         simulator.ranking(f"ranks{suffix}.rnk", genes)
+        # On the page, a file has only one role.
+        shutil.copy(simulator.folder / f"ranks{suffix}.rnk", simulator.folder / f"second-ranks{suffix}.rnk")
     return every_method("") | every_method("-10x")
 
 
