@@ -13,6 +13,7 @@ use std::{
 };
 
 use clap::{Args, Parser, Subcommand};
+use setwise_data::Setting;
 use setwise_engine::{Recipe, Session, catalog};
 use setwise_report::{Error, Note, Result};
 use terminal::Terminal;
@@ -73,7 +74,7 @@ fn main() -> ExitCode {
     match output {
         Ok(text) => drop(writeln!(io::stdout(), "{text}")),
         Err(error) => {
-            let _ = writeln!(io::stderr(), "Error: {error}");
+            let _ = writeln!(io::stderr(), "Error: {error}{}", Setting::recipe_hints(&error.to_string()));
             return ExitCode::FAILURE;
         }
     }
@@ -105,7 +106,7 @@ fn run(arguments: &Run) -> Result<String> {
 
 fn tell(notes: &[Note]) {
     for note in notes {
-        let _ = writeln!(io::stderr(), "{note}");
+        let _ = writeln!(io::stderr(), "{note}{}", Setting::recipe_hints(&note.text));
     }
 }
 

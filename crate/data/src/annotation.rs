@@ -40,9 +40,7 @@ impl Annotation {
 
     /// Opens the file that `tools/derive/annotation.R` describes.
     pub fn new(bytes: &[u8]) -> Result<Self> {
-        Self::open(bytes).ok_or_else(|| {
-            Error::new("The built-in gene annotation arrived damaged.", "Reload the page, or set `match` to \"exact\".")
-        })
+        Self::open(bytes).ok_or_else(|| Error::new("The built-in gene annotation arrived damaged.", "Reload the page."))
     }
 
     fn open(bytes: &[u8]) -> Option<Self> {

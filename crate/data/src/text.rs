@@ -11,7 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use setwise_report::{Error, Notes, Result, words::listed};
 
-use crate::{Corrections, Decoded, Source, Worksheet, limits};
+use crate::{Corrections, Decoded, Setting, Source, Worksheet, limits};
 
 /// How much of a file is read at a time, past its head.
 pub(crate) const PIECE: usize = 1 << 20;
@@ -183,7 +183,12 @@ fn choose_worksheet<'a>(
     let most = sheets.iter().map(cells).max().unwrap_or(0);
     let sheet = sheets.iter().find(|sheet| 2 * cells(sheet) >= most).ok_or_else(empty)?;
     if sheets.len() > 1 {
-        notes.info(format!("Of the worksheets {}, \"{}\" was read. Set `worksheet` for another.", names(), sheet.name));
+        notes.info(format!(
+            "Of the worksheets {}, \"{}\" was read. Choose another under {}.",
+            names(),
+            sheet.name,
+            Setting::Worksheet
+        ));
     }
     Ok(sheet)
 }

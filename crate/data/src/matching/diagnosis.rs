@@ -5,7 +5,10 @@ use setwise_report::{
     words::{count, listed},
 };
 
-use crate::table::{commonest, names::are_row_numbers};
+use crate::{
+    Setting,
+    table::{commonest, names::are_row_numbers},
+};
 
 /// What a list of identifiers looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +80,14 @@ pub fn kind_of_identifiers(ids: &[String]) -> &'static str {
     Look::of(ids).name()
 }
 
+/// The remedy for data whose rows are transcripts.
+pub(super) fn ask_for_transcript_map() -> String {
+    format!(
+        "Add a table of transcripts and their genes (tx2gene) as a {}, or sum the transcripts by gene.",
+        Setting::ProbeMap
+    )
+}
+
 pub(super) struct Diagnosis {
     pub error: Error,
     pub kinds_differ: bool,
@@ -86,24 +97,31 @@ impl Diagnosis {
     pub fn new(genes: &[String], members: &[String], matched: usize, translating: bool) -> Self {
         let (data, sets) = (Look::of(genes), Look::of(members));
         let either = |look: Look| data == look || sets == look;
+        let id_column = Setting::IdColumn;
+        let probe_map = Setting::ProbeMap;
         let remedy = match data {
-            Look::RowNumbers => "Export the table with its gene names, or set `id_column` to the column that has them.",
-            Look::Probes => {
-                "Give the platform's CHIP file, or any table of probes and gene symbols, as the input \"chip\". If this \
-                 file has a column of symbols, set `id_column` to it."
+            Look::RowNumbers => format!("Export the table with its gene names, or choose them as the {id_column}."),
+            Look::Probes => format!(
+                "Add the platform's CHIP file, or any table of probes and gene symbols, as a {probe_map}. If this file \
+                 has a column of symbols, choose it as the {id_column}."
+            ),
+            _ if data == sets => format!(
+                "Check that both are for one species, and that the rows are genes (see {}).",
+                Setting::Orientation
+            ),
+            _ if either(Look::OtherSpecies) => "Use gene sets made for the species of the data.".into(),
+            _ if !translating => {
+                "Let identifiers be matched automatically, which translates between their kinds.".into()
             }
-            _ if data == sets => {
-                "Check that both are for one species, and that the rows are genes (see `orientation`)."
-            }
-            _ if either(Look::OtherSpecies) => "Use gene sets made for the species of the data.",
-            _ if !translating => "Set `match` to \"auto\" to translate between kinds of identifier.",
-            Look::Numbers => "If they are probe numbers, give the platform's CHIP file; otherwise set `id_column`.",
-            Look::Transcripts => {
-                "Sum the transcripts by gene, or give a table of transcripts and genes as the input \"chip\"."
-            }
-            _ => {
-                "Check `id_column` and `orientation`, or give a table from these identifiers to the sets' as the input \"chip\"."
-            }
+            Look::Numbers => format!(
+                "If they are probe numbers, add the platform's CHIP file as a {probe_map}. Otherwise choose another \
+                 {id_column}."
+            ),
+            Look::Transcripts => ask_for_transcript_map(),
+            _ => format!(
+                "Check {id_column} and {}, or add a table from these identifiers to the sets' as a {probe_map}.",
+                Setting::Orientation
+            ),
         };
         let common = if matched == 0 { "no gene".into() } else { format!("only {}", count(matched, "gene")) };
         let cause = format!(

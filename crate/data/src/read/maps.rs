@@ -4,7 +4,7 @@ use setwise_report::{Error, Notes, Result, words::listed};
 
 use super::naming;
 use crate::{
-    Chip, Corrections, Source,
+    Chip, Corrections, Setting, Source,
     table::{
         Frame, Kind, Table,
         names::{self, Names},
@@ -56,7 +56,10 @@ pub fn chip(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
             }
         }
         if chip.examples().is_empty() {
-            return Err(Error::new("No probe has a gene.", "Set `value_column` to the column of gene symbols."));
+            return Err(Error::new(
+                "No probe has a gene.",
+                format!("Choose the gene symbols as the {}.", Setting::ValueColumn),
+            ));
         }
         Ok(chip)
     })

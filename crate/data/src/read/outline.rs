@@ -17,6 +17,12 @@ pub(crate) struct Outline {
     pub orientation: Option<Orientation>,
     /// Whether it is a matrix of just one sample.
     pub one_sample: bool,
+    /// The choices for [`Corrections::value_column`] in a matrix with several measures for each sample, such as counts
+    /// and FPKM, with the one in use first.
+    pub measures: Vec<String>,
+    /// The choices for [`Corrections::cluster`] in a table that stacks several rankings, in the order of the file.
+    /// The first is used by default.
+    pub comparisons: Vec<String>,
 }
 
 pub(crate) fn outline(role: Role, head: &Text, table: Table, corrections: &Corrections) -> Result<Outline> {
@@ -41,7 +47,8 @@ pub(crate) fn outline(role: Role, head: &Text, table: Table, corrections: &Corre
         Role::Ranks => {
             let frame = ranks::frame(table);
             let layout = if frame.width > 2 { "differential table" } else { "ranking" };
-            Outline { frame: Some(ranks::id_column(&frame, corrections).map(|id| (frame, id))?), ..named(layout) }
+            let id = ranks::id_column(&frame, corrections)?;
+            Outline { comparisons: ranks::comparisons(&frame), frame: Some((frame, id)), ..named(layout) }
         }
         Role::Genes | Role::Universe => named("gene list"),
         Role::Chip => named("CHIP"),

@@ -10,7 +10,7 @@ use setwise_report::{
 
 use super::naming;
 use crate::{
-    Corrections, RankColumn, Ranks, Source,
+    Corrections, RankColumn, Ranks, Setting, Source,
     interner::Interner,
     table::{
         Frame, Kind, Table, mostly,
@@ -129,7 +129,7 @@ fn score_column(frame: &Frame, id: usize, named: &Columns, chosen: Option<usize>
         _ if named.can_rank() => Ok(None),
         _ => Err(Error::new(
             format!("Several columns could be the score: {}.", listed(numeric.iter().map(|&at| frame.title(at)))),
-            "Set `value_column` to the one that ranks the genes.",
+            format!("Choose the one that ranks the genes as the {}.", Setting::ValueColumn),
         )),
     }
 }
@@ -149,13 +149,13 @@ fn keep_one_cluster(frame: &mut Frame, id: usize, corrections: &Corrections, not
     let Some(chosen) = corrections.cluster.as_ref().or(clusters.first().filter(|_| several)) else { return Ok(()) };
     if !clusters.contains(chosen) {
         let cause = format!("No row has {title} {}.", quoted(chosen));
-        return Err(Error::new(cause, format!("Set `cluster` to one of {}.", listed(&clusters))));
+        return Err(Error::new(cause, format!("Under {}, choose from {}.", Setting::Comparison, listed(&clusters))));
     }
     frame.body.retain(|row| row.cell(column) == chosen);
     let text = format!("The table holds a ranking for each {title} ({}); {chosen} was used.", listed(&clusters));
     match corrections.cluster {
         Some(_) => notes.info(text),
-        None => notes.warn(format!("{text} Set `cluster` for another.")),
+        None => notes.warn(format!("{text} Choose another under {}.", Setting::Comparison)),
     }
     Ok(())
 }
@@ -165,4 +165,11 @@ fn check_probabilities(p: &RankColumn, frame: &Frame) -> Result<()> {
     let cause = format!("{} is {}, but a p-value lies between 0 and 1.", p.name, p.values[row]);
     Err(Error::new(cause, "Correct the cell, or rename the column if it holds something else.")
         .at_line(frame.body[row].line))
+}
+
+/// The clusters or contrasts that a table holds.
+pub(super) fn comparisons(frame: &Frame) -> Vec<String> {
+    let mut names = Interner::default();
+    frame.find(CLUSTER).into_iter().flat_map(|column| frame.column(column)).for_each(|name| _ = names.place(name));
+    names.into_names()
 }

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{cls, naming, pairing::pair};
 use crate::{
-    Corrections, Decoded, Orientation, SampleSheet, SheetColumn, Source, Worksheet,
+    Corrections, Decoded, Orientation, SampleSheet, Setting, SheetColumn, Source, Worksheet,
     source::extension,
     table::{
         Frame, Kind, Row, Table, first_repeat, names,
@@ -218,8 +218,9 @@ fn rewrite_numbers(column: &mut SheetColumn, notation: Notation, notes: &mut Not
     match column.values.iter().flatten().find(|text| read(text).is_none()) {
         Some(text) => notes.warn(format!(
             "The sheet's column {} is read as groups, not numbers, because of {text}. If a comma in it is a decimal \
-             mark, set `decimal` for the file.",
-            column.name
+             mark, say so under {}.",
+            column.name,
+            Setting::Decimal
         )),
         None => column.values.iter_mut().flatten().for_each(|text| *text = read(text).unwrap_or_default().to_string()),
     }

@@ -11,7 +11,7 @@ use super::{
     number::{self, Notation},
     quoted,
 };
-use crate::{Corrections, DecimalMark};
+use crate::{Corrections, DecimalMark, Setting};
 
 /// What most of a column's cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,7 +173,7 @@ impl Frame {
         column.ok_or_else(|| {
             Error::new(
                 "No column holds gene identifiers.",
-                "Add a first column named \"gene\", or set `id_column` to the column that holds them.",
+                format!("Add a first column named \"gene\", or choose the {}.", Setting::IdColumn),
             )
         })
     }

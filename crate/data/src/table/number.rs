@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{Error, Notes, Result};
 
 use super::quoted;
-use crate::DecimalMark;
+use crate::{DecimalMark, Setting};
 
 /// Whether a cell says that it has no value.
 pub(crate) fn is_missing(cell: &str) -> bool {
@@ -124,7 +124,7 @@ impl Notation {
             let error = if is_number(cell) {
                 Error::new(
                     format!("{} does not have the decimal mark of the file's other numbers.", quoted(cell)),
-                    "Correct the cell, or set `decimal` to \"point\" or \"comma\" for this file.",
+                    format!("Correct the cell, or choose the file's {}.", Setting::Decimal),
                 )
             } else {
                 let remedy = "Correct the cell, or write NA if the value is missing.";
@@ -138,7 +138,7 @@ impl Notation {
 fn ambiguous(cell: &str) -> Error {
     Error::new(
         format!("In numbers such as {}, the mark could be a decimal mark or a thousands separator.", quoted(cell)),
-        "Set `decimal` to \"point\" or \"comma\" for this file, or save it without thousands separators.",
+        format!("Choose point or comma as the file's {}, or save it without thousands separators.", Setting::Decimal),
     )
 }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use setwise_report::{Error, Result, words::listed};
 
 use crate::{
+    Setting,
     read::ranks,
     table::{
         Frame, Kind, first_repeat,
@@ -25,7 +26,7 @@ fn check_values(frame: &Frame, values: &[usize]) -> Result<()> {
         _ if values.iter().all(|&column| frame.kinds[column] == Kind::Empty) && frame.find(ranks::P).is_some() => {
             Err(Error::new(
                 "This is a table of differential expression, with no column for any sample.",
-                "Give it as a ranking (`ranks`).",
+                format!("Use it as a ranking: {}.", Setting::Ranking),
             ))
         }
         _ if values.is_empty() => Err(Error::new(

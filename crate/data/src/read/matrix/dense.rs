@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 
 use super::{ExpressionFile, layout::Layout, rows::Rows};
 use crate::{
-    Corrections, Expression, SampleSheet, SheetColumn, limits,
+    Corrections, Expression, SampleSheet, Setting, SheetColumn, limits,
     read::sheet,
     table::{first_repeat, number::is_blank},
 };
@@ -92,7 +92,7 @@ impl Dense {
         note_declared_size(layout, rows.ids.len(), notes);
         drop_unnamed(&mut rows, layout, notes);
         if rows.ids.is_empty() {
-            let remedy = "Check the file, or set `id_column` to the column of identifiers.";
+            let remedy = format!("Check the file, or choose another {}.", Setting::IdColumn);
             return Err(Error::new("No row has both an identifier and values.", remedy).in_file(layout.source.name()));
         }
         let (names, values) = (layout.names.clone(), rows.values);

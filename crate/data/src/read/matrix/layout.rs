@@ -13,7 +13,7 @@ use super::{
     uses::uses,
 };
 use crate::{
-    Corrections, Orientation, SheetColumn, Source,
+    Corrections, Orientation, Setting, SheetColumn, Source,
     read::sheet,
     table::{
         Frame, Kind, Row, Table, first_repeat, line_ends, mostly,
@@ -36,6 +36,8 @@ pub(super) struct Layout {
     /// Properties of samples in columns.
     pub sheet: Vec<SheetColumn>,
     pub declared: Option<(usize, usize)>,
+    /// The measures that the table has for each sample, if it has several, with the one in use first.
+    pub measures: Vec<String>,
 }
 
 impl Layout {
@@ -65,12 +67,15 @@ impl Layout {
         checks::check(&frame, id, &values)?;
         let titles = |columns: &[usize]| columns.iter().map(|&column| frame.title(column)).collect::<Vec<_>>();
         let mut names: Vec<String> = values.iter().map(|&column| frame.header[column].clone()).collect();
+        let mut measures = Vec::new();
         if let Some(measure) = measure {
             names = measure.samples;
+            measures = measure.choices;
         } else if let Some(column) = only {
             notes.info(format!(
-                "Values were taken from the column {}. Set `value_column` for another.",
-                frame.title(column)
+                "Values were taken from the column {}. Choose another under {}.",
+                frame.title(column),
+                Setting::ValueColumn
             ));
             names = vec![String::new()];
         } else if samples_in_rows {
@@ -100,6 +105,7 @@ impl Layout {
             names,
             samples_in_rows,
             declared: format.declared,
+            measures,
         };
         Ok((layout, frame))
     }

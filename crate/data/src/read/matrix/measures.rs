@@ -2,9 +2,12 @@
 
 use setwise_report::{Notes, words::listed};
 
-use crate::table::{
-    Frame,
-    names::{self, Names},
+use crate::{
+    Setting,
+    table::{
+        Frame,
+        names::{self, Names},
+    },
 };
 
 /// The most useful first.
@@ -19,6 +22,8 @@ pub(super) struct Measure {
     pub columns: Vec<usize>,
     /// Their headers without the measure's name.
     pub samples: Vec<String>,
+    /// The names of all the measures, with this one first.
+    pub choices: Vec<String>,
 }
 
 /// The measure to take, if the table's numbers are of several: the `choice` if that names one, or else the most useful.
@@ -46,10 +51,13 @@ pub(super) fn choose(frame: &Frame, id: usize, choice: Option<&String>, notes: &
     let (columns, samples): (Vec<usize>, Vec<String>) =
         columns(taken).map(|&(column, (_, sample))| (column, sample.to_owned())).unzip();
     notes.info(format!(
-        "Only the columns such as {} were taken as samples. To choose among the table's measures ({}), set \
-         `value_column`.",
+        "Only the columns such as {} were taken as samples. Choose among the table's measures ({}) \
+         under {}.",
         frame.title(columns[0]),
-        listed(&measures)
+        listed(&measures),
+        Setting::ValueColumn
     ));
-    Some(Measure { columns, samples })
+    let others = measures.iter().filter(|&&measure| measure != taken);
+    let choices = [&taken].into_iter().chain(others).map(|&measure| measure.to_owned()).collect();
+    Some(Measure { columns, samples, choices })
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use setwise_report::{Notes, words::listed};
 
 use crate::{
-    Reading,
+    Reading, Setting,
     table::{
         Frame,
         names::{self, Names},
@@ -146,7 +146,8 @@ impl Columns {
         if !repeated.is_empty() {
             notes.warn(format!(
                 "The table has further columns named {repeated}, as for several comparisons; the first was used. For \
-                 another, set `value_column` to the number of its column."
+                 another, choose its column as the {}.",
+                Setting::ValueColumn
             ));
         }
     }
