@@ -2,14 +2,14 @@
 
 import { ask } from "./runtime/engine.js";
 import { extras } from "./runtime/extras.js";
-import { meetHost } from "./runtime/host-page.js";
+import { connectToHost } from "./runtime/host-page.js";
 import * as page from "./runtime/page.js";
 import { paint, wakePainter } from "./runtime/painter.js";
 
 const { js = "", wasm = "" } = document.getElementById("boot")?.dataset ?? {};
 // The page's wasm finds the engine and its helpers here.
 const setwiseEngine = { ask, extras, paint, wakePainter };
-Object.assign(globalThis, { setwiseEngine, setwisePage: page, setwiseHost: { meetHost } });
+Object.assign(globalThis, { setwiseEngine, setwisePage: page, setwiseHost: { connectToHost } });
 try {
   const { default: start } = await import(js);
   await start({ module_or_path: wasm });

@@ -96,7 +96,7 @@ export class SetwiseApp extends HTMLElement {
     const libraries = sets.filter((name) => name.startsWith("builtin:"));
     const ownSets = sets.filter((name) => !libraries.includes(name));
     const named = withNames([...ownSets, ...data]);
-    const isChanged = (/** @type {unknown} */ _, /** @type {number} */ place) => changed.includes(place < ownSets.length ? "sets" : "files");
+    const isChanged = (/** @type {unknown} */ _, /** @type {number} */ index) => changed.includes(index < ownSets.length ? "sets" : "files");
     const files = await Promise.all(named.filter(isChanged).map(fetchFile));
     if (!changed.includes("recipe") && !changed.includes("sets")) return { files };
     if (sets.length > 0) {
@@ -147,7 +147,7 @@ export class SetwiseApp extends HTMLElement {
 /** Each address with a name that no other has. @param {string[]} addresses */
 function withNames(addresses) {
   const names = addresses.map(nameOf);
-  return names.map((name, place) => ({ address: addresses[place], name: names.indexOf(name) < place ? `${place + 1}-${name}` : name }));
+  return names.map((name, index) => ({ address: addresses[index], name: names.indexOf(name) < index ? `${index + 1}-${name}` : name }));
 }
 
 /** Fetches a file as the host page, and so with its login. @param {{ address: string, name: string }} named */

@@ -16,13 +16,13 @@ use crate::{
 
 #[wasm_bindgen(js_namespace = setwiseHost)]
 extern "C" {
-    #[wasm_bindgen(js_name = meetHost)]
-    fn meet_host(page: Page);
+    #[wasm_bindgen(js_name = connectToHost)]
+    fn connect_to_host(page: Page);
 }
 
 /// Takes what the page's address and its host, if it has one, have to give.
 pub fn start(app: App) {
-    meet_host(Page { app, send: StoredValue::new_local(None) });
+    connect_to_host(Page { app, send: StoredValue::new_local(None) });
 }
 
 /// The ways in. None of them returns anything.

@@ -23,8 +23,8 @@ import { program, Thread } from "./spawn.js";
  * @property {Options["signal"]} signal
  */
 
-/** A coordinator that takes longer than this to hear a cancel is replaced, at the price of reading the files again. */
-const PATIENCE_MS = 1500;
+/** A coordinator that takes longer than this to confirm a cancel is replaced, at the price of reading the files again. */
+const CANCEL_TIMEOUT_MS = 1500;
 const CANCELLED = { cause: "The run was cancelled.", remedy: "Run it again." };
 const MAX_WORKERS = 64;
 
@@ -38,7 +38,7 @@ let serial = 0;
 /** @type {{ program: import("./spawn.js").Program, pool: Pool, coordinator?: Thread } | undefined} */
 let workers;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
-let impatience;
+let cancelTimer;
 
 /**
  * Puts a question to the engine. Workers start on the first call and stay warm.
@@ -53,7 +53,7 @@ export async function ask(question, files, { workers: size = defaultWorkers(), s
   }
   const id = ++serial;
   /** @type {Pending["message"]} */
-  const message = { type: "call", id, question, files: new Map(Object.entries(files).map(stamp)), workers: size };
+  const message = { type: "call", id, question, files: new Map(Object.entries(files).map(withVersion)), workers: size };
   const loaded = await loadProgram();
   signal?.throwIfAborted();
   workers ??= { program: loaded, pool: new Pool(loaded) };
@@ -62,7 +62,7 @@ export async function ask(question, files, { workers: size = defaultWorkers(), s
   try {
     return await new Promise((resolve, reject) => {
       pending.set(id, { message, resolve, reject, onProgress, signal });
-      tell(message);
+      sendToCoordinator(message);
       workers?.pool.resize(size);
     });
   } finally {
@@ -77,7 +77,7 @@ function defaultWorkers() {
 }
 
 /** @param {[string, Blob]} file @returns {[string, { blob: Blob, version: number }]} */
-function stamp([name, blob]) {
+function withVersion([name, blob]) {
   if (!(blob instanceof Blob)) throw new TypeError(`files["${name}"] must be a File or a Blob.`);
   const version = versions.get(blob) ?? ++serial;
   versions.set(blob, version);
@@ -85,16 +85,16 @@ function stamp([name, blob]) {
 }
 
 /** Sends a message to the coordinator, starting one if need be. @param {ToWorker} message */
-function tell(message) {
+function sendToCoordinator(message) {
   if (!workers) return;
   const { program, pool } = workers;
   /** @type {Thread} */
-  const coordinator = (workers.coordinator ??= new Thread(program, (said) => hear(said, coordinator, pool), lose));
+  const coordinator = (workers.coordinator ??= new Thread(program, (reply) => onCoordinatorMessage(reply, coordinator, pool), onCoordinatorCrash));
   coordinator.send(message);
 }
 
 /** @param {FromWorker} message @param {Thread} coordinator @param {Pool} pool */
-function hear(message, coordinator, pool) {
+function onCoordinatorMessage(message, coordinator, pool) {
   const supply = (/** @type {number} */ ticket, /** @type {Promise<Bytes>} */ promised) =>
     promised.then(
       (bytes) => coordinator.send({ type: "supply", ticket, bytes }, bytes),
@@ -108,7 +108,7 @@ function hear(message, coordinator, pool) {
     case "progress":
       return pending.get(message.id)?.onProgress?.(message.progress);
     case "cancelled":
-      return calm();
+      return clearCancelTimer();
     case "begin":
       return pool.begin(pending.has(message.id) ? { owner: message.id, loader: message.loader, task: message.task } : undefined);
     case "submit":
@@ -130,29 +130,29 @@ async function bytesOf(body) {
 /** @param {number} id @param {unknown} reason */
 function cancel(id, reason) {
   pending.get(id)?.reject(reason);
-  tell({ type: "cancel", id });
-  impatience ??= setTimeout(() => {
-    dismiss();
+  sendToCoordinator({ type: "cancel", id });
+  cancelTimer ??= setTimeout(() => {
+    stopCoordinator();
     for (const { message } of pending.values()) {
       workers?.pool.release(message.id);
-      tell(message);
+      sendToCoordinator(message);
     }
-  }, PATIENCE_MS);
+  }, CANCEL_TIMEOUT_MS);
 }
 
 /** The coordinator has died, and every call with it. @param {Refused} reason */
-function lose(reason) {
-  dismiss();
+function onCoordinatorCrash(reason) {
+  stopCoordinator();
   for (const { reject } of pending.values()) reject(reason);
 }
 
-function dismiss() {
-  calm();
+function stopCoordinator() {
+  clearCancelTimer();
   workers?.coordinator?.stop();
   delete workers?.coordinator;
 }
 
-function calm() {
-  clearTimeout(impatience);
-  impatience = undefined;
+function clearCancelTimer() {
+  clearTimeout(cancelTimer);
+  cancelTimer = undefined;
 }

@@ -19,10 +19,10 @@ import { askToSend } from "./send-dialog.js";
 const USER_INPUT = ["beforeinput", "input", "change", "drop", "paste"];
 
 /** @param {FromFrame} message @param {string} origin */
-const tell = (message, origin) => parent.postMessage(message, origin);
+const postToHost = (message, origin) => parent.postMessage(message, origin);
 
 /** Takes what the address and the host have to give. @param {Page} page */
-export function meetHost(page) {
+export function connectToHost(page) {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const [theme, recipe] = [fragment.get("theme"), fragment.get("recipe")];
   if (theme) page.setTheme(theme);
@@ -31,7 +31,7 @@ export function meetHost(page) {
   addEventListener("message", ({ source, origin, data }) => {
     if (source === parent && data?.type === "setwise:give") take(page, data, origin);
   });
-  tell({ type: "setwise:ready" }, "*");
+  postToHost({ type: "setwise:ready" }, "*");
   reportHeight();
 }
 
@@ -51,13 +51,13 @@ async function send(page, offer, origin) {
   const result = await askToSend(offer, origin);
   offer.free();
   if (!result) return;
-  tell({ type: "setwise:result", result }, origin);
+  postToHost({ type: "setwise:result", result }, origin);
   page.remark(`Sent to ${origin}.`);
 }
 
 /** Follows the content's height until the user puts anything in, since from then on the height would tell of that. */
 function reportHeight() {
-  const report = (/** @type {number | null} */ height) => tell({ type: "setwise:height", height }, "*");
+  const report = (/** @type {number | null} */ height) => postToHost({ type: "setwise:height", height }, "*");
   const observer = new ResizeObserver(() => report(Math.ceil(document.body.getBoundingClientRect().height)));
   const listening = new AbortController();
   const stop = () => {

@@ -1,4 +1,4 @@
-// The workers that share out one stage's blocks. They hold only the stage's task and the block in hand.
+// The workers that share out one stage's blocks. They hold only the stage's task and its current blocks.
 
 import { Refused } from "./site.js";
 import { Thread } from "./spawn.js";
@@ -10,9 +10,9 @@ import { Thread } from "./spawn.js";
 /** @typedef {{ thread: Thread, stage?: Stage, blocks: Block[] }} Member */
 
 /** A worker is sent its next block while it works on one, so that it never waits for the page's thread. */
-const BLOCKS_IN_HAND = 2;
+const BLOCKS_PER_WORKER = 2;
 
-const abandoned = () => new Refused("The analysis was cancelled.", "Run it again when you are ready.");
+const cancelled = () => new Refused("The analysis was cancelled.", "Run it again when you are ready.");
 
 export class Pool {
   #program;
@@ -33,7 +33,7 @@ export class Pool {
   resize(size) {
     this.#size = size;
     const idle = this.#members.filter((member) => member.blocks.length === 0);
-    for (const member of idle.slice(0, Math.max(0, this.#members.length - size))) this.#remove(member, abandoned());
+    for (const member of idle.slice(0, Math.max(0, this.#members.length - size))) this.#remove(member, cancelled());
     while (this.#members.length < size) {
       /** @type {Member} */
       const member = {
@@ -70,7 +70,7 @@ export class Pool {
   /** Drops whatever is left of a call's work, stopping the workers that are at it. @param {number} owner */
   release(owner) {
     for (const member of this.#members.filter(({ stage, blocks }) => stage?.owner === owner && blocks.length > 0)) {
-      this.#remove(member, abandoned());
+      this.#remove(member, cancelled());
     }
     if (this.#stage?.owner !== owner) return;
     this.#stage = undefined;
@@ -80,11 +80,11 @@ export class Pool {
   #dispatch() {
     const stage = this.#stage;
     if (!stage) {
-      for (const block of this.#waiting.splice(0)) block.reject(abandoned());
+      for (const block of this.#waiting.splice(0)) block.reject(cancelled());
       return;
     }
     if (this.#waiting.length > 0) this.resize(this.#size);
-    for (let held = 0; held < BLOCKS_IN_HAND; held++) {
+    for (let held = 0; held < BLOCKS_PER_WORKER; held++) {
       for (const member of this.#members.filter(({ blocks }) => blocks.length === held)) {
         const block = this.#waiting.shift();
         if (!block) return;

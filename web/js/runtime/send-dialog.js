@@ -3,7 +3,7 @@
 /** @import { SentResult } from "./embedding.js" */
 /**
  * The `Offer` of `web/app/src/embed.rs`.
- * @typedef {{ describe: () => string, toTsv: (place: number) => string, free: () => void }} Offer
+ * @typedef {{ describe: () => string, toTsv: (index: number) => string, free: () => void }} Offer
  */
 /** @typedef {Omit<SentResult, "tables"> & { tables: { name: string, label: string }[] }} Description */
 
@@ -26,14 +26,14 @@ function element(tag, properties, ...children) {
 export async function askToSend(offer, origin) {
   /** @type {Description} */
   const { tables, ...account } = JSON.parse(offer.describe());
-  const places = await chooseTables(tables.map(({ label }) => label), origin);
-  return places && { ...account, tables: Object.fromEntries(places.map((at) => [tables[at].name, offer.toTsv(at)])) };
+  const indices = await chooseTables(tables.map(({ label }) => label), origin);
+  return indices && { ...account, tables: Object.fromEntries(indices.map((at) => [tables[at].name, offer.toTsv(at)])) };
 }
 
 /** @param {string[]} labels @param {string} origin @returns {Promise<number[] | undefined>} */
 function chooseTables(labels, origin) {
-  const boxes = labels.map((_, place) => element("input", { type: "checkbox", checked: place === 0 }));
-  const ticked = () => boxes.flatMap((box, place) => (box.checked ? [place] : []));
+  const boxes = labels.map((_, index) => element("input", { type: "checkbox", checked: index === 0 }));
+  const ticked = () => boxes.flatMap((box, index) => (box.checked ? [index] : []));
   const send = element("button", { type: "button", className: "primary", onclick: () => dialog.close("send") });
   const cancel = element("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
   const nameWhatIsSent = () => {
@@ -49,7 +49,7 @@ function chooseTables(labels, origin) {
     { className: "card sending", ariaLabel: `Send to ${origin}`, onchange: nameWhatIsSent },
     element("h2", {}, `Send this result to ${origin}?`),
     element("p", {}, about),
-    element("div", {}, ...labels.map((label, place) => element("label", {}, boxes[place], label))),
+    element("div", {}, ...labels.map((label, index) => element("label", {}, boxes[index], label))),
     element("div", { className: "actions" }, send, cancel),
   );
   nameWhatIsSent();

@@ -22,7 +22,7 @@ export function program(name) {
   });
 }
 
-/** One worker, whose death is reported once. */
+/** One worker, whose crash is reported once. */
 export class Thread {
   #worker;
   #started;
@@ -31,26 +31,26 @@ export class Thread {
   /**
    * @param {Program} program
    * @param {(message: FromWorker) => void} onMessage
-   * @param {(reason: Refused) => void} onDeath
+   * @param {(reason: Refused) => void} onCrash
    */
-  constructor({ url, compile }, onMessage, onDeath) {
+  constructor({ url, compile }, onMessage, onCrash) {
     const lock = `setwise-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
-    const die = (/** @type {Refused} */ reason) => {
+    const fail = (/** @type {Refused} */ reason) => {
       if (this.#stopped) return;
       this.stop();
-      onDeath(reason);
+      onCrash(reason);
     };
     this.#worker = new Worker(url);
     this.#worker.addEventListener("error", (event) => {
       event.preventDefault();
-      die(crashed(event.message ?? "it could not start"));
+      fail(crashed(event.message ?? "it could not start"));
     });
     this.#worker.addEventListener("message", (/** @type {MessageEvent<FromWorker>} */ { data }) => {
-      if (data.type === "crash") die(crashed(data.message));
-      else if (data.type === "locked") void navigator.locks.request(lock, () => die(crashed("it was shut down")));
+      if (data.type === "crash") fail(crashed(data.message));
+      else if (data.type === "locked") void navigator.locks.request(lock, () => fail(crashed("it was shut down")));
       else if (!this.#stopped) onMessage(data);
     });
-    this.#started = compile().then((module) => this.#worker.postMessage({ type: "start", module, lock }), die);
+    this.#started = compile().then((module) => this.#worker.postMessage({ type: "start", module, lock }), fail);
   }
 
   /** @param {ToWorker} message @param {Bytes} [moved] bytes to hand over instead of copying */

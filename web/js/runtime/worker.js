@@ -14,19 +14,19 @@ function reportCrash(message) {
 addEventListener("unhandledrejection", (event) => reportCrash(String(event.reason)));
 
 // Blocks and outputs travel in buffers that go back and forth: touching a new one costs more than filling it.
-const SPARE_BUFFERS = 16;
+const MAX_FREE_BUFFERS = 16;
 /** @type {ArrayBuffer[]} */
-let spares = [];
+let freeBuffers = [];
 
 /** @param {Bytes} bytes */
 function recycle(bytes) {
-  spares = [bytes.buffer, ...spares].slice(0, SPARE_BUFFERS);
+  freeBuffers = [bytes.buffer, ...freeBuffers].slice(0, MAX_FREE_BUFFERS);
 }
 
 /** A copy of some of wasm's memory that can be handed over. @param {Bytes} bytes */
-function parcel(bytes) {
-  const place = spares.findIndex((spare) => spare.byteLength >= bytes.length);
-  const buffer = place < 0 ? new ArrayBuffer(Math.ceil(1.25 * bytes.length)) : spares.splice(place, 1)[0];
+function transferableCopy(bytes) {
+  const index = freeBuffers.findIndex((free) => free.byteLength >= bytes.length);
+  const buffer = index < 0 ? new ArrayBuffer(Math.ceil(1.25 * bytes.length)) : freeBuffers.splice(index, 1)[0];
   const copy = new Uint8Array(buffer, 0, bytes.length);
   copy.set(bytes);
   return copy;
@@ -34,7 +34,7 @@ function parcel(bytes) {
 
 /** A stage calls this with each output. @param {Bytes} output */
 function sendOutput(output) {
-  const bytes = parcel(output);
+  const bytes = transferableCopy(output);
   send({ type: "output", bytes }, [bytes]);
 }
 
@@ -43,7 +43,7 @@ const awaited = new Map();
 let tickets = 0;
 
 /** Asks the page's thread for some bytes. @param {(ticket: number) => void} ask @returns {Promise<Bytes>} */
-function obtain(ask) {
+function requestBytes(ask) {
   return new Promise((resolve, reject) => {
     awaited.set(++tickets, { resolve, reject });
     ask(tickets);
@@ -54,7 +54,7 @@ function obtain(ask) {
 class Call {
   cancelled = false;
   /** @type {Map<string, Promise<Bytes>>} */
-  #foreseen = new Map();
+  #prefetched = new Map();
 
   /** @param {number} id @param {Files} files @param {number} workers */
   constructor(id, files, workers) {
@@ -75,27 +75,27 @@ class Call {
 
   /** @param {string} name */
   asset(name) {
-    const bytes = this.#foreseen.get(name) ?? obtain((ticket) => send({ type: "asset", ticket, name }));
-    this.#foreseen.delete(name);
+    const bytes = this.#prefetched.get(name) ?? requestBytes((ticket) => send({ type: "asset", ticket, name }));
+    this.#prefetched.delete(name);
     return bytes;
   }
 
   /** A failure is kept for whoever asks for the asset. @param {string} name */
-  foresee(name) {
+  prefetch(name) {
     const bytes = this.asset(name);
     bytes.catch(() => {});
-    this.#foreseen.set(name, bytes);
+    this.#prefetched.set(name, bytes);
   }
 
   /** @param {string} name */
   decode(name) {
     const blob = this.blob(name) ?? new Blob();
-    return obtain((ticket) => send({ type: "decode", id: this.id, ticket, name, blob }));
+    return requestBytes((ticket) => send({ type: "decode", id: this.id, ticket, name, blob }));
   }
 
   /** The page's thread reads it, being idle. The reader may have moved on, and then nobody awaits a failure. @param {Blob} blob */
   read(blob) {
-    const bytes = obtain((ticket) => send({ type: "read", ticket, blob }));
+    const bytes = requestBytes((ticket) => send({ type: "read", ticket, blob }));
     bytes.catch(() => {});
     return bytes;
   }
@@ -113,8 +113,8 @@ class Call {
 
   /** @param {Bytes} block */
   submit(block) {
-    const bytes = parcel(block);
-    return obtain((ticket) => send({ type: "submit", ticket, bytes }, [bytes]));
+    const bytes = transferableCopy(block);
+    return requestBytes((ticket) => send({ type: "submit", ticket, bytes }, [bytes]));
   }
 }
 
@@ -145,7 +145,7 @@ async function answer({ id, question, files, workers }) {
     send({ type: "failed", id, message: error instanceof Error ? error.message : String(error) });
   } finally {
     calls.delete(id);
-    spares = [];
+    freeBuffers = [];
   }
 }
 
@@ -176,7 +176,7 @@ addEventListener("message", (/** @type {MessageEvent<ToWorker>} */ { data: messa
       stage = new wasm_bindgen.Stage(message.loader, message.task);
       break;
     case "block":
-      spares = [message.bytes.buffer];
+      freeBuffers = [message.bytes.buffer];
       stage?.run(message.bytes);
   }
 });

@@ -22,8 +22,8 @@ extern "C" {
     fn blob_version(this: &Call, name: &str) -> u32;
     #[wasm_bindgen(method, js_name = asset)]
     fn fetch_asset(this: &Call, name: &str) -> Promise;
-    #[wasm_bindgen(method, js_name = foresee)]
-    fn foresee_asset(this: &Call, name: &str);
+    #[wasm_bindgen(method, js_name = prefetch)]
+    fn prefetch_asset(this: &Call, name: &str);
     #[wasm_bindgen(method, js_name = decode)]
     fn decode_blob(this: &Call, name: &str) -> Promise;
     #[wasm_bindgen(method, js_name = read)]
@@ -69,7 +69,7 @@ impl Host for Call {
     }
 
     fn foresee(&self, asset: &str) {
-        self.foresee_asset(asset);
+        self.prefetch_asset(asset);
     }
 
     fn decode<'a>(&'a self, source: &'a Source) -> Later<'a, Decoded> {
