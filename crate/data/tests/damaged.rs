@@ -78,7 +78,7 @@ fn a_table_of_too_many_cells_is_refused_before_they_are_held() {
 fn a_garbled_score_is_refused_at_its_line_and_never_taken_for_a_header() {
     for text in ["TP53\thigh\nG2\t1\nG3\t2\n", "G1\t６．５\nG2\t1\nG3\t2\n", "G1\t(1.5)\nG2\t(2.5)\nG3\t(3.5)\n"] {
         let source = Source::from_bytes("a.rnk", text.as_bytes());
-        let place = read::ranks(&source, &Corrections::default(), &mut Notes::default()).unwrap_err().place;
+        let place = read::ranks(&source, &Corrections::default(), &mut Notes::default()).unwrap_err().location;
         assert_eq!((place.line, place.column), (Some(1), Some(2)), "{text}");
     }
 }

@@ -245,6 +245,6 @@ fn a_file_of_many_chunks_keeps_its_values_and_its_line_numbers() {
         (0..90_000)
             .all(|gene| *matrix.row(gene) == [gene as f64 + 0.5, -1.0] && matrix.genes[gene] == format!("G{gene}"))
     );
-    let place = read(&text.replace(",89999.5,", ",high,")).unwrap_err().place;
+    let place = read(&text.replace(",89999.5,", ",high,")).unwrap_err().location;
     assert_eq!((place.line, place.column), (Some(90_091), Some(3)));
 }

@@ -13,7 +13,7 @@ use setwise_report::{
     words::{count, listed},
 };
 use setwise_stats::{
-    linear::{Basis, Model},
+    linear::{Basis, LinearModel},
     relabel::Relabellings,
 };
 use terms::{Column, Terms};
@@ -62,7 +62,7 @@ pub(crate) struct Design {
     pub contrast: Option<Contrast>,
     /// The pairs as blocks, the covariates' and interactions' columns, and the variable: 1 for test and 0 for
     /// reference, or its numbers.
-    pub model: Model,
+    pub model: LinearModel,
     /// Samples share a stratum if they agree in `pair` and in every factor among the covariates.
     pub strata: Vec<usize>,
     /// The sheet's name for `pair`.
@@ -120,7 +120,7 @@ impl Design {
     }
 
     fn confounded(&self, variable: &str) -> Error {
-        let is_free = |model: &Model| Basis::new(model).variable().is_some();
+        let is_free = |model: &LinearModel| Basis::new(model).variable().is_some();
         let without = |term: &str| {
             let columns: Vec<Column> = self.columns.iter().filter(|column| column.term != term).cloned().collect();
             let blocks =
@@ -181,11 +181,11 @@ impl Design {
     /// The model matrix in full, samples by columns: ones, covariates, interactions, pairs and the variable, less any
     /// column that those before it account for. It costs O(N·P²), so prefer [`Design::model`].
     pub fn matrix(&self) -> Array2<f64> {
-        let Model { blocks, covariates, variable } = &self.model;
+        let LinearModel { blocks, covariates, variable } = &self.model;
         let indicator = |block: usize| blocks.iter().map(|&own| f64::from(own == block)).collect();
         let pairs = (1..=blocks.iter().copied().max().unwrap_or(0)).map(indicator);
         let covariates = covariates.iter().cloned().chain(pairs).chain(variable.clone()).collect();
-        let plain = Model { blocks: vec![0; blocks.len()], covariates, variable: None };
+        let plain = LinearModel { blocks: vec![0; blocks.len()], covariates, variable: None };
         let basis = Basis::new(&plain);
         let kept: Vec<usize> =
             (0..plain.covariates.len()).filter(|column| !basis.redundant().contains(column)).collect();
@@ -214,10 +214,10 @@ impl Design {
     }
 }
 
-fn model_of(blocks: Vec<usize>, columns: &[Column], variable: Option<Vec<f64>>) -> Model {
+fn model_of(blocks: Vec<usize>, columns: &[Column], variable: Option<Vec<f64>>) -> LinearModel {
     let values = |column: &Column| match &variable {
         Some(variable) if column.times_variable => column.values.iter().zip(variable).map(|(a, b)| a * b).collect(),
         _ => column.values.clone(),
     };
-    Model { blocks, covariates: columns.iter().map(values).collect(), variable }
+    LinearModel { blocks, covariates: columns.iter().map(values).collect(), variable }
 }

@@ -15,7 +15,7 @@ use setwise_report::{
 };
 use setwise_stats::{
     adjust::benjamini_hochberg,
-    axis::{Groups, Placement, Separation},
+    axis::{Coordinates, Groups, Separation},
     describe::Moments,
     describe::standardized,
     membership::Membership,
@@ -77,7 +77,7 @@ pub(crate) struct Projected {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SetResult {
-    pub placement: Placement,
+    pub placement: Coordinates,
     pub separation: Separation,
     shuffles: usize,
 }
@@ -200,7 +200,7 @@ impl Task for Project {
         let project = |(set, members): (usize, &[u32])| {
             let genes = || members.iter().map(|&gene| gene as usize);
             let rows: Vec<&[f64]> = genes().filter_map(|gene| z.row(gene).to_slice()).collect();
-            let placement = self.groups.place(&rows, z.ncols());
+            let placement = self.groups.project(&rows, z.ncols());
             let y = y.select(Axis(0), &genes().filter(|&gene| clustered[gene]).collect::<Vec<_>>());
             let (mut separation, mut shuffles) = (self.groups.separate(y.view(), &placement.alpha), 0);
             if !self.options.exact && !separation.in_second.is_empty() {

@@ -15,8 +15,8 @@ use setwise_report::{
 };
 use setwise_stats::{
     describe::mean,
-    reflect::Reflections,
-    shrink::{Prior, Shrinkage},
+    ebayes::{EBayes, Prior},
+    householder::HouseholderQr,
 };
 
 use crate::{
@@ -122,7 +122,7 @@ impl Reflected {
         let df = (samples - columns) as f64;
         let variances: Vec<f64> = effects.slice(s![.., 1..]).rows().into_iter().map(|row| row.dot(&row) / df).collect();
         let means: Option<Vec<f64>> = model.trend().then(|| rows.iter().map(|&gene| mean(values(gene))).collect());
-        let shrinkage = Shrinkage::new(&vec![df; rows.len()], means.as_deref()).ok_or_else(too_few_genes)?;
+        let shrinkage = EBayes::new(&vec![df; rows.len()], means.as_deref()).ok_or_else(too_few_genes)?;
         let prior = shrinkage.prior(&variances);
         let moderated = |gene: usize| effects[[gene, 0]] / shrinkage.posterior(&prior, gene, variances[gene]).sqrt();
         let (statistics, statistic_df) = ((0..rows.len()).map(moderated).collect(), shrinkage.posterior_df(&prior, 0));
@@ -155,7 +155,7 @@ impl Task for Reflect {
     type Output = Matrix;
 
     fn run(&self, (Matrix(values), weights): Self::Block) -> Matrix {
-        let (mut reflections, columns, mut effects) = (Reflections::default(), self.columns.0.view(), Vec::new());
+        let (mut reflections, columns, mut effects) = (HouseholderQr::default(), self.columns.0.view(), Vec::new());
         reflections.factorize(columns, vec![1.0; values.ncols()]);
         for (gene, row) in values.rows().into_iter().enumerate() {
             if let Some(Matrix(weights)) = &weights {

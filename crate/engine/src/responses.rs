@@ -9,7 +9,7 @@ use setwise_stats::{
     describe::Moments,
     influence::{EXACT_FIT, Influence},
     linalg::dot,
-    linear::{Basis, Model},
+    linear::{Basis, LinearModel},
 };
 
 use crate::{cohort::Cohort, job::Job};
@@ -104,7 +104,7 @@ impl Responses {
     }
 
     /// Replaces the values by their residuals on all but the variable, dropping any gene of which nothing is left.
-    pub fn adjust(&mut self, model: &Model, notes: &mut Notes) -> Result<()> {
+    pub fn adjust(&mut self, model: &LinearModel, notes: &mut Notes) -> Result<()> {
         let basis = Basis::new(model);
         self.retain("that the covariates and pairs fit exactly", notes, |row| {
             let whole = dot(row, row);
@@ -132,7 +132,8 @@ impl Responses {
     }
 
     fn mean_model(&self) -> (Basis, Influence) {
-        let basis = Basis::new(&Model { blocks: vec![0; self.values.ncols()], covariates: Vec::new(), variable: None });
+        let basis =
+            Basis::new(&LinearModel { blocks: vec![0; self.values.ncols()], covariates: Vec::new(), variable: None });
         let influence = Influence::new(&basis);
         (basis, influence)
     }

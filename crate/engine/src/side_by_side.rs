@@ -8,7 +8,7 @@ use std::rc::Rc;
 use ndarray::Array2;
 use setwise_report::{
     Scope, Table, Values,
-    figure::{Chart, Figure, Heatmap, Layer, Names, Scale},
+    figure::{Chart, ColourScale, Figure, Heatmap, Layer, Names},
     words::{count, rounded},
 };
 use setwise_stats::{describe, rank};
@@ -81,7 +81,8 @@ impl Evidence {
             "The {} with the smallest p in any run. Colour is −log10 p, signed by the direction of the effect.",
             count(rows, &self.key)
         );
-        let map = Heatmap::new(values.view(), self.names(rows), Names::plain(&self.runs), Scale::diverging(SIGNED));
+        let map =
+            Heatmap::new(values.view(), self.names(rows), Names::plain(&self.runs), ColourScale::diverging(SIGNED));
         Figure::new(title, caption, map)
     }
 

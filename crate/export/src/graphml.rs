@@ -1,7 +1,7 @@
 //! Networks as GraphML, for Cytoscape, Gephi, igraph and NetworkX.
 
 use setwise_figures::escaped;
-use setwise_report::figure::{Body, Colours, Figure, Network, Scale};
+use setwise_report::figure::{Body, ColourScale, Colours, Figure, Network};
 
 /// Each key's identifier, owner and type. Its identifier is also its name.
 const KEYS: [(&str, &str, &str); 13] = [
@@ -59,8 +59,8 @@ fn colour_data(network: &Network, node: usize) -> Option<String> {
     let Colours::Scaled(values, scale) = &network.colours else { return None };
     let value = *values.get(node).filter(|value| !value.is_nan())?;
     Some(match scale {
-        Scale::Gradient(_) => number("value", value),
-        Scale::Levels { levels, .. } => data("group", &levels.get(value as usize)?.label),
+        ColourScale::Gradient(_) => number("value", value),
+        ColourScale::Levels { levels, .. } => data("group", &levels.get(value as usize)?.label),
     })
 }
 

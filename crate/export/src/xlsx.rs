@@ -53,8 +53,8 @@ fn workbook(tables: &[&Table], capacity: Capacity, notes: &mut Notes) -> Result<
             for columns in pieces(others.len(), capacity.columns) {
                 let name = sheet_name(&table.name, &names);
                 let sheet = book.add_worksheet().set_name(&name)?.set_freeze_panes(1, 1)?;
-                for (place, column) in (0..).zip([key].into_iter().chain(&others[columns.clone()])) {
-                    write_column(sheet, place, column, rows.clone(), notes)?;
+                for (index, column) in (0..).zip([key].into_iter().chain(&others[columns.clone()])) {
+                    write_column(sheet, index, column, rows.clone(), notes)?;
                 }
                 sheet.autofilter(0, 0, rows.len() as u32, columns.len() as u16)?;
                 names.push(name);
@@ -87,7 +87,7 @@ fn sheet_name(table: &str, taken: &[String]) -> String {
 
 fn write_column(
     sheet: &mut Worksheet,
-    place: u16,
+    index: u16,
     column: &Column,
     rows: Range<usize>,
     notes: &mut Notes,
@@ -99,21 +99,21 @@ fn write_column(
         notes.warn("Some cells exceed Excel's 32,767 characters and are cut, ending in \"…\". The TSV has them whole.");
         format!("{}…", &text[..cut])
     };
-    sheet.write_string_with_format(0, place, fitted(&column.name), &as_text.clone().set_bold())?;
+    sheet.write_string_with_format(0, index, fitted(&column.name), &as_text.clone().set_bold())?;
     let mut width = column.name.len() + 3;
     for (line, row) in (1..).zip(rows) {
         match column.values.cell(row) {
             Cell::Missing => continue,
-            Cell::Number(number) if number.is_finite() => sheet.write_number(line, place, number)?,
-            Cell::Number(number) => sheet.write_string(line, place, if number > 0.0 { "Inf" } else { "-Inf" })?,
+            Cell::Number(number) if number.is_finite() => sheet.write_number(line, index, number)?,
+            Cell::Number(number) => sheet.write_string(line, index, if number > 0.0 { "Inf" } else { "-Inf" })?,
             Cell::Text(text) => {
                 width = width.max(text.len() * 6 / 5);
-                sheet.write_string_with_format(line, place, fitted(text), &as_text)?
+                sheet.write_string_with_format(line, index, fitted(text), &as_text)?
             }
         };
     }
     let least = if matches!(column.values, Values::Numbers(_)) { 12 } else { 8 };
-    sheet.set_column_width(place, width.clamp(least, 60) as f64).map(drop)
+    sheet.set_column_width(index, width.clamp(least, 60) as f64).map(drop)
 }
 
 /// Where a text that is too long for a cell must end, leaving room for an ellipsis.

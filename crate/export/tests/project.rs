@@ -112,7 +112,7 @@ proptest! {
     #[test]
     fn damage_is_refused_or_harmless(changes in vec((0..FORMAT_1.len(), any::<u8>()), 1..4)) {
         let mut bytes = FORMAT_1.to_vec();
-        changes.into_iter().for_each(|(place, byte)| bytes[place] = byte);
+        changes.into_iter().for_each(|(offset, byte)| bytes[offset] = byte);
         if let Ok(found) = opened(&bytes) {
             prop_assert_eq!(found, expected());
         }

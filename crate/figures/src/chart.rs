@@ -97,23 +97,23 @@ pub(crate) fn describe(hit: &mut Hit, charts: &Charts, part: Part) -> Option<()>
 
 fn describe_position(hit: &mut Hit, layer: &Layer, item: usize, axes: [&Axis; 2]) -> Option<()> {
     let standing = Dimension::standing(axes[0], axes[1]);
-    let (place_axis, value_axis) = (axes[standing as usize], axes[standing.other() as usize]);
+    let (position_axis, value_axis) = (axes[standing as usize], axes[standing.other() as usize]);
     let span = |low: f64, high: f64| format!("{} to {}", rounded(low), rounded(high));
     let x = *layer.x.get(item)?;
     match &layer.mark {
         Mark::Bars { bases } => {
-            describe_value(hit, place_axis, x);
+            describe_value(hit, position_axis, x);
             describe_value(hit, value_axis, layer.y.get(item)? - bases.get(item)?);
         }
         Mark::Boxes(boxes) => {
             let [low, lower, median, upper, high] = boxes.get(item)?.five;
-            describe_value(hit, place_axis, x);
+            describe_value(hit, position_axis, x);
             hit.say(Some(format!("Median: {}", rounded(median))));
             hit.say(Some(format!("Quartiles: {}", span(lower, upper))));
             hit.say(Some(format!("Whiskers: {}", span(low, high))));
         }
         Mark::Intervals { low, high } => {
-            describe_value(hit, place_axis, x);
+            describe_value(hit, position_axis, x);
             hit.say(Some(span(*low.get(item)?, *high.get(item)?)));
         }
         Mark::Histogram => {
@@ -124,7 +124,7 @@ fn describe_position(hit: &mut Hit, layer: &Layer, item: usize, axes: [&Axis; 2]
         Mark::Ticks => describe_value(hit, axes[0], x),
         _ => {
             let point = (x, *layer.y.get(item)?);
-            describe_value(hit, place_axis, standing.of(point));
+            describe_value(hit, position_axis, standing.of(point));
             describe_value(hit, value_axis, standing.other().of(point));
         }
     }

@@ -1,7 +1,7 @@
 //! From a description's colours to actual ones, and to the legend that explains them.
 
 use setwise_report::{
-    figure::{Colours, Gradient, Hue, Level, Ramp, Scale, Symbol},
+    figure::{ColourScale, Colours, Gradient, Hue, Level, Ramp, Symbol},
     words::rounded,
 };
 
@@ -15,7 +15,7 @@ use crate::{
 
 /// A scale, fitted to the values that it colours.
 pub(crate) struct Mapping<'a> {
-    scale: &'a Scale,
+    scale: &'a ColourScale,
     palette: &'static Palette,
     /// The ends of a gradient, as logarithms for p-values.
     range: (f64, f64),
@@ -24,16 +24,16 @@ pub(crate) struct Mapping<'a> {
 }
 
 impl<'a> Mapping<'a> {
-    pub fn new(scale: &'a Scale, values: impl Iterator<Item = f64>, palette: &'static Palette) -> Self {
+    pub fn new(scale: &'a ColourScale, values: impl Iterator<Item = f64>, palette: &'static Palette) -> Self {
         match scale {
-            Scale::Levels { levels, .. } => {
+            ColourScale::Levels { levels, .. } => {
                 let table = levels.iter().map(|level| palette.paint(level.paint)).collect();
                 Self { scale, palette, range: (0.0, 1.0), table }
             }
-            Scale::Gradient(gradient) => {
-                let place = |value| place(gradient, value);
-                let given = gradient.range.and_then(|(low, high)| extent([place(low), place(high)]));
-                let range = given.or_else(|| extent(values.map(place)).map(|data| natural_range(gradient, data)));
+            ColourScale::Gradient(gradient) => {
+                let position = |value| position(gradient, value);
+                let given = gradient.range.and_then(|(low, high)| extent([position(low), position(high)]));
+                let range = given.or_else(|| extent(values.map(position)).map(|data| natural_range(gradient, data)));
                 let range = ticks::divisible(range.unwrap_or((0.0, 1.0)));
                 Self { scale, palette, range, table: table(gradient, range, palette) }
             }
@@ -43,9 +43,9 @@ impl<'a> Mapping<'a> {
     /// The colour of a value, unless it is missing.
     pub fn colour(&self, value: f64) -> Option<Colour> {
         let index = match self.scale {
-            Scale::Levels { .. } => value,
-            Scale::Gradient(gradient) => {
-                let share = (place(gradient, value) - self.range.0) / (self.range.1 - self.range.0);
+            ColourScale::Levels { .. } => value,
+            ColourScale::Gradient(gradient) => {
+                let share = (position(gradient, value) - self.range.0) / (self.range.1 - self.range.0);
                 (share * self.table.len() as f64).clamp(0.0, self.table.len() as f64 - 1.0)
             }
         };
@@ -53,31 +53,32 @@ impl<'a> Mapping<'a> {
     }
 
     pub fn is_continuous(&self) -> bool {
-        matches!(self.scale, Scale::Gradient(_))
+        matches!(self.scale, ColourScale::Gradient(_))
     }
 
     /// The legend, in which `glyph` stands for a level of this colour and symbol.
     pub fn guide(&self, glyph: &dyn Fn(Colour, Option<Symbol>) -> Glyph) -> Guide {
         match self.scale {
-            Scale::Levels { label, levels } => {
+            ColourScale::Levels { label, levels } => {
                 let key = |level: &Level| Key::new(&level.label, glyph(self.palette.paint(level.paint), level.symbol));
                 Guide::keys(label, levels.iter().filter(|level| !level.label.is_empty()).map(key).collect())
             }
-            Scale::Gradient(gradient) => {
+            ColourScale::Gradient(gradient) => {
                 let (low, high) = self.range;
                 let ticks = if gradient.p_values {
                     ticks::logarithmic(self.range, 4)
                 } else {
                     ticks::linear(self.range, 5, 0.0)
                 };
-                let ticks = ticks.into_iter().map(|(place, label)| ((place - low) / (high - low), label)).collect();
+                let ticks =
+                    ticks.into_iter().map(|(position, label)| ((position - low) / (high - low), label)).collect();
                 Guide::keys(&gradient.label, vec![Key::new("", Glyph::Bar(self.table.clone(), ticks))])
             }
         }
     }
 }
 
-fn place(gradient: &Gradient, value: f64) -> f64 {
+fn position(gradient: &Gradient, value: f64) -> f64 {
     if gradient.p_values { libm::log10(value) } else { value }
 }
 
@@ -158,15 +159,15 @@ impl<'a> Colouring<'a> {
 }
 
 fn level(colours: &Colours, item: usize) -> Option<&Level> {
-    let Colours::Scaled(values, Scale::Levels { levels, .. }) = colours else { return None };
+    let Colours::Scaled(values, ColourScale::Levels { levels, .. }) = colours else { return None };
     levels.get(*values.get(item).filter(|index| **index >= 0.0)? as usize)
 }
 
 /// What a value means, for hovering: `tissue: liver`.
-pub(crate) fn describe(scale: &Scale, value: f64) -> String {
+pub(crate) fn describe(scale: &ColourScale, value: f64) -> String {
     let meaning = match scale {
-        Scale::Gradient(_) => rounded(value),
-        Scale::Levels { levels, .. } => {
+        ColourScale::Gradient(_) => rounded(value),
+        ColourScale::Levels { levels, .. } => {
             levels.get(value as usize).filter(|_| value >= 0.0).map_or("NA", |level| &level.label).to_owned()
         }
     };

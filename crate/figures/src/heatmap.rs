@@ -125,8 +125,8 @@ fn dot_finish(palette: &Palette) -> Finish {
 /// Fills in the row, column and value under the pointer, and narrows the hit's bounds to them.
 pub(crate) fn describe(hit: &mut Hit, map: &Heatmap, part: &Part, pointer: Point) -> Option<()> {
     let (across, down) = hit.bounds.shares(pointer);
-    let place = |shown: &[usize], share: f64| ((share * shown.len() as f64) as usize).min(shown.len().max(1) - 1);
-    let (x, y) = (place(&part.columns, across), place(&part.rows, down));
+    let index_at = |shown: &[usize], share: f64| ((share * shown.len() as f64) as usize).min(shown.len().max(1) - 1);
+    let (x, y) = (index_at(&part.columns, across), index_at(&part.rows, down));
     let (width, height) = (part.columns.len().max(1) as f64, part.rows.len().max(1) as f64);
     let corner = |step: f64| hit.bounds.at(((x as f64 + step) / width, (y as f64 + step) / height));
     hit.bounds = Rect::between(corner(0.0), corner(1.0));

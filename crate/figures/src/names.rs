@@ -52,7 +52,7 @@ impl Fitted {
     }
 
     /// Names side by side, `pitch` apart: level if they fit, else slanted or upright and at most `room` deep.
-    /// `margin` is the space to the left of the first one's place.
+    /// `margin` is the space to the left of the first one's position.
     pub fn below(names: &[&str], pitch: f64, room: f64, margin: f64, colour: Colour) -> Self {
         for size in [11.0, 9.5] {
             let font = Font::new(size, colour);

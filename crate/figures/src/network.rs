@@ -74,7 +74,7 @@ pub(crate) fn draw(scene: &mut Scene, network: &Network, style: &Style, room: Ro
     let mut placer = Placer::new(frame);
     draw_edges(scene, network, &centres, &gauge, &mut placer);
     for label in draw_nodes(scene, network, &centres, &gauge, &mut placer, style) {
-        placer.place(scene, &label, if label.font.bold || network.nodes.len() <= 60 { 44.0 } else { 8.0 });
+        placer.write(scene, &label, if label.font.bold || network.nodes.len() <= 60 { 44.0 } else { 8.0 });
     }
     legend.draw(scene, (room.left, room.width), frame.centre().0, frame.bottom());
     frame.bottom() + legend.height()
@@ -84,14 +84,14 @@ fn centres(network: &Network, style: &Style, frame: Rect) -> Vec<Point> {
     // The margin leaves room for the labels of the outermost nodes.
     let inset = |(x, y): Point| (0.09 + 0.82 * x, 0.06 + 0.88 * y);
     let mut shares: Vec<Point> = arrangement(network).into_iter().map(inset).collect();
-    for (node, place) in style.moved.iter().filter(|(node, _)| *node < network.nodes.len()) {
-        shares[*node] = *place;
+    for (node, position) in style.moved.iter().filter(|(node, _)| *node < network.nodes.len()) {
+        shares[*node] = *position;
     }
     let view = style.view.bounded();
     shares.into_iter().map(|(x, y)| frame.at(((x - view.x.0) / view.x.1, (y - view.y.0) / view.y.1))).collect()
 }
 
-/// The nodes' places in the unit square. The last answer is kept, as every step of a drag or a zoom asks again.
+/// The nodes' positions in the unit square. The last answer is kept, as every step of a drag or a zoom asks again.
 fn arrangement(network: &Network) -> Vec<Point> {
     type Question = (usize, Vec<[usize; 2]>, u64);
     thread_local!(static LAST: RefCell<(Question, Vec<Point>)> = RefCell::default());

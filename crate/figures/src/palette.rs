@@ -150,9 +150,9 @@ impl Palette {
     /// The colour at `share` (0 to 1) of the way along a ramp.
     pub fn ramp(&self, ramp: Ramp, share: f64) -> Colour {
         let between = |stops: &[Colour]| {
-            let place = share * (stops.len() - 1) as f64;
-            let index = (place as usize).min(stops.len() - 2);
-            stops[index].towards(stops[index + 1], place - index as f64)
+            let position = share * (stops.len() - 1) as f64;
+            let index = (position as usize).min(stops.len() - 2);
+            stops[index].towards(stops[index + 1], position - index as f64)
         };
         match ramp {
             Ramp::Diverging => between(&self.diverging.map(hex)),

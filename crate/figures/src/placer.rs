@@ -12,7 +12,7 @@ const SQUARE: f64 = 3.0;
 /// Once this many labels have found no room, the rest are not tried.
 const MOST_FAILURES: usize = 120;
 
-/// A label that wants a place.
+/// A label that wants a position.
 pub(crate) struct Label {
     pub lines: Vec<String>,
     pub font: Font,
@@ -79,19 +79,19 @@ impl Placer {
         }
     }
 
-    /// Takes this very place for a label, if it is free.
+    /// Takes this very position for a label, if it is free.
     pub fn claim(&mut self, rect: Rect) -> bool {
         let free = !self.taken.iter().any(|other| other.overlaps(&rect));
         self.taken.extend(free.then_some(rect));
         free
     }
 
-    /// Writes the label at the best place within `reach` of its point, with a leader if that is far.
-    pub fn place(&mut self, scene: &mut Scene, label: &Label, reach: f64) {
+    /// Writes the label at the best position within `reach` of its point, with a leader if that is far.
+    pub fn write(&mut self, scene: &mut Scene, label: &Label, reach: f64) {
         if self.failures > MOST_FAILURES || label.lines.is_empty() {
             return;
         }
-        let Some((rect, gap)) = self.best_place(label, reach) else { return self.failures += 1 };
+        let Some((rect, gap)) = self.best_position(label, reach) else { return self.failures += 1 };
         self.taken.push(rect.grown(1.0));
         if gap > 4.0 {
             let end = rect.nearest(label.anchor);
@@ -105,7 +105,7 @@ impl Placer {
         scene.lines(&label.lines, Text::new(rect.centre(), label.font).align(Align::Middle));
     }
 
-    fn best_place(&self, label: &Label, reach: f64) -> Option<(Rect, f64)> {
+    fn best_position(&self, label: &Label, reach: f64) -> Option<(Rect, f64)> {
         let width = text::widest(&label.lines, label.font) + 2.0;
         let height = label.lines.len() as f64 * label.font.line_height();
         let mut best = (f64::INFINITY, None);

@@ -89,7 +89,7 @@ pub(crate) fn wrap(text: &str, font: Font, room: f64, most: usize) -> Vec<String
         let fits = &rest[..fitting(rest.chars(), font, room)];
         let whole = fits.len() == rest.len() || rest[fits.len()..].starts_with(' ');
         let soft = if whole { None } else { fits.rfind([' ', '_', '-', '/']) };
-        let end = fits.find('\n').or(soft).map_or(fits.len(), |place| place + 1);
+        let end = fits.find('\n').or(soft).map_or(fits.len(), |offset| offset + 1);
         lines.push(rest[..end].trim_end().to_owned());
         rest = rest[end..].trim_start();
     }

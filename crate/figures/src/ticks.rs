@@ -33,14 +33,14 @@ pub(crate) fn logarithmic((low, high): (f64, f64), most: usize) -> Vec<Tick> {
     if high - low < 0.8 {
         let values = linear(divisible((libm::pow(10.0, low), libm::pow(10.0, high))), most, 0.0);
         let ticks = values.into_iter().map(|(value, label)| (libm::log10(value), label));
-        return ticks.filter(|(place, _)| (low..=high).contains(place)).collect();
+        return ticks.filter(|(position, _)| (low..=high).contains(position)).collect();
     }
     let plain = low > -4.5 && high < 5.5;
     if plain && high - low < 2.5 {
         let digits: &[i64] = if 3.0 * (high - low) < most as f64 { &[1, 2, 5] } else { &[1, 3] };
         let values = (-5..6).flat_map(|power| digits.iter().map(move |&digit| (digit, power)));
         let ticks = values.map(|(digit, power)| (libm::log10(digit as f64) + f64::from(power), decimal(digit, power)));
-        return ticks.filter(|(place, _)| (low..=high).contains(place)).collect();
+        return ticks.filter(|(position, _)| (low..=high).contains(position)).collect();
     }
     let label = |power: i32| if plain || power == 0 { decimal(1, power) } else { power_of_ten(power) };
     linear((low, high), most, 1.0).into_iter().map(|(power, _)| (power, label(power as i32))).collect()
@@ -57,8 +57,9 @@ fn decimal(digits: i64, power: i32) -> String {
         6..=9 if size < 10_000 => format!("{sign}{}M", whole(power - 6)),
         0 => format!("{sign}{size}"),
         -5..=-1 => {
-            let (places, unit) = (power.unsigned_abs() as usize, 10_u64.pow(power.unsigned_abs()));
-            format!("{sign}{}.{:0places$}", size / unit, size % unit)
+            let decimals = power.unsigned_abs() as usize;
+            let unit = 10_u64.pow(power.unsigned_abs());
+            format!("{sign}{}.{:0decimals$}", size / unit, size % unit)
         }
         _ => format!("{sign}{size}×{}", power_of_ten(power)),
     }

@@ -135,17 +135,17 @@ fn upset(venn: &Venn) -> Charts {
     }
 
     let (mut across, mut down, mut paints, mut links) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (place, (lists, _)) in regions.iter().enumerate() {
+    for (column, (lists, _)) in regions.iter().enumerate() {
         for list in 0..venn.lists.len() {
-            across.push(place as f64);
+            across.push(column as f64);
             down.push(list as f64);
             paints.push(if lists.contains(&list) { Paint::INK } else { Paint::MUTED.pale(0.3) });
         }
-        let end = |list: Option<&usize>| (place as f64, list.map_or(f64::NAN, |&list| list as f64));
+        let end = |list: Option<&usize>| (column as f64, list.map_or(f64::NAN, |&list| list as f64));
         links.push((end(lists.first()), end(lists.last())));
     }
-    let places = Axis::hidden().range(-0.6, regions.len() as f64 - 0.4);
-    let dots = Chart::new(places, Names::plain(&venn.lists))
+    let axis = Axis::hidden().range(-0.6, regions.len() as f64 - 0.4);
+    let dots = Chart::new(axis, Names::plain(&venn.lists))
         .layer(Layer::points(across, down).colours(Colours::Each(paints)).weight(1.2))
         .layer(Layer::segments(links).colours(Paint::INK).weight(1.5));
     Charts::stack([sizes, dots])

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 /// The result of anything that a user's input can make fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a request was refused. It prints as one line: place, cause, remedy.
+/// Why a request was refused. It prints as one line: location, cause, remedy.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{place}{cause} {remedy}")]
+#[error("{location}{cause} {remedy}")]
 pub struct Error {
     /// Where the fault lies, as far as that is known.
-    pub place: Place,
+    pub location: Location,
     /// What was found, as whole sentences.
     pub cause: String,
     /// What the user can do, as whole sentences.
@@ -21,7 +21,7 @@ pub struct Error {
 
 /// A position in a user's file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct Location {
     /// The file's name, as the recipe gives it.
     pub file: Option<String>,
     /// The line, counted from 1.
@@ -33,7 +33,7 @@ pub struct Place {
 impl Error {
     /// A refusal with its cause and its remedy. There is no way to leave the remedy out.
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { place: Place::default(), cause: cause.into(), remedy: remedy.into() }
+        Self { location: Location::default(), cause: cause.into(), remedy: remedy.into() }
     }
 
     /// A failure that no input should be able to cause.
@@ -44,27 +44,27 @@ impl Error {
     /// Names the file, unless the error already names one.
     #[must_use]
     pub fn in_file(mut self, file: &str) -> Self {
-        self.place.file.get_or_insert_with(|| file.to_owned());
+        self.location.file.get_or_insert_with(|| file.to_owned());
         self
     }
 
     /// Names the line, counted from 1.
     #[must_use]
     pub fn at_line(mut self, line: u64) -> Self {
-        self.place.line = Some(line);
+        self.location.line = Some(line);
         self
     }
 
     /// Names the column, counted from 1.
     #[must_use]
     pub fn at_column(mut self, column: u32) -> Self {
-        self.place.column = Some(column);
+        self.location.column = Some(column);
         self
     }
 }
 
-impl fmt::Display for Place {
-    /// Writes the place as the prefix of a message (`a.tsv, line 3: `), or nothing if it is unknown.
+impl fmt::Display for Location {
+    /// Writes the location as the prefix of a message (`a.tsv, line 3: `), or nothing if it is unknown.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!("line {line}"));
         let column = self.column.map(|column| format!("column {column}"));
@@ -78,10 +78,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn prints_place_cause_and_remedy_on_one_line() {
+    fn prints_location_cause_and_remedy_on_one_line() {
         let error = Error::new("\"x\" is not a number.", "Correct it.");
         assert_eq!(error.to_string(), "\"x\" is not a number. Correct it.");
-        let placed = error.at_line(3).at_column(2).in_file("a.tsv").in_file("outer.tsv");
-        assert_eq!(placed.to_string(), "a.tsv, line 3, column 2: \"x\" is not a number. Correct it.");
+        let located = error.at_line(3).at_column(2).in_file("a.tsv").in_file("outer.tsv");
+        assert_eq!(located.to_string(), "a.tsv, line 3, column 2: \"x\" is not a number. Correct it.");
     }
 }

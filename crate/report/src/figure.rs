@@ -22,7 +22,7 @@ mod network;
 mod venn;
 
 pub use chart::{Arrangement, Axis, AxisKind, Chart, Charts};
-pub use colour::{Colours, Gradient, Hue, Level, Paint, Ramp, Scale, Symbol};
+pub use colour::{ColourScale, Colours, Gradient, Hue, Level, Paint, Ramp, Symbol};
 pub use heatmap::{Heatmap, Merge, Side};
 pub use layer::{Dash, Ends, Layer, Mark, Sizes, Summary};
 pub use names::Names;
@@ -114,7 +114,8 @@ mod tests {
         let groups = Colours::groups("tissue", [Some("liver"), None]);
         let chart = Chart::new("x", Axis::categories(Names::sets(["A", "B"]))).layer(Layer::bars([1.0, -2.0]));
         let columns = Side::new(Names::samples(["a", "b"])).bar(groups).tree([(1, 0, 0.5)]);
-        let heatmap = Heatmap::new(array![[1.0, f64::NAN]].view(), Names::genes(["G"]), columns, Scale::diverging("z"));
+        let heatmap =
+            Heatmap::new(array![[1.0, f64::NAN]].view(), Names::genes(["G"]), columns, ColourScale::diverging("z"));
         let network = Network::new([Node::set("A"), Node::gene("G")], [Edge::new(0, 1)]);
         let venn = Venn::new([("a", vec![1, 2]), ("b", vec![2])]);
         for body in [chart.into(), heatmap.into(), network.into(), Body::from(venn)] {

@@ -14,7 +14,7 @@ mod tsv;
 pub mod words;
 
 pub use control::{Control, ControlKind, Drawn, Settings};
-pub use error::{Error, Place, Result};
+pub use error::{Error, Location, Result};
 pub use note::{Level, Note, Notes};
 pub use report::{Action, FigureEntry, Finding, Project, Report, Scope};
 pub use table::{Cell, Column, Table, Values};

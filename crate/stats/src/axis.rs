@@ -1,7 +1,7 @@
-//! Observations placed along the line between the centroids of two groups, and how well the groups come apart when the
+//! Observations projected onto the line between the centroids of two groups, and how well the groups come apart when the
 //! observations are clustered without their labels (Stamm 2019).
 //!
-//! Placing n observations on k variables costs O(n·k). Clustering m of them costs O(m²·k).
+//! Projecting n observations on k variables costs O(n·k). Clustering m of them costs O(m²·k).
 
 mod agreement;
 mod split;
@@ -20,7 +20,7 @@ const NEGLIGIBLE: f64 = 1e-9;
 /// The observations that define the axis. Each vector has an entry for each of them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Groups {
-    /// Their places among all the observations.
+    /// Their indices among all the observations.
     pub members: Vec<usize>,
     /// Whether each is in the test group rather than the reference.
     pub is_test: Vec<bool>,
@@ -30,7 +30,7 @@ pub struct Groups {
 
 /// Where every observation lies. All but the distance is NaN if the centroids coincide.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Placement {
+pub struct Coordinates {
     /// The length of the axis.
     pub distance: f64,
     /// The position along it: 0 at the reference centroid and 1 at the test centroid.
@@ -63,9 +63,9 @@ impl Groups {
         [false, true].map(|group| mean(members().filter(|member| *member.1 == group).map(|member| row[*member.0])))
     }
 
-    /// Places the columns of `z`, whose rows are standardised variables.
+    /// Projects the columns of `z`, whose rows are standardised variables.
     #[inline(never)]
-    pub fn place(&self, z: &[&[f64]], observations: usize) -> Placement {
+    pub fn project(&self, z: &[&[f64]], observations: usize) -> Coordinates {
         let (from, along): (Vec<f64>, Vec<f64>) =
             z.iter().map(|row| self.means(row)).map(|[from, to]| (from, to - from)).unzip();
         let square = dot(&along, &along);
@@ -86,7 +86,7 @@ impl Groups {
         let spread = Moments::of(&beta);
         let beta_z =
             beta.iter().map(|&off| if spread.sd() < NEGLIGIBLE { 0.0 } else { spread.standardize(off) }).collect();
-        Placement { distance, alpha, beta, beta_z, gammas }
+        Coordinates { distance, alpha, beta, beta_z, gammas }
     }
 
     /// Clusters the members on the rows of `y`: variables standardised over just them. `alpha` names the clusters.
@@ -98,8 +98,8 @@ impl Groups {
         }
         let inside = split::best_split(&gram(y.t()));
         let members = || self.members.iter().zip(&inside);
-        let place = |side: bool| mean(members().filter(|member| *member.1 == side).map(|member| alpha[*member.0]));
-        let second = if place(inside[0]) > place(!inside[0]) { inside[0] } else { !inside[0] };
+        let centre = |side: bool| mean(members().filter(|member| *member.1 == side).map(|member| alpha[*member.0]));
+        let second = if centre(inside[0]) > centre(!inside[0]) { inside[0] } else { !inside[0] };
         let in_second: Vec<bool> = inside.iter().map(|&side| side == second).collect();
         let (v_measure, p) = agreement::test(self, &in_second);
         Separation { variables, in_second, v_measure, p }
@@ -117,12 +117,15 @@ mod tests {
     use crate::testing::assert_close;
 
     #[test]
-    fn a_third_point_is_placed_by_plane_geometry() {
+    fn a_third_point_is_projected_by_plane_geometry() {
         let groups = Groups { members: vec![0, 1], is_test: vec![false, true], blocks: vec![0, 0] };
-        let placed = groups.place(&[&[1.0, 3.0, 4.0], &[0.0, 0.0, 4.0]], 3);
-        assert_eq!((placed.distance, placed.alpha, placed.beta), (2.0, vec![0.0, 1.0, 1.5], vec![0.0, 0.0, 4.0]));
-        assert_close(placed.gammas[0][2], 2.5, 1e-15);
-        assert!(groups.place(&[&[1.0, 1.0, 4.0]], 3).beta_z.iter().all(|score| score.is_nan()));
+        let projected = groups.project(&[&[1.0, 3.0, 4.0], &[0.0, 0.0, 4.0]], 3);
+        assert_eq!(
+            (projected.distance, projected.alpha, projected.beta),
+            (2.0, vec![0.0, 1.0, 1.5], vec![0.0, 0.0, 4.0])
+        );
+        assert_close(projected.gammas[0][2], 2.5, 1e-15);
+        assert!(groups.project(&[&[1.0, 1.0, 4.0]], 3).beta_z.iter().all(|score| score.is_nan()));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use ndarray::{Array1, Array2, ArrayView2};
 
 use crate::{
     linalg::symmetric_eigen,
-    linear::{Basis, Fit, Fitter, Model},
+    linear::{Basis, Fit, Fitter, LinearModel},
 };
 
 /// With more observations than this left out, fitting afresh is no slower.
@@ -15,7 +15,7 @@ const FEW: usize = 8;
 
 /// The whole fits, with what is needed to leave observations out of them.
 pub struct Deletions<'a> {
-    model: &'a Model,
+    model: &'a LinearModel,
     responses: ArrayView2<'a, f64>,
     fits: Vec<Fit>,
     /// Observations by responses.
@@ -24,7 +24,7 @@ pub struct Deletions<'a> {
 
 impl<'a> Deletions<'a> {
     /// Fits each row of `responses`.
-    pub fn new(model: &'a Model, responses: ArrayView2<'a, f64>) -> Self {
+    pub fn new(model: &'a LinearModel, responses: ArrayView2<'a, f64>) -> Self {
         let (mut fitter, mut residuals) = (Fitter::new(model), Array2::zeros(responses.t().dim()));
         let mut fits = Vec::new();
         for (response, column) in responses.rows().into_iter().zip(residuals.columns_mut()) {
@@ -100,7 +100,7 @@ mod tests {
             let mut random = stream(seed, "test", &[]);
             let mut values = Array2::from_shape_simple_fn((4, 24), || random.random_range(-1.0..1.0));
             values[[3, 20]] = f64::NAN;
-            let model = Model {
+            let model = LinearModel {
                 blocks: (0..24).map(|observation| observation * blocks / 24).collect(),
                 covariates: vec![values.row(0).to_vec()],
                 variable: Some(values.row(1).to_vec()),

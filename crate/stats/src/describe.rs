@@ -101,20 +101,22 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
 /// Quantile `q` of values in increasing order, interpolated linearly (R's type 7); NaN if there are none.
 pub fn quantile(sorted: &[f64], q: f64) -> f64 {
     let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
-    let place = q * last as f64;
-    let below = (place as usize).min(last);
-    let (share, low, high) = (place - below as f64, sorted[below], sorted[(below + 1).min(last)]);
+    let position = q * last as f64;
+    let below = (position as usize).min(last);
+    let share = position - below as f64;
+    let low = sorted[below];
+    let high = sorted[(below + 1).min(last)];
     if share == 0.0 || low == high { low } else { (1.0 - share) * low + share * high }
 }
 
 /// Quantile `q` of values of which none is missing, in linear time. It reorders them.
 pub fn quantile_in_place(values: &mut [f64], q: f64) -> f64 {
-    let place = q * values.len().saturating_sub(1) as f64;
+    let position = q * values.len().saturating_sub(1) as f64;
     if values.len() < 2 {
         return quantile(values, q);
     }
-    let (_, &mut low, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
-    quantile(&[low, above.iter().copied().fold(f64::INFINITY, f64::min)], place.fract())
+    let (_, &mut low, above) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
+    quantile(&[low, above.iter().copied().fold(f64::INFINITY, f64::min)], position.fract())
 }
 
 /// The median, in linear time; NaN if nothing is observed.
@@ -144,12 +146,12 @@ pub fn iqr(values: &[f64]) -> f64 {
     quantile_in_place(&mut values, 0.75) - quantile_in_place(&mut values, 0.25)
 }
 
-/// The places at which both are observed.
+/// The indices at which both are observed.
 pub fn paired(x: &[f64], y: &[f64]) -> (Vec<f64>, Vec<f64>) {
     x.iter().zip(y).filter(|(x, y)| !x.is_nan() && !y.is_nan()).map(|(&x, &y)| (x, y)).unzip()
 }
 
-/// Pearson's correlation over the places at which both are observed; NaN if either is then constant.
+/// Pearson's correlation over the indices at which both are observed; NaN if either is then constant.
 pub fn pearson(x: &[f64], y: &[f64]) -> f64 {
     let (x, y) = paired(x, y);
     let (of_x, of_y) = (Moments::of(&x), Moments::of(&y));

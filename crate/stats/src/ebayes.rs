@@ -1,7 +1,7 @@
-//! The one empirical Bayes step: many residual variances are shrunk towards a common prior (Smyth 2004).
+//! Empirical Bayes moderation, as in limma's eBayes: residual variances are shrunk towards a common prior (Smyth 2004).
 //!
 //! The prior is a scaled inverse chi-squared distribution, fitted by the moments of the log variances; its scale may
-//! follow a covariate along a natural cubic spline. [`Shrinkage`] holds all that does not depend on the variances, so
+//! follow a covariate along a natural cubic spline. [`EBayes`] holds all that does not depend on the variances, so
 //! that a permutation test pays only a logarithm and a few products for each.
 
 use libm::{exp, log};
@@ -16,7 +16,7 @@ use crate::{
 
 /// The fixed part of the estimation: degrees of freedom and the trend's basis.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Shrinkage {
+pub struct EBayes {
     df: Vec<f64>,
     /// ψ(d/2) - ln(d/2): the expected log of a variance over its true value.
     biases: Vec<f64>,
@@ -37,7 +37,7 @@ pub struct Prior {
     pub variances: Vec<f64>,
 }
 
-impl Shrinkage {
+impl EBayes {
     /// For variances on these degrees of freedom, with a prior that follows `covariate` if that is given.
     /// `None` if no entry has a degree of freedom.
     pub fn new(df: &[f64], covariate: Option<&[f64]>) -> Option<Self> {
@@ -169,17 +169,17 @@ mod tests {
         let mut ratio = |df: f64| random.sample(ChiSquared::new(df).unwrap()) / df;
         let covariate: Vec<f64> = (0..20_000).map(|i| f64::from(i) / 10_000.0).collect();
         let variances: Vec<f64> = covariate.iter().map(|&x| exp(-x) / ratio(8.0) * ratio(4.0)).collect();
-        let prior = Shrinkage::new(&[4.0; 20_000], Some(&covariate)).unwrap().prior(&variances);
+        let prior = EBayes::new(&[4.0; 20_000], Some(&covariate)).unwrap().prior(&variances);
         assert_close(prior.df, 8.0, 0.1);
         assert_close(prior.variances[10_000], exp(-1.0), 0.02);
     }
 
     #[test]
     fn degenerate_cases_have_their_limits() {
-        assert!(Shrinkage::new(&[0.0, 0.0], None).is_none());
-        let alone = Shrinkage::new(&[3.0, 0.0], None).unwrap();
+        assert!(EBayes::new(&[0.0, 0.0], None).is_none());
+        let alone = EBayes::new(&[3.0, 0.0], None).unwrap();
         assert_eq!(alone.posterior(&alone.prior(&[2.0, f64::NAN]), 0, 2.0), 2.0);
-        let alike = Shrinkage::new(&[3.0; 4], None).unwrap();
+        let alike = EBayes::new(&[3.0; 4], None).unwrap();
         let prior = alike.prior(&[1.0, 1.25, 0.75, 1.0]);
         assert_eq!(
             (prior.df, alike.posterior(&prior, 1, 1.25), alike.posterior_df(&prior, 1)),

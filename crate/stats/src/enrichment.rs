@@ -1,6 +1,6 @@
 //! The enrichment score of a subset in a ranking (Subramanian 2005), and its distribution under a null.
 //!
-//! A subset is given by its members' places in the ranking, counted from 0. [`crate::walk`] scores many subsets in many
+//! A subset is given by its members' ranks, counted from 0. [`crate::walk`] scores many subsets in many
 //! rankings; this module finds where one walk peaks, draws random subsets, and turns null scores into error rates.
 
 mod draws;
@@ -58,24 +58,25 @@ pub fn weights(scores: &[f64], exponent: f64) -> Vec<f64> {
     }
 }
 
-/// The walk's height just before and just after each member. `places` increase.
-pub(crate) fn heights<'a>(places: &'a [u32], weights: &'a [f64]) -> impl Iterator<Item = (f64, f64)> + Clone + 'a {
-    let sum: f64 = places.iter().map(|&place| weights[place as usize]).sum();
-    let total = if sum > 0.0 { sum } else { places.len() as f64 };
-    let others = (weights.len() - places.len()).max(1) as f64;
-    (0..).zip(places).scan(0.0, move |risen, (passed, &place)| {
-        let (before, fallen) = (*risen, f64::from(place - passed) / others);
-        *risen += if sum > 0.0 { weights[place as usize] } else { 1.0 };
+/// The walk's height just before and just after each member. `ranks` increase.
+pub(crate) fn heights<'a>(ranks: &'a [u32], weights: &'a [f64]) -> impl Iterator<Item = (f64, f64)> + Clone + 'a {
+    let sum: f64 = ranks.iter().map(|&rank| weights[rank as usize]).sum();
+    let total = if sum > 0.0 { sum } else { ranks.len() as f64 };
+    let others = (weights.len() - ranks.len()).max(1) as f64;
+    (0..).zip(ranks).scan(0.0, move |risen, (passed, &rank)| {
+        let before = *risen;
+        let fallen = f64::from(rank - passed) / others;
+        *risen += if sum > 0.0 { weights[rank as usize] } else { 1.0 };
         Some((before / total - fallen, *risen / total - fallen))
     })
 }
 
-/// The highest and the lowest point of the walk of the members at `places`, which increase.
+/// The highest and the lowest point of the walk of the members at `ranks`, which increase.
 #[inline(never)]
-pub fn extremes(places: &[u32], weights: &[f64]) -> (f64, f64) {
+pub fn extremes(ranks: &[u32], weights: &[f64]) -> (f64, f64) {
     // On a vector this takes no branch, as `max` and `min` would.
     let further = |so_far: f64x2, (before, after): (f64, f64)| so_far.fast_max(f64x2::from([after, -before]));
-    let [top, depth] = heights(places, weights).fold(f64x2::ZERO, further).to_array();
+    let [top, depth] = heights(ranks, weights).fold(f64x2::ZERO, further).to_array();
     (top + 0.0, 0.0 - depth)
 }
 
@@ -97,10 +98,11 @@ enum Turn {
 }
 
 impl Peak {
-    /// The peak of the walk of the members at `places`, which increase.
-    pub fn new(places: &[u32], weights: &[f64], side: Side) -> Self {
-        let (top, bottom) = extremes(places, weights);
-        let (score, mut heights) = (side.score(top, bottom), heights(places, weights));
+    /// The peak of the walk of the members at `ranks`, which increase.
+    pub fn new(ranks: &[u32], weights: &[f64], side: Side) -> Self {
+        let (top, bottom) = extremes(ranks, weights);
+        let score = side.score(top, bottom);
+        let mut heights = heights(ranks, weights);
         let turn = if side == Side::Up || score > 0.0 {
             heights.position(|(_, after)| after >= top - SAME_HEIGHT).map(Turn::After)
         } else if side == Side::Down || score < 0.0 {
@@ -112,10 +114,10 @@ impl Peak {
     }
 
     /// How many items the walk has passed at its peak.
-    pub fn rank(self, places: &[u32]) -> Option<u32> {
+    pub fn rank(self, ranks: &[u32]) -> Option<u32> {
         match self.turn {
-            Turn::After(member) => Some(places[member] + 1),
-            Turn::Before(member) => Some(places[member]),
+            Turn::After(member) => Some(ranks[member] + 1),
+            Turn::Before(member) => Some(ranks[member]),
             Turn::Nowhere => None,
         }
     }
@@ -129,9 +131,9 @@ impl Peak {
         }
     }
 
-    /// The places of those members, the most extreme first.
-    pub fn leading_edge(self, places: &[u32]) -> Vec<u32> {
-        let mut edge = places[self.leading_members(places.len())].to_vec();
+    /// The ranks of those members, the most extreme first.
+    pub fn leading_edge(self, ranks: &[u32]) -> Vec<u32> {
+        let mut edge = ranks[self.leading_members(ranks.len())].to_vec();
         if matches!(self.turn, Turn::Before(_)) {
             edge.reverse();
         }

@@ -1,6 +1,7 @@
-//! A response as independent effects: one for the last column of a model and one for each residual degree of freedom.
+//! Householder QR, which turns a response into independent effects: one for the last column of a model and one for each
+//! residual degree of freedom.
 //!
-//! The model matrix is triangulated by Householder reflections without pivoting. Unlike a fit, the residual effects
+//! The model matrix is triangulated without pivoting. Unlike a fit, the residual effects
 //! depend on that choice, so it is the one that LINPACK makes. Factorising costs O(n·p²), and each response O(n·p).
 
 use ndarray::ArrayView2;
@@ -9,7 +10,7 @@ use crate::linalg::{add_scaled, dot, normalize};
 
 /// The reflections that triangulate a model matrix of full rank.
 #[derive(Default)]
-pub struct Reflections {
+pub struct HouseholderQr {
     /// For each column j in turn, n entries of which those from j on are the unit normal of its mirror.
     normals: Vec<f64>,
     roots: Vec<f64>,
@@ -17,7 +18,7 @@ pub struct Reflections {
     sign: f64,
 }
 
-impl Reflections {
+impl HouseholderQr {
     /// Factorises `columns`, which is the model matrix transposed, with these weights on its observations.
     #[inline(never)]
     pub fn factorize(&mut self, columns: ArrayView2<f64>, weights: impl IntoIterator<Item = f64>) {
@@ -66,7 +67,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        linear::{Fitter, Model},
+        linear::{Fitter, LinearModel},
         testing::assert_close,
     };
 
@@ -74,10 +75,10 @@ mod tests {
     fn effects_hold_the_weighted_fit() {
         let (age, group) = ([3.0, -1.0, 4.0, 1.0, 5.0, 9.0], [0.0, 1.0, 0.0, 1.0, 1.0, 0.0]);
         let (response, weights) = ([2.0, 0.5, 7.0, 1.0, -3.0, 4.0], [1.0, 2.0, 0.5, 3.0, 1.0, 4.0]);
-        let mut reflections = Reflections::default();
-        reflections.factorize(arr2(&[[1.0; 6], age, group]).view(), weights);
-        let effects = reflections.effects(response);
-        let model = Model { blocks: vec![0; 6], covariates: vec![age.to_vec()], variable: Some(group.to_vec()) };
+        let mut qr = HouseholderQr::default();
+        qr.factorize(arr2(&[[1.0; 6], age, group]).view(), weights);
+        let effects = qr.effects(response);
+        let model = LinearModel { blocks: vec![0; 6], covariates: vec![age.to_vec()], variable: Some(group.to_vec()) };
         let fit = Fitter::new(&model).fit_weighted(&response, weights);
         assert_close(effects[0], fit.effect / fit.unscaled_error, 1e-12);
         assert_close(dot(&effects[1..], &effects[1..]) / 3.0, fit.variance, 1e-12);

@@ -115,7 +115,7 @@ mod tests {
     use super::*;
     use crate::{
         linalg::normalize,
-        linear::{Fitter, Model},
+        linear::{Fitter, LinearModel},
         random::stream,
         testing::{assert_close, seeded},
     };
@@ -128,7 +128,7 @@ mod tests {
             let mut random = stream(seed, "test", &[]);
             let [z, x, y] = [(); 3].map(|()| (0..12).map(|_| random.random_range(0.0..1.0)).collect::<Vec<f64>>());
             let matrix = Array2::from_shape_fn((12, 4), |(i, column)| [1.0, z[i], 2.0 * z[i], x[i]][column]);
-            let model = Model { blocks: vec![0; 12], covariates: vec![z], variable: Some(x) };
+            let model = LinearModel { blocks: vec![0; 12], covariates: vec![z], variable: Some(x) };
             let (basis, mut fitter) = (Basis::new(&model), Fitter::new(&model));
             let (with, residual) = (fitter.fit(&y), fitter.residuals()[0]);
             let without = fitter.fit(&[&[f64::NAN], &y[1..]].concat());

@@ -1,4 +1,4 @@
-//! Each value's place within its own sample of values: a kernel estimate of the distribution function at that value.
+//! Each value's quantile within its own sample of values: a kernel estimate of the distribution function at that value.
 //!
 //! For n values, F_j = (1/n) Σ_l K(x_j, x_l), with the kernels of GSVA (Hänzelmann, Castelo and Guinney 2013). Sums are
 //! taken in fixed point, so they do not depend on the order of their terms and values that tie on paper tie here.
@@ -37,7 +37,7 @@ impl Estimator {
     #[inline(never)]
     pub fn apply(&self, values: &mut [f64], sorter: &mut Sorter) {
         let order = sorter.ascending(values);
-        let sorted: Vec<f64> = order.iter().map(|&place| values[place as usize]).collect();
+        let sorted: Vec<f64> = order.iter().map(|&index| values[index as usize]).collect();
         let unit = Unit::for_terms(sorted.len());
         let sums = match self.kernel {
             Kernel::Gaussian => gaussian::sums(&sorted, unit),
@@ -51,7 +51,7 @@ impl Estimator {
             }
         };
         let total = (sorted.len() as i64 * unit.one()) as f64;
-        order.iter().zip(sums).for_each(|(&place, sum)| values[place as usize] = sum as f64 / total);
+        order.iter().zip(sums).for_each(|(&index, sum)| values[index as usize] = sum as f64 / total);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Logarithms four at a time, for loops that do little else.
 //!
-//! They are good to about one unit in the last place, and use only operations that round alike on every machine.
+//! They are good to about one ULP, and use only operations that round alike on every machine.
 
 use std::f64::consts::FRAC_1_SQRT_2;
 

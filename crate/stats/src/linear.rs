@@ -3,9 +3,9 @@
 //! Blocks (pairs, or the intercept as a single block) are eliminated by centring, and the few other columns are
 //! orthogonalised. So a fit costs O(n·columns) however many blocks there are, and new weights O(n·columns²).
 
-mod abreast;
+mod batch;
 
-pub(crate) use abreast::{Abreast, RESPONSES};
+pub(crate) use batch::{BatchFitter, RESPONSES};
 use serde::{Deserialize, Serialize};
 
 use crate::linalg::{add_scaled, dot, normalize, project_out};
@@ -17,7 +17,7 @@ pub const ROUNDING: f64 = 1e-28;
 
 /// The columns of a model, each with a value for every observation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Model {
+pub struct LinearModel {
     /// Each observation's block, numbered from 0. Every block has an intercept of its own.
     pub blocks: Vec<usize>,
     /// The columns to adjust for.
@@ -57,14 +57,14 @@ pub struct Basis {
 
 impl Basis {
     /// Factorises `model` with every weight 1.
-    pub fn new(model: &Model) -> Self {
+    pub fn new(model: &LinearModel) -> Self {
         let mut basis = Self::default();
         basis.reweigh(model, std::iter::repeat_n(1.0, model.blocks.len()));
         basis
     }
 
     /// Factorises `model` afresh in the same memory. A weight of 0 leaves its observation out.
-    pub fn reweigh(&mut self, model: &Model, weights: impl IntoIterator<Item = f64>) {
+    pub fn reweigh(&mut self, model: &LinearModel, weights: impl IntoIterator<Item = f64>) {
         self.blocks.clone_from(&model.blocks);
         self.roots.clear();
         self.roots.extend(weights.into_iter().map(f64::sqrt));
@@ -190,7 +190,7 @@ impl Basis {
 
 /// Fits many responses to one model, each on its own observed values and with its own weights, if any.
 pub struct Fitter<'a> {
-    model: &'a Model,
+    model: &'a LinearModel,
     complete: Basis,
     special: Basis,
     residuals: Vec<f64>,
@@ -198,7 +198,7 @@ pub struct Fitter<'a> {
 
 impl<'a> Fitter<'a> {
     /// Factorises the model once for all the complete, unweighted responses.
-    pub fn new(model: &'a Model) -> Self {
+    pub fn new(model: &'a LinearModel) -> Self {
         Self { model, complete: Basis::new(model), special: Basis::default(), residuals: Vec::new() }
     }
 
@@ -242,7 +242,7 @@ mod tests {
         fn matches_the_normal_equations(blocks in 1..6_usize, covariates in 0..3_usize, seed: u64) {
             let (n, mut random) = (20, stream(seed, "test", &[]));
             let mut column = || (0..n).map(|_| random.random_range(0.5..2.0)).collect::<Vec<f64>>();
-            let model = Model {
+            let model = LinearModel {
                 blocks: (0..n).map(|i| i % blocks).collect(),
                 covariates: (0..covariates).map(|_| column()).collect(),
                 variable: Some(column()),
@@ -271,7 +271,7 @@ mod tests {
 
     #[test]
     fn redundant_columns_go_and_a_lost_variable_has_no_effect() {
-        let model = Model {
+        let model = LinearModel {
             blocks: vec![0, 0, 1, 1, 2, 2],
             covariates: vec![vec![1.0, 1.0, 0.0, 0.0, 1.0, 1.0]],
             variable: Some(vec![0.0, 1.0, 0.0, 1.0, 0.0, 1.0]),

@@ -35,7 +35,7 @@ pub struct Lowess {
 /// A point at which a line is fitted. Between anchors, the fits are joined.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Anchor {
-    place: usize,
+    index: usize,
     /// The points that have any weight.
     window: Range<usize>,
     reach: f64,
@@ -48,16 +48,18 @@ impl Lowess {
         let x: Vec<f64> = order.iter().map(|&point| x[point as usize]).collect();
         let (count, gap) = (x.len(), 0.01 * (x[x.len() - 1] - x[0]));
         let width = ((span * count as f64 + 1e-7) as usize).max(2).min(count);
-        let (mut anchors, mut place, mut left) = (Vec::new(), 0, 0);
-        while place < count {
-            let centre = x[place];
+        let mut anchors = Vec::new();
+        let mut index = 0;
+        let mut left = 0;
+        while index < count {
+            let centre = x[index];
             while left + width < count && centre - x[left] > x[left + width] - centre {
                 left += 1;
             }
             let reach = (centre - x[left]).max(x[left + width - 1] - centre);
             let start = left + x[left..].partition_point(|&x| centre - x > 0.999 * reach);
-            anchors.push(Anchor { place, window: start..x.partition_point(|&x| x - centre <= 0.999 * reach), reach });
-            place = x.partition_point(|&x| x <= centre).max(x.partition_point(|&x| x <= centre + gap) - 1);
+            anchors.push(Anchor { index, window: start..x.partition_point(|&x| x - centre <= 0.999 * reach), reach });
+            index = x.partition_point(|&x| x <= centre).max(x.partition_point(|&x| x <= centre + gap) - 1);
         }
         Self { order, x, anchors }
     }
@@ -86,19 +88,19 @@ impl Lowess {
         let trusted: Vec<f64> = y.iter().zip(trust).map(|(y, trust)| y * trust).collect();
         let points = |range: Range<usize>| [&self.x[..], trust, &trusted].map(|all| &all[range.clone()]);
         // Where each stretch between two anchors starts: among the points, and among those that stand for them.
-        let cuts: Vec<usize> = self.anchors.iter().map(|anchor| anchor.place).chain([y.len()]).collect();
+        let cuts: Vec<usize> = self.anchors.iter().map(|anchor| anchor.index).chain([y.len()]).collect();
         let (mut condensed, mut starts) = (<[Vec<f64>; 3]>::default(), vec![0]);
         for &[from, to] in cuts.array_windows() {
             nodes::condense(points(from..to), &mut condensed);
             starts.push(condensed[0].len());
         }
-        let fit = |Anchor { place, window, reach }: &Anchor| {
+        let fit = |Anchor { index, window, reach }: &Anchor| {
             let first = cuts.partition_point(|&cut| cut < window.start);
             let last = cuts.partition_point(|&cut| cut <= window.end) - 1;
             let whole = condensed.each_ref().map(|all| &all[starts[first]..starts[last]]);
             let parts = [points(window.start..cuts[first]), whole, points(cuts[last]..window.end)];
-            let [a, b, c] = parts.map(|part| window_sums(part, self.x[*place], *reach));
-            (self.x[*place], self.height(std::array::from_fn(|sum| a[sum] + b[sum] + c[sum])).unwrap_or(y[*place]))
+            let [a, b, c] = parts.map(|part| window_sums(part, self.x[*index], *reach));
+            (self.x[*index], self.height(std::array::from_fn(|sum| a[sum] + b[sum] + c[sum])).unwrap_or(y[*index]))
         };
         Curve::through(self.anchors.iter().map(fit).collect())
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ndarray::{Array2, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
 
-use crate::panels::{LANES, Lanes, place, store, sum_eights, sum_rows, weigh_rows};
+use crate::panels::{LANES, Lanes, fill_lane, store, sum_eights, sum_rows, weigh_rows};
 
 /// For each subset, the distinct items that it holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,13 +47,13 @@ impl Membership {
         self.items.len()
     }
 
-    /// The items that some subset holds, in increasing order, and the same subsets as places in that list.
+    /// The items that some subset holds, in increasing order, and the same subsets as indices in that list.
     pub fn compact(&self) -> (Vec<usize>, Self) {
-        let mut places = vec![None; self.items.iter().max().map_or(0, |&last| last as usize + 1)];
-        self.items.iter().for_each(|&item| places[item as usize] = Some(0));
-        let used: Vec<usize> = (0..places.len()).filter(|&item| places[item].is_some()).collect();
-        (0..).zip(&used).for_each(|(place, &item)| places[item] = Some(place));
-        let items = self.items.iter().filter_map(|&item| places[item as usize]).collect();
+        let mut indices = vec![None; self.items.iter().max().map_or(0, |&last| last as usize + 1)];
+        self.items.iter().for_each(|&item| indices[item as usize] = Some(0));
+        let used: Vec<usize> = (0..indices.len()).filter(|&item| indices[item].is_some()).collect();
+        (0..).zip(&used).for_each(|(index, &item)| indices[item] = Some(index));
+        let items = self.items.iter().filter_map(|&item| indices[item as usize]).collect();
         (used, Self { ends: self.ends.clone(), items })
     }
 
@@ -101,7 +101,7 @@ fn pack(values: ArrayView2<f64>, panel: &mut [Lanes]) {
 fn pack_lines(values: ArrayView2<f64>, panel: &mut [Lanes]) {
     if values.stride_of(Axis(0)) == 1 {
         let columns = values.columns().into_iter().filter_map(|column| column.to_slice());
-        return columns.enumerate().for_each(|(lane, column)| place(&mut panel.as_flattened_mut()[lane..], column));
+        return columns.enumerate().for_each(|(lane, column)| fill_lane(&mut panel.as_flattened_mut()[lane..], column));
     }
     for (lanes, row) in panel.iter_mut().zip(values.rows()) {
         match row.to_slice().and_then(<[f64]>::first_chunk) {

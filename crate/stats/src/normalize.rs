@@ -65,8 +65,8 @@ fn untrimmed(rough: &[f64], share: f64, exact: &dyn Fn(usize) -> f64) -> Vec<boo
 /// How many of these numbers, given as their bits, are clearly below `cut`, and which are within rounding of it.
 #[inline(never)]
 fn around(bits: &[u64], cut: u64) -> (usize, Vec<usize>) {
-    const LAST_PLACES: u64 = 1 << 20;
-    let near = cut.saturating_sub(LAST_PLACES)..=cut + LAST_PLACES;
+    const ULPS: u64 = 1 << 20;
+    let near = cut.saturating_sub(ULPS)..=cut + ULPS;
     (
         bits.iter().filter(|&bits| bits < near.start()).count(),
         (0..bits.len()).filter(|&row| near.contains(&bits[row])).collect(),
@@ -77,15 +77,15 @@ fn around(bits: &[u64], cut: u64) -> (usize, Vec<usize>) {
 /// rank, and missing ones stay missing. Each column must have two observed values. It sorts each column twice.
 pub fn equalize_quantiles(matrix: &mut Array2<f64>) {
     let (rows, mut sorter) = (matrix.nrows(), Sorter::default());
-    let at = |sorted: &[f64], place: f64, last: usize| match place as usize {
-        whole if last + 1 == sorted.len() && place.fract() == 0.0 => sorted[whole],
-        _ => quantile(sorted, place / last as f64),
+    let at = |sorted: &[f64], position: f64, last: usize| match position as usize {
+        whole if last + 1 == sorted.len() && position.fract() == 0.0 => sorted[whole],
+        _ => quantile(sorted, position / last as f64),
     };
     let mut target = vec![0.0; rows];
     for column in matrix.columns() {
         let values = column.to_vec();
         let sorted: Vec<f64> = sorter.ascending(&values).iter().map(|&row| values[row as usize]).collect();
-        target.iter_mut().enumerate().for_each(|(place, sum)| *sum += at(&sorted, place as f64, rows - 1));
+        target.iter_mut().enumerate().for_each(|(position, sum)| *sum += at(&sorted, position as f64, rows - 1));
     }
     target.iter_mut().for_each(|sum| *sum /= matrix.ncols() as f64);
     for mut column in matrix.columns_mut() {

@@ -1,7 +1,7 @@
 //! The products of every row of a matrix with many sparse vectors, as a permutation test takes them.
 //!
 //! A relabelling into two groups is a vector of 0s and 1s, so its product need only add up one group's columns: a quarter
-//! of the work of a dense matrix product. The rows are stored sixteen abreast, so that each panel is read from memory once
+//! of the work of a dense matrix product. The rows are stored in panels of 16, so that each panel is read from memory once
 //! for all the vectors, and every row is summed in the same order, so that equal rows give equal products.
 
 use ndarray::Array2;
@@ -25,7 +25,7 @@ impl Panels<'_> {
     /// Lays out `rows`, each of `columns` values.
     pub fn pack(rows: impl ExactSizeIterator<Item = impl AsRef<[f64]>>, columns: usize) -> Vec<f64> {
         let mut packed = vec![0.0; rows.len().next_multiple_of(LANES) * columns];
-        rows.enumerate().for_each(|(number, row)| place(&mut packed[start_of(number, columns)..], row.as_ref()));
+        rows.enumerate().for_each(|(number, row)| fill_lane(&mut packed[start_of(number, columns)..], row.as_ref()));
         packed
     }
 
@@ -53,7 +53,7 @@ impl Panels<'_> {
     }
 
     fn multiply(self, vectors: &[Vec<f64>], squared: bool) -> Array2<f64> {
-        let sparse: Vec<Sparse> = vectors.iter().map(|vector| Sparse::new(vector)).collect();
+        let sparse: Vec<SparseVector> = vectors.iter().map(|vector| SparseVector::new(vector)).collect();
         let mut products = vec![0.0; vectors.len() * self.rows];
         for (first, panel) in (0..).step_by(LANES).zip(self.packed.chunks_exact(LANES * self.columns().max(1))) {
             let squares = squared.then(|| squares(panel));
@@ -71,7 +71,7 @@ fn start_of(row: usize, columns: usize) -> usize {
 
 /// Writes `values` down the first lane.
 #[inline(never)]
-pub(crate) fn place(panel: &mut [f64], values: &[f64]) {
+pub(crate) fn fill_lane(panel: &mut [f64], values: &[f64]) {
     panel.chunks_mut(LANES).zip(values).for_each(|(lanes, &value)| lanes[0] = value);
 }
 
@@ -92,13 +92,13 @@ pub(crate) fn store(matrix: &mut [f64], wide: usize, first: usize, lanes: impl I
 }
 
 /// The entries of a vector that are not 0.
-pub(crate) struct Sparse {
+pub(crate) struct SparseVector {
     columns: Vec<u32>,
     /// One for each column, or one for all if they are equal.
     factors: Vec<f64>,
 }
 
-impl Sparse {
+impl SparseVector {
     #[inline(never)]
     pub fn new(vector: &[f64]) -> Self {
         let (columns, mut factors): (_, Vec<f64>) = (0..).zip(vector).filter(|entry| *entry.1 != 0.0).unzip();

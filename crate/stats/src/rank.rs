@@ -8,7 +8,7 @@ use wide::{f64x4, i64x4};
 
 use crate::{describe::Moments, lanes::quads};
 
-/// In a run no longer than this, each value's place is found by counting the lesser ones, which takes no branches.
+/// In a run no longer than this, each value's rank is found by counting the lesser ones, which takes no branches.
 const SHORT: usize = 96;
 /// The most bits in one counting pass; its counters then stay in the first-level cache.
 const DIGIT_BITS: u32 = 11;
@@ -26,12 +26,12 @@ pub struct Sorter {
 }
 
 impl Sorter {
-    /// The places of the observed values by increasing value, the earlier first among equals.
+    /// The indices of the observed values by increasing value, the earlier first among equals.
     pub fn ascending(&mut self, values: &[f64]) -> &[u32] {
         self.order_by(values, 1.0)
     }
 
-    /// The places of the observed values by decreasing value, the earlier first among equals.
+    /// The indices of the observed values by decreasing value, the earlier first among equals.
     pub fn descending(&mut self, values: &[f64]) -> &[u32] {
         self.order_by(values, -1.0)
     }
@@ -46,7 +46,7 @@ impl Sorter {
         self.order.clear();
         self.order.extend(0..values.len() as u32);
         if values.iter().fold(false, |any, value| any | value.is_nan()) {
-            self.order.retain(|&place| !values[place as usize].is_nan());
+            self.order.retain(|&index| !values[index as usize].is_nan());
         }
         self.entries.resize(self.order.len(), 0);
         self.spare.resize(self.order.len(), 0);
@@ -68,7 +68,7 @@ impl Pass<'_> {
     fn sort(&mut self, order: &mut [u32], entries: &mut [u64], spare: &mut [u64], depth: u32) {
         let (values, sign) = (self.values, self.sign);
         // Adding zero turns -0 into 0, so that the two tie.
-        let key = |place: u32| sign * values[place as usize] + 0.0;
+        let key = |index: u32| sign * values[index as usize] + 0.0;
         let mut compare = |order: &mut [u32]| {
             order.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
             self.tied += ties(values, order).map(|(_, run)| run.len()).filter(|&length| length > 1).sum::<usize>();
@@ -77,7 +77,7 @@ impl Pass<'_> {
             return compare(order);
         }
         self.keys.clear();
-        self.keys.extend(order.iter().map(|&place| key(place)));
+        self.keys.extend(order.iter().map(|&index| key(index)));
         if order.len() <= SHORT {
             self.keys.resize(order.len().next_multiple_of(4), f64::INFINITY);
             self.tied += sort_short(order, self.keys, spare);
@@ -92,13 +92,13 @@ impl Pass<'_> {
         } else if !scale.is_normal() {
             return compare(order);
         }
-        for ((entry, &place), key) in entries.iter_mut().zip(&*order).zip(&*self.keys) {
+        for ((entry, &index), key) in entries.iter_mut().zip(&*order).zip(&*self.keys) {
             // Adding 2^52 leaves the nearest whole number in the low bits.
             let bucket = ((key - min) * scale + (1_u64 << 52) as f64).to_bits();
-            *entry = bucket << 32 | u64::from(place);
+            *entry = bucket << 32 | u64::from(index);
         }
         count_sort(entries, spare, bits);
-        order.iter_mut().zip(&*entries).for_each(|(place, &entry)| *place = entry as u32);
+        order.iter_mut().zip(&*entries).for_each(|(index, &entry)| *index = entry as u32);
 
         let mut start = 0;
         while let Some(gap) = entries[start..].windows(2).position(|pair| pair[0] >> 32 == pair[1] >> 32) {
@@ -107,7 +107,7 @@ impl Pass<'_> {
             let run = start..start + entries[start..].iter().take_while(|&entry| entry >> 32 == bucket).count();
             start = run.end;
             let first = values[order[run.start] as usize];
-            if order[run.clone()].iter().all(|&place| values[place as usize] == first) {
+            if order[run.clone()].iter().all(|&index| values[index as usize] == first) {
                 self.tied += run.len();
             } else {
                 self.sort(&mut order[run.clone()], &mut entries[run.clone()], &mut spare[run], depth + 1);
@@ -120,15 +120,15 @@ impl Pass<'_> {
 #[inline(never)]
 fn sort_short(order: &mut [u32], keys: &[f64], spare: &mut [u64]) -> usize {
     let (mut equals, mut tied) = ([0_u8; SHORT], 0);
-    for (&place, &key) in order.iter().zip(keys) {
+    for (&index, &key) in order.iter().zip(keys) {
         let count = |count: i64x4, quad: f64x4| count - cast::<_, i64x4>(quad.simd_lt(f64x4::splat(key)));
         let below = quads(keys).fold(i64x4::ZERO, count).to_array().iter().sum::<i64>() as usize;
         let earlier = usize::from(equals[below]);
-        spare[below + earlier] = place.into();
+        spare[below + earlier] = index.into();
         equals[below] += 1;
         tied += usize::from(earlier > 0) + usize::from(earlier == 1);
     }
-    order.iter_mut().zip(spare).for_each(|(place, sorted)| *place = *sorted as u32);
+    order.iter_mut().zip(spare).for_each(|(index, sorted)| *index = *sorted as u32);
     tied
 }
 
@@ -162,16 +162,16 @@ pub fn ties<'a>(values: &'a [f64], order: &'a [u32]) -> impl Iterator<Item = (us
     runs.scan(0, |seen, run| Some((std::mem::replace(seen, *seen + run.len()), run)))
 }
 
-/// Ascending ranks from 1, equal values sharing the mean of their places. A missing value stays missing.
+/// Ascending ranks from 1, equal values sharing the mean of their ranks. A missing value stays missing.
 pub fn average_ranks(values: &[f64]) -> Vec<f64> {
     let mut ranks = vec![f64::NAN; values.len()];
     for (before, run) in ties(values, Sorter::default().ascending(values)) {
-        run.iter().for_each(|&place| ranks[place as usize] = before as f64 + 0.5 * (run.len() + 1) as f64);
+        run.iter().for_each(|&index| ranks[index as usize] = before as f64 + 0.5 * (run.len() + 1) as f64);
     }
     ranks
 }
 
-/// Each value's place, from 0, among the distinct values in increasing order.
+/// Each value's rank, from 0, among the distinct values in increasing order.
 pub fn renumbered<T: Ord>(values: &[T]) -> Vec<usize> {
     let mut distinct: Vec<&T> = values.iter().collect();
     distinct.sort_unstable();
@@ -179,16 +179,16 @@ pub fn renumbered<T: Ord>(values: &[T]) -> Vec<usize> {
     values.iter().map(|value| distinct.partition_point(|&other| other < value)).collect()
 }
 
-/// Every place by increasing value: the earlier first among equals, and missing values last.
+/// Every index by increasing value: the earlier first among equals, and missing values last.
 pub fn order(values: &[f64]) -> Vec<usize> {
-    let missing = (0..values.len()).filter(|&place| values[place].is_nan());
-    Sorter::default().ascending(values).iter().map(|&place| place as usize).chain(missing).collect()
+    let missing = (0..values.len()).filter(|&index| values[index].is_nan());
+    Sorter::default().ascending(values).iter().map(|&index| index as usize).chain(missing).collect()
 }
 
-/// `places` by increasing value, as they stood among equals, and with missing values last. For several keys, apply it
+/// `indices` by increasing value, as they stood among equals, and with missing values last. For several keys, apply it
 /// to the least important first.
-pub fn reorder(places: &[usize], values: &[f64]) -> Vec<usize> {
-    order(&places.iter().map(|&place| values[place]).collect::<Vec<_>>()).into_iter().map(|at| places[at]).collect()
+pub fn reorder(indices: &[usize], values: &[f64]) -> Vec<usize> {
+    order(&indices.iter().map(|&index| values[index]).collect::<Vec<_>>()).into_iter().map(|at| indices[at]).collect()
 }
 
 #[cfg(test)]

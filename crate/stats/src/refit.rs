@@ -9,10 +9,10 @@ use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    ebayes::EBayes,
     linalg::dot,
-    linear::{Basis, Model},
+    linear::{Basis, LinearModel},
     panels::Panels,
-    shrink::Shrinkage,
 };
 
 /// The residual sum of squares is taken to be at least this share of |ỹ|², so that a perfect fit has a finite t.
@@ -31,7 +31,7 @@ pub enum Shuffled {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Refit {
     /// The covariates that are constant within strata come first.
-    model: Model,
+    model: LinearModel,
     /// How many independent directions those covariates have. No shuffle within strata moves anything along them.
     steady_directions: usize,
     shuffled: Shuffled,
@@ -39,7 +39,7 @@ pub struct Refit {
 
 impl Refit {
     /// Shuffles the variable if it can, and the residuals if some covariate varies within a stratum.
-    pub fn new(model: &Model, strata: &[usize]) -> Self {
+    pub fn new(model: &LinearModel, strata: &[usize]) -> Self {
         let mut firsts = vec![0; strata.iter().max().map_or(0, |last| last + 1)];
         strata.iter().enumerate().rev().for_each(|(sample, &stratum)| firsts[stratum] = sample);
         let is_steady =
@@ -47,7 +47,7 @@ impl Refit {
         let (steady, varying): (Vec<_>, Vec<_>) = model.covariates.iter().cloned().partition(is_steady);
         let shuffled = if varying.is_empty() { Shuffled::Variable } else { Shuffled::Residuals };
         let count = steady.len();
-        let model = Model { covariates: [steady, varying].concat(), ..model.clone() };
+        let model = LinearModel { covariates: [steady, varying].concat(), ..model.clone() };
         let redundant = Basis::new(&model).redundant().iter().filter(|&&column| column < count).count();
         Self { model, steady_directions: count - redundant, shuffled }
     }
@@ -59,14 +59,14 @@ impl Refit {
 
     /// The t of each response under each relabelling: relabellings by responses.
     ///
-    /// `residuals` is ỹ, a row for each response, and `squares` is |ỹ|². With `shrinkage`, the variances are
+    /// `residuals` is ỹ, a row for each response, and `squares` is |ỹ|². With `ebayes`, the variances are
     /// moderated by a prior fitted afresh each time. A relabelling that leaves nothing of the variable gives zeros.
     pub fn statistics(
         &self,
         residuals: Panels,
         squares: &[f64],
         relabellings: &[Vec<usize>],
-        shrinkage: Option<&Shrinkage>,
+        ebayes: Option<&EBayes>,
     ) -> Array2<f64> {
         let basis = Basis::new(&self.model);
         let df = basis.df() as f64;
@@ -82,8 +82,8 @@ impl Refit {
         for (number, mut row) in along.rows_mut().into_iter().enumerate() {
             let squares = left.as_ref().map_or(squares, |left| left.row(number).to_slice().expect("row-major"));
             let row = row.as_slice_mut().expect("row-major");
-            match shrinkage {
-                Some(shrinkage) => moderate(row, squares, df, shrinkage),
+            match ebayes {
+                Some(ebayes) => moderate(row, squares, df, ebayes),
                 None => studentize(row, squares, df),
             }
         }
@@ -124,7 +124,7 @@ impl Refit {
     }
 }
 
-/// b for each of `variables` in the place of the model's own, and each row of `residuals`: variables by rows. It is 0 if
+/// b for each of `variables` instead of the model's own, and each row of `residuals`: variables by rows. It is 0 if
 /// the model's other columns leave nothing of the variable.
 pub fn along_variables(basis: Basis, residuals: Panels, variables: &[Vec<f64>]) -> Array2<f64> {
     residuals.products(&directions(basis, variables))
@@ -171,10 +171,10 @@ fn studentize(along: &mut [f64], squares: &[f64], df: f64) {
 }
 
 #[inline(never)]
-fn moderate(along: &mut [f64], squares: &[f64], df: f64, shrinkage: &Shrinkage) {
+fn moderate(along: &mut [f64], squares: &[f64], df: f64, ebayes: &EBayes) {
     let variances: Vec<f64> =
         along.iter().zip(squares).map(|(&along, &squares)| unexplained(along, squares) / df).collect();
-    shrinkage.moderate(along, &variances);
+    ebayes.moderate(along, &variances);
 }
 
 #[cfg(test)]
@@ -199,7 +199,7 @@ mod tests {
             let strata: Vec<usize> = (0..n).map(|sample| sample % 4).collect();
             let factor = strata.iter().map(|stratum| (stratum / 2) as f64).collect();
             let groups = (0..n).map(|sample| f64::from((sample as f64) < share * n as f64)).collect();
-            let model = Model {
+            let model = LinearModel {
                 blocks: strata.iter().map(|stratum| stratum % 2).collect(),
                 covariates: numeric_covariate.then(&mut column).into_iter().chain([factor]).collect(),
                 variable: Some(if numeric_variable { column() } else { groups }),

@@ -20,8 +20,8 @@ const NEGLIGIBLE: f64 = RANK_TOLERANCE * RANK_TOLERANCE;
 /// How many collinear draws in a row end the attempt.
 pub const MAX_FAILURES: usize = 100;
 
-/// The place of the pair `first` < `second` when all pairs are listed by `second`, then `first`.
-pub fn pair_place(first: usize, second: usize) -> usize {
+/// The index of the pair `first` < `second` when all pairs are listed by `second`, then `first`.
+pub fn pair_index(first: usize, second: usize) -> usize {
     second * (second - 1) / 2 + first
 }
 
@@ -45,7 +45,7 @@ impl PairTests {
 
     /// The number of pairs.
     pub fn pairs(&self) -> usize {
-        pair_place(0, self.variables.nrows())
+        pair_index(0, self.variables.nrows())
     }
 
     /// About how many nanoseconds a draw takes.
@@ -54,7 +54,7 @@ impl PairTests {
         5000.0 + 0.5 * (p + 2.0 * n) * n * n + 0.15 * self.pairs() as f64 * (n - self.q as f64)
     }
 
-    /// Makes one draw, and adds 1 at the [`pair_place`] of each pair whose test rejects. `None` if every draw tried
+    /// Makes one draw, and adds 1 at the [`pair_index`] of each pair whose test rejects. `None` if every draw tried
     /// was collinear.
     pub fn draw(&self, random: &mut Stream, rejections: &mut [u32]) -> Option<()> {
         let mut attempt = |_| self.test(&sample(random, self.variables.nrows(), self.q + 2).into_vec(), rejections);
@@ -63,7 +63,7 @@ impl PairTests {
 
     fn test(&self, picked: &[usize], rejections: &mut [u32]) -> Option<()> {
         let columns = Array2::from_shape_fn((self.variables.ncols(), picked.len() + 1), |(observation, column)| {
-            column.checked_sub(1).map_or(1.0, |place| self.variables[[picked[place], observation]])
+            column.checked_sub(1).map_or(1.0, |index| self.variables[[picked[index], observation]])
         });
         let (basis, inverse) = orthogonalize(columns.view());
         inverse.diag().iter().all(|entry| entry.abs() <= 1.0 / RANK_TOLERANCE).then_some(())?;
@@ -71,7 +71,7 @@ impl PairTests {
         let (coordinates, inverse) =
             (product(basis.slice(s![.., 1..]).t(), self.variables.t()), inverse.slice(s![1.., 1..]));
         self.test_unpicked(picked, coordinates.view(), rejections);
-        let mut reject = |a: usize, b: usize| rejections[pair_place(a.min(b), a.max(b))] += 1;
+        let mut reject = |a: usize, b: usize| rejections[pair_index(a.min(b), a.max(b))] += 1;
         self.test_one_picked(picked, coordinates.view(), inverse, &mut reject);
         self.test_both_picked(picked, inverse, &mut reject);
         Some(())
@@ -91,7 +91,7 @@ impl PairTests {
             .flat_map(|row| row.into_iter().zip(&scales).map(|(x, scale)| (x * scale) as f32));
         let (units, mut products): (Vec<f32>, _) = (scaled.collect(), vec![0.0; scales.len()]);
         for second in 1..scales.len() {
-            let counts = &mut rejections[pair_place(0, second)..][..second];
+            let counts = &mut rejections[pair_index(0, second)..][..second];
             count_correlated(&units, scales.len(), self.critical as f32, &mut products[..second], counts);
         }
     }
@@ -153,7 +153,7 @@ mod tests {
     use super::*;
     use crate::{
         distribution::t_two_sided,
-        linear::{Fitter, Model},
+        linear::{Fitter, LinearModel},
         random::stream,
         testing::seeded,
     };
@@ -171,10 +171,10 @@ mod tests {
             for (a, b) in (0..10).flat_map(|b| (0..b).map(move |a| (a, b))) {
                 let given = picked.iter().filter(|&&other| other != a && other != b).take(q);
                 let covariates = given.map(|&other| variables.row(other).to_vec()).collect();
-                let model = Model { blocks: vec![0; 9], covariates, variable: Some(variables.row(a).to_vec()) };
+                let model = LinearModel { blocks: vec![0; 9], covariates, variable: Some(variables.row(a).to_vec()) };
                 let fit = Fitter::new(&model).fit(&variables.row(b).to_vec());
                 let p = t_two_sided(fit.effect / fit.unscaled_error / fit.variance.sqrt(), fit.df);
-                prop_assert!(rejections[pair_place(a, b)] == u32::from(p <= 0.4) || (p - 0.4).abs() < 1e-5);
+                prop_assert!(rejections[pair_index(a, b)] == u32::from(p <= 0.4) || (p - 0.4).abs() < 1e-5);
             }
         }
     }

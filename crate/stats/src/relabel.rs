@@ -76,9 +76,9 @@ fn nth_arrangement(groups: &[Vec<usize>], mut total: u64, mut number: u64) -> Ve
     let mut left: Vec<&[usize]> = groups.iter().map(Vec::as_slice).collect();
     let size: usize = left.iter().map(|group| group.len()).sum();
     let mut arranged = Vec::with_capacity(size);
-    for places in (1..=size as u64).rev() {
+    for remaining in (1..=size as u64).rev() {
         for group in &mut left {
-            let starting_here = total * group.len() as u64 / places;
+            let starting_here = total * group.len() as u64 / remaining;
             if number < starting_here {
                 arranged.extend(group.split_off_first());
                 total = starting_here;

@@ -11,7 +11,7 @@ use wide::{f32x8, i32x8};
 
 use crate::{
     membership::Membership,
-    panels::{Panels, Sparse},
+    panels::{Panels, SparseVector},
     refit::Refit,
 };
 
@@ -59,7 +59,8 @@ impl Screen {
     /// [`Refit::shuffles_groups`]. `None` if a relabelling leaves nothing of the variable, or some fit is close to perfect.
     pub fn rough(&self, refit: &Refit, relabellings: &[Vec<usize>], largest: usize) -> Option<Rough> {
         let (directions, df) = refit.directions(relabellings);
-        let group = |direction: &Vec<f64>| Sparse::new(direction).uniform().map(|(ones, by)| (ones, by / self.length));
+        let group =
+            |direction: &Vec<f64>| SparseVector::new(direction).uniform().map(|(ones, by)| (ones, by / self.length));
         let groups: Vec<(Vec<u32>, f64)> = directions.iter().map(group).collect::<Option<_>>()?;
         let scale = RANGE / (GREATEST_U * largest as f64);
         let mut lines = vec![[0; WIDTH]; self.panels.len() / self.samples * WIDTH];
@@ -156,7 +157,7 @@ mod tests {
     use super::*;
     use crate::{
         linalg::dot,
-        linear::{Basis, Model},
+        linear::{Basis, LinearModel},
         random::stream,
         relabel::Relabellings,
         tails::count_tails,
@@ -170,7 +171,7 @@ mod tests {
         fn errors_keep_to_their_bound_and_counts_are_exact(samples in 8..90_usize, batch in 1..=WIDTH, seed: u64) {
             let strata: Vec<usize> = (0..samples).map(|sample| sample % 2).collect();
             let groups: Vec<f64> = (0..samples).map(|sample| f64::from(sample < samples / 2 + seed as usize % 3)).collect();
-            let model = Model { blocks: strata.clone(), covariates: Vec::new(), variable: Some(groups.clone()) };
+            let model = LinearModel { blocks: strata.clone(), covariates: Vec::new(), variable: Some(groups.clone()) };
             let (basis, refit, mut random) = (Basis::new(&model), Refit::new(&model, &strata), stream(seed, "test", &[]));
             let mut rows = vec![vec![0.0; samples]; 70];
             for row in &mut rows {

@@ -1,14 +1,14 @@
-//! Precision weights read from a trend of spread against level, and the linear fits that use them (Law 2014).
+//! voom: precision weights read from the mean-variance trend, and the linear fits that use them (Law 2014).
 //!
 //! Rows are fitted once without weights. Lowess then relates √s to each row's level, and a value's weight is that curve,
-//! at the value's own fitted level, to the power -4. [`Precision`] holds all that does not depend on the model.
+//! at the value's own fitted level, to the power -4. [`VoomWeighting`] holds all that does not depend on the model.
 
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use wide::f64x8;
 
 use crate::{
-    linear::{Abreast, Fit, Model, RESPONSES},
+    linear::{BatchFitter, Fit, LinearModel, RESPONSES},
     lowess::{Curve, Lowess},
 };
 
@@ -16,21 +16,21 @@ const SPAN: f64 = 0.5;
 
 /// The fixed part of the weighting.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Precision {
+pub struct VoomWeighting {
     smoother: Lowess,
     offsets: Vec<f64>,
 }
 
 /// How spread follows level under one model.
 #[derive(Clone, Debug)]
-pub struct Trend {
+pub struct MeanVarianceTrend {
     /// Each row's √s.
     pub spreads: Vec<f64>,
     /// Their smooth curve.
     pub curve: Curve,
 }
 
-impl Precision {
+impl VoomWeighting {
     /// For rows at these `levels` (NaN for one that is not to shape the trend). A column's offset turns its values into
     /// levels.
     pub fn new(levels: &[f64], offsets: Vec<f64>) -> Self {
@@ -38,13 +38,13 @@ impl Precision {
     }
 
     /// The trend of complete, row-major `values` under a model of full rank.
-    pub fn trend(&self, values: ArrayView2<f64>, model: &Model) -> Trend {
+    pub fn trend(&self, values: ArrayView2<f64>, model: &LinearModel) -> MeanVarianceTrend {
         let spreads = each_row(values, model, |rows| rows.variances().map(|variance| variance.sqrt().sqrt()));
-        Trend { curve: self.smoother.smooth(&spreads), spreads }
+        MeanVarianceTrend { curve: self.smoother.smooth(&spreads), spreads }
     }
 
     /// The weight of each value.
-    pub fn weights(&self, values: ArrayView2<f64>, model: &Model, trend: &Trend) -> Array2<f64> {
+    pub fn weights(&self, values: ArrayView2<f64>, model: &LinearModel, trend: &MeanVarianceTrend) -> Array2<f64> {
         let mut weights = Array2::zeros(values.dim());
         let (mut blocks, mut lanes) = (weights.axis_chunks_iter_mut(Axis(0), RESPONSES), Vec::new());
         each_row(values, model, |rows| {
@@ -59,7 +59,7 @@ impl Precision {
     }
 
     /// Each row's weighted fit.
-    pub fn fit(&self, values: ArrayView2<f64>, model: &Model, trend: &Trend) -> Vec<Fit> {
+    pub fn fit(&self, values: ArrayView2<f64>, model: &LinearModel, trend: &MeanVarianceTrend) -> Vec<Fit> {
         let mut weights = Vec::new();
         each_row(values, model, |rows| {
             self.weigh(rows, &trend.curve, &mut weights);
@@ -68,7 +68,7 @@ impl Precision {
     }
 
     #[inline(never)]
-    fn weigh(&self, rows: &Abreast, curve: &Curve, weights: &mut Vec<f64x8>) {
+    fn weigh(&self, rows: &BatchFitter, curve: &Curve, weights: &mut Vec<f64x8>) {
         // It keeps a weight finite where replicates are identical, and is lost in rounding everywhere else.
         const LEAST_VARIANCE: f64 = 1e-40;
         weights.clear();
@@ -79,8 +79,13 @@ impl Precision {
 }
 
 /// What `work` finds for each row, given a few at a time with their unweighted fits.
-fn each_row<T>(values: ArrayView2<f64>, model: &Model, mut work: impl FnMut(&mut Abreast) -> [T; RESPONSES]) -> Vec<T> {
-    let (mut rows, mut found) = (Abreast::new(model), Vec::with_capacity(values.nrows() + RESPONSES));
+fn each_row<T>(
+    values: ArrayView2<f64>,
+    model: &LinearModel,
+    mut work: impl FnMut(&mut BatchFitter) -> [T; RESPONSES],
+) -> Vec<T> {
+    let mut rows = BatchFitter::new(model);
+    let mut found = Vec::with_capacity(values.nrows() + RESPONSES);
     for some in values.to_slice().expect("the values are row-major").chunks(RESPONSES * values.ncols()) {
         rows.load(some);
         found.extend(work(&mut rows));
@@ -102,11 +107,12 @@ mod tests {
         let (mut random, level) = (stream(1, "test", &[]), |row: usize| row as f64 / 200.0);
         let noisy = |(row, _)| level(row) + (1.0 - 0.08 * level(row)).powi(2) * random.sample::<f64, _>(StandardNormal);
         let values = Array2::from_shape_fn((2000, 30), noisy);
-        let precision = Precision::new(&(0..2000).map(level).collect::<Vec<_>>(), vec![0.0; 30]);
+        let voom = VoomWeighting::new(&(0..2000).map(level).collect::<Vec<_>>(), vec![0.0; 30]);
         for pairs in [1, 15] {
             let variable = Some((0..30).map(|column| f64::from(column < 15)).collect());
-            let model = Model { blocks: (0..30).map(|column| column % pairs).collect(), covariates: vec![], variable };
-            let fits = precision.fit(values.view(), &model, &precision.trend(values.view(), &model));
+            let model =
+                LinearModel { blocks: (0..30).map(|column| column % pairs).collect(), covariates: vec![], variable };
+            let fits = voom.fit(values.view(), &model, &voom.trend(values.view(), &model));
             fits.chunks(500).for_each(|fits| assert_close(mean(fits.iter().map(|fit| fit.variance)), 1.0, 0.15));
         }
     }

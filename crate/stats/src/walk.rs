@@ -1,7 +1,7 @@
 //! The extremes of the weighted Kolmogorov-Smirnov walk, for many subsets in many rankings.
 //!
 //! Going down a ranking of n items, the walk rises by w/W at each of a subset's k members and falls by 1/(n - k)
-//! elsewhere (Subramanian 2005). Its extremes lie next to members, so a subset costs the sorting of its k places, not n.
+//! elsewhere (Subramanian 2005). Its extremes lie next to members, so a subset costs the sorting of its k ranks, not n.
 //! Eight rankings are sorted at once, in the lanes of a vector. A sample in GSVA and a relabelling in GSEA are both
 //! just a ranking.
 
@@ -20,7 +20,7 @@ pub const LANES: usize = 8;
 pub struct Ranking<'a> {
     /// The ranked items from the top down. An item that is not here is left out of the walk, member or not.
     pub order: &'a [u32],
-    /// The weight at each place of `order`, at least 0. Rankings may share one slice, which is then faster.
+    /// The weight at each rank of `order`, at least 0. Rankings may share one slice, which is then faster.
     pub weights: &'a [f64],
 }
 
@@ -69,13 +69,13 @@ fn walk_batch(
     }
 }
 
-/// The whole of one walk, for a figure: the corners of its path as (place, height), from (0, 0) to (n, 0).
+/// The whole of one walk, for a figure: the corners of its path as (rank, height), from (0, 0) to (n, 0).
 ///
-/// `places` are the members' places in increasing order, counted from 0; `weights` has one entry for each of the n places.
-pub fn path(places: &[u32], weights: &[f64]) -> Vec<(f64, f64)> {
+/// `ranks` are the members' ranks in increasing order, counted from 0; `weights` has one entry for each of the n ranks.
+pub fn path(ranks: &[u32], weights: &[f64]) -> Vec<(f64, f64)> {
     let mut corners = vec![(0.0, 0.0)];
-    for (&place, (before, after)) in places.iter().zip(crate::enrichment::heights(places, weights)) {
-        corners.extend([(f64::from(place), before), (f64::from(place + 1), after)]);
+    for (&rank, (before, after)) in ranks.iter().zip(crate::enrichment::heights(ranks, weights)) {
+        corners.extend([(f64::from(rank), before), (f64::from(rank + 1), after)]);
     }
     corners.push((weights.len() as f64, 0.0));
     corners
@@ -83,8 +83,8 @@ pub fn path(places: &[u32], weights: &[f64]) -> Vec<(f64, f64)> {
 
 /// Up to eight rankings, laid out by item.
 struct Batch<L> {
-    /// Each item's place in each ranking. Unranked items follow the ranked ones.
-    places: Vec<L>,
+    /// Each item's rank in each ranking. Unranked items follow the ranked ones.
+    ranks: Vec<L>,
     /// The distinct lists of weights end to end, each padded with zeros for the unranked items.
     weights: Vec<f64>,
     /// Where each ranking's weights start.
@@ -105,15 +105,15 @@ struct Step {
 impl<L: Lanes> Batch<L> {
     #[inline(never)]
     fn new(items: usize, rankings: &[Ranking]) -> Self {
-        let mut places = vec![L::LAST; items];
+        let mut ranks = vec![L::LAST; items];
         let (mut weights, mut offsets, mut lengths) = (Vec::new(), [0; LANES], [0; LANES]);
         for lane in 0..LANES {
             let ranking = rankings[lane.min(rankings.len() - 1)];
-            (0..).zip(ranking.order).for_each(|(place, &item)| places[item as usize].set(lane, place));
+            (0..).zip(ranking.order).for_each(|(rank, &item)| ranks[item as usize].set(lane, rank));
             lengths[lane] = ranking.order.len() as u32;
             if ranking.order.len() < items {
-                let unranked = places.iter_mut().filter(|places| places.get(lane) == L::LAST.get(lane));
-                (lengths[lane]..).zip(unranked).for_each(|(place, places)| places.set(lane, place));
+                let unranked = ranks.iter_mut().filter(|ranks| ranks.get(lane) == L::LAST.get(lane));
+                (lengths[lane]..).zip(unranked).for_each(|(rank, ranks)| ranks.set(lane, rank));
             }
             if lane > 0 && rankings.get(lane).is_none_or(|_| std::ptr::eq(ranking.weights, rankings[lane - 1].weights))
             {
@@ -124,7 +124,7 @@ impl<L: Lanes> Batch<L> {
                 weights.resize(offsets[lane] as usize + items, 0.0);
             }
         }
-        Self { places, weights, offsets, lengths, sorted: Vec::new(), steps: Vec::new() }
+        Self { ranks, weights, offsets, lengths, sorted: Vec::new(), steps: Vec::new() }
     }
 
     #[inline(never)]
@@ -132,7 +132,7 @@ impl<L: Lanes> Batch<L> {
         self.sorted.clear();
         self.sorted.resize(members.len().div_ceil(network::BLOCK), [L::LAST; network::BLOCK]);
         let slots = self.sorted.as_flattened_mut().iter_mut();
-        slots.zip(members).for_each(|(slot, &item)| *slot = self.places[item as usize]);
+        slots.zip(members).for_each(|(slot, &item)| *slot = self.ranks[item as usize]);
         network::sort(&mut self.sorted);
         if self.steps.len() < members.len() {
             self.steps.resize(members.len(), Step::default());
@@ -148,16 +148,16 @@ impl<L: Lanes> Batch<L> {
         let (sorted, steps) = (&self.sorted.as_flattened()[..members], &mut self.steps[..members]);
         let (weights, offsets): (&[f64], [u32; 4]) = (&self.weights, from_fn(|lane| self.offsets[FIRST + lane]));
         let (mut total, mut passed) = (f64x4::ZERO, f64x4::ZERO);
-        for (places, step) in sorted.iter().zip(&mut *steps) {
+        for (ranks, step) in sorted.iter().zip(&mut *steps) {
             total +=
-                f64x4::from(from_fn::<_, 4, _>(|lane| weights[(offsets[lane] + places.get(FIRST + lane)) as usize]));
-            *step = Step { risen: total, missed: places.four::<FIRST>() - passed };
+                f64x4::from(from_fn::<_, 4, _>(|lane| weights[(offsets[lane] + ranks.get(FIRST + lane)) as usize]));
+            *step = Step { risen: total, missed: ranks.four::<FIRST>() - passed };
             passed += f64x4::ONE;
         }
 
         let lengths: [u32; 4] = from_fn(|lane| self.lengths[FIRST + lane]);
         let unranked =
-            |lane: usize| sorted.iter().rev().take_while(move |places| places.get(FIRST + lane) >= lengths[lane]);
+            |lane: usize| sorted.iter().rev().take_while(move |ranks| ranks.get(FIRST + lane) >= lengths[lane]);
         let sizes: [u32; 4] = from_fn(|lane| (members - unranked(lane).count()) as u32);
         let weightless = total.to_array().map(|total| total == 0.0);
         for lane in (0..4).filter(|&lane| weightless[lane]) {
@@ -223,7 +223,7 @@ mod tests {
         let subsets: Membership = (0..6).map(|_| some_items(0, largest)).collect();
         let orders: Vec<_> =
             (0..rankings).map(|_| some_items(items as usize * 3 / 4, items as usize * 3 / 2)).collect();
-        let weight = |place: usize| (place as f64 * 0.37 + seed as f64 % 7.0).sin().max(0.0);
+        let weight = |rank: usize| (rank as f64 * 0.37 + seed as f64 % 7.0).sin().max(0.0);
         let weights: Vec<Vec<f64>> = orders.iter().map(|order| (0..order.len()).map(weight).collect()).collect();
         let rankings: Vec<_> = orders.iter().zip(&weights).map(|(order, weights)| Ranking { order, weights }).collect();
         let mut walks = 0;
@@ -232,10 +232,9 @@ mod tests {
             let (top, bottom) = plain_walk(members, ranking);
             assert_close(extremes.top, top, 1e-10);
             assert_close(extremes.bottom, bottom, 1e-10);
-            let places: Vec<u32> =
-                (0..).zip(ranking.order).filter(|at| members.contains(at.1)).map(|at| at.0).collect();
+            let ranks: Vec<u32> = (0..).zip(ranking.order).filter(|at| members.contains(at.1)).map(|at| at.0).collect();
             if !top.is_nan() {
-                assert_close(path(&places, ranking.weights).iter().map(|at| at.1).fold(0.0, f64::max), top, 1e-10);
+                assert_close(path(&ranks, ranking.weights).iter().map(|at| at.1).fold(0.0, f64::max), top, 1e-10);
             }
             walks += 1;
         });
@@ -253,7 +252,7 @@ mod tests {
     }
 
     #[test]
-    fn places_hold_up_on_both_sides_of_sixteen_bits() {
+    fn ranks_hold_up_on_both_sides_of_sixteen_bits() {
         [65_534, 65_535, 70_000].into_iter().for_each(|items| check(items, 2, 20, 1));
     }
 }

@@ -63,7 +63,7 @@ pub fn fold(summary: impl Into<Signal<String>>, content: impl Fn() -> AnyView + 
 pub fn refusal(error: &Error) -> AnyView {
     div(
         "refusal",
-        vec![paragraph("cause", format!("{}{}", error.place, error.cause)), paragraph("", error.remedy.clone())],
+        vec![paragraph("cause", format!("{}{}", error.location, error.cause)), paragraph("", error.remedy.clone())],
     )
 }
 

@@ -123,6 +123,6 @@ mod tests {
 
     #[test]
     fn an_open_quotation_mark_does_not_swallow_rows() {
-        assert_eq!(rows("a\tb\nA\t\"x\t1\nB\ty\"\t2\n", b'\t').unwrap_err().place.line, Some(2));
+        assert_eq!(rows("a\tb\nA\t\"x\t1\nB\ty\"\t2\n", b'\t').unwrap_err().location.line, Some(2));
     }
 }

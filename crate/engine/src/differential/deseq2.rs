@@ -18,7 +18,7 @@ use setwise_stats::{
     describe::{mean, median_in_place},
     distribution::normal_upper,
     lanes::take_logs,
-    linear::Model,
+    linear::LinearModel,
     negbin::{Layout, Outliers, Prior, Trend},
 };
 pub(crate) use stages::Counts;
@@ -113,7 +113,7 @@ impl Deseq2Options {
         self,
         runner: Runner<'_>,
         counts: &Counts<'_>,
-        model: &Model,
+        model: &LinearModel,
         notes: &mut Notes,
     ) -> Result<(Effects, Deseq2)> {
         let layout = Layout::new(model);

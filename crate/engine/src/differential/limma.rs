@@ -12,8 +12,8 @@ use setwise_report::{
 use setwise_stats::{
     describe::mean,
     distribution::t_two_sided,
+    ebayes::EBayes,
     linear::{Fit, Fitter},
-    shrink::Shrinkage,
 };
 
 use super::Effects;
@@ -57,7 +57,7 @@ pub(crate) fn moderate(fits: &[Fit], means: Vec<f64>, trend: bool, notes: &mut N
 /// As [`moderate`] without the p-values, which cost more than all the rest.
 pub(crate) fn statistics(fits: &[Fit], means: Vec<f64>, trend: bool, notes: &mut Notes) -> Result<Effects> {
     let (df, variances): (Vec<f64>, Vec<f64>) = fits.iter().map(|fit| (fit.df, fit.variance)).unzip();
-    let shrinkage = Shrinkage::new(&df, trend.then_some(&means)).ok_or_else(|| {
+    let shrinkage = EBayes::new(&df, trend.then_some(&means)).ok_or_else(|| {
         Error::new(
             "No row has enough observed values to estimate its variance.",
             "Add replicate samples, fill in missing values, or adjust for fewer covariates.",

@@ -11,7 +11,7 @@ use setwise_report::{Error, Notes, Result, packed};
 use setwise_stats::{
     describe::mean,
     linear::{Basis, Fit, Fitter},
-    precision::Precision,
+    voom::VoomWeighting,
 };
 
 use super::{
@@ -173,7 +173,7 @@ pub(crate) struct Refitter {
 #[derive(Serialize, Deserialize)]
 enum Fixed {
     Limma(LimmaOptions),
-    Voom(Precision),
+    Voom(VoomWeighting),
     Deseq2(Deseq2Options, Vec<f64>),
 }
 

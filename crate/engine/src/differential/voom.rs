@@ -17,7 +17,7 @@ use setwise_stats::{
     describe::mean,
     lanes::take_logs,
     normalize::equalize_quantiles,
-    precision::{Precision, Trend},
+    voom::{MeanVarianceTrend, VoomWeighting},
 };
 
 use super::{Effects, limma};
@@ -66,8 +66,8 @@ pub(crate) struct Voom {
     pub factors: Vec<f64>,
     /// Each gene's mean log2 count; NaN if it has no read.
     pub levels: Vec<f64>,
-    pub trend: Trend,
-    pub(super) precision: Precision,
+    pub trend: MeanVarianceTrend,
+    pub(super) precision: VoomWeighting,
 }
 
 impl Voom {
@@ -110,7 +110,7 @@ impl VoomOptions {
             (mean(offsets.iter().copied()), |gene| counts.row(gene).iter().any(|&count| count > 0.0));
         let levels: Vec<f64> =
             (0..means.len()).map(|gene| if has_reads(gene) { means[gene] + usual } else { f64::NAN }).collect();
-        let precision = Precision::new(&levels, offsets);
+        let precision = VoomWeighting::new(&levels, offsets);
         let trend = precision.trend(logs.view(), &design.model);
         let effects =
             limma::moderate(&precision.fit(logs.view(), &design.model, &trend), means, false, &mut job.notes)?;

@@ -1,7 +1,7 @@
 //! The figures of one enriched set, which several methods draw.
 
 use setwise_report::{
-    figure::{Axis, Chart, Charts, Figure, Heatmap, Layer, Names, Paint, Scale, Side},
+    figure::{Axis, Chart, Charts, ColourScale, Figure, Heatmap, Layer, Names, Paint, Side},
     words::{count, rounded},
 };
 use setwise_stats::{describe::standardized, enrichment::weights, rank, walk::path};
@@ -113,7 +113,7 @@ impl Enriched {
             shown.len(),
             count(edge.len(), "gene")
         );
-        let scale = Scale::diverging("Row z-score").range(-3.0, 3.0);
+        let scale = ColourScale::diverging("Row z-score").range(-3.0, 3.0);
         Figure::new(title, caption, Heatmap::new(values.view(), genes, columns, scale))
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use setwise_report::{
     Scope,
-    figure::{Axis, Chart, Charts, Colours, Edge, Figure, Layer, Names, Network, Node, Paint, Scale, Symbol},
+    figure::{Axis, Chart, Charts, ColourScale, Colours, Edge, Figure, Layer, Names, Network, Node, Paint, Symbol},
     words::rounded,
 };
 
@@ -85,7 +85,8 @@ fn dots(enriched: &Enriched, picker: &mut Picker) -> Figure {
         return Figure::empty(TITLE, NOTHING);
     }
     let adjusted = |hit: &&Hit| hit.p_adjusted.max(1e-300);
-    let scale = Scale::p_values("Adjusted p").range(lists.iter().flatten().map(adjusted).fold(0.01, f64::min), 1.0);
+    let scale =
+        ColourScale::p_values("Adjusted p").range(lists.iter().flatten().map(adjusted).fold(0.01, f64::min), 1.0);
     let layer = |hits: &[&Hit]| {
         Layer::points(hits.iter().map(|hit| hit.fold()), (0..hits.len()).map(|row| row as f64))
             .sizes("Genes in the list", hits.iter().map(|hit| hit.overlap as f64))

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::{
     Error, Result, Scope, Table,
-    figure::{Figure, Heatmap, Names, Paint, Scale, Side},
+    figure::{ColourScale, Figure, Heatmap, Names, Paint, Side},
     words::{count, grouped, rounded},
 };
 use setwise_stats::{
@@ -211,6 +211,7 @@ fn heatmap(sets: &Sets, leading: &[usize], picker: &mut Picker) -> Figure {
         "{description}, for {}{which}. Sets are clustered by average linkage on 1 − the Jaccard index.",
         count(shown.len(), "set")
     );
-    let heatmap = Heatmap::new(squares[measure].view(), side.clone(), side, Scale::sequential(name).range(0.0, 1.0));
+    let heatmap =
+        Heatmap::new(squares[measure].view(), side.clone(), side, ColourScale::sequential(name).range(0.0, 1.0));
     Figure::new("Overlap between sets", caption, heatmap)
 }

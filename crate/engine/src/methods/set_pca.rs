@@ -17,7 +17,7 @@ use setwise_report::{
 use setwise_stats::{
     adjust::benjamini_hochberg,
     describe::{mad, mean},
-    linear::{Basis, Model},
+    linear::{Basis, LinearModel},
     spectrum::{components_before_isotropy, components_reaching},
 };
 use stages::{Analysed, LEADING};
@@ -89,7 +89,7 @@ impl Method for SetPca {
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort().await?;
         let design = cohort.any_design(&mut job.notes)?;
-        let df = Basis::new(&Model { variable: None, ..design.model.clone() }).df();
+        let df = Basis::new(&LinearModel { variable: None, ..design.model.clone() }).df();
         if df < 3 {
             return Err(Error::new(
                 format!(

@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2};
 use setwise_data::{Expression, SheetColumn};
 use setwise_report::{
     Table,
-    figure::{Figure, Heatmap, Names, Scale, Side},
+    figure::{ColourScale, Figure, Heatmap, Names, Side},
     words::{count, grouped},
 };
 use setwise_stats::{
@@ -122,7 +122,7 @@ impl Clustered {
             reach.map_or("", |_| " Neighbouring samples are averaged to fit, and the colours span those means."),
         );
         let reach = reach.unwrap_or(3.0);
-        let scale = Scale::diverging("Row z-score").range(-reach, reach);
+        let scale = ColourScale::diverging("Row z-score").range(-reach, reach);
         Figure::new(title, caption, Heatmap::new(scaled.view(), with_tree(Side::new(names), &self.rows), side, scale))
     }
 }

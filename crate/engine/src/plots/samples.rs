@@ -1,7 +1,7 @@
 //! Samples coloured and grouped by the columns of their sheet.
 
 use setwise_data::SheetColumn;
-use setwise_report::figure::{Axis, Chart, Colours, Layer, Names, Paint, Scale, Summary};
+use setwise_report::figure::{Axis, Chart, ColourScale, Colours, Layer, Names, Paint, Summary};
 
 use super::summary;
 use crate::{
@@ -109,7 +109,7 @@ impl<'c> Groups<'c> {
 pub(crate) fn colours(cohort: &Cohort, column: &SheetColumn, samples: &[usize]) -> Colours {
     match as_scale(column) {
         Some(numbers) => {
-            Colours::scaled(samples.iter().map(|&sample| numbers[sample]), Scale::sequential(&column.name))
+            Colours::scaled(samples.iter().map(|&sample| numbers[sample]), ColourScale::sequential(&column.name))
         }
         None => {
             let values = samples.iter().map(|&sample| column.values[sample].as_ref());

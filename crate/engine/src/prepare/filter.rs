@@ -10,7 +10,7 @@ use setwise_report::{
 };
 use setwise_stats::{
     describe::{Moments, iqr, median, quantile, sorted},
-    linear::{Basis, Model},
+    linear::{Basis, LinearModel},
 };
 
 use super::{Sentence, counts::library_sizes};
@@ -216,7 +216,7 @@ impl FilterCounts {
     }
 
     /// Whether each gene has enough reads, given just the samples of `model`.
-    pub fn kept(&self, counts: &Expression, sizes: &[f64], model: &Model) -> Vec<bool> {
+    pub fn kept(&self, counts: &Expression, sizes: &[f64], model: &LinearModel) -> Vec<bool> {
         const SMALL_GROUP: f64 = 10.0;
         let group = 1.0 / Basis::new(model).leverages().into_iter().fold(0.0, f64::max);
         let needed = group.min(SMALL_GROUP + (group - SMALL_GROUP).max(0.0) * self.min_fraction) - ROUNDING;

@@ -2,7 +2,7 @@
 
 use setwise_data::Expression;
 use setwise_report::{Error, Result};
-use setwise_stats::{lanes::take_logs, linear::Model, negbin::Layout, rank};
+use setwise_stats::{lanes::take_logs, linear::LinearModel, negbin::Layout, rank};
 
 use super::scale::map_rows;
 use crate::{
@@ -37,7 +37,7 @@ pub(crate) async fn stabilize(job: &mut Job<'_>, counts: &Expression) -> Result<
     let genes = representative(&(0..counts.genes.len()).map(mean).collect::<Vec<_>>());
     let rows =
         |places: &[usize]| counts.span(&places.iter().map(|&place| genes[place]).collect::<Vec<_>>(), 0..sizes.len());
-    let layout = Layout::new(&Model { blocks: vec![0; sizes.len()], covariates: Vec::new(), variable: None });
+    let layout = Layout::new(&LinearModel { blocks: vec![0; sizes.len()], covariates: Vec::new(), variable: None });
     let chosen = Counts { genes: genes.len(), rows: &rows, sizes: &sizes };
     let (means, dispersions) = chosen.own_dispersions(job.runner(), &layout).await?;
     let trend = TrendShape::Parametric.fit(&means, &dispersions, &mut job.notes);

@@ -1,8 +1,8 @@
 //! Sets by samples: how far along the axis each sample is, and which centroid it is near.
 
 use ndarray::Array2;
-use setwise_report::figure::{Colours, Figure, Heatmap, Names, Paint, Scale, Side};
-use setwise_stats::axis::Placement;
+use setwise_report::figure::{ColourScale, Colours, Figure, Heatmap, Names, Paint, Side};
+use setwise_stats::axis::Coordinates;
 
 use super::view::View;
 use crate::{picker::Picker, plots::heatmap::by_distance};
@@ -11,7 +11,7 @@ const MAX_SETS: usize = 500;
 
 /// The sets on show, and the two sides in the order that both heatmaps have.
 struct Frame<'a> {
-    placements: Vec<&'a Placement>,
+    placements: Vec<&'a Coordinates>,
     rows: Side,
     columns: Side,
 }
@@ -35,7 +35,7 @@ impl<'a> Frame<'a> {
         frame
     }
 
-    fn cells(&self, value: impl Fn(&Placement, usize) -> f64) -> Array2<f64> {
+    fn cells(&self, value: impl Fn(&Coordinates, usize) -> f64) -> Array2<f64> {
         let shape = (self.placements.len(), self.columns.names.names.len());
         Array2::from_shape_fn(shape, |(set, sample)| value(self.placements[set], sample))
     }
@@ -49,7 +49,7 @@ pub(super) fn alpha(view: &View, picker: &mut Picker) -> Figure {
     let (frame, [reference, test]) = (Frame::new(view, picker), view.projected.levels());
     let (alphas, off_axis) = (frame.alphas(), frame.cells(|placement, sample| placement.beta_z[sample]));
     let dots = off_axis.iter().map(|&z| u8::from(z > 2.0) + u8::from(z > 3.0));
-    let heatmap = Heatmap::new(alphas.view(), frame.rows, frame.columns, Scale::reference_to_test("Alpha"));
+    let heatmap = Heatmap::new(alphas.view(), frame.rows, frame.columns, ColourScale::reference_to_test("Alpha"));
     let caption = format!(
         "Each sample's place on the axis from {reference} (0) to {test} (1), for the first sets of the table. A dot marks \
          a sample far from the axis, whose colour therefore says little. Both sides are ordered by complete linkage."
@@ -61,7 +61,7 @@ pub(super) fn gamma(view: &View, picker: &mut Picker) -> Figure {
     const CLOSE: f64 = 0.3;
     const NEAR: f64 = 0.45;
     let (frame, [reference, test]) = (Frame::new(view, picker), view.projected.levels());
-    let level = |placement: &Placement, sample: usize| {
+    let level = |placement: &Coordinates, sample: usize| {
         let [from_reference, from_test] = placement.gammas.each_ref().map(|gammas| gammas[sample]);
         let steps = match from_reference.min(from_test) {
             ..CLOSE => 2.0,
@@ -86,6 +86,6 @@ pub(super) fn gamma(view: &View, picker: &mut Picker) -> Figure {
     Figure::new(
         "Likeness to either group",
         caption,
-        Heatmap::new(cells.view(), frame.rows, frame.columns, Scale::levels("Gamma", levels)),
+        Heatmap::new(cells.view(), frame.rows, frame.columns, ColourScale::levels("Gamma", levels)),
     )
 }

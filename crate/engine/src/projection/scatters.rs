@@ -2,10 +2,10 @@
 
 use ndarray::Array2;
 use setwise_report::{
-    figure::{Axis, Chart, Charts, Colours, Dash, Figure, Layer, Names, Paint, Scale},
+    figure::{Axis, Chart, Charts, ColourScale, Colours, Dash, Figure, Layer, Names, Paint},
     words::{count, rounded},
 };
-use setwise_stats::{axis::Placement, describe::standardized, linalg::Components, rank};
+use setwise_stats::{axis::Coordinates, describe::standardized, linalg::Components, rank};
 
 use super::{Projected, view::View};
 use crate::{picker::Picker, plots::components};
@@ -38,11 +38,11 @@ impl<'a> Chosen<'a> {
 
     /// The samples on two genes, each joined to its foot on the axis. `finish` is given the layer of samples.
     fn pair(&self, genes: [usize; 2], finish: impl FnOnce(Layer) -> Layer) -> Chart {
-        let Placement { alpha, beta_z, .. } = &self.projected.results[self.set].placement;
+        let Coordinates { alpha, beta_z, .. } = &self.projected.results[self.set].placement;
         let [x, y] = genes.map(|gene| self.z.row(gene).to_vec());
         let ([x0, x1], [y0, y1]) = (self.projected.groups.means(&x), self.projected.groups.means(&y));
         let foot = |alpha: f64| (x0 + alpha * (x1 - x0), y0 + alpha * (y1 - y0));
-        let colours = |alphas: Vec<f64>| Colours::scaled(alphas, Scale::reference_to_test("Alpha"));
+        let colours = |alphas: Vec<f64>| Colours::scaled(alphas, ColourScale::reference_to_test("Alpha"));
         let dash = |z: f64| [Dash::Solid, Dash::Dashed, Dash::Dotted][usize::from(z > 2.0) + usize::from(z > 3.0)];
         let joins = [Dash::Solid, Dash::Dashed, Dash::Dotted].map(|pattern| {
             let samples = (0..x.len()).filter(|&sample| dash(beta_z[sample]) == pattern);

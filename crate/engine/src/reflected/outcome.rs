@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use setwise_report::{
     Scope, Table,
-    figure::{Axis, Chart, Charts, Colours, Figure, Layer, Names, Paint, Scale},
+    figure::{Axis, Chart, Charts, ColourScale, Colours, Figure, Layer, Names, Paint},
     words::{count, grouped, rounded},
 };
 use setwise_stats::{adjust::benjamini_hochberg, rank::Sorter};
@@ -129,7 +129,7 @@ impl View {
 
     fn map(&self, picker: &mut Picker) -> Figure {
         let colours = |shown: &[usize]| {
-            Colours::scaled(shown.iter().map(|&set| self.tests.statistic[set]), Scale::diverging("Statistic"))
+            Colours::scaled(shown.iter().map(|&set| self.tests.statistic[set]), ColourScale::diverging("Statistic"))
         };
         enrichment_map(&self.sets, &self.called(), &format!("the sets with adjusted p ≤ {USUAL_FDR}"), colours, picker)
     }

@@ -108,6 +108,6 @@ impl Font {
     /// Six letters that tell this subset from others, for when several figures are placed in one document.
     fn subset_tag(&self) -> String {
         let hash = self.used.iter().fold(0_u32, |hash, &used| hash.wrapping_mul(31).wrapping_add(used.into()));
-        (0..6).map(|place| char::from(b'A' + (hash / 26_u32.pow(place) % 26) as u8)).collect()
+        (0..6).map(|digit| char::from(b'A' + (hash / 26_u32.pow(digit) % 26) as u8)).collect()
     }
 }

@@ -76,8 +76,8 @@ impl<'a> Edge<'a> {
         }
         let mut ticks = std::mem::take(&mut self.ruler.ticks);
         let mut free = -spare.0;
-        ticks.retain(|(place, label)| {
-            let x = self.ruler.share(*place) * width;
+        ticks.retain(|(position, label)| {
+            let x = self.ruler.share(*position) * width;
             let fits = x - half(label) >= free && x + half(label) <= width + spare.1;
             free = if fits { x + half(label) + 3.0 } else { free };
             fits
@@ -107,9 +107,9 @@ impl<'a> Edge<'a> {
         scene.lines(&text::wrap(self.title, font, length + 8.0, self.title_lines), title.align(Align::Middle));
 
         let (Some(fitted), Some(names)) = (&self.names, self.ruler.categories()) else { return };
-        let at = |place: f64, out: f64| match dimension {
-            Dimension::X => (frame.at((self.ruler.share(place), 1.0)).0, frame.bottom() + out),
-            Dimension::Y => (frame.left - out, frame.at((0.0, 1.0 - self.ruler.share(place))).1),
+        let at = |position: f64, out: f64| match dimension {
+            Dimension::X => (frame.at((self.ruler.share(position), 1.0)).0, frame.bottom() + out),
+            Dimension::Y => (frame.left - out, frame.at((0.0, 1.0 - self.ruler.share(position))).1),
         };
         let align = if dimension == Dimension::X { Align::Middle } else { Align::End };
         fitted.draw(scene, align, style.chosen(names), &|index| at(index as f64, LABEL_GAP - 2.0));

@@ -68,8 +68,8 @@ fn line(panel: &mut Panel, layer: &Layer, colour: Colour) {
 fn bars(panel: &mut Panel, layer: &Layer, bases: &[f64], colours: &Colouring) {
     let (standing, half) = (panel.standing, half_width(panel, layer, 64.0));
     let chosen = panel.style.chosen(&layer.names);
-    for (item, ((place, value), base)) in positions(layer).into_iter().zip(bases).enumerate() {
-        let corners = [standing.point(place - half, *base), standing.point(place + half, value)];
+    for (item, ((position, value), base)) in positions(layer).into_iter().zip(bases).enumerate() {
+        let corners = [standing.point(position - half, *base), standing.point(position + half, value)];
         let Some(rect) = panel.rectangle(corners, colours.of(item)) else { continue };
         panel.region(Area::Rect(rect), item);
         if chosen == Some(item) {
@@ -78,8 +78,8 @@ fn bars(panel: &mut Panel, layer: &Layer, bases: &[f64], colours: &Colouring) {
     }
     let font = Font::new(10.0, panel.scene.palette.ink);
     for (item, label) in &layer.labels {
-        let (Some(&place), Some(&value)) = (layer.x.get(*item), layer.y.get(*item)) else { continue };
-        let Some(tip) = panel.pixel(standing.point(place, value)) else { continue };
+        let (Some(&position), Some(&value)) = (layer.x.get(*item), layer.y.get(*item)) else { continue };
+        let Some(tip) = panel.pixel(standing.point(position, value)) else { continue };
         let outward = if bases.get(*item).is_some_and(|base| value < *base) { -1.0 } else { 1.0 };
         let centre = match standing {
             Dimension::X => (tip.0, tip.1 - 8.0 * outward),
@@ -112,9 +112,9 @@ fn boxes(panel: &mut Panel, layer: &Layer, summaries: &[Summary], colours: &Colo
     let (standing, half, palette) = (panel.standing, half_width(panel, layer, 64.0), panel.scene.palette);
     let width = 2.0 * half * panel.pitch(standing);
     let mut crowd = points::Crowd::new(panel.frame, 1.5);
-    for (item, (&place, summary)) in layer.x.iter().zip(summaries).enumerate() {
+    for (item, (&position, summary)) in layer.x.iter().zip(summaries).enumerate() {
         let (colour, [low, lower, median, upper, high]) = (colours.of(item), summary.five);
-        let at = |offset: f64, value: f64| standing.point(place + offset, value);
+        let at = |offset: f64, value: f64| standing.point(position + offset, value);
         let narrow = width < 4.0;
         let pen = if narrow { Stroke::new(colour.faded(0.45), width.min(1.0)) } else { Stroke::new(colour, 1.1) };
         panel.line(&[at(0.0, low), at(0.0, high)], pen);
@@ -143,8 +143,9 @@ fn boxes(panel: &mut Panel, layer: &Layer, summaries: &[Summary], colours: &Colo
 fn intervals(panel: &mut Panel, layer: &Layer, [low, high]: [&[f64]; 2], colours: &Colouring) {
     let standing = panel.standing;
     let cap = (0.2 * panel.pitch(standing)).clamp(0.0, 3.0);
-    for (item, ((&place, &low), &high)) in layer.x.iter().zip(low).zip(high).enumerate() {
-        let (ends, pen) = ([low, high].map(|value| standing.point(place, value)), stroke(layer, colours.of(item)));
+    for (item, ((&position, &low), &high)) in layer.x.iter().zip(low).zip(high).enumerate() {
+        let ends = [low, high].map(|value| standing.point(position, value));
+        let pen = stroke(layer, colours.of(item));
         let (Some(from), Some(to)) = (panel.nearest_pixel(ends[0]), panel.nearest_pixel(ends[1])) else { continue };
         panel.line(&ends, pen);
         let (dx, dy) = standing.point(cap, 0.0);
@@ -175,14 +176,14 @@ fn segments(panel: &mut Panel, layer: &Layer, to: &[Point], ends: Ends, colours:
 fn rule(panel: &mut Panel, layer: &Layer, colour: Colour) -> Option<()> {
     let (before, after) = (f64::NEG_INFINITY, f64::INFINITY);
     // On a logarithmic axis, 0 is what lies at the low end.
-    let [left, bottom] = panel.rulers.map(|ruler| if ruler.place(before).is_nan() { 0.0 } else { before });
+    let [left, bottom] = panel.rulers.map(|ruler| if ruler.position(before).is_nan() { 0.0 } else { before });
     let ends = match layer.mark {
         Mark::Horizontal => [(left, *layer.y.first()?), (after, layer.y[0])],
         Mark::Vertical => [(*layer.x.first()?, bottom), (layer.x[0], after)],
         _ => {
             let [x, y] = panel.rulers.map(|ruler| ruler.ends);
-            let value = |place: f64| if left == 0.0 { libm::pow(10.0, place) } else { place };
-            [x.0.max(y.0), x.1.min(y.1)].map(|place| (value(place), value(place)))
+            let value = |position: f64| if left == 0.0 { libm::pow(10.0, position) } else { position };
+            [x.0.max(y.0), x.1.min(y.1)].map(|position| (value(position), value(position)))
         }
     };
     let (from, to) = (panel.pixel(ends[0])?, panel.pixel(ends[1])?);
@@ -195,7 +196,7 @@ fn rule(panel: &mut Panel, layer: &Layer, colour: Colour) -> Option<()> {
 
 fn ticks(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
     let frame = panel.frame;
-    let level = |place: f64| frame.at((0.0, 1.0 - panel.ruler(Dimension::Y).share(place).clamp(0.0, 1.0))).1;
+    let level = |position: f64| frame.at((0.0, 1.0 - panel.ruler(Dimension::Y).share(position).clamp(0.0, 1.0))).1;
     let (top, bottom) = match layer.y.first() {
         Some(row) if row.is_finite() => (level(row - 0.34), level(row + 0.34)),
         _ => (frame.top, frame.bottom()),
@@ -204,7 +205,7 @@ fn ticks(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
     let (mut crowd, dense) =
         (points::Crowd::new(Rect { height: 0.0, ..frame }, 0.5), layer.x.len() as f64 > frame.width / 4.0);
     for (item, &value) in layer.x.iter().enumerate().filter(|(_, value)| ruler.shows(**value)) {
-        let x = frame.at((ruler.share(ruler.place(value)).clamp(0.0, 1.0), 0.0)).0;
+        let x = frame.at((ruler.share(ruler.position(value)).clamp(0.0, 1.0), 0.0)).0;
         let pen = match chosen == Some(item) {
             true => Stroke::new(panel.scene.palette.accent, 3.0),
             false => Stroke::new(colours.of(item).faded(if dense { 0.6 } else { 0.85 }), 0.9 * weight(layer)),

@@ -30,7 +30,7 @@ use crate::{
 const INFALLIBLE: &str = "the recorder cannot fail";
 const TICK_LENGTH: f64 = 3.5;
 
-/// A panel being drawn. Its methods take values, and turn them into places.
+/// A panel being drawn. Its methods take values, and turn them into positions.
 pub(super) struct Panel<'a> {
     pub scene: &'a mut Scene,
     pub style: &'a Style,
@@ -89,7 +89,7 @@ pub(super) fn draw(scene: &mut Scene, panels: &[Chart], edges: [&Edge; 2], frame
         marks::draw(&mut panel, layer);
     }
     for label in &panel.labels {
-        panel.placer.place(panel.scene, label, 64.0);
+        panel.placer.write(panel.scene, label, 64.0);
     }
 }
 
@@ -102,15 +102,17 @@ impl Panel<'_> {
         for dimension in [Dimension::X, Dimension::Y] {
             let ruler = self.rulers[dimension as usize];
             let Some(names) = ruler.categories() else { continue };
-            let at = |place: f64, across: f64| {
-                let (x, y) = dimension.point(ruler.share(place), across);
+            let at = |position: f64, across: f64| {
+                let (x, y) = dimension.point(ruler.share(position), across);
                 frame.at((x, 1.0 - y))
             };
-            for place in (0..names.names.len()).filter(|_| dotted && ruler.pitch(frame.height) > 8.0) {
-                self.scene.segment([at(place as f64, 0.0), at(place as f64, 1.0)], Stroke::new(palette.grid, 1.0));
+            for position in (0..names.names.len()).filter(|_| dotted && ruler.pitch(frame.height) > 8.0) {
+                self.scene
+                    .segment([at(position as f64, 0.0), at(position as f64, 1.0)], Stroke::new(palette.grid, 1.0));
             }
-            if let Some(place) = self.style.chosen(names).map(|index| index as f64) {
-                self.scene.fill(Rect::between(at(place - 0.5, 0.0), at(place + 0.5, 1.0)), palette.accent.faded(0.12));
+            if let Some(position) = self.style.chosen(names).map(|index| index as f64) {
+                self.scene
+                    .fill(Rect::between(at(position - 0.5, 0.0), at(position + 0.5, 1.0)), palette.accent.faded(0.12));
             }
         }
     }
@@ -154,13 +156,13 @@ impl Panel<'_> {
         self.ruler(dimension).pitch(dimension.of((self.frame.width, self.frame.height)))
     }
 
-    fn place(&self, (x, y): Point) -> Option<Point> {
-        Some((self.rulers[0].place(x), self.rulers[1].place(y))).filter(|(x, y)| !x.is_nan() && !y.is_nan())
+    fn position(&self, (x, y): Point) -> Option<Point> {
+        Some((self.rulers[0].position(x), self.rulers[1].position(y))).filter(|(x, y)| !x.is_nan() && !y.is_nan())
     }
 
     /// Where a point is, moved to the nearest edge if it is outside. `None` if it is missing.
     pub fn nearest_pixel(&self, point: Point) -> Option<Point> {
-        self.place(point).map(|place| pixels(self.chart.backend_coord(&place)))
+        self.position(point).map(|position| pixels(self.chart.backend_coord(&position)))
     }
 
     /// Where a point is, unless it is missing or outside.
@@ -170,8 +172,8 @@ impl Panel<'_> {
 
     /// A line, broken where a point is missing.
     pub fn line(&mut self, points: &[Point], stroke: Stroke) {
-        let places: Vec<Option<Point>> = points.iter().map(|&point| self.place(point)).collect();
-        for run in places.split(Option::is_none).filter(|run| run.len() > 1) {
+        let positions: Vec<Option<Point>> = points.iter().map(|&point| self.position(point)).collect();
+        for run in positions.split(Option::is_none).filter(|run| run.len() > 1) {
             let style = rgba(stroke.colour).stroke_width(units(stroke.width));
             self.chart.draw_series(LineSeries::new(run.iter().flatten().copied(), style)).expect(INFALLIBLE);
         }
@@ -183,14 +185,14 @@ impl Panel<'_> {
     }
 
     pub fn polygon(&mut self, points: &[Point], colour: Colour) {
-        let places: Vec<Point> = points.iter().filter_map(|&point| self.place(point)).collect();
-        self.chart.plotting_area().draw(&Polygon::new(places, rgba(colour))).expect(INFALLIBLE);
+        let positions: Vec<Point> = points.iter().filter_map(|&point| self.position(point)).collect();
+        self.chart.plotting_area().draw(&Polygon::new(positions, rgba(colour))).expect(INFALLIBLE);
         self.collect(Dash::Solid);
     }
 
     /// Fills the rectangle with these corners, and returns where it is.
     pub fn rectangle(&mut self, [from, to]: [Point; 2], colour: Colour) -> Option<Rect> {
-        let rectangle = Rectangle::new([self.place(from)?, self.place(to)?], rgba(colour).filled());
+        let rectangle = Rectangle::new([self.position(from)?, self.position(to)?], rgba(colour).filled());
         self.chart.plotting_area().draw(&rectangle).expect(INFALLIBLE);
         self.collect(Dash::Solid);
         let rect = Rect::between(self.nearest_pixel(from)?, self.nearest_pixel(to)?);

@@ -152,7 +152,7 @@ pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
     for (item, content) in layer.labels.iter().filter(|(item, _)| Some(*item) != chosen).take(MOST_LABELS) {
         let Some((anchor, radius)) = locate(panel, *item) else { continue };
         let (width, beneath) = (text::width(content, font), panel.discs.iter().rfind(|disc| disc.0 == anchor));
-        // A label goes inside a large point, and in the place of one that has no size.
+        // A label goes inside a large point, and replaces one that has no size.
         let inside = beneath.filter(|_| width + 4.0 < 2.0 * radius).map(|disc| disc.2.contrasting());
         match inside.or((radius == 0.0).then_some(font.colour)) {
             Some(colour) if panel.placer.claim(Rect::around(anchor, width, font.size)) => {

@@ -11,11 +11,11 @@ use crate::{
     ticks::{self, Tick},
 };
 
-/// Plotters sees only places: values after any logarithm.
+/// Plotters sees only positions: values after any logarithm.
 #[derive(Clone)]
 pub(super) struct Ruler<'a> {
     pub axis: &'a Axis,
-    /// The places of the left or bottom end, and of the other.
+    /// The positions of the left or bottom end, and of the other.
     pub ends: (f64, f64),
     pub ticks: Vec<Tick>,
 }
@@ -24,7 +24,7 @@ impl<'a> Ruler<'a> {
     /// An axis that runs in `dimension`, fitted to the sources as in [`Ruler::covering`].
     pub fn new(axis: &'a Axis, dimension: Dimension, sources: &[(&Chart, Dimension, Dimension)]) -> Self {
         let mut ruler = Self { axis, ends: (0.0, 1.0), ticks: Vec::new() };
-        let given = axis.range.and_then(|(low, high)| extent([ruler.place(low), ruler.place(high)]));
+        let given = axis.range.and_then(|(low, high)| extent([ruler.position(low), ruler.position(high)]));
         ruler.ends = match (ruler.categories(), dimension) {
             (Some(names), Dimension::X) => (-0.5, names.names.len().max(1) as f64 - 0.5),
             (Some(names), Dimension::Y) => (names.names.len().max(1) as f64 - 0.5, -0.5),
@@ -35,12 +35,12 @@ impl<'a> Ruler<'a> {
 
     /// The range that covers the sources: each a chart, one of its dimensions, and that along which its bars stand.
     fn covering(&self, sources: &[(&Chart, Dimension, Dimension)]) -> (f64, f64) {
-        let mut places: Vec<f64> = self.axis.including.iter().map(|&value| self.place(value)).collect();
+        let mut positions: Vec<f64> = self.axis.including.iter().map(|&value| self.position(value)).collect();
         let (mut margin, mut grounded) = (0.0_f64, false);
         for &(chart, dimension, standing) in sources {
             for layer in &chart.layers {
-                let reach = extent(values(layer, dimension, standing).into_iter().map(|value| self.place(value)));
-                places.extend(reach.into_iter().flat_map(<[f64; 2]>::from));
+                let reach = extent(values(layer, dimension, standing).into_iter().map(|value| self.position(value)));
+                positions.extend(reach.into_iter().flat_map(<[f64; 2]>::from));
                 margin = margin.max(if reach.is_some() { clearance(layer, dimension, standing) } else { 0.0 });
                 grounded |= match layer.mark {
                     Mark::Bars { .. } => dimension != standing,
@@ -49,7 +49,7 @@ impl<'a> Ruler<'a> {
                 };
             }
         }
-        let (low, high) = extent(places).unwrap_or((0.0, 1.0));
+        let (low, high) = extent(positions).unwrap_or((0.0, 1.0));
         let (low, high) = if self.axis.symmetric { (low.min(-high), high.max(-low)) } else { (low, high) };
         let (low, high) =
             if grounded && low == 0.0 && high == 0.0 { (0.0, 1.0) } else { ticks::divisible((low, high)) };
@@ -65,19 +65,19 @@ impl<'a> Ruler<'a> {
         !matches!(self.axis.kind, AxisKind::Categories(_) | AxisKind::Hidden)
     }
 
-    pub fn place(&self, value: f64) -> f64 {
+    pub fn position(&self, value: f64) -> f64 {
         if matches!(self.axis.kind, AxisKind::Log) { libm::log10(value) } else { value }
     }
 
-    /// How far along a place is, from 0 to 1 within the ends.
-    pub fn share(&self, place: f64) -> f64 {
-        (place - self.ends.0) / (self.ends.1 - self.ends.0)
+    /// How far along a position is, from 0 to 1 within the ends.
+    pub fn share(&self, position: f64) -> f64 {
+        (position - self.ends.0) / (self.ends.1 - self.ends.0)
     }
 
     /// Whether a value is drawn: it is within the ends, or infinite and so drawn at one.
     pub fn shows(&self, value: f64) -> bool {
-        let place = self.place(value);
-        place.is_infinite() || (-1e-9..=1.0 + 1e-9).contains(&self.share(place))
+        let position = self.position(value);
+        position.is_infinite() || (-1e-9..=1.0 + 1e-9).contains(&self.share(position))
     }
 
     /// The pixels from one category to the next, on an axis of this length.
@@ -98,7 +98,7 @@ impl<'a> Ruler<'a> {
 /// The width of a layer's bars or boxes, in the units of the axis on which they stand.
 pub(super) fn bar_width(layer: &Layer) -> f64 {
     let gaps = layer.x.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|gap| *gap > 0.0);
-    let whole = layer.x.iter().all(|place| place.fract() == 0.0);
+    let whole = layer.x.iter().all(|position| position.fract() == 0.0);
     let spacing = extent(gaps).map_or(1.0, |(least, _)| if whole { 1.0 } else { least });
     spacing * (0.72 * super::panel::weight(layer)).min(1.0)
 }
@@ -109,7 +109,7 @@ fn values(layer: &Layer, dimension: Dimension, standing: Dimension) -> Vec<f64> 
     match &layer.mark {
         Mark::Bars { .. } | Mark::Boxes(_) if dimension == standing => {
             let half = bar_width(layer) / 2.0;
-            layer.x.iter().flat_map(|place| [place - half, place + half]).collect()
+            layer.x.iter().flat_map(|position| [position - half, position + half]).collect()
         }
         Mark::Intervals { .. } if dimension == standing => layer.x.clone(),
         Mark::Bars { bases } => [&bases[..], &layer.y].concat(),
@@ -137,13 +137,13 @@ impl Ranged for Ruler<'_> {
     type FormatOption = NoDefaultFormatting;
     type ValueType = f64;
 
-    fn map(&self, place: &f64, (start, end): (i32, i32)) -> i32 {
-        start + (self.share(*place).clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
+    fn map(&self, position: &f64, (start, end): (i32, i32)) -> i32 {
+        start + (self.share(*position).clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
         let minor = hint.weight().allow_light_points();
-        self.ticks.iter().filter(|_| !minor).map(|(place, _)| *place).collect()
+        self.ticks.iter().filter(|_| !minor).map(|(position, _)| *position).collect()
     }
 
     fn range(&self) -> Range<f64> {
@@ -152,7 +152,7 @@ impl Ranged for Ruler<'_> {
 }
 
 impl ValueFormatter<f64> for Ruler<'_> {
-    fn format_ext(&self, place: &f64) -> String {
-        self.ticks.iter().find(|tick| tick.0 == *place).map(|(_, label)| label.clone()).unwrap_or_default()
+    fn format_ext(&self, position: &f64) -> String {
+        self.ticks.iter().find(|tick| tick.0 == *position).map(|(_, label)| label.clone()).unwrap_or_default()
     }
 }

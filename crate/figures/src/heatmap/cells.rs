@@ -96,14 +96,15 @@ fn binned(map: &Heatmap, [rows, columns]: [&[usize]; 2], bins: (usize, usize), a
 #[cfg(test)]
 mod tests {
     use ndarray::array;
-    use setwise_report::figure::{Names, Scale};
+    use setwise_report::figure::{ColourScale, Names};
 
     use super::*;
 
     #[test]
     fn bins_average_the_cells_that_are_not_missing_in_the_order_shown() {
         let values = array![[1.0, 2.0, 3.0, f64::NAN], [5.0, 6.0, 7.0, 10.0]];
-        let map = Heatmap::new(values.view(), Names::plain(["a"; 2]), Names::plain(["b"; 4]), Scale::sequential(""));
+        let map =
+            Heatmap::new(values.view(), Names::plain(["a"; 2]), Names::plain(["b"; 4]), ColourScale::sequential(""));
         assert_eq!(binned(&map, [&[0, 1], &[3, 1, 0, 2]], (1, 2), true), [6.0, 4.0]);
     }
 }

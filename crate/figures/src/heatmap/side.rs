@@ -35,7 +35,7 @@ pub(super) struct Window<'a> {
     label: &'a str,
     /// Every item, in the order of drawing.
     order: Vec<usize>,
-    /// The place in that order of the first one in view.
+    /// The position in that order of the first one in view.
     first: usize,
     pub shown: Vec<usize>,
     pub fitted: Option<Fitted>,
@@ -97,19 +97,19 @@ impl<'a> Window<'a> {
         count(self.shown.len(), noun)
     }
 
-    /// The point `place` items along, and `out` pixels before the cells' near edge.
-    fn before_at(&self, frame: Rect, place: f64, out: f64) -> Point {
-        let share = place / self.shown.len() as f64;
+    /// The point `position` items along, and `out` pixels before the cells' near edge.
+    fn before_at(&self, frame: Rect, position: f64, out: f64) -> Point {
+        let share = position / self.shown.len() as f64;
         match self.dimension {
             Dimension::Rows => (frame.left - out, frame.top + share * frame.height),
             Dimension::Columns => (frame.left + share * frame.width, frame.top - out),
         }
     }
 
-    /// The point `place` items along, and `out` pixels after the cells' far edge.
-    fn after_at(&self, frame: Rect, place: f64, out: f64) -> Point {
+    /// The point `position` items along, and `out` pixels after the cells' far edge.
+    fn after_at(&self, frame: Rect, position: f64, out: f64) -> Point {
         let breadth = if self.dimension == Dimension::Rows { frame.width } else { frame.height };
-        self.before_at(frame, place, -breadth - out)
+        self.before_at(frame, position, -breadth - out)
     }
 
     pub fn draw(&self, scene: &mut Scene, frame: Rect, style: &Style) {
@@ -118,22 +118,22 @@ impl<'a> Window<'a> {
             self.draw_tree(scene, frame);
         }
         self.draw_bars(scene, frame);
-        for place in self.side.breaks.iter().map(|&place| place as f64 - self.first as f64) {
-            let ends = [self.before_at(frame, place, self.bars_depth()), self.after_at(frame, place, 0.0)];
-            scene
-                .shapes
-                .extend((place > 0.0 && place < all).then(|| Shape::Line(ends.into(), Stroke::new(palette.ink, 1.0))));
+        for position in self.side.breaks.iter().map(|&position| position as f64 - self.first as f64) {
+            let ends = [self.before_at(frame, position, self.bars_depth()), self.after_at(frame, position, 0.0)];
+            scene.shapes.extend(
+                (position > 0.0 && position < all).then(|| Shape::Line(ends.into(), Stroke::new(palette.ink, 1.0))),
+            );
         }
 
         let chosen = style.chosen(&self.side.names).and_then(|item| self.shown.iter().position(|&shown| shown == item));
-        if let Some(place) = chosen.map(|place| place as f64) {
-            let band = Rect::between(self.before_at(frame, place, 0.0), self.after_at(frame, place + 1.0, 0.0));
+        if let Some(position) = chosen.map(|position| position as f64) {
+            let band = Rect::between(self.before_at(frame, position, 0.0), self.after_at(frame, position + 1.0, 0.0));
             scene.polygon(band.corners(), Finish::outlined(palette.ink, 1.2));
         }
         let rows = self.dimension == Dimension::Rows;
         if let Some(fitted) = &self.fitted {
             let align = if rows { Align::Start } else { Align::Middle };
-            fitted.draw(scene, align, chosen, &|place| self.after_at(frame, place as f64 + 0.5, 5.0));
+            fitted.draw(scene, align, chosen, &|position| self.after_at(frame, position as f64 + 0.5, 5.0));
             self.region(scene, [self.after_at(frame, 0.0, 0.0), self.after_at(frame, all, self.names_depth())]);
         }
         let font = Font::new(12.0, palette.ink);
@@ -171,17 +171,20 @@ impl<'a> Window<'a> {
     fn draw_tree(&self, scene: &mut Scene, frame: Rect) {
         let (tree, foot) = (&self.side.tree, self.bars_depth() + GAP);
         let tallest = greatest(tree.iter().map(|merge| merge.height)).max(f64::MIN_POSITIVE);
-        // Each node's place along the side, and its distance from the cells.
+        // Each node's position along the side, and its distance from the cells.
         let mut nodes = vec![(0.0, foot); self.order.len()];
-        self.order.iter().enumerate().for_each(|(place, &item)| nodes[item].0 = place as f64 + 0.5 - self.first as f64);
+        self.order
+            .iter()
+            .enumerate()
+            .for_each(|(position, &item)| nodes[item].0 = position as f64 + 0.5 - self.first as f64);
         let bounds = [self.before_at(frame, 0.0, 0.0), self.before_at(frame, self.shown.len() as f64, 1e3)];
         let (bounds, pen) = (Rect::between(bounds[0], bounds[1]), Stroke::new(scene.palette.soft_ink, 0.8));
         for merge in tree {
             let (Some(&first), Some(&second)) = (nodes.get(merge.first), nodes.get(merge.second)) else { return };
             let out = foot + (TREE_DEPTH - 1.0) * (merge.height.max(0.0) / tallest).min(1.0);
             nodes.push(((first.0 + second.0) / 2.0, out));
-            let path =
-                [first, (first.0, out), (second.0, out), second].map(|(place, out)| self.before_at(frame, place, out));
+            let path = [first, (first.0, out), (second.0, out), second]
+                .map(|(position, out)| self.before_at(frame, position, out));
             let Some(bridge) = bounds.clip(path[1], path[2]) else { continue };
             let [start, end] = [path[0], path[3]].map(|leg| Some(leg).filter(|&leg| bounds.contains(leg)));
             scene.shapes.push(Shape::Line(start.into_iter().chain(bridge).chain(end).collect(), pen));

@@ -17,18 +17,18 @@ const ASPECT: f64 = 1.25;
 struct Component {
     nodes: Vec<usize>,
     /// From the top left of its padded box.
-    places: Vec<Point>,
+    positions: Vec<Point>,
     size: Point,
 }
 
-/// A place in the unit square for each of `count` nodes. The same graph and seed give the same places everywhere.
+/// A position in the unit square for each of `count` nodes. The same graph and seed give the same positions everywhere.
 pub(super) fn arrange(count: usize, edges: &[[usize; 2]], seed: u64) -> Vec<Point> {
     let components = components(count, edges, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
     let order = ascending(&components.iter().map(|component| -component.size.1).collect::<Vec<f64>>());
     let area: f64 = components.iter().map(|component| component.size.0 * component.size.1).sum();
     let width = (ASPECT * area).sqrt().max(greatest(components.iter().map(|component| component.size.0)));
 
-    let mut places = vec![(0.0, 0.0); count];
+    let mut positions = vec![(0.0, 0.0); count];
     let (mut rest, mut top) = (&order[..], 0.0);
     while let Some(&tallest) = rest.first() {
         // A shelf is filled with stacks, so that small components fill the space beside a large one.
@@ -38,20 +38,20 @@ pub(super) fn arrange(count: usize, edges: &[[usize; 2]], seed: u64) -> Vec<Poin
             while let Some(component) =
                 rest.first().map(|&next| &components[next]).filter(|next| down + next.size.1 <= height)
             {
-                let moved = component.places.iter().map(|(x, y)| (left + x, top + down + y));
+                let moved = component.positions.iter().map(|(x, y)| (left + x, top + down + y));
                 shelf.extend(component.nodes.iter().copied().zip(moved));
                 (down, stack_width, rest) = (down + component.size.1, stack_width.max(component.size.0), &rest[1..]);
             }
             left += stack_width;
         }
-        shelf.into_iter().for_each(|(node, (x, y))| places[node] = (x + (width - left) / 2.0, y));
+        shelf.into_iter().for_each(|(node, (x, y))| positions[node] = (x + (width - left) / 2.0, y));
         top += height;
     }
-    let ((left, top), (width, height)) = bounds(&places);
+    let ((left, top), (width, height)) = bounds(&positions);
     // A thin layout is centred, not stretched to fill the square.
     let (across, down) = (width.max(0.6 * height).max(1.0), height.max(0.45 * width).max(1.0));
     let unit = |(x, y): Point| (0.5 + (x - left - width / 2.0) / across, 0.5 + (y - top - height / 2.0) / down);
-    places.into_iter().map(unit).collect()
+    positions.into_iter().map(unit).collect()
 }
 
 fn components(count: usize, edges: &[[usize; 2]], random: &mut Xoshiro256PlusPlus) -> Vec<Component> {
@@ -78,19 +78,19 @@ fn components(count: usize, edges: &[[usize; 2]], random: &mut Xoshiro256PlusPlu
             };
             links.push(neighbours[node].iter().map(index).collect());
         }
-        let places = if nodes.len() > 1 { springs::relax(&links, random) } else { vec![(0.0, 0.0)] };
-        let (corner, size) = bounds(&places);
-        let places =
-            places.iter().map(|(x, y)| (x - corner.0 + PADDING.0 / 2.0, y - corner.1 + PADDING.1 / 2.0)).collect();
-        components.push(Component { nodes, places, size: (size.0 + PADDING.0, size.1 + PADDING.1) });
+        let positions = if nodes.len() > 1 { springs::relax(&links, random) } else { vec![(0.0, 0.0)] };
+        let (corner, size) = bounds(&positions);
+        let positions =
+            positions.iter().map(|(x, y)| (x - corner.0 + PADDING.0 / 2.0, y - corner.1 + PADDING.1 / 2.0)).collect();
+        components.push(Component { nodes, positions, size: (size.0 + PADDING.0, size.1 + PADDING.1) });
     }
     components
 }
 
 /// The top left corner and the size of the box around some points.
-fn bounds(places: &[Point]) -> (Point, Point) {
-    let (left, right) = extent(places.iter().map(|place| place.0)).unwrap_or_default();
-    let (top, bottom) = extent(places.iter().map(|place| place.1)).unwrap_or_default();
+fn bounds(positions: &[Point]) -> (Point, Point) {
+    let (left, right) = extent(positions.iter().map(|position| position.0)).unwrap_or_default();
+    let (top, bottom) = extent(positions.iter().map(|position| position.1)).unwrap_or_default();
     ((left, top), (right - left, bottom - top))
 }
 
@@ -102,9 +102,9 @@ mod tests {
     #[test]
     fn a_path_is_straightened_and_the_seed_fixes_the_layout() {
         let edges: Vec<[usize; 2]> = (0..9).map(|node| [node, node + 1]).collect();
-        let places = arrange(12, &edges, 7);
-        assert_eq!(places, arrange(12, &edges, 7));
-        assert!(distance(places[0], places[9]) > 7.0 * distance(places[4], places[5]));
-        assert!(places.iter().all(|(x, y)| (-1e-9..=1.0 + 1e-9).contains(x) && (-1e-9..=1.0 + 1e-9).contains(y)));
+        let positions = arrange(12, &edges, 7);
+        assert_eq!(positions, arrange(12, &edges, 7));
+        assert!(distance(positions[0], positions[9]) > 7.0 * distance(positions[4], positions[5]));
+        assert!(positions.iter().all(|(x, y)| (-1e-9..=1.0 + 1e-9).contains(x) && (-1e-9..=1.0 + 1e-9).contains(y)));
     }
 }

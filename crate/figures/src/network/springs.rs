@@ -19,9 +19,9 @@ const CLEARANCE: f64 = 0.62;
 /// The same in a component so small that every node should have room for a label.
 const WIDE_CLEARANCE: f64 = 0.9;
 
-/// A place for each node, in edge lengths, with the longer way across.
+/// A position for each node, in edge lengths, with the longer way across.
 pub(super) fn relax(neighbours: &[Vec<usize>], random: &mut Xoshiro256PlusPlus) -> Vec<Point> {
-    let mut places: Vec<Point> = neighbours.iter().map(|_| (random.random(), random.random())).collect();
+    let mut positions: Vec<Point> = neighbours.iter().map(|_| (random.random(), random.random())).collect();
     let mut springs = springs(neighbours, random);
     let longest = greatest(springs.iter().map(|spring| spring.1));
     for round in 0..ROUNDS {
@@ -29,14 +29,14 @@ pub(super) fn relax(neighbours: &[Vec<usize>], random: &mut Xoshiro256PlusPlus) 
         let step = longest * longest * libm::pow(0.1 / (longest * longest), round as f64 / (ROUNDS - 1) as f64);
         springs.shuffle(random);
         for &(ends, length) in &springs {
-            pull(&mut places, ends, length, (step / (length * length)).min(1.0));
+            pull(&mut positions, ends, length, (step / (length * length)).min(1.0));
         }
     }
-    for _ in 0..(60_000 / places.len()).clamp(2, 60) {
-        separate(&mut places);
+    for _ in 0..(60_000 / positions.len()).clamp(2, 60) {
+        separate(&mut positions);
     }
-    lay_flat(&mut places);
-    places
+    lay_flat(&mut positions);
+    positions
 }
 
 fn springs(neighbours: &[Vec<usize>], random: &mut Xoshiro256PlusPlus) -> Vec<([usize; 2], f64)> {
@@ -73,36 +73,36 @@ fn hops(neighbours: &[Vec<usize>], from: usize) -> Vec<f64> {
 }
 
 /// Moves two nodes `share` of the way to being `length` apart.
-fn pull(places: &mut [Point], [a, b]: [usize; 2], length: f64, share: f64) {
-    let (from, to) = (places[a], places[b]);
+fn pull(positions: &mut [Point], [a, b]: [usize; 2], length: f64, share: f64) {
+    let (from, to) = (positions[a], positions[b]);
     let apart = distance(from, to).max(1e-9);
     let shift = share * (apart - length) / (2.0 * apart);
     let (dx, dy) = (shift * (to.0 - from.0), shift * (to.1 - from.1));
-    places[a] = (from.0 + dx, from.1 + dy);
-    places[b] = (to.0 - dx, to.1 - dy);
+    positions[a] = (from.0 + dx, from.1 + dy);
+    positions[b] = (to.0 - dx, to.1 - dy);
 }
 
 /// Pushes apart nodes that are too close, sweeping from left to right.
-fn separate(places: &mut [Point]) {
-    let clearance = if places.len() <= 40 { WIDE_CLEARANCE } else { CLEARANCE };
-    let across: Vec<f64> = places.iter().map(|place| place.0).collect();
+fn separate(positions: &mut [Point]) {
+    let clearance = if positions.len() <= 40 { WIDE_CLEARANCE } else { CLEARANCE };
+    let across: Vec<f64> = positions.iter().map(|position| position.0).collect();
     let order = ascending(&across);
     for (rank, &node) in order.iter().enumerate() {
         for &other in order[rank + 1..].iter().take(200).take_while(|&&other| across[other] - across[node] < clearance)
         {
-            if distance(places[node], places[other]) < clearance {
-                pull(places, [node, other], clearance, 0.8);
+            if distance(positions[node], positions[other]) < clearance {
+                pull(positions, [node, other], clearance, 0.8);
             }
         }
     }
 }
 
 /// Turns the points about their mean so that their principal axis runs across.
-fn lay_flat(places: &mut [Point]) {
-    let count = places.len() as f64;
-    let mean = places.iter().fold((0.0, 0.0), |mean, (x, y)| (mean.0 + x / count, mean.1 + y / count));
-    places.iter_mut().for_each(|place| *place = (place.0 - mean.0, place.1 - mean.1));
-    let moments = places.iter().fold((0.0, 0.0), |sum, (x, y)| (sum.0 + 2.0 * x * y, sum.1 + x * x - y * y));
+fn lay_flat(positions: &mut [Point]) {
+    let count = positions.len() as f64;
+    let mean = positions.iter().fold((0.0, 0.0), |mean, (x, y)| (mean.0 + x / count, mean.1 + y / count));
+    positions.iter_mut().for_each(|position| *position = (position.0 - mean.0, position.1 - mean.1));
+    let moments = positions.iter().fold((0.0, 0.0), |sum, (x, y)| (sum.0 + 2.0 * x * y, sum.1 + x * x - y * y));
     let (sine, cosine) = libm::sincos(libm::atan2(moments.0, moments.1) / 2.0);
-    places.iter_mut().for_each(|(x, y)| (*x, *y) = (*x * cosine + *y * sine, *y * cosine - *x * sine));
+    positions.iter_mut().for_each(|(x, y)| (*x, *y) = (*x * cosine + *y * sine, *y * cosine - *x * sine));
 }

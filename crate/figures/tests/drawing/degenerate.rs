@@ -20,10 +20,10 @@ fn name() -> impl Strategy<Value = String> {
 
 fn colours() -> impl Strategy<Value = Colours> {
     (numbers(), name(), number(), number(), 0..6).prop_map(|(values, label, a, b, kind)| match kind {
-        0 => Colours::scaled(values, Scale::diverging(label).stepped(a)),
-        1 => Colours::scaled(values, Scale::p_values(label)),
-        2 => Colours::scaled(values, Scale::sequential(label).range(a, b)),
-        3 => Colours::scaled(values, Scale::levels("", [(label, Paint::UP.pale(a as f32))])),
+        0 => Colours::scaled(values, ColourScale::diverging(label).stepped(a)),
+        1 => Colours::scaled(values, ColourScale::p_values(label)),
+        2 => Colours::scaled(values, ColourScale::sequential(label).range(a, b)),
+        3 => Colours::scaled(values, ColourScale::levels("", [(label, Paint::UP.pale(a as f32))])),
         4 => Colours::each([]),
         _ => Paint::group(usize::MAX).into(),
     })
@@ -78,7 +78,7 @@ fn body() -> impl Strategy<Value = Body> {
         (vec(name(), 0..4), vec(number(), 9), colours(), number()).prop_map(|(names, values, bar, height)| {
             let cells = Array2::from_shape_fn((names.len(), names.len()), |(row, column)| values[3 * row + column]);
             let side = Side::new(Names::sets(names)).tree([(0, 1, height), (2, 3, 1.0)]).bar(bar).breaks([0, 1, 99]);
-            Heatmap::new(cells.view(), side.clone(), side, Scale::diverging(""))
+            Heatmap::new(cells.view(), side.clone(), side, ColourScale::diverging(""))
                 .printed(values)
                 .dots([9, 1], "a", "")
                 .into()

@@ -30,8 +30,8 @@ fn sets(count: usize) -> Vec<String> {
     (0..count).map(|index| format!("{}_{index}", SETS[index % SETS.len()])).collect()
 }
 
-fn places(count: usize) -> impl Iterator<Item = f64> + Clone {
-    (0..count).map(|place| place as f64)
+fn indices(count: usize) -> impl Iterator<Item = f64> + Clone {
+    (0..count).map(|index| index as f64)
 }
 
 fn volcano(count: usize) -> Body {
@@ -47,28 +47,29 @@ fn volcano(count: usize) -> Body {
 }
 
 fn enrichment() -> Body {
-    let walk = places(12_000).map(|rank| 0.7 * (rank / 12_000.0).powf(0.25) * (1.0 - rank / 12_000.0));
+    let walk = indices(12_000).map(|rank| 0.7 * (rank / 12_000.0).powf(0.25) * (1.0 - rank / 12_000.0));
     let members = normal(150, 3).into_iter().map(|z| (z * z * 1500.0) % 12_000.0);
-    let scores = places(12_000).map(|rank| -((rank + 1.0) / (12_000.0 - rank)).ln());
+    let scores = indices(12_000).map(|rank| -((rank + 1.0) / (12_000.0 - rank)).ln());
     Charts::stack([
-        Chart::new("", "Running sum").layer(Layer::line(places(12_000), walk)).note("NES 2.31, FDR 0.003").weight(5.0),
+        Chart::new("", "Running sum").layer(Layer::line(indices(12_000), walk)).note("NES 2.31, FDR 0.003").weight(5.0),
         Chart::new("", Axis::hidden()).layer(Layer::ticks(members)).weight(0.7),
-        Chart::new("Rank", "Moderated t").layer(Layer::area(places(12_000), scores).colours(Paint::MUTED)).weight(2.0),
+        Chart::new("Rank", "Moderated t").layer(Layer::area(indices(12_000), scores).colours(Paint::MUTED)).weight(2.0),
     ])
     .into()
 }
 
 fn dots() -> Body {
-    let p = Colours::scaled(places(15).map(|place| 10_f64.powf(place / 2.0 - 9.0)), Scale::p_values("Adjusted p"));
+    let p =
+        Colours::scaled(indices(15).map(|index| 10_f64.powf(index / 2.0 - 9.0)), ColourScale::p_values("Adjusted p"));
     let sizes = normal(15, 4).into_iter().map(|z| (30.0 + 12.0 * z).round());
-    let dots = Layer::points(places(15).map(|place| 9.0 - place / 2.0), places(15)).colours(p).sizes("Genes", sizes);
+    let dots = Layer::points(indices(15).map(|index| 9.0 - index / 2.0), indices(15)).colours(p).sizes("Genes", sizes);
     Chart::new("Fold enrichment", Names::sets(sets(15))).layer(dots).into()
 }
 
 fn ticks_table() -> Body {
     let rows = (0..8).map(|row| Layer::ticks_in_row(row, normal(60, row as u64).into_iter().map(|z| 900.0 * z * z)));
     let nes = normal(8, 5);
-    let p = Layer::text(places(8).map(|row| (0.0, row, "1.2e-5")));
+    let p = Layer::text(indices(8).map(|row| (0.0, row, "1.2e-5")));
     Charts::row([
         Chart::new("Rank", Names::sets(sets(8))).layers(rows).weight(3.0),
         Chart::new("NES", "")
@@ -88,7 +89,7 @@ fn boxes(count: usize, stem: &str) -> Chart {
 
 fn curves() -> Body {
     let curve = |panel: usize, method: usize| {
-        let x = places(101).map(|step| step / 100.0);
+        let x = indices(101).map(|step| step / 100.0);
         let line = Layer::line(x.clone(), x.map(|x| x.powf(1.0 / (2 + panel + 2 * method) as f64)));
         line.colours(Paint::group(method)).legend(format!("weight {method}: AUC 0.{}", 70 + panel + method))
     };
@@ -101,7 +102,7 @@ fn curves() -> Body {
 
 fn assorted() -> Body {
     let histogram =
-        Layer::histogram(places(21).map(|edge| edge / 20.0), places(20).map(|bin| 300.0 + 900.0 / (bin + 1.0)));
+        Layer::histogram(indices(21).map(|edge| edge / 20.0), indices(20).map(|bin| 300.0 + 900.0 / (bin + 1.0)));
     let scatter = Layer::points(
         normal(3000, 7).into_iter().map(|z| (2.0 * z + 4.0).exp()),
         normal(3000, 8).into_iter().map(|z| (3.0 * z - 6.0).exp()),
@@ -109,7 +110,7 @@ fn assorted() -> Body {
     let arrows = normal(8, 9).into_iter().zip(normal(8, 10)).map(|head| ((0.0, 0.0), head));
     let groups = Colours::groups("Group", (0..20).map(|item| Some(["A", "B", "C"][item % 3]))).with_symbols();
     let counts = [40.0, 3.0, 0.0, 9.0, 120.0, 6.0, 1.0, 12.0, 33.0];
-    let balloons = Layer::points(places(9).map(|cell| cell % 3.0), places(9).map(|cell| (cell / 3.0).floor()));
+    let balloons = Layer::points(indices(9).map(|cell| cell % 3.0), indices(9).map(|cell| (cell / 3.0).floor()));
     let levels = || Names::plain(["down", "none", "up"]);
     Charts::grid(
         2,
@@ -139,14 +140,14 @@ fn heatmap(rows: usize, columns: usize) -> Heatmap {
         noise[(row * columns + column) % 9973] + if (2 * row < rows) == (2 * column < columns) { 1.0 } else { -1.0 }
     };
     let groups = Colours::groups("Tissue", (0..columns).map(|column| Some(["normal", "tumour"][2 * column / columns])));
-    let ages = Colours::scaled(normal(columns, 14).into_iter().map(|z| 50.0 + 9.0 * z), Scale::sequential("Age"));
+    let ages = Colours::scaled(normal(columns, 14).into_iter().map(|z| 50.0 + 9.0 * z), ColourScale::sequential("Age"));
     let samples = Side::new(Names::samples(numbered("GSM10", columns))).tree(tree(columns)).bars([groups, ages]);
     let values = Array2::from_shape_fn((rows, columns), value);
     Heatmap::new(
         values.view(),
         Side::new(Names::sets(sets(rows))).tree(tree(rows)),
         samples,
-        Scale::diverging("Row z-score").range(-3.0, 3.0),
+        ColourScale::diverging("Row z-score").range(-3.0, 3.0),
     )
 }
 
@@ -174,9 +175,9 @@ fn venn(lists: usize) -> Body {
 }
 
 fn gallery() -> Vec<(&'static str, Figure)> {
-    let swarm = Layer::swarm(places(60).map(|item| item % 2.0), normal(60, 16)).colours(Paint::INK);
+    let swarm = Layer::swarm(indices(60).map(|item| item % 2.0), normal(60, 16)).colours(Paint::INK);
     let small = heatmap(6, 8).printed(normal(48, 17));
-    let dotted = Heatmap { scale: Scale::reference_to_test("Alpha").into(), ..heatmap(12, 20) };
+    let dotted = Heatmap { scale: ColourScale::reference_to_test("Alpha").into(), ..heatmap(12, 20) };
     let bodies = [
         ("volcano", volcano(100_000)),
         ("enrichment", enrichment()),

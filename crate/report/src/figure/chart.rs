@@ -121,7 +121,7 @@ impl Chart {
 pub struct Axis {
     /// Its title, which may have a second line.
     pub label: String,
-    /// How values are placed and marked.
+    /// How values are positioned and marked.
     pub kind: AxisKind,
     /// Its exact ends. By default it covers the data, with a margin.
     pub range: Option<(f64, f64)>,
@@ -131,7 +131,7 @@ pub struct Axis {
     pub symmetric: bool,
 }
 
-/// How an axis places and marks values.
+/// How an axis positions and marks values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AxisKind {
     /// Evenly.

@@ -106,7 +106,7 @@ pub enum Ramp {
     ReferenceToTest,
 }
 
-/// A continuous colour scale. Make one with [`Scale::diverging`] and its siblings.
+/// A continuous colour scale. Make one with [`ColourScale::diverging`] and its siblings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gradient {
     /// The title of the colour bar.
@@ -137,7 +137,7 @@ impl Gradient {
 
 /// How numbers become colours.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Scale {
+pub enum ColourScale {
     /// Along a colour bar.
     Gradient(Gradient),
     /// Each number is the index of a level.
@@ -149,7 +149,7 @@ pub enum Scale {
     },
 }
 
-impl Scale {
+impl ColourScale {
     fn gradient(label: impl Into<String>, ramp: Ramp) -> Gradient {
         Gradient { label: label.into(), ramp, range: None, step: None, p_values: false }
     }
@@ -187,7 +187,7 @@ impl Scale {
     }
 }
 
-impl From<Gradient> for Scale {
+impl From<Gradient> for ColourScale {
     fn from(gradient: Gradient) -> Self {
         Self::Gradient(gradient)
     }
@@ -201,7 +201,7 @@ pub enum Colours {
     /// One each, with no legend.
     Each(Vec<Paint>),
     /// By a value each (NaN if missing), with a legend.
-    Scaled(#[serde(with = "crate::packed")] Vec<f64>, Scale),
+    Scaled(#[serde(with = "crate::packed")] Vec<f64>, ColourScale),
 }
 
 impl Colours {
@@ -211,17 +211,17 @@ impl Colours {
     }
 
     /// By a number each.
-    pub fn scaled(values: impl IntoIterator<Item = f64>, scale: impl Into<Scale>) -> Self {
+    pub fn scaled(values: impl IntoIterator<Item = f64>, scale: impl Into<ColourScale>) -> Self {
         Self::Scaled(values.into_iter().collect(), scale.into())
     }
 
-    /// By each item's index among `levels` (see [`Scale::levels`]). An index past the last means missing.
+    /// By each item's index among `levels` (see [`ColourScale::levels`]). An index past the last means missing.
     pub fn levels(
         label: impl Into<String>,
         levels: impl IntoIterator<Item = impl Into<Level>>,
         indices: impl IntoIterator<Item = usize>,
     ) -> Self {
-        Self::scaled(indices.into_iter().map(|index| index as f64), Scale::levels(label, levels))
+        Self::scaled(indices.into_iter().map(|index| index as f64), ColourScale::levels(label, levels))
     }
 
     /// By the name of each item's group. Groups take their colours in order of first appearance.
@@ -247,13 +247,13 @@ impl Colours {
             index(name);
         }
         let values = groups.into_iter().map(|group| group.map_or(f64::NAN, |name| index(name.as_ref()))).collect();
-        Self::Scaled(values, Scale::Levels { label: label.into(), levels })
+        Self::Scaled(values, ColourScale::Levels { label: label.into(), levels })
     }
 
     /// Gives each level a shape of its own as well.
     #[must_use]
     pub fn with_symbols(mut self) -> Self {
-        if let Self::Scaled(_, Scale::Levels { levels, .. }) = &mut self {
+        if let Self::Scaled(_, ColourScale::Levels { levels, .. }) = &mut self {
             let symbols = [Symbol::Circle, Symbol::Triangle, Symbol::Square, Symbol::Diamond, Symbol::Ring];
             levels.iter_mut().zip(symbols.iter().cycle()).for_each(|(level, &symbol)| level.symbol = Some(symbol));
         }

@@ -3,7 +3,7 @@
 use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
-use super::{Colours, Names, Scale};
+use super::{ColourScale, Colours, Names};
 
 /// A coloured matrix. A click on a cell chooses both its row and its column.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Heatmap {
     /// The columns.
     pub columns: Side,
     /// How values become colours.
-    pub scale: Scale,
+    pub scale: ColourScale,
     /// Empty, or for each cell, row by row: 0 for no dot, 1 for a small one, 2 for a large one.
     pub dots: Vec<u8>,
     /// What a small and a large dot mean.
@@ -33,7 +33,7 @@ impl Heatmap {
         values: ArrayView2<f64>,
         rows: impl Into<Side>,
         columns: impl Into<Side>,
-        scale: impl Into<Scale>,
+        scale: impl Into<ColourScale>,
     ) -> Self {
         Self {
             values: values.iter().map(|&value| value as f32).collect(),
@@ -79,7 +79,7 @@ pub struct Side {
     pub tree: Vec<Merge>,
     /// Annotation bars, each titled by its scale's label.
     pub bars: Vec<Colours>,
-    /// Places in the order shown before which a line is drawn.
+    /// Positions in the order shown before which a line is drawn.
     pub breaks: Vec<usize>,
 }
 
@@ -147,10 +147,10 @@ impl Side {
         self
     }
 
-    /// Draws a line before each of these places in the order shown.
+    /// Draws a line before each of these positions in the order shown.
     #[must_use]
-    pub fn breaks(self, places: impl IntoIterator<Item = usize>) -> Self {
-        Self { breaks: places.into_iter().collect(), ..self }
+    pub fn breaks(self, positions: impl IntoIterator<Item = usize>) -> Self {
+        Self { breaks: positions.into_iter().collect(), ..self }
     }
 }
 

@@ -11,7 +11,7 @@ use super::{Colours, Names, Paint, Symbol, strings};
 pub struct Layer {
     /// The kind of item.
     pub mark: Mark,
-    /// Each item's x; for bars, boxes and intervals, its place along the axis on which it stands.
+    /// Each item's x; for bars, boxes and intervals, its position along the axis on which it stands.
     #[serde(with = "crate::packed")]
     pub x: Vec<f64>,
     /// Each item's y; for bars, its value.
@@ -132,7 +132,7 @@ impl Layer {
         Self::new(Mark::Area, x, y)
     }
 
-    /// Bars from 0, at places 0, 1, 2 and so on unless moved by [`Layer::at`].
+    /// Bars from 0, at positions 0, 1, 2 and so on unless moved by [`Layer::at`].
     pub fn bars(values: impl IntoIterator<Item = f64>) -> Self {
         Self::floating_bars(values.into_iter().map(|value| (0.0, value)))
     }
@@ -140,7 +140,7 @@ impl Layer {
     /// Bars that each run `(from, to)`, for stacking.
     pub fn floating_bars(spans: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let (bases, values): (Vec<f64>, Vec<f64>) = spans.into_iter().unzip();
-        Self::new(Mark::Bars { bases }, places(values.len()), values)
+        Self::new(Mark::Bars { bases }, positions(values.len()), values)
     }
 
     /// Bars that touch. There is one more edge than there are heights.
@@ -148,18 +148,18 @@ impl Layer {
         Self::new(Mark::Histogram, edges, heights)
     }
 
-    /// Boxes with whiskers, at places 0, 1, 2 and so on unless moved by [`Layer::at`].
+    /// Boxes with whiskers, at positions 0, 1, 2 and so on unless moved by [`Layer::at`].
     pub fn boxes(boxes: impl IntoIterator<Item = Summary>) -> Self {
         let boxes: Vec<Summary> = boxes.into_iter().collect();
-        let places = places(boxes.len());
-        Self::new(Mark::Boxes(boxes), places, [])
+        let positions = positions(boxes.len());
+        Self::new(Mark::Boxes(boxes), positions, [])
     }
 
-    /// Error bars that each run `(low, high)`, at places 0, 1, 2 and so on unless moved by [`Layer::at`].
+    /// Error bars that each run `(low, high)`, at positions 0, 1, 2 and so on unless moved by [`Layer::at`].
     pub fn intervals(spans: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let (low, high): (Vec<f64>, Vec<f64>) = spans.into_iter().unzip();
-        let places = places(low.len());
-        Self::new(Mark::Intervals { low, high }, places, []).colours(Paint::INK)
+        let positions = positions(low.len());
+        Self::new(Mark::Intervals { low, high }, positions, []).colours(Paint::INK)
     }
 
     /// Straight lines, each `((x, y), (x, y))`.
@@ -209,10 +209,10 @@ impl Layer {
         Self::new(Mark::Text, x, y).labels(texts.into_iter().enumerate()).colours(Paint::INK)
     }
 
-    /// Moves bars, boxes or intervals to these places.
+    /// Moves bars, boxes or intervals to these positions.
     #[must_use]
-    pub fn at(self, places: impl IntoIterator<Item = f64>) -> Self {
-        Self { x: places.into_iter().collect(), ..self }
+    pub fn at(self, positions: impl IntoIterator<Item = f64>) -> Self {
+        Self { x: positions.into_iter().collect(), ..self }
     }
 
     /// Sets the colours: one [`Paint`], or [`Colours`]. Points in grey are drawn behind the others.
@@ -283,6 +283,6 @@ impl Layer {
     }
 }
 
-fn places(count: usize) -> impl Iterator<Item = f64> {
-    (0..count).map(|place| place as f64)
+fn positions(count: usize) -> impl Iterator<Item = f64> {
+    (0..count).map(|position| position as f64)
 }

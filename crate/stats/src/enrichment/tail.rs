@@ -59,9 +59,9 @@ impl Estimate {
 
 /// Random subsets of one size, scored by their tops.
 pub struct Null<'a> {
-    /// The weight at each place. Reverse them to test bottoms.
+    /// The weight at each rank. Reverse them to test bottoms.
     pub weights: &'a [f64],
-    /// The number of members, from 1 to one less than the number of places.
+    /// The number of members, from 1 to one less than the ranking's length.
     pub size: usize,
     /// Whether a top counts only if it is the walk's larger extreme.
     pub two_sided: bool,
@@ -83,9 +83,9 @@ impl Null<'_> {
         sampled.into_iter().filter_map(|estimate| estimate.or_else(|| split.next())).collect()
     }
 
-    /// Whether the members at `places`, which increase, score as high as `score`.
-    fn reaches(&self, places: &[u32], score: f64) -> bool {
-        let (top, bottom) = super::extremes(places, self.weights);
+    /// Whether the members at `ranks`, which increase, score as high as `score`.
+    fn reaches(&self, ranks: &[u32], score: f64) -> bool {
+        let (top, bottom) = super::extremes(ranks, self.weights);
         top >= score - SAME_SCORE && (!self.two_sided || top + bottom >= 0.0)
     }
 }

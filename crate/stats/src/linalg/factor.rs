@@ -25,7 +25,7 @@ pub fn orthogonalize(matrix: ArrayView2<f64>) -> (Array2<f64>, Array2<f64>) {
     (from_faer(factors.compute_Q().as_ref()), from_faer(inverse.as_ref()))
 }
 
-/// The diagonal, from place `first` on, of the inverse of the symmetric matrix of this `side` whose lower triangle
+/// The diagonal, from index `first` on, of the inverse of the symmetric matrix of this `side` whose lower triangle
 /// `entry` gives; `None` unless it is positive definite.
 ///
 /// It takes about (side³ + (side - first)³)/6 multiplications. Between steps, `watch` is told how many are done and
@@ -106,7 +106,7 @@ mod tests {
             |sign: f64| inverse_diagonal::<()>(300, 70, &|row, column| sign * matrix[[row, column]], &|_, _| Ok(()));
         let (got, whole) = (diagonal(1.0).unwrap().unwrap(), inverse_positive_definite(matrix.view()).unwrap());
         assert_eq!(got.len(), 230);
-        (70..).zip(got).for_each(|(place, got)| assert_close(got, whole[[place, place]], 1e-10));
+        (70..).zip(got).for_each(|(index, got)| assert_close(got, whole[[index, index]], 1e-10));
         assert_eq!(diagonal(-1.0), Ok(None));
     }
 }

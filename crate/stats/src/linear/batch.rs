@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use wide::f64x8;
 
-use super::{Basis, Fit, Model, ROUNDING};
+use super::{Basis, Fit, LinearModel, ROUNDING};
 
 /// Responses fitted at once.
 pub(crate) const RESPONSES: usize = 8;
 
 /// A model of full rank, and the responses in hand.
-pub(crate) struct Abreast {
+pub(crate) struct BatchFitter {
     order: Vec<usize>,
     blocks: Vec<Range<usize>>,
     /// The orthonormal covariates, and then the variable, in that order of observations.
@@ -26,8 +26,8 @@ pub(crate) struct Abreast {
     columns: Vec<Vec<f64x8>>,
 }
 
-impl Abreast {
-    pub fn new(model: &Model) -> Self {
+impl BatchFitter {
+    pub fn new(model: &LinearModel) -> Self {
         let (basis, mut order): (_, Vec<usize>) = (Basis::new(model), (0..model.blocks.len()).collect());
         order.sort_by_key(|&observation| model.blocks[observation]);
         let runs = order.chunk_by(|&a, &b| model.blocks[a] == model.blocks[b]);
@@ -157,19 +157,21 @@ mod tests {
             let (n, mut random) = (17, stream(seed, "test", &[]));
             let mut column = || (0..n).map(|_| random.random_range(0.1..3.0)).collect::<Vec<f64>>();
             let (covariates, variable) = ((0..covariates).map(|_| column()).collect(), Some(column()));
-            let model = Model { blocks: (0..n).map(|at| at % blocks).collect(), covariates, variable };
+            let model = LinearModel { blocks: (0..n).map(|at| at % blocks).collect(), covariates, variable };
             let mut responses: Vec<Vec<f64>> = (0..count).map(|_| column()).collect();
             responses[count - 1].fill(0.7);
             let weights: [Vec<f64>; RESPONSES] = std::array::from_fn(|_| column());
 
-            let (mut abreast, mut fitter) = (Abreast::new(&model), Fitter::new(&model));
-            abreast.load(&responses.concat());
-            let (variances, fitted): (_, Vec<f64x8>) = (abreast.variances(), abreast.fitted().collect());
-            let lanes = abreast.order().iter().map(|&at| weights.each_ref().map(|weights| weights[at]).into());
-            let fits = abreast.weighted(&lanes.collect::<Vec<f64x8>>());
+            let mut batch = BatchFitter::new(&model);
+            let mut fitter = Fitter::new(&model);
+            batch.load(&responses.concat());
+            let variances = batch.variances();
+            let fitted: Vec<f64x8> = batch.fitted().collect();
+            let lanes = batch.order().iter().map(|&at| weights.each_ref().map(|weights| weights[at]).into());
+            let fits = batch.weighted(&lanes.collect::<Vec<f64x8>>());
             for (lane, response) in responses.iter().enumerate() {
                 assert_close(variances[lane], fitter.fit(response).variance, 1e-12);
-                for (fitted, &at) in fitted.iter().zip(abreast.order()) {
+                for (fitted, &at) in fitted.iter().zip(batch.order()) {
                     assert_close(fitted.to_array()[lane], response[at] - fitter.residuals()[at], 1e-12);
                 }
                 let (fit, expected) = (fits[lane], fitter.fit_weighted(response, weights[lane].iter().copied()));

@@ -34,12 +34,12 @@ pub(super) fn minimize(
             // Move towards the wanted multipliers until one reaches 0, and let that constraint go.
             let blocked = held.iter().zip(&wanted).enumerate().filter(|(_, (_, wanted))| **wanted < 0.0);
             let first = blocked
-                .map(|(place, ((_, now), wanted))| (place, now / (now - wanted)))
+                .map(|(index, ((_, now), wanted))| (index, now / (now - wanted)))
                 .min_by(|a, b| a.1.total_cmp(&b.1));
             let share = first.map_or(1.0, |first| first.1);
             held.iter_mut().zip(wanted).for_each(|((_, now), wanted)| *now += share * (wanted - *now));
             match first {
-                Some((place, _)) => _ = held.remove(place),
+                Some((index, _)) => _ = held.remove(index),
                 None => break nearest,
             }
         };

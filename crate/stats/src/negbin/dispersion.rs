@@ -153,13 +153,13 @@ impl Solver<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{linear::Model, negbin::Layout, testing::assert_close};
+    use crate::{linear::LinearModel, negbin::Layout, testing::assert_close};
 
     #[test]
     fn the_slope_is_the_objective_s_derivative_and_the_search_nears_the_top() {
         for blocks in [vec![0; 8], vec![0, 0, 1, 1, 2, 2, 3, 3]] {
             let variable = Some([0.0, 1.0].repeat(4));
-            let layout = Layout::new(&Model { blocks, covariates: Vec::new(), variable });
+            let layout = Layout::new(&LinearModel { blocks, covariates: Vec::new(), variable });
             let mut solver = Solver::new(&layout, &[1.0, 0.8, 1.3, 1.0, 0.9, 1.1, 1.0, 0.7]);
             solver.load(&[3.0, 70.0, 40.0, 31.0, 12.0, 150.0, 25.0, 44.0]);
             let (own, pull) = (solver.own_dispersion(), Pull { centre: -2.0, precision: 0.7 });

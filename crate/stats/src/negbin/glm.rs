@@ -147,12 +147,12 @@ impl Solver<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{linear::Model, negbin::Layout, testing::assert_close};
+    use crate::{linear::LinearModel, negbin::Layout, testing::assert_close};
 
     #[test]
     fn both_searches_find_the_ratio_of_two_means() {
         let variable = Some(vec![0.0, 1.0, 0.0, 1.0, 0.0, 1.0]);
-        let layout = Layout::new(&Model { blocks: vec![0; 6], covariates: Vec::new(), variable });
+        let layout = Layout::new(&LinearModel { blocks: vec![0; 6], covariates: Vec::new(), variable });
         let mut solver = Solver::new(&layout, &[1.0; 6]);
         solver.load(&[10.0, 70.0, 20.0, 90.0, 30.0, 80.0]);
         let estimate = solver.estimate(0.1);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Normal;
 use crate::{
     linalg::dot,
-    linear::{Basis, Model},
+    linear::{Basis, LinearModel},
 };
 
 /// The matrix has a column of ones, the covariates, a 0/1 column for each block but the first, and the variable. The
@@ -16,7 +16,7 @@ use crate::{
 pub struct Layout {
     /// The observations, cell by cell.
     pub(super) order: Vec<usize>,
-    /// Each cell's places in that order.
+    /// Each cell's indices in that order.
     pub(super) cells: Vec<Range<usize>>,
     /// Each cell's block. Block 0 has no column, so its coefficient stays 0.
     pub(super) blocks: Vec<usize>,
@@ -30,8 +30,8 @@ pub struct Layout {
 
 impl Layout {
     /// For a model whose variable, if it has one, can be estimated. Columns that earlier ones account for are dropped.
-    pub fn new(model: &Model) -> Self {
-        let Model { blocks, covariates, variable } = without_redundancy(model);
+    pub fn new(model: &LinearModel) -> Self {
+        let LinearModel { blocks, covariates, variable } = without_redundancy(model);
         let columns: Vec<Vec<f64>> = [vec![1.0; blocks.len()]].into_iter().chain(covariates).chain(variable).collect();
         let row = |observation: usize| columns.iter().map(move |column| column[observation] + 0.0);
         let key = |&observation: &usize| (blocks[observation], row(observation).map(f64::to_bits).collect::<Vec<_>>());
@@ -86,11 +86,12 @@ impl Layout {
 
 /// The model without the columns that those to their left account for, the blocks' standing after the covariates'.
 /// A block that loses its column joins the first. Which columns go matters only because a ridge weighs the rest.
-fn without_redundancy(model: &Model) -> Model {
+fn without_redundancy(model: &LinearModel) -> LinearModel {
     if Basis::new(model).redundant().is_empty() {
         return model.clone();
     }
-    let mut kept = Model { blocks: vec![0; model.blocks.len()], covariates: model.covariates.clone(), variable: None };
+    let mut kept =
+        LinearModel { blocks: vec![0; model.blocks.len()], covariates: model.covariates.clone(), variable: None };
     for &column in Basis::new(&kept).redundant().iter().rev() {
         kept.covariates.remove(column);
     }
@@ -100,5 +101,5 @@ fn without_redundancy(model: &Model) -> Model {
         kept.blocks.iter_mut().zip(&model.blocks).filter(|pair| *pair.1 == block).for_each(|pair| *pair.0 = number);
         if Basis::new(&kept).redundant().is_empty() { number += 1 } else { kept.blocks = before }
     }
-    Model { variable: model.variable.clone(), ..kept }
+    LinearModel { variable: model.variable.clone(), ..kept }
 }

@@ -162,7 +162,7 @@ mod tests {
     use super::*;
     use crate::{
         linalg::{inverse_positive_definite, symmetric_eigenvalues},
-        linear::Model,
+        linear::LinearModel,
         random::stream,
         testing::{assert_close, seeded},
     };
@@ -174,7 +174,7 @@ mod tests {
         fn matches_the_full_matrix(blocks in 1..6_usize, covariates in 0..4_usize, seed: u64) {
             let (n, ridge, mut random) = (20, 0.3, stream(seed, "test", &[]));
             let mut column = || (0..n).map(|_| random.random_range(0.5..2.0)).collect::<Vec<f64>>();
-            let layout = Layout::new(&Model {
+            let layout = Layout::new(&LinearModel {
                 blocks: (0..n).map(|i| i % blocks).collect(),
                 covariates: (0..covariates).map(|_| column()).collect(),
                 variable: Some(column()),

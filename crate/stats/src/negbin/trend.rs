@@ -150,7 +150,7 @@ fn matching_variance(residuals: &[f64], df: f64) -> f64 {
             .map(|(seen, expected)| seen * log((seen + padding) / (expected + padding)))
             .sum::<f64>()
     };
-    let tried = (0..1000).map(|place| 8.0 * f64::from(place) / 999.0).map(|variance| (variance, divergence(variance)));
+    let tried = (0..1000).map(|step| 8.0 * f64::from(step) / 999.0).map(|variance| (variance, divergence(variance)));
     tried.fold((0.0, f64::INFINITY), |best, next| if next.1 < best.1 { next } else { best }).0
 }
 

@@ -1,4 +1,4 @@
-//! Sorts eight lists of places at once, one in each lane of a vector, by Batcher's bitonic network.
+//! Sorts eight lists of ranks at once, one in each lane of a vector, by Batcher's bitonic network.
 //!
 //! Every comparison puts the lesser first, so the network needs no padding to a power of two: a missing partner would
 //! be the greatest value and stay where it is. The short strides run on blocks held in registers.
@@ -8,19 +8,19 @@ use wide::{f64x4, i16x8, i32x4, i32x8};
 /// Vectors in a block.
 pub(super) const BLOCK: usize = 8;
 
-/// Eight places.
+/// Eight ranks.
 pub(super) trait Lanes: Copy {
-    /// A place beyond any real one, in every lane.
+    /// A rank beyond any real one, in every lane.
     const LAST: Self;
     /// The lesser and the greater in each lane.
     fn ordered(self, other: Self) -> (Self, Self);
     fn get(&self, lane: usize) -> u32;
-    fn set(&mut self, lane: usize, place: u32);
-    /// The four places from lane `FIRST` on.
+    fn set(&mut self, lane: usize, rank: u32);
+    /// The four ranks from lane `FIRST` on.
     fn four<const FIRST: usize>(&self) -> f64x4;
 }
 
-/// Places are stored with their top bit flipped, since every processor compares signed 16-bit lanes.
+/// Ranks are stored with their top bit flipped, since every processor compares signed 16-bit lanes.
 impl Lanes for i16x8 {
     const LAST: Self = Self::from_array([i16::MAX; 8]);
 
@@ -35,8 +35,8 @@ impl Lanes for i16x8 {
     }
 
     #[inline(always)]
-    fn set(&mut self, lane: usize, place: u32) {
-        bytemuck::cast_mut::<_, [u16; 8]>(self)[lane] = place as u16 ^ 0x8000;
+    fn set(&mut self, lane: usize, rank: u32) {
+        bytemuck::cast_mut::<_, [u16; 8]>(self)[lane] = rank as u16 ^ 0x8000;
     }
 
     #[inline(always)]
@@ -59,8 +59,8 @@ impl Lanes for i32x8 {
     }
 
     #[inline(always)]
-    fn set(&mut self, lane: usize, place: u32) {
-        bytemuck::cast_mut::<_, [u32; 8]>(self)[lane] = place;
+    fn set(&mut self, lane: usize, rank: u32) {
+        bytemuck::cast_mut::<_, [u32; 8]>(self)[lane] = rank;
     }
 
     #[inline(always)]

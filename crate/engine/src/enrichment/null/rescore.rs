@@ -7,12 +7,12 @@ use ndarray::{Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
 use setwise_stats::{
     describe::mean,
+    ebayes::EBayes,
     linalg::dot,
-    linear::{Basis, Model, ROUNDING},
+    linear::{Basis, LinearModel, ROUNDING},
     metric::{Centre, Metric, Sums},
     panels::Panels,
     refit::along_variables,
-    shrink::Shrinkage,
 };
 
 use crate::{differential::Effects, enrichment::options::Score};
@@ -22,7 +22,7 @@ use crate::{differential::Effects, enrichment::options::Score};
 pub(super) enum Shortcut {
     Metric(Metric, Centre),
     /// Reduces a row to the length of its part along the variable, after the model's other columns.
-    Linear(Model),
+    Linear(LinearModel),
 }
 
 /// Some genes, made ready for [`Shortcut::reduce`].
@@ -115,17 +115,17 @@ fn measure(metric: Metric, panels: Panels, sums: &[Sums], variables: &[Vec<f64>]
 /// limma's test of every gene, from the lengths that [`Shortcut::Linear`] gives.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Moderation {
-    basis_of: Model,
+    basis_of: LinearModel,
     /// Each gene's sum of squares before the variable takes its part.
     squares: Vec<f64>,
     df: f64,
-    shrinkage: Shrinkage,
+    shrinkage: EBayes,
     score: Score,
 }
 
 impl Moderation {
     /// For complete `rows`. `None` if the model leaves no degree of freedom.
-    pub fn new(model: &Model, rows: impl Iterator<Item = Vec<f64>>, trend: bool, score: Score) -> Option<Self> {
+    pub fn new(model: &LinearModel, rows: impl Iterator<Item = Vec<f64>>, trend: bool, score: Score) -> Option<Self> {
         let basis = Basis::new(model);
         let summarise = |row: Vec<f64>| {
             let centre = if trend { mean(row.iter().copied()) } else { 0.0 };
@@ -133,7 +133,7 @@ impl Moderation {
             (centre, dot(&left, &left))
         };
         let ((means, squares), df): ((Vec<f64>, Vec<f64>), _) = (rows.map(summarise).unzip(), basis.df() as f64);
-        let shrinkage = Shrinkage::new(&vec![df; means.len()], trend.then_some(&means))?;
+        let shrinkage = EBayes::new(&vec![df; means.len()], trend.then_some(&means))?;
         Some(Self { basis_of: model.clone(), squares, df, shrinkage, score })
     }
 

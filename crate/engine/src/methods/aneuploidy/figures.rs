@@ -1,7 +1,7 @@
 //! The figures of `aneuploidy`.
 
 use ndarray::Array2;
-use setwise_report::figure::{Axis, Chart, Figure, Heatmap, Layer, Names, Paint, Scale, Side};
+use setwise_report::figure::{Axis, Chart, ColourScale, Figure, Heatmap, Layer, Names, Paint, Side};
 
 use super::{Calls, Profile, calls::LEVELS};
 use crate::{cohort::Cohort, picker::Picker, plots::samples::pick_bars};
@@ -32,7 +32,7 @@ pub(super) fn map(calls: &Calls, cohort: &Cohort, picker: &mut Picker) -> Figure
     let rows = Names::sets(rows.iter().map(|&row| &calls.chromosomes[row]));
     let caption = "Whole chromosomes that are expressed unlike those of the other samples; darker is surer. Chromosomes and \
                    samples with no call are left out.";
-    Figure::new(TITLE, caption, Heatmap::new(values.view(), rows, columns, Scale::levels("Call", levels)))
+    Figure::new(TITLE, caption, Heatmap::new(values.view(), rows, columns, ColourScale::levels("Call", levels)))
 }
 
 pub(super) fn profile(profile: &Profile, picker: &mut Picker) -> Figure {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ndarray::Axis;
 use setwise_report::{
     Scope,
-    figure::{Chart, Charts, Colours, Figure, Heatmap, Layer, Names, Paint, Scale, Side, Summary},
+    figure::{Chart, Charts, ColourScale, Colours, Figure, Heatmap, Layer, Names, Paint, Side, Summary},
     words::count,
 };
 use setwise_stats::{
@@ -128,7 +128,7 @@ fn heatmap(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
          are structure that the model lacks, and the bar starts as the unused column that follows them best.",
         count(sets.len(), "set")
     );
-    let scale = Scale::diverging("Row z-score").range(-2.4, 2.4).stepped(0.8);
+    let scale = ColourScale::diverging("Row z-score").range(-2.4, 2.4).stepped(0.8);
     Figure::new(TITLE, caption, Heatmap::new(values.view(), rows, samples.breaks(breaks), scale))
 }
 

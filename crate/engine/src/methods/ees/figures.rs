@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ndarray::Array2;
 use setwise_report::{
     Scope,
-    figure::{Chart, Colours, Figure, Heatmap, Layer, Names, Paint, Scale, Side, Venn},
+    figure::{Chart, ColourScale, Colours, Figure, Heatmap, Layer, Names, Paint, Side, Venn},
     words::rounded,
 };
 use setwise_stats::{enrichment::weights, walk::path};
@@ -62,10 +62,10 @@ fn heatmap(consensus: &Consensus, order: &[usize], picker: &mut Picker) -> Figur
     let most = runs.len() as f64;
     let scores = sets.iter().map(|&set| f64::from(consensus.ees[set]));
     let rows = Side::new(Names::sets(sets.iter().map(|&set| &consensus.enriched.sets.names[set])))
-        .bar(Colours::scaled(scores, Scale::diverging("EES").range(-most, most)))
+        .bar(Colours::scaled(scores, ColourScale::diverging("EES").range(-most, most)))
         .breaks((1..sets.len()).filter(|&row| consensus.ees[sets[row]] != consensus.ees[sets[row - 1]]));
     let columns = Side::new(Names::plain(consensus.options.weights.names())).label("Weight");
-    let heatmap = Heatmap::new(values.view(), rows, columns, Scale::diverging("Signed −log10 p"));
+    let heatmap = Heatmap::new(values.view(), rows, columns, ColourScale::diverging("Signed −log10 p"));
     let caption =
         format!("The sets with most evidence, ordered by EES. Red is {}.", consensus.enriched.ranked.direction(1.0));
     Figure::new("Evidence under each weight", caption, heatmap.dots(dots.map(u8::from), "significant", ""))

@@ -6,7 +6,7 @@ use ndarray::Array2;
 use rustc_hash::FxHashMap;
 use setwise_report::{
     Scope,
-    figure::{Axis, Chart, Charts, Colours, Figure, Heatmap, Layer, Names, Paint, Scale},
+    figure::{Axis, Chart, Charts, ColourScale, Colours, Figure, Heatmap, Layer, Names, Paint},
     words::{count, rounded},
 };
 use setwise_stats::{enrichment::weights, walk::path};
@@ -109,7 +109,7 @@ impl View {
             let rates = sets.iter().map(|&set| enriched.fdr(set)).map(|rate| if rate == 0.0 { least } else { rate });
             Layer::points(nes, (0..sets.len()).map(|row| row as f64))
                 .sizes("Genes", sets.iter().map(|&set| enriched.sets.members.get(set).len() as f64))
-                .colours(Colours::scaled(rates, Scale::p_values(enriched.fdr_name())))
+                .colours(Colours::scaled(rates, ColourScale::p_values(enriched.fdr_name())))
         };
         let layer = layer.details(sets.iter().map(|&set| enriched.small_print(set)));
         let caption = format!(
@@ -206,7 +206,7 @@ impl View {
         Figure::new(
             TITLE,
             caption,
-            Heatmap::new(values.view(), self.names(&sets), names, Scale::diverging("Gene's score")),
+            Heatmap::new(values.view(), self.names(&sets), names, ColourScale::diverging("Gene's score")),
         )
     }
 
@@ -214,8 +214,9 @@ impl View {
         let called: Vec<usize> =
             self.order.iter().copied().filter(|&set| self.enriched.fdr(set) <= self.alpha).collect();
         let which = format!("the sets with {} ≤ {}", self.enriched.fdr_name(), self.alpha);
-        let colours =
-            |shown: &[usize]| Colours::scaled(shown.iter().map(|&set| self.row(set).nes), Scale::diverging("NES"));
+        let colours = |shown: &[usize]| {
+            Colours::scaled(shown.iter().map(|&set| self.row(set).nes), ColourScale::diverging("NES"))
+        };
         enrichment_map(&self.enriched.sets, &called, &which, colours, picker)
     }
 

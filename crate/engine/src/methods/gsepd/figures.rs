@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ndarray::Array2;
 use setwise_report::{
     Scope,
-    figure::{Colours, Figure, Heatmap, Names, Paint, Scale, Side},
+    figure::{ColourScale, Colours, Figure, Heatmap, Names, Paint, Side},
     words::count,
 };
 use setwise_stats::{describe::Moments, rank};
@@ -74,7 +74,7 @@ fn grid(comparisons: &[Comparison], picker: &mut Picker) -> Figure {
     });
     let rows = Side::new(Names::choosing("test", tests)).label("Test");
     let columns = Side::new(Names::choosing("reference", references)).label("Reference");
-    let heatmap = Heatmap::new(changed.view(), rows, columns, Scale::sequential("Changed genes"))
+    let heatmap = Heatmap::new(changed.view(), rows, columns, ColourScale::sequential("Changed genes"))
         .printed(changed.iter().copied());
     let caption = format!(
         "Choose a cell to show its comparison in the other figures, which now show {}.",
@@ -132,7 +132,7 @@ fn changed_genes(comparison: &Comparison, picker: &mut Picker) -> Figure {
         scaled.view(),
         rows,
         by_distance(columns, scaled.t()),
-        Scale::diverging("Row z-score").range(-3.0, 3.0),
+        ColourScale::diverging("Row z-score").range(-3.0, 3.0),
     )
     .printed(shown.iter().copied().filter(|_| printed))
     .compact(picker.toggle("compact", "Compact", false));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{Error, Notes, Result, packed, words::count};
 use setwise_stats::{
     random::stream,
-    rejection::{MAX_FAILURES, PairTests, pair_place},
+    rejection::{MAX_FAILURES, PairTests, pair_index},
 };
 
 use super::{Activity, Network, Order, activity::Group};
@@ -77,7 +77,7 @@ impl Tests {
     ) -> Result<Array2<f64>> {
         let sets = values.nrows();
         // Each rejection counts as many times as its group has samples.
-        let mut rejections = vec![0.0; pair_place(0, sets)];
+        let mut rejections = vec![0.0; pair_index(0, sets)];
         for (number, (name, samples, q)) in self.groups.iter().enumerate() {
             let tests = PairTests::new(values.select(Axis(1), samples).view(), *q, self.alpha);
             let size = block_size(self.draws, tests.cost()).max(LEAST_DRAWS.min((2e8 / tests.cost()) as usize));
@@ -100,7 +100,7 @@ impl Tests {
         }
         let tests = self.draws as f64 * values.ncols() as f64;
         let mut rates = Array2::from_shape_fn((sets, sets), |(a, b)| {
-            if a == b { f64::NAN } else { (tests - rejections[pair_place(a.min(b), a.max(b))]) / tests }
+            if a == b { f64::NAN } else { (tests - rejections[pair_index(a.min(b), a.max(b))]) / tests }
         });
         masked.iter().for_each(|&[a, b]| (rates[[a, b]], rates[[b, a]]) = (f64::NAN, f64::NAN));
         Ok(rates)

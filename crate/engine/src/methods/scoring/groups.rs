@@ -4,7 +4,7 @@ use ndarray::Array2;
 use setwise_data::{Expression, SheetColumn};
 use setwise_report::{
     Error, Result, Table,
-    figure::{Figure, Heatmap, Names, Scale, Side},
+    figure::{ColourScale, Figure, Heatmap, Names, Side},
     words::{count, grouped},
 };
 use setwise_stats::{
@@ -80,5 +80,5 @@ pub(super) fn figure(scores: &Cohort, first: Option<&str>, picker: &mut Picker) 
         count(sets.len(), "set"),
         column.name
     );
-    Figure::new(TITLE, caption, Heatmap::new(values.view(), rows, columns, Scale::diverging("Mean z-score")))
+    Figure::new(TITLE, caption, Heatmap::new(values.view(), rows, columns, ColourScale::diverging("Mean z-score")))
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use setwise_report::{
     Scope,
-    figure::{Axis, Chart, Colours, Figure, Layer, Level, Names, Paint, Scale, Symbol},
+    figure::{Axis, Chart, ColourScale, Colours, Figure, Layer, Level, Names, Paint, Symbol},
     words::{count, rounded},
 };
 use setwise_stats::{
@@ -34,7 +34,8 @@ pub(in crate::methods) fn add(outcome: &mut Outcome, tested: &Rc<TestedSets>) {
         for_a_set("means", "Mean against mean", means);
     }
     outcome.figure(("enrichment_map", "Enrichment map", Scope::Overview), tested, |tested, picker| {
-        let colours = |shown: &[usize]| Colours::scaled(shown.iter().map(|&set| tested.z[set]), Scale::diverging("z"));
+        let colours =
+            |shown: &[usize]| Colours::scaled(shown.iter().map(|&set| tested.z[set]), ColourScale::diverging("z"));
         let leading: Vec<usize> =
             tested.strongest().into_iter().filter(|&set| tested.tails[set].p() <= USUAL_FDR).collect();
         enrichment_map(&tested.sets, &leading, &format!("the sets with p ≤ {USUAL_FDR}"), colours, picker)

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{Error, Result, Table, packed};
 use setwise_stats::{
     describe::{mean, median_in_place},
+    ebayes::EBayes,
     linalg::dot,
     linear::Basis,
     panels::Panels,
     refit::Refit,
     screen::Screen,
-    shrink::Shrinkage,
 };
 
 use super::{Baseline, GeneStatistic, TestOptions};
@@ -30,7 +30,7 @@ pub(super) struct Statistics {
     residuals: Vec<f64>,
     #[serde(with = "packed")]
     squares: Vec<f64>,
-    shrinkage: Option<Shrinkage>,
+    shrinkage: Option<EBayes>,
     baseline: Baseline,
 }
 
@@ -120,7 +120,7 @@ impl GeneFits {
             refit: Refit::new(&design.model, &design.strata),
             residuals: Panels::pack(responses.rows(), design.samples.len()),
             squares: responses.of_rows(&|row| dot(row, row)),
-            shrinkage: Shrinkage::new(&df, None).filter(|_| options.gene_statistic == GeneStatistic::ModeratedT),
+            shrinkage: EBayes::new(&df, None).filter(|_| options.gene_statistic == GeneStatistic::ModeratedT),
             baseline: options.baseline,
         };
         let observed = [(0..design.samples.len()).collect()];

@@ -1,4 +1,4 @@
-//! A subset of a ranking's places, as a bit for each. Its members come out in order without a sort.
+//! A subset of the ranks, as a bit for each. Its members come out in order without a sort.
 
 use std::ops::Range;
 
@@ -9,9 +9,9 @@ const AT_ONCE: usize = 4;
 pub(super) struct Bits(Vec<u64>);
 
 impl Bits {
-    /// The empty subset of so many places.
-    pub fn new(places: usize) -> Self {
-        Self(vec![0; places.div_ceil(64)])
+    /// The empty subset of a ranking of this length.
+    pub fn new(length: usize) -> Self {
+        Self(vec![0; length.div_ceil(64)])
     }
 
     /// Room for [`Bits::list`] to list `size` members.
@@ -24,13 +24,13 @@ impl Bits {
     }
 
     #[inline(always)]
-    pub fn holds(&self, place: u32) -> bool {
-        self.0[place as usize / 64] >> (place % 64) & 1 == 1
+    pub fn holds(&self, rank: u32) -> bool {
+        self.0[rank as usize / 64] >> (rank % 64) & 1 == 1
     }
 
     #[inline(always)]
-    pub fn flip(&mut self, place: u32) {
-        self.0[place as usize / 64] ^= 1 << (place % 64);
+    pub fn flip(&mut self, rank: u32) {
+        self.0[rank as usize / 64] ^= 1 << (rank % 64);
     }
 
     /// The members, in increasing order.
@@ -39,7 +39,7 @@ impl Bits {
         self.list_words(0..self.0.len(), room)
     }
 
-    /// The members within some words of 64 places. A few are written for each word whether it has them or not, which is
+    /// The members within some words of 64 ranks. A few are written for each word whether it has them or not, which is
     /// faster than finding out.
     #[inline(always)]
     pub fn list_words<'a>(&self, words: Range<usize>, room: &'a mut [u32]) -> &'a [u32] {
@@ -47,8 +47,8 @@ impl Bits {
         for (start, &word) in (64 * words.start as u32..).step_by(64).zip(&self.0[words]) {
             let mut bits = word;
             loop {
-                for place in &mut room[count..count + AT_ONCE] {
-                    *place = start + bits.trailing_zeros();
+                for rank in &mut room[count..count + AT_ONCE] {
+                    *rank = start + bits.trailing_zeros();
                     count += usize::from(bits != 0);
                     bits &= bits.wrapping_sub(1);
                 }

@@ -1,6 +1,6 @@
 //! One subset of the population, and the swaps that mix it.
 //!
-//! A swap needs only a yes or a no: is the walk's top still above the bound? Most get a yes from the *witness*, a place
+//! A swap needs only a yes or a no: is the walk's top still above the bound? Most get a yes from the *witness*, a rank
 //! at which the walk was above it before, whose height is updated in constant time. For the rest, the ranking is cut into
 //! stretches, each with a *ceiling* on how far the walk climbs within it, and only a stretch whose ceiling passes the
 //! bound is walked. Heights are multiplied by the total weight, so the walk falls by `slope` at each non-member.
@@ -36,7 +36,7 @@ pub(super) struct Track {
     /// equal weights to a subset whose members have none.
     weights: Vec<f32>,
     tags: Vec<u64>,
-    /// The stretch of each word of 64 places.
+    /// The stretch of each word of 64 ranks.
     stretch_of: Vec<u8>,
     /// The words of each stretch. They are shortest at the head, where high walks peak.
     words: [Range<usize>; STRETCHES],
@@ -65,16 +65,16 @@ impl Track {
     }
 
     #[inline(always)]
-    fn member(&self, place: u32) -> Member {
-        Member { place, weight: self.weights[place as usize] }
+    fn member(&self, rank: u32) -> Member {
+        Member { rank, weight: self.weights[rank as usize] }
     }
 
     #[inline(always)]
-    fn stretch(&self, place: u32) -> usize {
-        usize::from(self.stretch_of[place as usize / 64]) % STRETCHES
+    fn stretch(&self, rank: u32) -> usize {
+        usize::from(self.stretch_of[rank as usize / 64]) % STRETCHES
     }
 
-    /// A random one of the members, by its number, and a random place to take over from it.
+    /// A random one of the members, by its number, and a random rank to take over from it.
     #[inline(always)]
     fn propose(&self, random: &mut Stream) -> (usize, Member) {
         let bits = random.next_u64();
@@ -87,14 +87,14 @@ impl Track {
 
 #[derive(Clone, Copy)]
 struct Member {
-    place: u32,
+    rank: u32,
     weight: f32,
 }
 
-/// The state of the walk just after some place.
+/// The state of the walk just after some rank.
 #[derive(Clone, Copy, Default)]
 struct Point {
-    place: u32,
+    rank: u32,
     risen: f64,
     missed: f64,
 }
@@ -139,7 +139,7 @@ impl Chain {
         };
         while chain.members.len() < track.size {
             let (_, new) = track.propose(random);
-            if !chain.subset.holds(new.place) {
+            if !chain.subset.holds(new.rank) {
                 chain.members.push(new);
                 chain.enter(track, new);
                 chain.total += f64::from(new.weight);
@@ -149,7 +149,7 @@ impl Chain {
     }
 
     /// The members in increasing order.
-    pub fn places(&self) -> Vec<u32> {
+    pub fn ranks(&self) -> Vec<u32> {
         self.subset.list(&mut Bits::room(self.members.len())).to_vec()
     }
 
@@ -161,10 +161,10 @@ impl Chain {
     }
 
     fn tag(&self, track: &Track) -> u64 {
-        self.members.iter().fold(0, |tag, member| tag ^ track.tags[member.place as usize])
+        self.members.iter().fold(0, |tag, member| tag ^ track.tags[member.rank as usize])
     }
 
-    /// Tries `moves` swaps of a random member for a random place, keeping those that leave the key above `bound`, and
+    /// Tries `moves` swaps of a random member for a random rank, keeping those that leave the key above `bound`, and
     /// returns how many it kept.
     #[inline(never)]
     pub fn mix(&mut self, track: &Track, bound: Key, moves: usize, stream: &mut Stream) -> usize {
@@ -174,15 +174,15 @@ impl Chain {
         for _ in 0..moves {
             let (number, new) = std::mem::replace(&mut next, track.propose(&mut random));
             let old = self.members[number];
-            if self.subset.holds(new.place) {
-                accepted += usize::from(new.place == old.place);
+            if self.subset.holds(new.rank) {
+                accepted += usize::from(new.rank == old.rank);
                 continue;
             }
             let (leaving, coming) = (f64::from(old.weight), f64::from(new.weight));
-            let Point { place, risen, missed } = self.witness;
-            let (lost, gained) = (f64::from(old.place <= place), f64::from(new.place <= place));
+            let Point { rank, risen, missed } = self.witness;
+            let (lost, gained) = (f64::from(old.rank <= rank), f64::from(new.rank <= rank));
             let (total, risen) = (self.total + (coming - leaving), risen + (gained * coming - lost * leaving));
-            let witness = Point { place, risen, missed: missed + (lost - gained) };
+            let witness = Point { rank, risen, missed: missed + (lost - gained) };
             if risen > total * (higher + witness.missed * track.fall) {
                 self.leave(track, old);
                 self.enter(track, new);
@@ -200,7 +200,7 @@ impl Chain {
     #[inline(never)]
     fn try_swap(&mut self, track: &Track, bound: Key, number: usize, new: Member, total: f64) -> bool {
         let (old, old_total, witness) = (self.members[number], self.total, self.witness);
-        let (from, to) = (track.stretch(old.place), track.stretch(new.place));
+        let (from, to) = (track.stretch(old.rank), track.stretch(new.rank));
         let before = (self.stretches[from], self.stretches[to]);
         self.leave(track, old);
         self.enter(track, new);
@@ -209,17 +209,17 @@ impl Chain {
         if self.search(track, equal, higher).is_some_and(|top| top > higher || self.tag(track) > bound.tag) {
             return true;
         }
-        self.subset.flip(old.place);
-        self.subset.flip(new.place);
+        self.subset.flip(old.rank);
+        self.subset.flip(new.rank);
         (self.stretches[from], self.stretches[to]) = before;
         (self.members[number], self.total, self.witness) = (old, old_total, witness);
         false
     }
 
     #[inline(always)]
-    fn enter(&mut self, track: &Track, Member { place, weight }: Member) {
-        self.subset.flip(place);
-        let stretch = &mut self.stretches[track.stretch(place)];
+    fn enter(&mut self, track: &Track, Member { rank, weight }: Member) {
+        self.subset.flip(rank);
+        let stretch = &mut self.stretches[track.stretch(rank)];
         stretch.weight += f64::from(weight);
         stretch.missed -= 1.0;
         stretch.ceiling += f64::from(weight) + stretch.ceiling_slope;
@@ -227,9 +227,9 @@ impl Chain {
 
     /// The walk only sinks when a member leaves, so the ceiling holds.
     #[inline(always)]
-    fn leave(&mut self, track: &Track, Member { place, weight }: Member) {
-        self.subset.flip(place);
-        let stretch = &mut self.stretches[track.stretch(place)];
+    fn leave(&mut self, track: &Track, Member { rank, weight }: Member) {
+        self.subset.flip(rank);
+        let stretch = &mut self.stretches[track.stretch(rank)];
         stretch.weight -= f64::from(weight);
         stretch.missed += 1.0;
     }
@@ -270,9 +270,9 @@ impl Chain {
         let (words, mut listed) = (track.words[stretch].clone(), track.listed.borrow_mut());
         let first = 64 * words.start as u32;
         let mut points =
-            self.subset.list_words(words, &mut listed).iter().zip(first..).scan(0.0, |risen, (&place, unmissed)| {
-                *risen += f64::from(track.weights[place as usize]);
-                Some(Point { place, risen: *risen, missed: f64::from((place - unmissed) as i32) })
+            self.subset.list_words(words, &mut listed).iter().zip(first..).scan(0.0, |risen, (&rank, unmissed)| {
+                *risen += f64::from(track.weights[rank as usize]);
+                Some(Point { rank, risen: *risen, missed: f64::from((rank - unmissed) as i32) })
             });
         let higher = |highest: f64, height: f64| if highest < height { height } else { highest };
         let highest = points.clone().map(|point| point.height(slope)).fold(f64::NEG_INFINITY, higher);
@@ -295,27 +295,28 @@ mod tests {
         #[test]
         fn a_swap_is_kept_just_when_a_whole_walk_passes(items in 40..3000_usize, size in 1..39_usize, power in 0..4, seed: u64) {
             let mut random = stream(seed, "test", &[]);
-            let weights: Vec<f64> = (0..items).map(|place| (1.0 - 1.9 * place as f64 / items as f64).abs().powi(power)).collect();
+            let weights: Vec<f64> = (0..items).map(|rank| (1.0 - 1.9 * rank as f64 / items as f64).abs().powi(power)).collect();
             let track = Track::new(&weights, size, &mut random);
             let whole: Vec<f64> = track.weights.iter().map(|&weight| weight.into()).collect();
-            let plain_key = |places: &[u32]| {
-                let tag = places.iter().fold(0, |tag, &place| tag ^ track.tags[place as usize]);
-                Key { steps: (extremes(places, &whole).0 * GRID).round() as u64, tag }
+            let plain_key = |ranks: &[u32]| {
+                let tag = ranks.iter().fold(0, |tag, &rank| tag ^ track.tags[rank as usize]);
+                Key { steps: (extremes(ranks, &whole).0 * GRID).round() as u64, tag }
             };
             let mut chains: Vec<Chain> = (0..30).map(|_| Chain::random(&track, &mut random)).collect();
-            chains.iter_mut().for_each(|chain| assert_eq!(chain.key(&track), plain_key(&chain.places())));
-            chains.sort_by_key(|chain| plain_key(&chain.places()));
-            let (bound, mut chain) = (plain_key(&chains[28].places()), chains.remove(29));
+            chains.iter_mut().for_each(|chain| assert_eq!(chain.key(&track), plain_key(&chain.ranks())));
+            chains.sort_by_key(|chain| plain_key(&chain.ranks()));
+            let bound = plain_key(&chains[28].ranks());
+            let mut chain = chains.remove(29);
             for _ in 0..500 {
                 let (number, new) = track.propose(&mut random.clone());
-                let mut expected: Vec<u32> = chain.members.iter().map(|member| member.place).collect();
-                expected[number] = new.place;
+                let mut expected: Vec<u32> = chain.members.iter().map(|member| member.rank).collect();
+                expected[number] = new.rank;
                 expected.sort_unstable();
-                if chain.subset.holds(new.place) || plain_key(&expected) <= bound {
-                    expected = chain.places();
+                if chain.subset.holds(new.rank) || plain_key(&expected) <= bound {
+                    expected = chain.ranks();
                 }
                 chain.mix(&track, bound, 1, &mut random);
-                assert_eq!(chain.places(), expected);
+                assert_eq!(chain.ranks(), expected);
             }
         }
     }

@@ -4,8 +4,8 @@
 //! its exact chance under the null divided by its exact chance of being drawn. A poor mixture therefore shows as uneven
 //! counts, and the estimate is then given up.
 //!
-//! To draw exactly k members, the single places at the head join independently, and each other member picks a stratum
-//! and then a free place in it.
+//! To draw exactly k members, the single ranks at the head join independently, and each other member picks a stratum
+//! and then a free rank in it.
 
 use libm::{exp, lgamma, log};
 use rand::{Rng, RngExt, distr::weighted::WeightedIndex};
@@ -40,17 +40,18 @@ const ALL_CUTS: f64 = 20.0;
 
 /// The log chance of reaching `score`, or minus infinity if that is plainly under `ln_floor`. None if it is not found.
 pub(super) fn ln_tail(null: &Null, strata: &Strata, score: f64, ln_floor: f64, random: &mut Stream) -> Option<f64> {
-    let (places, size) = (null.weights.len() as f64, null.size as f64);
+    let length = null.weights.len() as f64;
+    let size = null.size as f64;
     if size * strata.weighty_share < FEWEST_WEIGHTY {
         return None;
     }
-    let tilts = Goal { strata, places, size, score }.tilts();
+    let tilts = Goal { strata, length, size, score }.tilts();
     let ln_best = tilts.iter().map(|tilt| tilt.ln_chance).reduce(f64::max)?;
     if ln_best + ALL_CUTS < ln_floor {
         return Some(f64::NEG_INFINITY);
     }
     let mixture = Mixture::new(strata, &tilts, ln_best)?;
-    let ln_null = -ln_choose(places, size);
+    let ln_null = -ln_choose(length, size);
     let (mut draw, mut room) = (Draw::new(null, strata), Bits::room(null.size));
     let (worth, mut sum, mut squares) = ((WORTH + ln_best).max(WORTH_IF_DEEP), 0.0, 0.0);
     for draws in 1..=MAX_DRAWS {
@@ -69,7 +70,7 @@ pub(super) fn ln_tail(null: &Null, strata: &Strata, score: f64, ln_floor: f64, r
 
 /// One tilt, ready to be drawn from.
 struct Part {
-    /// The chance of each single place.
+    /// The chance of each single rank.
     singles: Vec<f64>,
     /// The other strata, each written on a number of lots in proportion to its chance.
     lots: Vec<u16>,
@@ -80,7 +81,7 @@ struct Mixture {
     shares: WeightedIndex<f64>,
     /// About the most that one subset can count for.
     heaviest: f64,
-    /// For each part, the log chance of picking it and none of its single places.
+    /// For each part, the log chance of picking it and none of its single ranks.
     ln_start: [f64; MIXED],
     /// For each stratum and part, what a member there adds to that.
     ln_member: Vec<[f64; MIXED]>,
@@ -101,7 +102,7 @@ impl Mixture {
             for (number, members) in wide() {
                 let count = (members * per_member).round().clamp(1.0, LOTS);
                 lots.resize(lots.len() + count as usize, number as u16);
-                factors.push(count / f64::from(strata.all[number].places));
+                factors.push(count / f64::from(strata.all[number].width));
             }
             factors[strata.singles..].iter_mut().for_each(|factor| *factor /= lots.len() as f64);
             ln_member.iter_mut().zip(factors).for_each(|(ln, factor)| ln[part] = log(factor));
@@ -132,7 +133,7 @@ struct Draw<'a> {
     members: Bits,
     /// The members in each stratum.
     counts: Vec<u32>,
-    /// The sum, over the members that picked a stratum, of the log share of its places that were free.
+    /// The sum, over the members that picked a stratum, of the log share of its ranks that were free.
     ln_free: f64,
 }
 
@@ -149,10 +150,10 @@ impl<'a> Draw<'a> {
         self.counts.fill(0);
         self.ln_free = 0.0;
         let (mut random, mut joined, mut free) = (stream.clone(), 0, 1.0);
-        for (place, &chance) in part.singles.iter().enumerate() {
+        for (rank, &chance) in part.singles.iter().enumerate() {
             if random.random::<f64>() < chance {
-                self.members.flip(place as u32);
-                self.counts[place] = 1;
+                self.members.flip(rank as u32);
+                self.counts[rank] = 1;
                 joined += 1;
             }
         }
@@ -160,20 +161,20 @@ impl<'a> Draw<'a> {
             let bits = random.next_u64();
             let number = usize::from(part.lots[pick((bits >> 32) as u32, part.lots.len() as u32) as usize]);
             let (stratum, count) = (self.strata.all[number], &mut self.counts[number]);
-            if *count == stratum.places {
+            if *count == stratum.width {
                 free = 0.0;
                 break;
             }
-            free *= f64::from(stratum.places - *count) / f64::from(stratum.places);
+            free *= f64::from(stratum.width - *count) / f64::from(stratum.width);
             if free < NEARLY_LOST {
                 (self.ln_free, free) = (self.ln_free + log(free), 1.0);
             }
             *count += 1;
-            let mut place = stratum.start + pick(bits as u32, stratum.places);
-            while self.members.holds(place) {
-                place = stratum.start + pick(random.next_u32(), stratum.places);
+            let mut rank = stratum.start + pick(bits as u32, stratum.width);
+            while self.members.holds(rank) {
+                rank = stratum.start + pick(random.next_u32(), stratum.width);
             }
-            self.members.flip(place);
+            self.members.flip(rank);
         }
         (*stream, self.ln_free) = (random, self.ln_free + log(free));
         joined <= self.size && free > 0.0

@@ -37,7 +37,7 @@ pub(super) fn estimate(null: &Null, targets: &[Target], min_p: f64, random: &mut
         let is_reached = |number: &mut usize| low == POPULATION || targets[*number].score - SAME_SCORE <= bound.top();
         for number in pending.extract_if(.., is_reached) {
             let target = targets[number];
-            let count = chains.iter().filter(|chain| null.reaches(&chain.places(), target.score)).count();
+            let count = chains.iter().filter(|chain| null.reaches(&chain.ranks(), target.score)).count();
             let found = Estimate::new(ln_level + ln_share(count.max(1)), target, min_p);
             estimates[number] = if count > 0 { found } else { Estimate::below(found.p) };
         }

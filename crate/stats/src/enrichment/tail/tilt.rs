@@ -1,9 +1,9 @@
 //! What a random subset most likely looks like, given that its walk is high.
 //!
-//! With k of N places as members, the walk is at least x just after place t if R - W (x + (t - h) / (N - k)) >= 0, where W
+//! With k of N ranks as members, the walk is at least x just after rank t if R - W (x + (t - h) / (N - k)) >= 0, where W
 //! is the members' weight, and R and h are the weight and the number of those up to t. That is nearly a sum over members
-//! of a *gain* for each place, so its likeliest way to happen is the exponential tilt of large deviations (Siegmund 1976):
-//! each place is a member independently, with log odds of `offset + slope * gain`. Two equations fix those two numbers: k
+//! of a *gain* for each rank, so its likeliest way to happen is the exponential tilt of large deviations (Siegmund 1976):
+//! each rank is a member independently, with log odds of `offset + slope * gain`. Two equations fix those two numbers: k
 //! members are expected, and the expected walk is at x.
 
 use libm::{exp, log, log1p};
@@ -27,17 +27,17 @@ const MAX_LOG_ODDS: f64 = 200.0;
 
 /// A way for the walk to be high at one cut of the ranking.
 pub(super) struct Tilt {
-    /// For each stratum, the odds that a place in it is a member.
+    /// For each stratum, the odds that a rank in it is a member.
     pub odds: Vec<f64>,
     /// Chernoff's bound on the log chance that the walk is high at this cut.
     pub ln_chance: f64,
     slope: f64,
 }
 
-/// A subset of `size` places that scores `score`.
+/// A subset of `size` ranks that scores `score`.
 pub(super) struct Goal<'a> {
     pub strata: &'a Strata,
-    pub places: f64,
+    pub length: f64,
     pub size: f64,
     pub score: f64,
 }
@@ -64,25 +64,26 @@ impl Goal<'_> {
         spread(from, to, MIXED).into_iter().filter_map(refine).collect()
     }
 
-    /// Beyond this place, even a walk that has met every member is too low.
+    /// Beyond this rank, even a walk that has met every member is too low.
     fn last_peak(&self) -> f64 {
-        (1.0 - self.score) * (self.places - self.size) + self.size
+        (1.0 - self.score) * (self.length - self.size) + self.size
     }
 
     fn fresh_tilt(&self, cut: usize) -> Option<Tilt> {
-        let odds = vec![self.size / (self.places - self.size); self.strata.all.len()];
+        let odds = vec![self.size / (self.length - self.size); self.strata.all.len()];
         self.tilt(cut, &self.tilt(cut, &Tilt { odds, ln_chance: 0.0, slope: 0.0 })?)
     }
 
     /// The tilt for a walk that peaks in the stratum `cut`. The gains depend a little on the W and h that are expected,
     /// which are taken from a `similar` tilt.
     fn tilt(&self, cut: usize, similar: &Tilt) -> Option<Tilt> {
-        let (strata, others) = (&self.strata.all, self.places - self.size);
+        let strata = &self.strata.all;
+        let others = self.length - self.size;
         let members = || self.strata.members(&similar.odds);
         let weight: f64 = members().zip(strata).map(|(members, stratum)| members * stratum.weight).sum();
         let ahead: f64 = members().take(cut + 1).sum();
         let start = f64::from(strata[cut].start);
-        let peak = start + f64::from(strata[cut].places).min(self.last_peak() - start) / 2.0;
+        let peak = start + f64::from(strata[cut].width).min(self.last_peak() - start) / 2.0;
         let (bonus, cost) = (weight / others, self.score + (peak - ahead).max(0.0) / others);
         let gain = |(number, stratum): (usize, &Stratum)| {
             f64::from(number <= cut) * (stratum.weight + bonus) - cost * stratum.weight - bonus * ahead / self.size
@@ -103,10 +104,10 @@ impl Goal<'_> {
             steps += 1;
             if steps == MAX_STEPS || mean * mean <= TOLERANCE * variance || high == 0.0 {
                 let ln_sum = |((stratum, &odds), gain): ((&Stratum, &f64), &f64)| {
-                    f64::from(stratum.places) * log(1.0 + odds).max(offset + slope * gain)
+                    f64::from(stratum.width) * log(1.0 + odds).max(offset + slope * gain)
                 };
-                let share = self.size / self.places;
-                let ln_even = self.size * log(share) + (self.places - self.size) * log1p(-share);
+                let share = self.size / self.length;
+                let ln_even = self.size * log(share) + (self.length - self.size) * log1p(-share);
                 let ln_sums: f64 = self.strata.all.iter().zip(&odds).zip(gains).map(ln_sum).sum();
                 return Some(Tilt { ln_chance: ln_sums - offset * self.size + ln_even, odds, slope });
             }
@@ -116,11 +117,11 @@ impl Goal<'_> {
         }
     }
 
-    /// The least gain among the `size` places that gain most, if their sum is above 0.
+    /// The least gain among the `size` ranks that gain most, if their sum is above 0.
     fn last_of_the_best(&self, gains: &[f64]) -> Option<f64> {
         let (mut left, mut sum) = (self.size, 0.0);
         for number in rank::order(gains).into_iter().rev() {
-            let taken = left.min(self.strata.all[number].places.into());
+            let taken = left.min(self.strata.all[number].width.into());
             (left, sum) = (left - taken, sum + taken * gains[number]);
             if left == 0.0 {
                 return (sum > 0.0).then_some(gains[number]);
@@ -130,12 +131,13 @@ impl Goal<'_> {
     }
 
     /// The odds at this slope, and the offset that makes them expect `size` members. However steep the slope, the odds
-    /// of a place that gains `pivot` stay moderate.
+    /// of a rank that gains `pivot` stay moderate.
     #[inline(never)]
     fn odds(&self, gains: &[f64], slope: f64, pivot: f64) -> (Vec<f64>, f64) {
         let relative = |gain: &f64| exp((slope * (gain - pivot)).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS));
         let mut odds: Vec<f64> = gains.iter().map(relative).collect();
-        let (mut factor, mut scale) = (self.size / (self.places - self.size), 1.0);
+        let mut factor = self.size / (self.length - self.size);
+        let mut scale = 1.0;
         for _ in 0..MAX_STEPS {
             odds.iter_mut().for_each(|odds| *odds *= factor);
             scale *= factor;
@@ -146,7 +148,7 @@ impl Goal<'_> {
             if short * short < TOLERANCE * TOLERANCE * growth {
                 break;
             }
-            factor = (1.0 + short / growth).clamp(0.1, self.places);
+            factor = (1.0 + short / growth).clamp(0.1, self.length);
         }
         (odds, log(scale) - slope * pivot)
     }
