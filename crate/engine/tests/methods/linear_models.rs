@@ -146,6 +146,17 @@ fn a_split_credits_the_set_whose_own_genes_move() {
 }
 
 #[test]
+fn posterior_matches_r() {
+    for (name, model, tail) in [("gamma", "gamma_gamma", "normal"), ("lognormal", "lognormal_normal", "binomial")] {
+        let outcome =
+            Lab::default().run(&usual(json!({}), json!({ "method": "posterior", "model": model, "tail": tail })));
+        for table in ["genes", "sets"] {
+            outcome.assert_matches(table, &format!("posterior-{name}-{table}"), 1e-4);
+        }
+    }
+}
+
+#[test]
 fn posterior_finds_a_set_whose_genes_go_both_ways() {
     let lab = Lab::default().with("sets.gmt", set("BOTH", 11..=35) + &set("NEITHER", 100..125));
     for (model, tail) in [("gamma_gamma", "normal"), ("lognormal_normal", "binomial")] {

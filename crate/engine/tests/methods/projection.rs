@@ -15,6 +15,23 @@ fn recipe(expression: &str, analysis: Value) -> Value {
 }
 
 #[test]
+fn projection_matches_r() {
+    let outcome = Lab::default().check(&recipe("expression.tsv", json!({ "method": "projection" })));
+    for table in ["sets", "alpha", "beta", "gamma_reference", "gamma_test"] {
+        outcome.assert_matches(table, &format!("projection-{table}"), 1e-8);
+    }
+}
+
+#[test]
+fn gsepd_matches_r() {
+    let analysis = json!({ "method": "gsepd", "min_effect": 0.5, "bias": "none", "max_projected_size": 500 });
+    let outcome = Lab::default().run(&recipe("counts.tsv", analysis));
+    outcome.assert_matches("enrichment", "gsepd-enrichment", 1e-8);
+    outcome.assert_matches("sets", "gsepd-sets", 1e-8);
+    outcome.assert_matches("alpha", "gsepd-alpha", 1e-4);
+}
+
+#[test]
 fn an_unlabelled_sample_is_placed_with_its_group() {
     let mut recipe = recipe("expression.tsv", json!({ "method": "projection" }));
     recipe["labels"] = json!({ "group": { "S12": null } });

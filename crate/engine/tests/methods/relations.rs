@@ -47,6 +47,14 @@ fn network(more_inputs: Value, mut analysis: Value) -> Value {
 }
 
 #[test]
+fn partial_correlations_on_a_given_graph_match_r() {
+    let mut recipe = network(json!({ "edges": "edges.tsv", "samples": "samples.tsv" }), json!({}));
+    Lab::default().check(&recipe).assert_matches("edges", "network-edges", 1e-6);
+    recipe["design"] = json!({ "variable": "group" });
+    Lab::default().run(&recipe).assert_matches("edges", "network-edges-centred", 1e-6);
+}
+
+#[test]
 fn a_chain_is_recovered_without_its_indirect_links() {
     let lab = chain(20, 150);
     let outcome = lab.check(&network(json!({}), json!({ "hubs": 3, "fdr": 0.001, "draws": 10 })));

@@ -1,6 +1,9 @@
 //! A host that lives in memory, and the checks that every method must pass.
 #![allow(dead_code)]
 
+#[path = "../../../figures/tests/drawing/checks.rs"]
+mod checks;
+
 use std::{
     cell::{Cell, RefCell},
     collections::BTreeMap,
@@ -16,7 +19,8 @@ use setwise_engine::{
     Executor, Host, Later, Outcome, Progress, Recipe, Session,
     exec::{Loader, Pool, Threads, Work},
 };
-use setwise_report::{ControlKind, Error, Result, Settings, Table, Values};
+use setwise_figures::{Style, layout};
+use setwise_report::{ControlKind, Error, Result, Settings, Table, Values, figure::Figure};
 
 /// Files by name. A name that was not added is looked for in `tests/fixtures/inputs`, which holds `expression.tsv`,
 /// `gapped.tsv`, `counts.tsv`, `samples.tsv` (group, subject, batch, age) and `sets.gmt` (UP, DOWN, RANDOM_1..8).
@@ -73,7 +77,7 @@ impl Lab {
     }
 
     /// Runs a recipe, and asserts what holds of every analysis: each executor gives the same report, the completed
-    /// recipe gives the same tables, and every figure draws with each of its controls at its far end.
+    /// recipe gives the same tables, and no figure has clipped or overlapping text, even with a control at its far end.
     #[track_caller]
     pub fn check(&self, recipe: &Value) -> Rc<Outcome> {
         let outcome = self.run(recipe);
@@ -96,6 +100,7 @@ impl Lab {
         for figure in &report.figures {
             let drawn = outcome.draw(&figure.name, &Settings::new()).unwrap();
             assert!(!drawn.figure.title.is_empty() && !drawn.figure.caption.is_empty(), "{}", figure.name);
+            assert_legible(&drawn.figure, &figure.name);
             for control in drawn.controls {
                 let far_end = match control.kind {
                     ControlKind::Choice(options) => options[options.len() - 1].clone(),
@@ -105,7 +110,9 @@ impl Lab {
                     ControlKind::Text => "G001 nothing".into(),
                 };
                 for value in [far_end, String::new()] {
-                    outcome.draw(&figure.name, &Settings::from([(control.name.clone(), value)])).unwrap();
+                    let settings = Settings::from([(control.name.clone(), value)]);
+                    let changed = outcome.draw(&figure.name, &settings).unwrap();
+                    assert_legible(&changed.figure, &format!("{} with {settings:?}", figure.name));
                 }
             }
         }
@@ -114,6 +121,15 @@ impl Lab {
 
     fn run_on(&self, session: &Session, executor: Executor, recipe: &Value) -> Result<Rc<Outcome>> {
         pollster::block_on(session.run(&Bench { lab: self, executor }, Recipe::from_json(&recipe.to_string())?))
+    }
+}
+
+/// Lays a figure out as wide as a journal's column, as the command line's default and as a large window.
+#[track_caller]
+fn assert_legible(figure: &Figure, name: &str) {
+    for width in [340.0, 720.0, 1100.0] {
+        let faults = checks::text_faults(&layout(figure, &Style { width, ..Style::default() }));
+        assert!(faults.is_empty(), "{name} at a width of {width}: {faults:?}");
     }
 }
 
@@ -192,6 +208,7 @@ pub trait Reading {
     /// Asserts that some note holds these words.
     fn assert_notes(&self, words: &str);
     /// Asserts that a table has the rows and columns of `tests/fixtures/expected/NAME.tsv`, to a relative `tolerance`.
+    /// Rows are matched by the leading columns of text.
     fn assert_matches(&self, table: &str, expected: &str, tolerance: f64);
 }
 
@@ -225,12 +242,17 @@ impl Reading for Outcome {
     fn assert_matches(&self, table: &str, expected: &str, tolerance: f64) {
         let text = fixture(&format!("expected/{expected}.tsv")).expect(expected);
         let rows: Vec<Vec<&str>> = text.lines().skip(1).map(|line| line.split('\t').collect()).collect();
-        let keys = self.texts(table, rows[0][0]);
-        assert_eq!(keys.len(), rows.len() - 1);
-        for (column, name) in rows[0].iter().enumerate().skip(1) {
+        let key_width =
+            1 + rows[1][1..].iter().take_while(|&&cell| cell != "NA" && cell.parse::<f64>().is_err()).count();
+        let keys: Vec<Vec<String>> = rows[0][..key_width].iter().map(|name| self.texts(table, name)).collect();
+        assert_eq!(keys[0].len(), rows.len() - 1);
+        let index_of = |row: &[&str]| {
+            (0..keys[0].len()).find(|&index| keys.iter().zip(row).all(|(key, cell)| key[index] == *cell)).expect(row[0])
+        };
+        for (column, name) in rows[0].iter().enumerate().skip(key_width) {
             let got = self.texts(table, name);
             for row in &rows[1..] {
-                let (got, wanted) = (&got[keys.iter().position(|key| key == row[0]).expect(row[0])], row[column]);
+                let (got, wanted) = (&got[index_of(row)], row[column]);
                 // A p-value is compared by its ratio however small it is; other numbers may be 0 up to rounding.
                 let floor = if name.split('_').next() == Some("p") { 0.0 } else { 1e-3 };
                 let close = |(got, wanted): (f64, f64)| (got - wanted).abs() <= tolerance * wanted.abs().max(floor);
