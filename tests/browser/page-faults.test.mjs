@@ -2,8 +2,7 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { crc32 } from "node:zlib";
-import { fixture } from "./support.mjs";
+import { fixture, zipOf } from "./support.mjs";
 import { example, textFile, visits } from "./visitor.mjs";
 
 const { site, visit } = await visits();
@@ -112,12 +111,13 @@ visit("a run that is worked out again for its figure can be cancelled, and taken
 
 visit("a file may be removed while it is being read", async (visitor, page) => {
   await visitor.score();
+  await visitor.drop(example("all.tsv.gz"));
   const removed = page.waitForFunction(() => {
     const button = document.querySelector("progress[value]") && document.querySelector("[aria-label='Remove all.tsv.gz']");
     button?.click();
     return button;
   });
-  await visitor.drop(example("all.tsv.gz"));
+  await visitor.press("Use this file instead");
   await removed;
   await scoreAgain(visitor);
 });
@@ -135,6 +135,7 @@ visit("a new file of the same name leaves an earlier run with its own data", asy
   await visitor.score();
   await visitor.press("Data");
   await visitor.add(textFile("sets.gmt", fs.readFileSync(fixture("sets.gmt"), "utf8").replace(/^UP/m, "RENAMED")));
+  await visitor.press("Replace that file");
   await scoreAgain(visitor);
   assert.ok((await visitor.keys()).includes("RENAMED"));
   await visitor.press(/^1 GSVA/);
@@ -179,15 +180,6 @@ visit("a figure whose painter fails to download says so, and can be tried again"
   visitor.errors = visitor.errors.filter((error) => !error.includes("404"));
 });
 
-/** A zip archive of one file, stored as it is. */
-function zipOf(name, text) {
-  const numbers = (size, ...values) => Buffer.from((size === 2 ? Uint16Array : Uint32Array).from(values).buffer);
-  const entry = Buffer.concat([numbers(2, 20, 0, 0, 0, 33), numbers(4, crc32(text), text.length, text.length), numbers(2, name.length, 0)]);
-  const file = Buffer.concat([numbers(4, 0x04034b50), entry, Buffer.from(name + text)]);
-  const index = Buffer.concat([numbers(4, 0x02014b50), numbers(2, 20), entry, Buffer.alloc(14), Buffer.from(name)]);
-  return Buffer.concat([file, index, numbers(4, 0x06054b50, 0), numbers(2, 1, 1), numbers(4, index.length, file.length), numbers(2, 0)]);
-}
-
 visit("a damaged or newer project is refused, and the work on the page stays", async (visitor, page) => {
   await visitor.score();
   const { buffer } = await visitor.save("Save project");
@@ -195,7 +187,7 @@ visit("a damaged or newer project is refused, and the work on the page stays", a
   for (const [name, content, cause] of [
     ["cut.setwise", buffer.subarray(0, middle), /damaged|not a/],
     ["garbled.setwise", Buffer.from(buffer).fill(0, middle, middle + 64), /damaged|cannot be read/],
-    ["newer.setwise", zipOf("setwise/manifest.json", '{"format": 99}'), /has format 99.*newer release/s],
+    ["newer.setwise", zipOf({ "setwise/manifest.json": '{"format": 99}' }), /has format 99.*newer release/s],
   ]) {
     await visitor.drop(textFile(name, content));
     assert.match(await visitor.text(`.notice.refused:has-text("${name}")`), cause);

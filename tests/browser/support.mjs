@@ -6,6 +6,7 @@ import http from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { crc32 } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -21,6 +22,19 @@ export function scratch(t) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "setwise-"));
   t.after(() => fs.rmSync(folder, { recursive: true }));
   return folder;
+}
+
+/** A zip archive of ASCII texts by name, stored as they are. */
+export function zipOf(texts) {
+  const numbers = (size, ...values) => Buffer.from((size === 2 ? Uint16Array : Uint32Array).from(values).buffer);
+  let [files, index] = [Buffer.alloc(0), Buffer.alloc(0)];
+  for (const [name, text] of Object.entries(texts)) {
+    const entry = Buffer.concat([numbers(2, 20, 0, 0, 0, 33), numbers(4, crc32(text), text.length, text.length), numbers(2, name.length, 0)]);
+    index = Buffer.concat([index, numbers(4, 0x02014b50), numbers(2, 20), entry, Buffer.alloc(10), numbers(4, files.length), Buffer.from(name)]);
+    files = Buffer.concat([files, numbers(4, 0x04034b50), entry, Buffer.from(name + text)]);
+  }
+  const count = Object.keys(texts).length;
+  return Buffer.concat([files, index, numbers(4, 0x06054b50, 0), numbers(2, count, count), numbers(4, index.length, files.length), numbers(2, 0)]);
 }
 
 const TYPES = {

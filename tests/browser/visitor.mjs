@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { fixture, launch, root, serveSite } from "./support.mjs";
+import { fixture, launch, root, serveSite, zipOf } from "./support.mjs";
 
 /** The path of one of the examples' files. */
 export const example = (name) => path.join(root, "web/assets/examples", name);
@@ -18,6 +18,26 @@ export function matrixFile(name, genes, samples) {
   const row = (_, gene) => [`G${String(gene + 1).padStart(3, "0")}`, ...columns.map((sample) => ((gene * 7 + sample * 13) % 97) / 8)];
   const rows = [["gene", ...columns.map((sample) => `S${sample}`)], ...Array.from({ length: genes }, row)];
   return textFile(name, rows.map((cells) => cells.join("\t")).join("\n"));
+}
+
+/** A workbook made of a tab-separated text for each worksheet, for `add`. */
+export function workbookFile(name, worksheets) {
+  const cell = (text) => (Number.isFinite(Number(text)) ? `<c><v>${text}</v></c>` : `<c t="inlineStr"><is><t>${text}</t></is></c>`);
+  const rows = (text) => text.trim().split("\n").map((line) => `<row>${line.split("\t").map(cell).join("")}</row>`).join("");
+  const titles = Object.keys(worksheets);
+  const schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+  const links = (...targets) => {
+    const link = ([type, target], id) => `<Relationship Id="r${id}" Type="${schema}/${type}" Target="${target}"/>`;
+    return `<Relationships>${targets.map(link).join("")}</Relationships>`;
+  };
+  const tabs = titles.map((title, id) => `<sheet name="${title}" sheetId="${id + 1}" r:id="r${id}"/>`).join("");
+  const parts = titles.map((title, id) => [`xl/worksheets/${id}.xml`, `<worksheet><sheetData>${rows(worksheets[title])}</sheetData></worksheet>`]);
+  return textFile(name, zipOf({
+    "_rels/.rels": links(["officeDocument", "xl/workbook.xml"]),
+    "xl/workbook.xml": `<workbook xmlns:r="${schema}"><sheets>${tabs}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": links(...titles.map((_, id) => ["worksheet", `worksheets/${id}.xml`])),
+    ...Object.fromEntries(parts),
+  }));
 }
 
 const asFile = (file) => (typeof file === "string" ? textFile(path.basename(file), fs.readFileSync(file)) : file);
@@ -51,6 +71,11 @@ export class Visitor {
 
   field(label) {
     return this.page.getByLabel(label, { exact: true });
+  }
+
+  /** The card of a file. */
+  card(name) {
+    return this.page.getByRole("group", { name, exact: true });
   }
 
   /** Types in a field, and leaves it. */
@@ -147,10 +172,10 @@ export async function visits() {
   const [site, browser] = await Promise.all([serveSite(), launch()]);
   after(() => browser.close().finally(site.close));
   const visit = (name, body, options) =>
-    test(name, async () => {
+    test(name, async (t) => {
       const visitor = await Visitor.arrive(browser, site, options);
       try {
-        await body(visitor, visitor.page);
+        await body(visitor, visitor.page, t);
         assert.deepEqual(visitor.errors, []);
       } finally {
         await visitor.page.close();

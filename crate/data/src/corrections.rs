@@ -1,5 +1,7 @@
 //! What a user can say about a file when it is not read as they meant.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +51,21 @@ pub struct Corrections {
     /// The cluster or contrast to take from a differential table that holds several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<String>,
+    /// For a sample sheet: a sample's name in the matrix, and its name in the sheet where the two do not pair up.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sample_names: BTreeMap<String, String>,
+}
+
+const AS_SHEET: &str = "#samples";
+
+/// The name for the corrections of a workbook as a sample sheet, where it also holds the matrix.
+pub fn sheet_key(file: &str) -> String {
+    format!("{file}{AS_SHEET}")
+}
+
+/// The file that a [`sheet_key`], or a file's own name, stands for.
+pub fn file_of(key: &str) -> &str {
+    key.strip_suffix(AS_SHEET).unwrap_or(key)
 }
 
 /// Which way the samples run in a table.

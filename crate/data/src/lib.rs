@@ -25,11 +25,11 @@ mod text;
 
 pub use annotation::{Annotation, Route};
 pub use chip::{Chip, Reading};
-pub use corrections::{Corrections, DecimalMark, Orientation, Role};
+pub use corrections::{Corrections, DecimalMark, Orientation, Role, file_of, sheet_key};
 pub use decoded::{Decoded, DecodedMatrix, Worksheet};
 pub use design::DesignSpec;
 pub use expression::{Expression, Values};
-pub use inspect::{Piece, Preview, group, inspect};
+pub use inspect::{Inspector, Offer, Piece, Preview, group, inspect};
 pub use library::Library;
 #[cfg(feature = "bundled")]
 pub use library::bundled;
@@ -40,4 +40,4 @@ pub use setting::Setting;
 pub use sheet::{SampleSheet, SheetColumn};
 pub use source::{Source, Stream};
 pub use sparse::{Batch, Sparse, SparseBuilder};
-pub use survey::{Scale, SetCard, Survey};
+pub use survey::{Scale, SetCard, SetFile, Survey, Unpaired};

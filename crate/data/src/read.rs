@@ -1,5 +1,6 @@
 //! Readers of users' files, one for each role. Every refusal names the file.
 
+mod by_hand;
 mod cls;
 mod genes;
 mod maps;
@@ -10,6 +11,8 @@ mod ranks;
 mod sets;
 mod sheet;
 
+pub(crate) use by_hand::count_paired;
+pub use by_hand::{sheet, unpaired};
 pub(crate) use cls::is_cls;
 pub use genes::genes;
 pub(crate) use genes::is_numbered;
@@ -17,13 +20,12 @@ pub(crate) use maps::{BAND, LENGTH, PROBE};
 pub use maps::{chip, columns, cytobands, lengths};
 pub use matrix::{Block, Builder, Chunk, Chunks, ExpressionFile, expression, open_expression};
 pub(crate) use matrix::{is_file_sheet, is_market};
-pub(crate) use outline::{Outline, outline};
+pub(crate) use outline::{Outline, PAIRS, outline};
 pub use ranks::ranks;
 pub(crate) use ranks::{Columns as RankColumns, EFFECT, P, P_ADJUSTED};
 pub(crate) use sets::Layout as SetLayout;
 pub use sets::sets;
 use setwise_report::Result;
-pub use sheet::sheet;
 
 use crate::Source;
 

@@ -28,6 +28,8 @@ pub struct GeneSet {
     pub members: Vec<u32>,
     /// A weight for each member, if the file gave any.
     pub weights: Option<Vec<f64>>,
+    /// Whether it is known to be the user's own, and not from a built-in library.
+    pub is_own: bool,
 }
 
 impl GeneSets {

@@ -17,6 +17,8 @@ pub enum Setting {
     Decimal,
     /// [`crate::Corrections::cluster`].
     Comparison,
+    /// [`crate::Corrections::sample_names`].
+    SampleNames,
     /// The role [`crate::Role::Chip`].
     ProbeMap,
     /// The role [`crate::Role::Ranks`].
@@ -24,13 +26,14 @@ pub enum Setting {
 }
 
 impl Setting {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::IdColumn,
         Self::ValueColumn,
         Self::Orientation,
         Self::Worksheet,
         Self::Decimal,
         Self::Comparison,
+        Self::SampleNames,
         Self::ProbeMap,
         Self::Ranking,
     ];
@@ -44,6 +47,7 @@ impl Setting {
             Self::Worksheet => "Worksheet",
             Self::Decimal => "Decimal mark",
             Self::Comparison => "Cluster or contrast",
+            Self::SampleNames => "Pair samples by hand",
             Self::ProbeMap => "Probe map",
             Self::Ranking => "Ranked genes",
         }
@@ -58,6 +62,7 @@ impl Setting {
             Self::Worksheet => "files.FILE.worksheet",
             Self::Decimal => "files.FILE.decimal",
             Self::Comparison => "files.FILE.cluster",
+            Self::SampleNames => "files.FILE.sample_names",
             Self::ProbeMap => "inputs.chip",
             Self::Ranking => "inputs.ranks",
         }

@@ -21,8 +21,32 @@ pub struct Survey {
     pub wants_symbols: bool,
     /// A row for each column of the matrix.
     pub sheet: SampleSheet,
-    /// What was done with the inputs.
+    /// What was done with each input, by its name in a recipe.
+    pub notes: Vec<(String, Notes)>,
+    /// Each file and library of gene sets, by itself.
+    pub set_files: Vec<SetFile>,
+    /// What is left to pair by hand between the matrix and its sheet.
+    pub unpaired: Unpaired,
+}
+
+/// How one file or library of gene sets meets the data.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SetFile {
+    /// Its name in the recipe.
+    pub name: String,
+    /// A sentence about it, or why it is of no use with these data.
+    pub account: Result<String>,
+    /// Which of its sets are left out.
     pub notes: Notes,
+}
+
+/// The names that found no partner.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unpaired {
+    /// The matrix's samples that have no row in the sheet.
+    pub samples: Vec<String>,
+    /// The names of the sheet's rows that have no sample.
+    pub rows: Vec<String>,
 }
 
 /// What the values of a matrix look like.
@@ -55,6 +79,11 @@ impl Survey {
     /// What was found of one input.
     pub fn account(&self, input: &str) -> Option<&Result<String>> {
         self.accounts.iter().find(|(name, _)| name == input).map(|(_, account)| account)
+    }
+
+    /// What was found of one file or library of gene sets.
+    pub fn set_file(&self, name: &str) -> Option<&SetFile> {
+        self.set_files.iter().find(|file| file.name == name)
     }
 }
 

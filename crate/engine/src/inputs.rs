@@ -8,10 +8,10 @@ use std::rc::Rc;
 
 pub(crate) use matrix::Study;
 pub(crate) use sets::describe;
-use setwise_data::{Annotation, Corrections, Source};
+use setwise_data::{Annotation, Corrections, Source, sheet_key};
 use setwise_report::{Error, Notes, Result};
 
-use crate::{job::Job, recipe::Files};
+use crate::{Recipe, job::Job, recipe::Files};
 
 /// The slot of the cache that holds the table of genes.
 const ANNOTATION: &str = "annotation";
@@ -27,7 +27,9 @@ impl Job<'_> {
         let [name] = required(input, files)? else {
             return Err(Error::new(format!("The input \"{input}\" names several files."), "Give just one."));
         };
-        reader(&self.source(name).await?, &self.corrections(name), &mut self.notes)
+        let source = self.source(name).await?;
+        let corrections = if input == "samples" { self.sheet_corrections(&source) } else { self.corrections(name) };
+        reader(&source, &corrections, &mut self.notes)
     }
 
     /// The user's file of this name, decoded if it is binary.
@@ -58,6 +60,20 @@ impl Job<'_> {
 
     fn corrections(&self, name: &str) -> Corrections {
         self.recipe.files.get(name).cloned().unwrap_or_default()
+    }
+
+    /// The corrections of a workbook that holds a matrix too are the matrix's, so its sheet has corrections of its own.
+    fn sheet_corrections(&self, source: &Source) -> Corrections {
+        let Recipe { inputs, files, .. } = &self.recipe;
+        let mut matrices = inputs.expression.names().iter().chain(inputs.second_expression.names());
+        let own = self.corrections(source.name());
+        match files.get(&sheet_key(source.name())) {
+            Some(corrections) => corrections.clone(),
+            None if source.is_decoded() && matrices.any(|name| name == source.name()) => {
+                Corrections { decimal: own.decimal, sample_names: own.sample_names, ..Corrections::default() }
+            }
+            None => own,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
-use setwise_data::Source;
+use setwise_data::{Inspector, Source};
 use setwise_report::Result;
 
 use crate::{Host, Outcome, Recipe, cache::Cache, job::Job, method};
@@ -16,6 +16,7 @@ const LARGE: u64 = 200 << 20;
 #[derive(Default)]
 pub struct Session {
     pub(crate) cache: Cache,
+    pub(crate) inspector: Inspector,
     recent: RefCell<Recent>,
     turn: async_lock::Mutex<()>,
     /// The last binary file that was looked at, with its version. It is decoded whole for that, and mostly read next.

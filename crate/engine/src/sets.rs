@@ -2,7 +2,7 @@
 
 use setwise_report::{
     Error, Notes, Result,
-    words::{count, grouped},
+    words::{count, grouped, listed},
 };
 use setwise_stats::membership::Membership;
 
@@ -24,6 +24,8 @@ pub(crate) struct Sets {
     pub members: Membership,
     /// For each set, a weight for each member, if its file gave any.
     pub weights: Vec<Option<Vec<f64>>>,
+    /// The names of those that came from the user's own files.
+    pub own: rustc_hash::FxHashSet<String>,
 }
 
 impl Sets {
@@ -68,6 +70,7 @@ impl Sets {
             names: sets.iter().map(|&set| self.names[set].clone()).collect(),
             members: sets.iter().map(|&set| self.members.get(set).iter().copied()).collect(),
             weights: sets.iter().map(|&set| self.weights[set].clone()).collect(),
+            own: self.own.clone(),
         }
     }
 
@@ -106,6 +109,11 @@ impl Sets {
                 grouped(kept.len()),
                 count(self.len(), "set")
             ));
+        }
+        let dropped = (0..self.len()).filter(|set| kept.binary_search(set).is_err()).map(|set| &self.names[set]);
+        let own = listed(dropped.filter(|&name| self.own.contains(name)));
+        if !own.is_empty() {
+            notes.info(format!("Of your own sets, these were left out for their size in the data: {own}."));
         }
         Ok(self.select(&kept))
     }

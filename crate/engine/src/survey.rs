@@ -1,15 +1,16 @@
 //! Questions about a recipe's inputs that need no analysis: what the page must know to offer a form, and to look a
 //! gene or a set up. They share the session's cache, so a run that follows reads nothing again.
 
+mod sets;
+
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
 use setwise_data::{
-    Corrections, Expression, GeneSets, Library, Preview, Reading, Role, SampleSheet, Scale, SetCard, Survey, Values,
-    kind_of_identifiers,
+    Expression, GeneSets, Library, Offer, Preview, Reading, SampleSheet, Scale, SetCard, Survey, Values,
+    kind_of_identifiers, read,
 };
 use setwise_report::{
-    Error, Result,
+    Error, Notes, Result,
     words::{count, grouped, listed, percent},
 };
 
@@ -22,16 +23,15 @@ use crate::{
 };
 
 impl Session {
-    /// Looks at the head of one file. It does not wait for a run.
-    pub async fn inspect(&self, host: &dyn Host, name: &str, role: Option<Role>, corrections: &Corrections) -> Preview {
-        match Job::new(self, host, Recipe::empty()).source(name).await {
-            Ok(source) => {
-                let preview = setwise_data::inspect(&source, role, corrections);
-                self.keep_inspected(source, host.version(name));
-                preview
-            }
-            Err(error) => Preview { name: name.into(), role, error: Some(error), ..Preview::default() },
-        }
+    /// Tells what each file is. It does not wait for a run.
+    pub async fn inspect(&self, host: &dyn Host, offers: &[Offer]) -> Vec<Preview> {
+        let job = Job::new(self, host, Recipe::empty());
+        let open = async |name: &str| {
+            let source = job.source(name).await?;
+            self.keep_inspected(source.clone(), host.version(name));
+            Ok(source)
+        };
+        self.inspector.inspect(offers, |name| host.version(name), open).await
     }
 
     /// Reads the recipe's inputs and describes them. One that cannot be read does not hide the others.
@@ -39,12 +39,19 @@ impl Session {
         let (mut job, _turn) = self.begin(host, recipe).await;
         let (inputs, mut survey) = (job.recipe.inputs.clone(), Survey::default());
         let mut measured = None;
+        // These are read on the way to the genes of any other input. Their notes are taken first, to keep them apart.
+        if !inputs.sets.is_empty() {
+            drop(job.gene_sets("sets", &inputs.sets, &[]).await);
+        }
+        drop(job.chip().await);
+        take_notes(&mut survey, "sets", &job);
         if !inputs.expression.is_empty() {
             measured = survey_cohort(&mut job, &mut survey).await;
         }
         if !inputs.ranks.is_empty() {
             let genes = job.ranks("ranks", &inputs.ranks).await.map(|ranks| ranks.genes.clone());
             record(&mut survey, "ranks", &genes, |genes| count(genes.len(), "ranked gene"));
+            take_notes(&mut survey, "ranks", &job);
             measured = measured.or(genes.ok());
         }
         for (input, files) in [("genes", &inputs.genes), ("universe", &inputs.universe)] {
@@ -53,13 +60,14 @@ impl Session {
                 record(&mut survey, input, &genes, |genes| {
                     format!("{}: {}", count(genes.len(), "gene"), listed(genes))
                 });
+                take_notes(&mut survey, input, &job);
                 measured = measured.or(genes.ok());
             }
         }
-        if !inputs.sets.is_empty() {
-            survey.accounts.push(("sets".into(), describe_sets(&mut job, measured.as_deref()).await));
+        for name in inputs.sets.names() {
+            survey.set_files.push(sets::describe(&mut job, name, measured.as_deref()).await);
         }
-        Survey { notes: job.notes, ..survey }
+        survey
     }
 
     /// One gene's value in each sample, as counts per million if the matrix holds counts.
@@ -117,6 +125,13 @@ fn record<T>(survey: &mut Survey, input: &str, read: &Result<T>, describe: impl 
     survey.accounts.push((input.into(), read.as_ref().map(describe).map_err(Error::clone)));
 }
 
+/// Gives `input` the notes that the job has made since the last were taken.
+fn take_notes(survey: &mut Survey, input: &str, job: &Job) {
+    let (taken, mut notes) = (survey.notes.iter().map(|(_, notes)| notes.len()).sum(), Notes::default());
+    job.notes[taken..].iter().for_each(|note| notes.push(note.clone()));
+    survey.notes.push((input.into(), notes));
+}
+
 /// Describes the matrix and its sheet, and returns its genes under the names by which they meet the sets'.
 async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<String>> {
     let (whole, key) = (job.study(), job.key(&job.versions(job.recipe.inputs.expression.names())));
@@ -131,9 +146,18 @@ async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<Str
     sentence.ok()?;
 
     let mut cohort = matched_or_raw(job, &bare).await.ok()?;
+    let samples = &cohort.expression.samples;
+    job.notes.info(format!("The samples are {}.", listed(samples)));
+    take_notes(survey, "expression", job);
     if !whole.samples.is_empty() {
         let described = matched_or_raw(job, &whole).await;
         record(survey, "samples", &described, |cohort| describe_sheet(&cohort.sheet));
+        take_notes(survey, "samples", job);
+        let is_described = |sheet: &SampleSheet| described_samples(sheet) == samples.len();
+        if !described.as_ref().is_ok_and(|cohort| is_described(&cohort.sheet)) {
+            let unpaired = |source: &_, corrections: &_, _: &mut _| read::unpaired(source, corrections, samples);
+            survey.unpaired = job.aside().read("samples", &whole.samples, unpaired).await.unwrap_or_default();
+        }
         cohort = described.unwrap_or(cohort);
     }
     let genes = &cohort.expression.genes;
@@ -152,11 +176,13 @@ async fn matched_or_raw(job: &mut Job<'_>, study: &Study) -> Result<Cohort> {
     }
 }
 
+fn described_samples(sheet: &SampleSheet) -> usize {
+    (0..sheet.samples.len()).filter(|&row| sheet.columns.iter().any(|column| column.values[row].is_some())).count()
+}
+
 fn describe_sheet(sheet: &SampleSheet) -> String {
-    let (samples, columns) = (sheet.samples.len(), &sheet.columns);
-    let known = (0..samples).filter(|&row| columns.iter().any(|column| column.values[row].is_some())).count();
-    let names = listed(columns.iter().map(|column| &column.name));
-    format!("Describes {} of {} by {names}", grouped(known), count(samples, "sample"))
+    let names = listed(sheet.columns.iter().map(|column| &column.name));
+    format!("Describes {} of {} by {names}", grouped(described_samples(sheet)), count(sheet.samples.len(), "sample"))
 }
 
 async fn describe_matrix(job: &mut Job<'_>, matrix: &Expression) -> String {
@@ -173,18 +199,4 @@ async fn describe_matrix(job: &mut Job<'_>, matrix: &Expression) -> String {
         0 => sentence,
         known => format!("{sentence}; {} matched to known genes", percent(known, matrix.genes.len())),
     }
-}
-
-async fn describe_sets(job: &mut Job<'_>, measured: Option<&[String]>) -> Result<String> {
-    let sets = job.gene_sets("sets", &job.recipe.inputs.sets.clone(), measured.unwrap_or_default()).await?;
-    let size = count(sets.sets.len(), "set");
-    let Some(measured) = measured else { return Ok(size) };
-    let matched = job.match_sets(&sets, measured).await?;
-    let found = matched.members.iter().flatten().collect::<FxHashSet<_>>().len();
-    Ok(format!(
-        "{size}. Your data have {} of their {} ({})",
-        grouped(found),
-        count(sets.genes.len(), "gene"),
-        percent(found, sets.genes.len())
-    ))
 }

@@ -1,5 +1,6 @@
 //! The first part of the page: the user's files, the gene sets, and groups made without a sheet.
 
+mod corrections;
 mod file_card;
 mod groups;
 mod intake;
@@ -8,11 +9,11 @@ mod welcome;
 
 use leptos::prelude::*;
 use setwise_model::questions::CHECK_SAMPLES;
-use setwise_report::{Error, Level};
+use setwise_report::{Error, Result};
 
 use crate::{
     state::{App, Step},
-    widgets::{button, div, dynamic, each, fold, keyed, main_button, notes, refusal, title, when},
+    widgets::{button, div, each, fold, keyed, main_button, paragraph, refusal, title, when},
 };
 
 pub use libraries::picker as library_picker;
@@ -20,6 +21,14 @@ pub use libraries::picker as library_picker;
 /// Why an input cannot be used. The cause may have passed, as a failed download's does.
 fn fault(app: App, error: &Error) -> AnyView {
     div("", vec![refusal(error), button("link", "Try again", move || app.retry())])
+}
+
+/// The sentence about an input, or its fault.
+fn account(app: App, account: &Result<String>) -> AnyView {
+    match account {
+        Ok(sentence) => paragraph("account", format!("{sentence}.")),
+        Err(error) => fault(app, error),
+    }
 }
 
 pub fn view(app: App) -> AnyView {
@@ -30,20 +39,11 @@ pub fn view(app: App) -> AnyView {
 fn loaded(app: App) -> AnyView {
     let has_matrix = move || app.survey.read().scale.is_some();
     let names = move || app.workspace.read().files.list.iter().map(|file| file.name.clone()).collect();
-    let has_notes = move || app.survey.read().notes.iter().any(|note| note.level == Level::Info);
-    let notes_of = move |level| dynamic(move || notes(&app.survey.read().notes, level));
     let files = vec![
         each(names, move |name| file_card::view(app, name)),
-        notes_of(Level::Warning),
         when(has_matrix, move || groups::view(app)),
         intake::drop_zone(app, "Drop more files here"),
-        div(
-            "folds",
-            vec![
-                fold("Paste a gene list", move || intake::paste(app)),
-                when(has_notes, move || fold("How the files were read", move || notes_of(Level::Info))),
-            ],
-        ),
+        div("folds", vec![fold("Paste a gene list", move || intake::paste(app))]),
     ];
     let actions = vec![
         button("quiet", "Remove all", move || app.start_over()),

@@ -43,7 +43,7 @@ impl Page {
     /// Adds an array of `File`s.
     #[wasm_bindgen(js_name = addFiles)]
     pub fn add_files(&self, files: &JsValue) {
-        self.app.add_files(named_files(files));
+        self.app.add_given_files(named_files(files));
     }
 
     /// Anything but "light" and "dark" follows the system.

@@ -1,6 +1,7 @@
 //! All that the page holds, and every way to change it.
 
 mod files;
+mod reading;
 mod runs;
 mod saving;
 
@@ -95,9 +96,7 @@ pub struct State {
     queued: RwSignal<Option<String>>,
     /// Counts the times that the user has asked to read the files again.
     retries: RwSignal<usize>,
-    /// The files that are about to be looked at.
-    awaiting: StoredValue<Vec<String>>,
-    looks: StoredValue<files::Looks>,
+    looking: StoredValue<reading::Looking>,
     last_number: StoredValue<usize>,
 }
 
@@ -134,8 +133,7 @@ impl App {
             claimed: StoredValue::default(),
             queued: RwSignal::new(None),
             retries: RwSignal::new(0),
-            awaiting: StoredValue::default(),
-            looks: StoredValue::default(),
+            looking: StoredValue::default(),
             last_number: StoredValue::new(0),
         };
         let app = Self(Box::leak(Box::new(state)));

@@ -1,6 +1,6 @@
 //! The corrections to how a file is read, as menus.
 
-use setwise_data::{Corrections, DecimalMark, Orientation, Preview};
+use setwise_data::{Corrections, DecimalMark, Orientation, Preview, Role, Setting};
 
 use crate::form::plain;
 
@@ -19,38 +19,48 @@ pub struct Menu {
 }
 
 /// Every menu.
-pub static MENUS: [Menu; 5] = [
+pub static MENUS: [Menu; 6] = [
     Menu {
-        label: "Worksheet",
+        label: Setting::Worksheet.label(),
         options: |preview| plain(&preview.worksheets),
         in_use: |preview| preview.worksheet.clone(),
         get: |chosen| chosen.worksheet.clone(),
         set: |chosen, worksheet| *chosen = Corrections { worksheet, ..Corrections::default() },
     },
     Menu {
-        label: "Identifier column",
+        label: Setting::IdColumn.label(),
         options: |preview| plain(&preview.id_columns),
-        in_use: |preview| preview.id_columns.first().cloned(),
+        in_use: |preview| preview.id_column.clone(),
         get: |chosen| chosen.id_column.clone(),
         set: |chosen, name| chosen.id_column = name,
     },
     Menu {
-        label: "Value column",
+        label: Setting::ValueColumn.label(),
         options: |preview| plain(&preview.value_columns),
         in_use: |_| None,
         get: |chosen| chosen.value_column.clone(),
         set: |chosen, name| chosen.value_column = name,
     },
     Menu {
-        label: "Samples are in",
+        label: Setting::Comparison.label(),
+        options: |preview| plain(&preview.comparisons),
+        in_use: |preview| preview.comparisons.first().cloned(),
+        get: |chosen| chosen.cluster.clone(),
+        set: |chosen, name| chosen.cluster = name,
+    },
+    Menu {
+        label: Setting::Orientation.label(),
         options: |preview| preview.orientation.map_or_else(Vec::new, |_| plain(WAYS.map(|way| way.1))),
         in_use: |preview| name_of(&WAYS, preview.orientation),
         get: |chosen| name_of(&WAYS, chosen.orientation),
         set: |chosen, name| (chosen.orientation, chosen.id_column) = (named(&WAYS, name), None),
     },
     Menu {
-        label: "Decimal mark",
-        options: |_| plain(MARKS.map(|mark| mark.1)),
+        label: Setting::Decimal.label(),
+        options: |preview| match preview.role {
+            None | Some(Role::Genes | Role::Universe | Role::Chip | Role::Cytobands) => Vec::new(),
+            _ => plain(MARKS.map(|mark| mark.1)),
+        },
         in_use: |_| None,
         get: |chosen| name_of(&MARKS, chosen.decimal),
         set: |chosen, name| chosen.decimal = named(&MARKS, name),

@@ -1,9 +1,11 @@
 //! The user's files, and which of them serves as which input.
 
+mod serving;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use setwise_data::{Corrections, Preview, Role, group};
+use setwise_data::{Corrections, Offer, Preview, Role, Setting, file_of, sheet_key};
 
 /// One of a recipe's inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,10 +27,10 @@ pub const INPUTS: [Input; 15] = [
     input("expression", "Expression table", Role::Expression),
     input("samples", "Sample sheet", Role::Samples),
     input("sets", "Gene sets", Role::Sets),
-    input("ranks", "Ranked genes", Role::Ranks),
+    input("ranks", Setting::Ranking.label(), Role::Ranks),
     input("genes", "Gene list", Role::Genes),
     input("universe", "Background gene list", Role::Universe),
-    input("chip", "Probe map", Role::Chip),
+    input("chip", Setting::ProbeMap.label(), Role::Chip),
     input("lengths", "Gene lengths", Role::Lengths),
     input("cytobands", "Chromosome bands", Role::Cytobands),
     input("second_expression", "Second expression table", Role::Expression),
@@ -46,13 +48,20 @@ impl Input {
     }
 }
 
-/// One file on the page.
+/// One file on the page, or the sample sheet in a workbook that is there for its matrix.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct DataFile {
-    /// Its name in recipes.
+    /// Its name in recipes, or the workbook's [`sheet_key`].
     pub name: String,
-    /// When it was last added or given a role: of two files for one input, the later is used.
+    /// When it was last added or given a role.
     pub turn: u32,
+    /// When the user added it; files that came together have the same number. A file with none counts as chosen.
+    pub arrival: Option<u32>,
+    /// Its role, once a correction or another file has confirmed the guess.
+    pub settled: Option<Role>,
+    /// The file that had its name when it came, until the user says whether it replaces that one.
+    pub namesake: Option<String>,
     /// How it is understood; `None` while it is being looked at.
     #[serde(skip)]
     pub preview: Option<Preview>,
@@ -71,39 +80,93 @@ pub struct Files {
 }
 
 impl Files {
-    /// Adds a file, in place of any of the same name.
-    pub fn add(&mut self, name: &str) {
-        let turn = self.next_turn();
-        self.list.retain(|file| file.name != name);
-        self.list.push(DataFile { name: name.into(), turn, preview: None });
+    /// Adds a file whose name is not yet here.
+    pub fn add(&mut self, name: &str, arrival: Option<u32>) -> &mut DataFile {
+        let (index, turn) = (self.list.len(), self.next_turn());
+        self.list.push(DataFile { name: name.into(), turn, arrival, ..DataFile::default() });
+        if self.chosen.contains_key(&sheet_key(name)) {
+            self.add_sheet_of(name, None);
+        }
+        &mut self.list[index]
+    }
+
+    /// Makes a workbook serve as a sample sheet too. Without a `worksheet`, the reader finds one.
+    pub fn add_sheet_of(&mut self, workbook: &str, worksheet: Option<String>) {
+        let key = sheet_key(workbook);
+        let Some(index) = self.list.iter().position(|file| file.name == workbook) else { return };
+        if self.get(&key).is_none() {
+            let (turn, arrival) = (self.next_turn(), self.list[index].arrival);
+            let sheet = DataFile { name: key.clone(), turn, arrival, settled: Some(Role::Samples), ..<_>::default() };
+            self.list.insert(index + 1, sheet);
+        }
+        if worksheet.is_some() {
+            self.correct(workbook).worksheet = self.list[index].preview.as_ref().and_then(|it| it.worksheet.clone());
+            self.correct(&key).worksheet = worksheet;
+        }
     }
 
     /// Takes a file away, with the choices made for it.
     pub fn remove(&mut self, name: &str) {
-        self.list.retain(|file| file.name != name);
-        self.chosen.remove(name);
-        self.corrections.remove(name);
-    }
-
-    /// Takes a file away, and passes the choices made for it on to its new version.
-    pub fn replace(&mut self, old: &str, new: &str) {
-        let (chosen, corrections) = (self.chosen.remove(old), self.corrections.remove(old));
-        self.chosen.extend(chosen.map(|chosen| (new.into(), chosen)));
-        self.corrections.extend(corrections.map(|corrections| (new.into(), corrections)));
-        self.remove(old);
-    }
-
-    /// Records how a file is understood.
-    pub fn set_preview(&mut self, name: &str, preview: Preview) {
-        if let Some(file) = self.list.iter_mut().find(|file| file.name == name) {
-            file.preview = Some(preview);
+        for name in [name, &sheet_key(name)] {
+            self.list.retain(|file| file.name != name);
+            self.chosen.remove(name);
+            self.corrections.remove(name);
         }
+    }
+
+    /// Puts a new version of a file in its place, with the choices made for it. The two may have the same name.
+    pub fn renew(&mut self, old: &str, new: &str) {
+        for (old, new) in [(old.to_owned(), new.to_owned()), (sheet_key(old), sheet_key(new))] {
+            let (chosen, corrections) = (self.chosen.remove(&old), self.corrections.remove(&old));
+            self.chosen.extend(chosen.map(|chosen| (new.clone(), chosen)));
+            self.corrections.extend(corrections.map(|corrections| (new.clone(), corrections)));
+            if let Some(file) = self.get_mut(&old) {
+                (file.name, file.preview) = (new, None);
+            }
+        }
+    }
+
+    /// The files to look at. One that could not be opened is tried again only once its preview is gone.
+    pub fn offers(&self) -> Vec<Offer> {
+        let offer = |file: &DataFile| {
+            let chosen = self.chosen.get(&file.name).and_then(|input| Input::named(input));
+            let corrections = self.corrections.get(&file.name).cloned().unwrap_or_default();
+            Offer { name: file.name.clone(), role: chosen.map(|input| input.role).or(file.settled), corrections }
+        };
+        self.list.iter().filter(|file| !file.is_unopened()).map(offer).collect()
+    }
+
+    /// Records how files are understood. This may add a workbook's sample sheet, which is then pending.
+    pub fn set_previews(&mut self, previews: Vec<Preview>) {
+        for preview in previews {
+            let (name, worksheet) = (preview.name.clone(), preview.sheet_worksheet.clone());
+            let Some(file) = self.get_mut(&name) else { continue };
+            if !preview.describes.is_empty() {
+                file.settled = preview.role;
+            }
+            file.preview = Some(preview);
+            if worksheet.is_some() {
+                self.add_sheet_of(&name, worksheet);
+            }
+        }
+    }
+
+    /// The corrections of a file, to change. They are made for its present role, which is therefore settled.
+    pub fn correct(&mut self, name: &str) -> &mut Corrections {
+        if let Some(file) = self.get_mut(name) {
+            file.settled = file.preview.as_ref().and_then(|preview| preview.role).or(file.settled);
+            file.try_again();
+        }
+        self.corrections.entry(name.into()).or_default()
     }
 
     /// Makes a file serve as `input`. Its columns were chosen for another reading, so only its worksheet is kept.
     pub fn choose(&mut self, name: &str, input: &str) {
         let (turn, before) = (self.next_turn(), self.input_of(name).map(|input| input.role));
-        self.list.iter_mut().filter(|file| file.name == name).for_each(|file| file.turn = turn);
+        if let Some(file) = self.get_mut(name) {
+            (file.turn, file.namesake) = (turn, None);
+            file.try_again();
+        }
         self.chosen.insert(name.into(), input.into());
         let rereads = Input::named(input).is_some_and(|input| before.is_some_and(|role| role != input.role));
         if let Some(corrections) = self.corrections.get_mut(name).filter(|_| rereads) {
@@ -111,7 +174,8 @@ impl Files {
         }
     }
 
-    fn next_turn(&self) -> u32 {
+    /// A number later than every turn and arrival so far.
+    pub fn next_turn(&self) -> u32 {
         self.list.iter().map(|file| file.turn + 1).max().unwrap_or(0)
     }
 
@@ -120,9 +184,19 @@ impl Files {
         self.list.iter().find(|file| file.name == name)
     }
 
+    /// The same, to change.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut DataFile> {
+        self.list.iter_mut().find(|file| file.name == name)
+    }
+
+    /// The file that `file` may be a new version of. Until the user has said, `file` is not used.
+    pub fn namesake(&self, file: &DataFile) -> Option<&DataFile> {
+        self.get(file.namesake.as_ref()?)
+    }
+
     /// The name here of a file that a recipe gives by its path. A file that is dropped by itself has no folder.
     pub fn name_for<'p>(&self, path: &'p str) -> &'p str {
-        if self.get(path).is_some() { path } else { path.rsplit(['/', '\\']).next().unwrap_or(path) }
+        if self.get(file_of(path)).is_some() { path } else { path.rsplit(['/', '\\']).next().unwrap_or(path) }
     }
 
     /// The input that a file is meant for, whether or not another file has taken its place.
@@ -137,24 +211,26 @@ impl Files {
     pub fn is_pending(&self) -> bool {
         self.list.iter().any(|file| file.preview.is_none())
     }
+}
 
-    /// The files of each input. One that cannot be read never displaces one that can.
-    pub fn inputs(&self) -> BTreeMap<&'static str, Vec<String>> {
-        let chosen_for = |file: &DataFile| self.chosen.get(&file.name).map(String::as_str);
-        let mut inputs = BTreeMap::new();
-        for input in INPUTS {
-            let by_itself = first_of(input.role) == Some(input);
-            let offered = self.list.iter().filter(|file| chosen_for(file).map_or(by_itself, |name| name == input.name));
-            let (files, previews): (Vec<&DataFile>, Vec<Preview>) = offered
-                .filter_map(|file| Some((file, file.preview.clone().filter(|preview| preview.error.is_none())?)))
-                .unzip();
-            let groups = group(&previews).into_iter().filter(|(role, _)| *role == input.role).map(|(_, places)| places);
-            if let Some(places) = groups.max_by_key(|places| places.iter().map(|&place| files[place].turn).max()) {
-                inputs.insert(input.name, places.iter().map(|&place| files[place].name.clone()).collect());
-            }
-        }
-        inputs
+impl DataFile {
+    fn is_unopened(&self) -> bool {
+        self.preview.as_ref().is_some_and(|it| it.error.is_some() && it.rows.is_empty() && it.worksheets.is_empty())
     }
+
+    /// Forgets that it could not be opened, as the cause may have passed.
+    pub fn try_again(&mut self) {
+        if self.is_unopened() {
+            self.preview = None;
+        }
+    }
+}
+
+/// A name for another file that is called `name`, with the same endings: `counts (2).tsv.gz`.
+pub fn numbered(name: &str, number: usize) -> String {
+    let start = name.rfind('/').unwrap_or(0);
+    let (stem, endings) = name.split_at(name[start..].find('.').map_or(name.len(), |dot| start + dot));
+    format!("{stem} ({number}){endings}")
 }
 
 fn first_of(role: Role) -> Option<Input> {
@@ -162,31 +238,4 @@ fn first_of(role: Role) -> Option<Input> {
 }
 
 #[cfg(test)]
-mod tests {
-    use setwise_report::Error;
-
-    use super::*;
-    use crate::testing::files;
-
-    #[test]
-    fn the_later_matrix_is_used_unless_it_cannot_be_read() {
-        let mut files = files(&[("old.tsv", Role::Expression), ("new.tsv", Role::Expression)]);
-        assert_eq!(files.inputs()["expression"], ["new.tsv"]);
-        files.list[1].preview.as_mut().unwrap().error = Some(Error::new("Ragged.", "Mend it."));
-        assert_eq!(files.inputs()["expression"], ["old.tsv"]);
-    }
-
-    #[test]
-    fn a_choice_frees_the_input_for_another_file() {
-        let mut files = files(&[("a.tsv", Role::Expression), ("b.tsv", Role::Expression)]);
-        files.choose("b.tsv", "second_expression");
-        assert_eq!([&files.inputs()["expression"], &files.inputs()["second_expression"]], [&["a.tsv"], &["b.tsv"]]);
-        files.choose("a.tsv", "unused");
-        assert!(!files.inputs().contains_key("expression"));
-    }
-
-    #[test]
-    fn set_files_go_together() {
-        assert_eq!(files(&[("a.gmt", Role::Sets), ("b.gmt", Role::Sets)]).inputs()["sets"], ["a.gmt", "b.gmt"]);
-    }
-}
+mod tests;

@@ -20,7 +20,7 @@ mod workspace;
 
 pub use catalog::{Catalog, Method, Need};
 pub use design::{Comparisons, levels};
-pub use files::{DataFile, Files, INPUTS, Input};
+pub use files::{DataFile, Files, INPUTS, Input, numbered};
 pub use plan::{Planned, SECOND_DESIGN, Situation};
 pub use samples::Samples;
 pub use workspace::{Labels, Workspace};

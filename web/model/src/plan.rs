@@ -67,7 +67,7 @@ impl Workspace {
         let corrected = |name: &String| Some((name.clone(), json!(self.files.corrections.get(name)?)));
         let files: Map<String, Value> = inputs.values().flatten().filter_map(corrected).collect();
         let named = |(input, names): (&str, Vec<String>)| match &names[..] {
-            [name] if !input.ends_with("sets") => (input.to_owned(), json!(name)),
+            [name] if !input.ends_with("sets") => (input.to_owned(), json!(setwise_data::file_of(name))),
             _ => (input.to_owned(), json!(names)),
         };
         let inputs: Map<String, Value> = inputs.into_iter().map(named).collect();

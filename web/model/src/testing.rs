@@ -7,8 +7,7 @@ use crate::Files;
 pub fn files(roles: &[(&str, Role)]) -> Files {
     let mut files = Files::default();
     for &(name, role) in roles {
-        files.add(name);
-        files.list.last_mut().unwrap().preview =
+        files.add(name, Some(files.next_turn())).preview =
             Some(Preview { name: name.into(), role: Some(role), ..Preview::default() });
     }
     files

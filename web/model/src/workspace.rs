@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use setwise_data::{Corrections, DesignSpec, SampleSheet};
+use setwise_data::{Corrections, DesignSpec, SampleSheet, sheet_key};
 use setwise_report::{Action, Error, Result};
 
 use crate::{Comparisons, Files, design, form::items, groups::Grouping, samples::labelled};
@@ -65,7 +65,7 @@ impl Workspace {
     pub fn reopen(text: &str, files: &[&str], last_recipe: Option<&str>) -> Result<Self> {
         if text.is_empty() {
             let mut workspace = Self::default();
-            files.iter().for_each(|name| workspace.files.add(name));
+            files.iter().for_each(|name| _ = workspace.files.add(name, None));
             return last_recipe.map_or(Ok(()), |recipe| workspace.adopt(recipe)).map(|()| workspace);
         }
         let refusal = |error| Error::new(format!("The project's forms cannot be read: {error}."), "Use another copy.");
@@ -157,9 +157,16 @@ impl Workspace {
                     Some(names.clone().filter_map(|name| Some(name.strip_prefix("builtin:")?.into())).collect());
                 self.optional_sets = true;
             }
-            names
-                .filter(|name| !name.starts_with("builtin:"))
-                .for_each(|path| self.files.choose(self.files.name_for(path), input));
+            for path in names.filter(|name| !name.starts_with("builtin:")) {
+                let name = self.files.name_for(path);
+                let holds_matrix = ["expression", "second_expression"].iter().any(|matrix| inputs[matrix] == path);
+                if input.ends_with("samples") && holds_matrix {
+                    self.files.add_sheet_of(name, None);
+                    self.files.choose(&sheet_key(name), input);
+                } else {
+                    self.files.choose(name, input);
+                }
+            }
         }
     }
 
@@ -207,6 +214,20 @@ mod tests {
             .unwrap();
         assert_eq!(workspace.inputs()["scores"], ["x.tsv"]);
         assert_eq!(workspace.files.corrections["x.tsv"].id_column.as_deref(), Some("2"));
+    }
+
+    #[test]
+    fn a_recipe_with_one_workbook_for_matrix_and_sheet_comes_back_as_it_was() {
+        let inputs = serde_json::json!({ "expression": "b.xlsx", "samples": "b.xlsx", "sets": ["builtin:hallmark"] });
+        let files = serde_json::json!({ "b.xlsx": { "worksheet": "1" }, "b.xlsx#samples": { "worksheet": "2" } });
+        let mut workspace = Workspace::default();
+        workspace.adopt(&serde_json::json!({ "inputs": inputs, "files": files }).to_string()).unwrap();
+        workspace.files.add("b.xlsx", Some(0));
+        let previews = workspace.files.offers().into_iter();
+        let previews = previews.map(|it| setwise_data::Preview { name: it.name, role: it.role, ..<_>::default() });
+        workspace.files.set_previews(previews.collect());
+        let recipe = workspace.bare_recipe();
+        assert_eq!([&recipe["inputs"], &recipe["files"]], [&inputs, &files]);
     }
 
     #[test]

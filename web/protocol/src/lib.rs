@@ -10,7 +10,7 @@ pub mod pieces;
 
 pub use drawing::{Drawing, Sealed};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use setwise_data::{Preview, Role, SetCard, Survey};
+use setwise_data::{Preview, SetCard, Survey};
 use setwise_report::{Error, FigureEntry, Report, Result, Settings, Table};
 
 /// What the page asks. Recipes are JSON text.
@@ -32,14 +32,10 @@ pub enum Request {
         /// The reader's choices.
         settings: Settings,
     },
-    /// Look at the head of a file.
+    /// Tell what each of the user's files is.
     Inspect {
-        /// The file's name.
-        name: String,
-        /// Its role, if the user has chosen one.
-        role: Option<Role>,
-        /// Its corrections, as JSON text.
-        corrections: String,
+        /// A list of [`setwise_data::Offer`]s, as JSON text.
+        offers: String,
     },
     /// Read a recipe's inputs and describe them.
     Survey {
@@ -89,8 +85,8 @@ pub enum Reply<'a> {
     Report(std::borrow::Cow<'a, Report>),
     /// A figure with its controls.
     Drawn(Drawing),
-    /// How a file is understood.
-    Preview(Box<Preview>),
+    /// How each file is understood.
+    Previews(Vec<Preview>),
     /// An account of the inputs.
     Survey(Box<Survey>),
     /// A value for each sample.

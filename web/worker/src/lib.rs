@@ -59,9 +59,9 @@ impl Coordinator {
             Request::Draw { recipe, figure, settings } => {
                 send(Reply::Drawn(run(&recipe).await?.draw(&figure, &settings)?.into()))
             }
-            Request::Inspect { name, role, corrections } => {
-                let corrections = serde_json::from_str(&corrections).map_err(Error::internal)?;
-                send(Reply::Preview(self.0.inspect(call, &name, role, &corrections).await.into()))
+            Request::Inspect { offers } => {
+                let offers: Vec<_> = serde_json::from_str(&offers).map_err(Error::internal)?;
+                send(Reply::Previews(self.0.inspect(call, &offers).await))
             }
             Request::Survey { recipe } => {
                 send(Reply::Survey(self.0.survey(call, Recipe::from_json(&recipe)?).await.into()))

@@ -1,13 +1,33 @@
-//! Guesses a file's role from its name and its first rows.
+//! Judges a file's role from its name and its columns.
+
+use rustc_hash::FxHashSet;
+use setwise_report::Notes;
 
 use super::Piece;
 use crate::{
     Corrections, Role,
     read::{self, SetLayout},
     source::{base_name, extension},
-    table::{Frame, Kind, Table, mostly, names},
-    text::Text,
+    table::{
+        Frame, Kind, Table, mostly,
+        names::{self, Names},
+        number::is_blank,
+    },
+    text::{Extent, Text},
 };
+
+/// A file with more text than this is judged by its head.
+const LARGEST_WHOLE: u64 = 8 << 20;
+/// More rows than this are genes or cells, unless something says that they are samples.
+const MOST_SAMPLES: usize = 2_000;
+/// Fewer rows than this are samples, unless something says that they are genes.
+const FEWEST_GENES: usize = 50;
+
+/// Headers that could not head a column of samples, as `ID` or `Name` could.
+const GENE_IDS: Names = Names(
+    "geneid geneids genestableid ensembl ensemblid ensemblgeneid entrez entrezid entrezgeneid transcriptid targetid trackingid probe \
+     probeid probesetid idref yorf proteinids majorityproteinids proteingroup",
+);
 
 /// The kind and layout of a file that is no table of its own.
 pub(super) fn piece(head: &Text, table: &Table) -> Option<(Piece, &'static str)> {
@@ -24,78 +44,257 @@ pub(super) fn piece(head: &Text, table: &Table) -> Option<(Piece, &'static str)>
     }
 }
 
-pub(super) fn recognise(head: &Text, table: &Table, corrections: &Corrections) -> Role {
+/// All of the table, unless it is large or damaged: then its head.
+pub(super) fn whole_table(head: &Text, corrections: &Corrections) -> Option<Table> {
+    let expansion = if head.source.name().ends_with(".gz") && head.worksheet.is_none() { 4 } else { 1 };
+    let read = || Table::read(&head.source, corrections, Extent::Whole, &mut Notes::default()).ok();
+    let whole = (expansion * head.source.size() <= LARGEST_WHOLE).then(read).flatten();
+    whole.or_else(|| Table::parse(head, corrections, Extent::Head).ok())
+}
+
+/// `table` is the file's head, and `frame` is made from it.
+pub(super) fn recognise(head: &Text, table: &Table, frame: &Frame, corrections: &Corrections) -> Role {
     match extension(head.source.name()).as_str() {
-        "gmt" | "gmx" | "grp" => Role::Sets,
-        "rnk" => Role::Ranks,
-        "chip" => Role::Chip,
-        "gct" | "res" | "pcl" => Role::Expression,
-        _ if read::is_cls(&head.text) => Role::Samples,
-        _ if table.rows[0].cell(0).starts_with("!Series") => Role::Expression,
-        _ => by_content(head, &Frame::new(table.clone(), Frame::has_titles), corrections),
+        "gmt" | "gmx" | "grp" => return Role::Sets,
+        "rnk" => return Role::Ranks,
+        "chip" => return Role::Chip,
+        "gct" | "res" | "pcl" => return Role::Expression,
+        _ if read::is_cls(&head.text) => return Role::Samples,
+        _ if table.rows[0].cell(0).starts_with("!Series") => return Role::Expression,
+        _ => {}
+    }
+    let first = Evidence::new(head, frame);
+    let role = first.role(corrections);
+    // Further rows cannot overturn genes beside their values, and these are the large files.
+    if matches!(role, Role::Expression | Role::Ranks) && (first.has_genes() || first.has_genes_across()) {
+        return role;
+    }
+    let whole = whole_table(head, corrections).map(|table| Frame::new(table, Frame::has_titles));
+    whole.map_or(role, |frame| Evidence::new(head, &frame).role(corrections))
+}
+
+/// Whether its rows or its columns are plainly genes, so that it is no sample sheet.
+pub(super) fn is_about_genes(frame: &Frame) -> bool {
+    let has_genes_down =
+        frame.body.len() >= FEWEST_GENES && (0..frame.width).any(|at| Column::of(frame, at).holds_genes());
+    has_genes_down || are_mostly_genes(&frame.header)
+}
+
+fn are_mostly_genes(header: &[String]) -> bool {
+    let genes = header.iter().filter(|cell| names::is_evident_gene(cell)).count();
+    genes >= 3 && 50 * genes >= header.len()
+}
+
+/// What a column of text holds.
+#[derive(Default)]
+struct Column {
+    filled: usize,
+    distinct: usize,
+    /// How many of the distinct values are surely genes.
+    genes: usize,
+}
+
+impl Column {
+    fn of(frame: &Frame, column: usize) -> Self {
+        if frame.kinds[column] != Kind::Text && column > 0 {
+            return Self::default();
+        }
+        let cells = || frame.column(column).filter(|cell| !is_blank(cell));
+        let distinct: FxHashSet<&str> = cells().collect();
+        let genes = distinct.iter().filter(|cell| names::is_evident_gene(cell)).count();
+        Self { filled: cells().count(), distinct: distinct.len(), genes }
+    }
+
+    /// Whether it names things, where a column of groups repeats a few labels.
+    fn is_varied(&self) -> bool {
+        2 * self.distinct > self.filled || self.distinct >= 30
+    }
+
+    /// A treatment or a knockout may be named after a gene, so a few genes among repeated labels do not count.
+    fn holds_genes(&self) -> bool {
+        self.is_varied() && 50 * self.genes > self.distinct && self.genes >= self.distinct.min(3)
     }
 }
 
-fn by_content(head: &Text, frame: &Frame, corrections: &Corrections) -> Role {
-    let name = base_name(head.source.name()).to_lowercase();
-    let id = frame.id_column(corrections).unwrap_or(0);
-    let numeric: Vec<usize> = frame.numeric_columns().filter(|&column| column != id).collect();
-    let texts = frame.kinds.iter().filter(|&&kind| kind == Kind::Text).count();
-    let evident = |column: usize| frame.column(column).filter(|cell| names::is_evident_gene(cell)).count();
-    let first_row = frame.body.first().filter(|_| frame.header_line.is_none()).map_or(&frame.header, |row| &row.cells);
-    let has = |names| first_row.iter().any(|cell| names::Names::has(names, cell));
-    let genes_down =
-        50 * evident(id) > frame.body.len() || frame.header.get(id).is_some_and(|header| names::SYMBOL.has(header));
-    let genes_across = first_row.iter().filter(|cell| names::is_evident_gene(cell)).count() >= 3;
-    let holds_genes = (0..frame.width).map(evident).sum::<usize>() >= 3;
-    let has_samples = has(names::SAMPLE)
-        || ["sample", "pheno", "meta", "clinical", "design", "coldata"].iter().any(|word| name.contains(word));
-    let list =
-        if ["universe", "background"].iter().any(|word| name.contains(word)) { Role::Universe } else { Role::Genes };
+struct Evidence<'a> {
+    head: &'a Text,
+    frame: &'a Frame,
+    /// The file's name in lower case.
+    name: String,
+    /// The header, or the row that may be one: words above words do not show it.
+    titles: &'a [String],
+    columns: Vec<Column>,
+    /// The columns of numbers, other than identifiers.
+    numeric: Vec<usize>,
+}
 
-    if !numeric.is_empty()
-        && (has(read::P)
-            || has(read::P_ADJUSTED)
-            || has(read::EFFECT)
-            || read::RankColumns::are_differential(first_row))
-        && (genes_down || !has_samples)
-    {
-        Role::Ranks
-    } else if frame.width <= 3 && has(read::BAND) && genes_down {
-        Role::Cytobands
-    } else if numeric.len() == 1 && read::LENGTH.has(&frame.header[numeric[0]]) {
-        Role::Lengths
-    } else if has(read::PROBE) && has(names::SYMBOL) && numeric.iter().all(|&at| names::names_genes(&frame.header[at]))
-    {
-        Role::Chip
-    } else if frame.width <= 1 || (read::is_numbered(frame) && !has_samples && (holds_genes || frame.header[1] == "x"))
-    {
-        list
-    } else if matches!(SetLayout::recognise(head, corrections), Ok(SetLayout::Pairs))
-        && holds_genes
-        && numeric.len() <= 2
-    {
-        Role::Sets
-    } else if numeric.is_empty() && holds_genes {
-        let is_pasted = head.worksheet.is_none() && !head.text.contains('\t') && frame.body.len() <= 3;
-        if is_pasted || has(names::SYMBOL) || (frame.width == 2 && frame.column(0).all(|id| id.starts_with("ENS"))) {
+impl<'a> Evidence<'a> {
+    fn new(head: &'a Text, frame: &'a Frame) -> Self {
+        let first_row = frame.body.first().filter(|_| frame.header_line.is_none());
+        let id = frame.id_columns().first().copied().unwrap_or(0);
+        let is_value = |&column: &usize| {
+            let is_row_number = column == 0 && names::are_row_numbers(frame.column(0));
+            column != id && !is_row_number && !GENE_IDS.has(&frame.header[column])
+        };
+        Self {
+            head,
+            frame,
+            name: base_name(head.source.name()).to_lowercase(),
+            titles: first_row.map_or(&frame.header, |row| &row.cells),
+            columns: (0..frame.width).map(|column| Column::of(frame, column)).collect(),
+            numeric: frame.numeric_columns().filter(is_value).collect(),
+        }
+    }
+
+    fn role(&self, corrections: &Corrections) -> Role {
+        let (frame, numeric) = (self.frame, &self.numeric[..]);
+        let list = if self.is_named(&["universe", "background"]) { Role::Universe } else { Role::Genes };
+        let layout = || SetLayout::recognise(self.head, corrections);
+        if self.is_differential() && (self.has_genes() || !self.has_sample_column()) {
+            Role::Ranks
+        } else if frame.width <= 1 || (read::is_numbered(frame) && (self.has_genes() || frame.header[1] == "x")) {
+            list
+        } else if self.is_sheet() {
+            Role::Samples
+        } else if frame.width <= 3 && self.has(read::BAND) && self.has_genes() {
+            Role::Cytobands
+        } else if matches!(numeric, &[column] if read::LENGTH.has(&frame.header[column])) {
+            Role::Lengths
+        } else if self.is_map() {
+            Role::Chip
+        } else if self.has_genes()
+            && self.has_labels()
+            && numeric.len() <= 2
+            && matches!(layout(), Ok(SetLayout::Pairs))
+        {
+            Role::Sets
+        } else if numeric.is_empty() {
+            self.role_of_words(list)
+        } else if let &[column] = numeric {
+            self.role_of_one_number(column, list)
+        } else {
+            Role::Expression
+        }
+    }
+
+    fn has(&self, names: Names) -> bool {
+        self.titles.iter().any(|title| names.has(title))
+    }
+
+    fn is_named(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.name.contains(word))
+    }
+
+    /// Whether some column names genes, by its cells or, as for other species, by its header.
+    fn has_genes(&self) -> bool {
+        let is_headed = |title: &String| names::SYMBOL.has(title) || GENE_IDS.has(title);
+        let mut titled = self.columns.iter().zip(self.titles);
+        self.columns.iter().any(Column::holds_genes)
+            || titled.any(|(column, title)| is_headed(title) && column.is_varied())
+    }
+
+    /// Whether something beside the genes could name sets. Counts and scores repeat too, so numbers need a header.
+    fn has_labels(&self) -> bool {
+        let is_label = |column: usize| self.frame.kinds[column] == Kind::Text && !self.columns[column].holds_genes();
+        let texts = self.frame.kinds.iter().filter(|&&kind| kind == Kind::Text).count();
+        texts > 1 || (0..self.frame.width).any(is_label) && self.numeric.is_empty() || self.has(Names("cluster module"))
+    }
+
+    fn has_genes_across(&self) -> bool {
+        are_mostly_genes(self.titles)
+    }
+
+    /// Whether a column is headed as one of samples, and names each about once.
+    fn has_sample_column(&self) -> bool {
+        let names_samples = |column: &Column| 2 * column.distinct > column.filled && !column.holds_genes();
+        self.columns.iter().zip(self.titles).any(|(column, title)| names::SAMPLE.has(title) && names_samples(column))
+    }
+
+    /// One p-value among many columns of numbers is not enough: MaxQuant gives each protein a q-value.
+    fn is_differential(&self) -> bool {
+        let is_probability = |&column: &usize| {
+            let values = || self.frame.column(column).filter_map(|cell| cell.parse::<f64>().ok());
+            values().all(|value| (0.0..=1.0).contains(&value)) && values().any(|value| value.fract() != 0.0)
+        };
+        if self.frame.header_line.is_none() && self.numeric.len() > 2 {
+            return self.numeric.iter().any(is_probability);
+        }
+        let [p, adjusted] = [read::P, read::P_ADJUSTED].map(|names| self.has(names));
+        let has_values = self.frame.kinds.iter().any(|&kind| kind != Kind::Text);
+        let is_only_test = (p || adjusted) && self.numeric.len() <= 4 && self.numeric.iter().any(is_probability);
+        // Perseus and Scanpy bury the meaning of a column in a longer header.
+        let mentions = |word: &str| self.titles.iter().any(|title| names::key(title).contains(word));
+        let is_buried = (mentions("pvalue") && mentions("statistic")) || (mentions("names") && mentions("scores"));
+        has_values
+            && (is_buried
+                || self.has(read::EFFECT)
+                || (p && adjusted)
+                || is_only_test
+                || read::RankColumns::are_differential(self.titles))
+    }
+
+    fn is_sheet(&self) -> bool {
+        let texts = self.frame.kinds.iter().filter(|&&kind| kind == Kind::Text).count();
+        let rows = self.frame.body.len();
+        if self.has_genes_across() || self.numeric.len() >= 10 * texts.max(1) {
+            return false;
+        }
+        if self.has_sample_column() && (texts > 1 || rows < MOST_SAMPLES) {
+            return true;
+        }
+        let is_named = self.is_named(&["sample", "pheno", "meta", "clinical", "design", "coldata"]);
+        let is_small = self.frame.header_line.is_some() && rows < FEWEST_GENES && self.numeric.len() <= 5;
+        !self.numeric.is_empty() && !self.has_genes() && (is_small || (rows < MOST_SAMPLES && (texts > 1 || is_named)))
+    }
+
+    /// Probes or transcripts, with their genes beside them.
+    fn is_map(&self) -> bool {
+        let is_part = |id: &str| {
+            let is_transcript =
+                id.starts_with("ENS") && id.trim_end_matches(|c: char| !c.is_alphabetic()).ends_with('T');
+            is_transcript || id.ends_with("_at") || ["NM_", "NR_", "ILMN_"].iter().any(|start| id.starts_with(start))
+        };
+        let has_parts =
+            |column: usize| self.frame.kinds[column] == Kind::Text && mostly(self.frame.column(column), is_part);
+        let parts = (0..self.frame.width).filter(|&column| has_parts(column)).count();
+        let with_genes = self.columns.iter().filter(|column| column.genes > 0).count();
+        self.numeric.iter().all(|&column| names::names_genes(&self.frame.header[column]))
+            && ((self.has(read::PROBE) && self.has(names::SYMBOL))
+                || (self.frame.width <= 4 && parts == 1 && with_genes > 1))
+    }
+
+    fn role_of_words(&self, list: Role) -> Role {
+        let frame = self.frame;
+        let has_tabs = self.head.text.contains('\t');
+        let is_pasted = !has_tabs && frame.body.len() <= 3;
+        let in_all = self.columns.iter().map(|column| column.genes).sum::<usize>();
+        let is_ragged = frame.body.iter().any(|row| row.cells.len() > frame.width + 1);
+        if !self.has_genes() && !self.has_genes_across() && !(is_pasted && in_all >= 3) && !is_ragged {
+            Role::Samples
+        } else if is_pasted
+            || self.has(names::SYMBOL)
+            || (frame.width == 2 && frame.column(0).all(|id| id.starts_with("ENS")))
+        {
             list
         } else {
             Role::Sets
         }
-    } else if numeric.is_empty()
-        || (!genes_down && !genes_across && (has_samples || texts > 1) && numeric.len() < 10 * texts.max(1))
-    {
-        Role::Samples
-    } else if numeric.len() == 1 && !is_one_sample(frame, numeric[0]) {
-        Role::Ranks
-    } else {
-        Role::Expression
     }
-}
 
-/// Counts are whole and not negative, and featureCounts has the only other single column that is one sample.
-fn is_one_sample(frame: &Frame, column: usize) -> bool {
-    frame.column(column).all(|cell| !cell.starts_with('-'))
-        && mostly(frame.column(column), |cell| cell.parse::<u64>().is_ok())
+    /// Counts are whole and not negative. Unlike ranks and scores, they do not come in order.
+    fn role_of_one_number(&self, column: usize, list: Role) -> Role {
+        const WEIGHT: Names = Names("weight weights coefficient coef direction sign");
+        let cells = || self.frame.column(column);
+        let counts: Vec<u64> = cells().filter_map(|cell| cell.parse().ok()).collect();
+        let are_whole = cells().all(|cell| !cell.starts_with('-')) && 2 * counts.len() > self.frame.body.len();
+        let is_ordered = counts.is_sorted() || counts.iter().rev().is_sorted();
+        let are_ranks = counts.first() != counts.last() && is_ordered && counts.len() > FEWEST_GENES;
+        if WEIGHT.has(&self.frame.header[column]) {
+            list
+        } else if are_whole && !are_ranks {
+            Role::Expression
+        } else {
+            Role::Ranks
+        }
+    }
 }

@@ -89,6 +89,7 @@ pub(super) fn outline(head: &Text, corrections: &Corrections) -> Result<Outline>
         frame: Some((frame, layout.parser.id_column())),
         orientation: Some(orientation),
         one_sample: layout.names.len() == 1 && !layout.samples_in_rows,
+        samples: layout.names.clone(),
         measures: layout.measures,
         ..Outline::default()
     })

@@ -9,6 +9,9 @@ use crate::{
     text::Text,
 };
 
+/// The one layout of gene sets that has columns to choose.
+pub(crate) const PAIRS: &str = "a row for each member";
+
 #[derive(Default)]
 pub(crate) struct Outline {
     pub layout: &'static str,
@@ -17,6 +20,8 @@ pub(crate) struct Outline {
     pub orientation: Option<Orientation>,
     /// Whether it is a matrix of just one sample.
     pub one_sample: bool,
+    /// The samples of a matrix that has them in columns.
+    pub samples: Vec<String>,
     /// The choices for [`Corrections::value_column`] in a matrix with several measures for each sample, such as counts
     /// and FPKM, with the one in use first.
     pub measures: Vec<String>,
@@ -40,7 +45,7 @@ pub(crate) fn outline(role: Role, head: &Text, table: Table, corrections: &Corre
             SetLayout::Json => "JSON",
             SetLayout::Rows { .. } => "GMT",
             SetLayout::Columns => "a set in each column",
-            SetLayout::Pairs => "a row for each member",
+            SetLayout::Pairs => PAIRS,
             SetLayout::Membership => "a table of 1 and 0",
             SetLayout::List => "one set",
         }),

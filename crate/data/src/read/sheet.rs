@@ -54,7 +54,7 @@ pub fn sheet(source: &Source, corrections: &Corrections, samples: &[String], not
 }
 
 /// Of several worksheets, the smallest that names the most samples: the matrix may be in the same workbook.
-fn worksheet_of(source: &Source, samples: &[String], notes: &mut Notes) -> Option<String> {
+pub(super) fn worksheet_of(source: &Source, samples: &[String], notes: &mut Notes) -> Option<String> {
     let Decoded::Workbook(sheets) = source.decoded()? else { return None };
     let named = |sheet: &Worksheet| matches(sheet.text.split(['\t', '\n']).take(100_000).map(str::trim), samples);
     let best = sheets.iter().min_by_key(|sheet| (Reverse(named(sheet)), sheet.text.len()));

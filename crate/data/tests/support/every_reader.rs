@@ -67,6 +67,6 @@ pub fn check(bytes: &[u8], choice: u8) {
     assert!(read::cytobands(&file, &corrections, notes).iter().all(|bands| !bands.is_empty()));
     for role in [None, Some(Role::Expression), Some(Role::Samples), Some(Role::Sets), Some(Role::Ranks)] {
         let preview = inspect(&file, role, &corrections);
-        assert!(preview.role.is_some() || preview.error.is_some());
+        assert!(preview.role.is_some() || preview.error.is_some() || !preview.notes.is_empty());
     }
 }

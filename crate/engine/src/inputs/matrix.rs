@@ -169,8 +169,9 @@ impl Job<'_> {
 
     async fn with_sheet(&mut self, study: &Study, expression: Rc<Expression>, margins: &Margins) -> Result<Cohort> {
         let samples = &expression.samples;
-        let key =
-            self.key(&(self.versions(study.expression.names()), self.versions(study.samples.names()), &study.labels));
+        let files = self.versions(study.expression.names().iter().chain(study.samples.names()));
+        let as_sheet = study.samples.names().first().map(|name| self.recipe.files.get(&setwise_data::sheet_key(name)));
+        let key = self.key(&(files, as_sheet, &study.labels));
         let make = async |job: &mut Job<'_>| {
             let sheet = if study.samples.is_empty() {
                 margins.sheet.clone().unwrap_or_default()

@@ -56,11 +56,12 @@ impl Job<'_> {
         let make = async |job: &mut Job<'_>| {
             let mut all = GeneSets::default();
             for name in required(input, files)? {
-                let sets = match library_name(name) {
+                let mut sets = match library_name(name) {
                     Some(library) if BandLibrary::named(library).is_some() => continue,
                     Some(library) => job.library(library).await?,
                     None => read::sets(&job.source(name).await?, &job.corrections(name), &mut job.notes)?,
                 };
+                sets.sets.iter_mut().for_each(|set| set.is_own = library_name(name).is_none());
                 all.append(sets, &mut job.notes);
             }
             Ok(all)
@@ -105,6 +106,7 @@ fn push_matched(set: &GeneSet, places: &[Option<u32>], last_set: &mut [usize], m
     matched.members.push(found);
     matched.names.push(set.name.clone());
     matched.weights.push(weights);
+    matched.own.extend(set.is_own.then(|| set.name.clone()));
 }
 
 /// The libraries of a recipe as a sentence for a methods paragraph, after a space.

@@ -6,7 +6,7 @@ use web_sys::HtmlInputElement;
 use crate::{
     browser::named_files,
     state::App,
-    widgets::{Bound, Field, button, div, span},
+    widgets::{Bound, Field, button, div, span, when},
 };
 
 const KINDS: &str = "Counts or expression, a sample sheet, gene sets, a ranking or a saved project. Text, Excel, GCT, \
@@ -31,5 +31,8 @@ pub fn drop_zone(app: App, invitation: &'static str) -> AnyView {
 pub fn paste(app: App) -> AnyView {
     let text = Bound::own("");
     let field = Field::new("Paste a gene list").placeholder("TP53\nCDKN1A\nMDM2\n…").lines(text);
-    div("paste", vec![field, button("", "Use this list", move || app.add_gene_list(&text.get()))])
+    let take = move |label, input| button("", label, move || app.add_gene_list(&text.get(), input));
+    let has_list = move || app.situation.read().offered.contains_key("genes");
+    let background = when(has_list, move || take("Use as background", "universe"));
+    div("paste", vec![field, take("Use this list", "genes"), background])
 }

@@ -10,12 +10,7 @@ use crate::{
 };
 
 pub fn view(app: App) -> AnyView {
-    let account = move || match app.survey.read().account("sets") {
-        Some(Ok(sentence)) => paragraph("account", format!("{sentence}.")),
-        Some(Err(error)) => super::fault(app, error),
-        None => nothing(),
-    };
-    section("card stack", "Gene sets", vec![dynamic(account), picker(app)])
+    section("card stack", "Gene sets", vec![picker(app)])
 }
 
 /// The sets that the engine builds from the places of the data's own genes.
@@ -39,5 +34,9 @@ fn choice(app: App, name: &'static str, field: Field, credit: &'static str) -> A
     let is_used =
         move || app.situation.read().offered.get("sets").is_some_and(|sets| sets.contains(&format!("builtin:{name}")));
     let tick = check(field, is_used, move |used| app.workspace.write().use_library(name, used));
-    div("", vec![tick, when(is_used, move || paragraph("credit", credit))])
+    let account = move || match app.survey.read().set_file(&format!("builtin:{name}")) {
+        Some(library) => super::account(app, &library.account),
+        None => nothing(),
+    };
+    div("", vec![tick, when(is_used, move || div("about", vec![dynamic(account), paragraph("credit", credit)]))])
 }

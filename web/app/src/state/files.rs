@@ -1,45 +1,29 @@
-//! Taking files in, and finding out what they hold.
+//! Taking files in and out, and the user's choices for them.
 
 use leptos::prelude::*;
-use setwise_data::{Corrections, Preview, Survey};
-use setwise_model::{INPUTS, Input, Workspace};
-use setwise_protocol::{Reply, Request};
+use setwise_data::Corrections;
+use setwise_model::{Workspace, numbered};
 use setwise_report::{Error, Result};
-use web_sys::{AbortController, Blob};
+use web_sys::Blob;
 
-use super::{Activity, App, Step, new_stop};
-use crate::{
-    browser,
-    engine::{self, NamedBlobs},
-    examples::Example,
-    widgets::{Cached, effect, spawn},
-};
+use super::{Activity, App, Step};
+use crate::{browser, engine::NamedBlobs, examples::Example};
 
-const PASTED: &str = "pasted-genes.txt";
 /// A larger JSON file is taken for gene sets without being read here.
 const LARGEST_RECIPE: f64 = 5e6;
 
-/// The looks at files that are under way, and the answers that are not yet shown.
-///
-/// Showing any answer updates every file's card, so hundreds of files are shown in a few lots.
-#[derive(Default)]
-pub(super) struct Looks {
-    open: usize,
-    answered: Vec<(String, Preview)>,
-}
-
-impl Looks {
-    /// Ends one look, and gives the answers that are due.
-    fn close(&mut self, answer: Option<(String, Preview)>) -> Vec<(String, Preview)> {
-        self.open -= 1;
-        self.answered.extend(answer);
-        if 3 * self.answered.len() >= self.open { std::mem::take(&mut self.answered) } else { Vec::new() }
-    }
-}
-
 impl App {
-    /// Adds files of any kind: data, a recipe or a project.
+    /// Adds the user's files, of any kind: data, a recipe or a project.
     pub fn add_files(self, files: NamedBlobs) {
+        self.take_in(files, true);
+    }
+
+    /// The same for a host page's files, which count as chosen and replace any of their names.
+    pub fn add_given_files(self, files: NamedBlobs) {
+        self.take_in(files, false);
+    }
+
+    fn take_in(self, files: NamedBlobs, is_users: bool) {
         self.notice.set(None);
         self.load_catalog();
         self.attempt(async move {
@@ -53,8 +37,9 @@ impl App {
                     data.push((name, blob));
                 }
             }
+            let arrival = is_users.then(|| self.workspace.read_untracked().files.next_turn());
             for (name, blob) in data {
-                self.add_data(&name, blob, None);
+                self.add_data(&name, blob, arrival);
                 self.go(Step::Data);
             }
             if let Some(recipe) = recipes.last() {
@@ -65,13 +50,18 @@ impl App {
         });
     }
 
-    /// Adds a pasted list of genes, and opens the question that it asks.
-    pub fn add_gene_list(self, text: &str) {
+    /// Adds a pasted list as the input `genes` or `universe`, and opens the question that it asks.
+    pub fn add_gene_list(self, text: &str, input: &str) {
         if text.trim().is_empty() {
             return self.refuse(Error::new("The gene list is empty.", "Paste some genes, one a line or with commas."));
         }
         self.notice.set(None);
-        self.add_data(PASTED, browser::text_file(PASTED, text).into(), Some("genes"));
+        let name = self.free_name(if input == "genes" { "pasted-genes.txt" } else { "pasted-background.txt" });
+        if let Some(earlier) = self.situation.read_untracked().offered.get(input) {
+            self.remark(format!("The new list is used in place of {}, which is still among your data.", earlier[0]));
+        }
+        self.add_data(&name, browser::text_file(&name, text).into(), None);
+        self.choose_input(&name, input);
         self.workspace.write().source = Some("genes".into());
         self.choose_method("ora");
         self.go(Step::Question);
@@ -87,31 +77,86 @@ impl App {
             let blobs = [browser::settle(matrix).await, browser::settle(sheet).await];
             self.reading.set(None);
             for (name, blob) in names.iter().zip(blobs.into_iter().collect::<Result<Vec<_>>>()?) {
-                self.add_data(name, blob.into(), None);
+                self.add_data(name, blob.into(), Some(0));
             }
             self.apply_recipe(example.preset);
             Ok(())
         });
     }
 
-    /// Adds a file in place of any of its name. If a run rests on that one, the new one gets a name of its own.
-    fn add_data(self, given: &str, blob: Blob, input: Option<&str>) {
-        let versions = (2..).map(|version| format!("version-{version}/{given}"));
-        let mut earlier = Vec::new();
-        for name in [given.to_owned()].into_iter().chain(versions) {
-            if self.is_used_by_a_run(&name) {
-                earlier.push(name);
-                continue;
+    /// Adds a file. Where one of its name is here and can be read, both are kept and the user is asked about them.
+    fn add_data(self, given: &str, blob: Blob, arrival: Option<u32>) {
+        let files = self.workspace.read_untracked();
+        let earlier = files.files.list.iter().find(|file| as_given(&file.name) == given).cloned();
+        drop(files);
+        let (mut name, mut namesake) = (self.version_name(given), None);
+        if let Some(earlier) = earlier {
+            let is_faulty = earlier.preview.is_some() && earlier.readable().is_none();
+            if arrival.is_none() || is_faulty {
+                return self.renew(&earlier.name, blob);
             }
-            self.blobs.write_value().retain(|(other, _)| *other != name);
-            self.blobs.write_value().push((name.clone(), blob));
-            self.workspace.update(|workspace| {
-                workspace.files.add(&name);
-                earlier.iter().for_each(|old| workspace.files.replace(old, &name));
-                input.inspect(|input| workspace.files.choose(&name, input));
-            });
-            return self.inspect(name);
+            // Files that come together are meant to be together.
+            if earlier.arrival != arrival {
+                if self.blob(&earlier.name).is_some_and(|known| is_same_file(&known, &blob)) {
+                    return self.remark(format!("{given} is already here."));
+                }
+                self.remark(format!(
+                    "There is already a file named {given}. Say below whether the new one replaces it."
+                ));
+                namesake = Some(earlier.name);
+            }
+            name = self.free_name(given);
         }
+        self.keep_blob(&name, blob);
+        self.workspace.write().files.add(&name, arrival).namesake = namesake;
+        self.inspect_all();
+    }
+
+    /// Answers whether a file replaces the one that had its name.
+    pub fn settle_namesake(self, name: &str, replaces: bool) {
+        self.notice.set(None);
+        let earlier = self.workspace.write().files.get_mut(name).and_then(|file| file.namesake.take());
+        if let Some((earlier, blob)) = earlier.zip(self.blob(name)).filter(|_| replaces) {
+            self.remove_file(name);
+            self.renew(&earlier, blob);
+        }
+    }
+
+    fn renew(self, old: &str, blob: Blob) {
+        let name = self.version_name(as_given(old));
+        self.keep_blob(&name, blob);
+        self.workspace.write().files.renew(old, &name);
+        self.drop_unused_blobs();
+    }
+
+    /// A name like `given` that no file has, on the page or in a run.
+    fn free_name(self, given: &str) -> String {
+        self.first_name(given, numbered, &|name| self.blob(name).is_none())
+    }
+
+    /// A name for new content of the file `given`. A name that a run rests on never changes its meaning.
+    fn version_name(self, given: &str) -> String {
+        self.first_name(given, |given, version| format!("version-{version}/{given}"), &|name| {
+            !self.is_used_by_a_run(name)
+        })
+    }
+
+    fn first_name(self, given: &str, vary: fn(&str, usize) -> String, is_free: &dyn Fn(&String) -> bool) -> String {
+        let (mut name, mut number) = (given.to_owned(), 1);
+        while !is_free(&name) {
+            number += 1;
+            name = vary(given, number);
+        }
+        name
+    }
+
+    fn blob(self, name: &str) -> Option<Blob> {
+        self.blobs_where(&|known| known == name).pop().map(|(_, blob)| blob)
+    }
+
+    fn keep_blob(self, name: &str, blob: Blob) {
+        self.blobs.write_value().retain(|(other, _)| other != name);
+        self.blobs.write_value().push((name.into(), blob));
     }
 
     fn is_used_by_a_run(self, name: &String) -> bool {
@@ -130,101 +175,39 @@ impl App {
         self.drop_unused_blobs();
     }
 
+    /// Lets go of the files that nothing uses. They were evidence for the others, so those are looked at again.
     pub(super) fn drop_unused_blobs(self) {
         let workspace = self.workspace.read_untracked();
         self.blobs.write_value().retain(|(name, _)| workspace.files.get(name).is_some() || self.is_used_by_a_run(name));
-    }
-
-    /// Reads everything again, as after a failed download.
-    pub fn retry(self) {
-        self.notice.set(None);
-        self.load_catalog();
         self.inspect_all();
-        *self.retries.write() += 1;
     }
 
     pub fn choose_input(self, name: &str, input: &str) {
         self.workspace.write().files.choose(name, input);
-        self.inspect(name.into());
+        self.inspect_all();
     }
 
     pub fn correct(self, name: &str, correct: impl FnOnce(&mut Corrections)) {
-        correct(self.workspace.write().files.corrections.entry(name.into()).or_default());
-        self.inspect(name.into());
+        correct(self.workspace.write().files.correct(name));
+        self.inspect_all();
     }
 
-    pub(super) fn inspect_all(self) {
-        self.workspace.get_untracked().files.list.into_iter().for_each(|file| self.inspect(file.name));
+    /// Makes a worksheet of a workbook the sample sheet, beside the one in use.
+    pub fn use_as_sheet(self, workbook: &str, worksheet: Option<String>) {
+        self.workspace.write().files.add_sheet_of(workbook, worksheet);
+        self.inspect_all();
     }
+}
 
-    /// Has a file looked at, once for all the changes made in one go: a look at a binary file decodes it whole.
-    fn inspect(self, name: String) {
-        if self.awaiting.read_value().contains(&name) {
-            return;
-        }
-        self.awaiting.write_value().push(name.clone());
-        self.looks.write_value().open += 1;
-        self.looks.write_value().answered.retain(|(other, _)| *other != name);
-        spawn(async move {
-            self.awaiting.write_value().retain(|other| *other != name);
-            // What the answer depends on. If that has changed when it comes, a later answer is on its way.
-            let asked = || {
-                let files = &self.workspace.read_untracked().files;
-                let role = files.chosen.get(&name).and_then(|input| Input::named(input)).map(|input| input.role);
-                (role, files.corrections.get(&name).cloned(), self.blobs_where(&|known| *known == name))
-            };
-            let before = asked();
-            let corrections = serde_json::json!(before.1.clone().unwrap_or_default()).to_string();
-            let request = Request::Inspect { name: name.clone(), role: before.0, corrections };
-            let preview = match engine::ask(&request, &before.2, None).await {
-                Ok(Reply::Preview(preview)) => *preview,
-                failed => {
-                    Preview { error: Some(failed.err().unwrap_or_else(engine::unexpected)), ..Preview::default() }
-                }
-            };
-            let answer = (asked() == before).then(|| (name.clone(), preview));
-            let due = self.looks.write_value().close(answer);
-            for (name, preview) in due {
-                self.workspace.write().files.set_preview(&name, preview);
-            }
-        });
-    }
+/// The name that a file came with, before it was made a later version.
+fn as_given(name: &str) -> &str {
+    name.split_once('/').filter(|(folder, _)| folder.starts_with("version-")).map_or(name, |(_, given)| given)
+}
 
-    /// Surveys the inputs whenever they change.
-    pub(super) fn keep_surveying(self) {
-        let wanted = Cached::new(move |_| {
-            let workspace = self.workspace.read();
-            (!workspace.files.is_pending())
-                .then(|| (!workspace.files.list.is_empty()).then(|| workspace.bare_recipe().to_string()))
-        });
-        let mut stop = new_stop();
-        effect(move || {
-            std::mem::replace(&mut stop, new_stop()).abort();
-            self.retries.track();
-            let wanted = wanted.get();
-            let busy = Activity { title: "Reading your files".into(), ..Activity::default() };
-            self.reading.set((wanted != Some(None)).then_some(busy));
-            match wanted {
-                Some(Some(recipe)) => spawn(self.take_survey(recipe, stop.clone())),
-                Some(None) => self.survey.set(Survey::default()),
-                None => {}
-            }
-        });
-    }
-
-    async fn take_survey(self, recipe: String, stop: AbortController) {
-        let survey = match self.ask_slowly(Request::Survey { recipe }, &stop, self.reading).await {
-            _ if stop.signal().aborted() => return,
-            Ok(Reply::Survey(survey)) => *survey,
-            failed => {
-                let error = failed.err().unwrap_or_else(engine::unexpected);
-                let accounts = INPUTS.iter().map(|input| (input.name.into(), Err(error.clone()))).collect();
-                Survey { accounts, ..Survey::default() }
-            }
-        };
-        self.reading.set(None);
-        self.survey.set(survey);
-    }
+/// Whether two files of one name are the same file on disk, unchanged.
+fn is_same_file(one: &Blob, other: &Blob) -> bool {
+    let changed = |blob: &Blob| browser::property(blob, "lastModified").as_f64();
+    one.size() == other.size() && changed(one).is_some() && changed(one) == changed(other)
 }
 
 /// The file's text, if it is a recipe.

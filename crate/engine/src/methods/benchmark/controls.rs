@@ -67,5 +67,5 @@ fn random_sets(sets: usize, genes: usize, limits: Limits, seed: u64) -> Sets {
         index::sample(&mut random, genes, size as usize).into_iter().map(|gene| gene as u32)
     };
     let names = (1..=sets).map(|number| format!("random_{number}")).collect();
-    Sets { names, members: (0..sets).map(members).collect(), weights: vec![None; sets] }
+    Sets { names, members: (0..sets).map(members).collect(), weights: vec![None; sets], ..Sets::default() }
 }

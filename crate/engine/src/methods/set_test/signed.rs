@@ -54,5 +54,11 @@ fn join(name: &str, up: &GeneSet, down: &GeneSet) -> GeneSet {
             weights.push(sign * half.weights.as_ref().map_or(1.0, |weights| weights[place]));
         }
     }
-    GeneSet { name: name.into(), description: up.description.clone(), members, weights: Some(weights) }
+    GeneSet {
+        name: name.into(),
+        description: up.description.clone(),
+        members,
+        weights: Some(weights),
+        is_own: up.is_own,
+    }
 }
