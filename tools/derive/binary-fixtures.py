@@ -13,6 +13,8 @@ import openpyxl
 import pandas
 import pyxlsbwriter
 import xlwt
+from odf.opendocument import load
+from odf.table import TableRow
 from scipy import sparse
 
 FOLDER = Path("crate/binary/tests/files")
@@ -55,6 +57,41 @@ def write_other_workbooks() -> None:
     book.save(FOLDER / "table.xls")
 
 
+def write_antibodies() -> None:
+    var = pandas.DataFrame({"feature_types": ["Gene Expression", "Antibody Capture", "Gene Expression"]}, index=GENES)
+    rows = sparse.csr_matrix(VALUES)
+    # SciPy does not convert to half precision, but stores it.
+    rows.data = rows.data.astype("float16")
+    for name, values in {"dense": VALUES.astype("float16"), "csr": rows}.items():
+        data = anndata.AnnData(values, obs=pandas.DataFrame(index=["a", "b"]), var=var)
+        data.write_h5ad(FOLDER / f"antibodies-{name}.h5ad", compression="gzip")
+
+
+def write_formatted_workbooks() -> None:
+    """A merged title, a column of merged groups, and a hidden fifth row."""
+    index = pandas.MultiIndex.from_arrays([["up", "up", "down", "down"], [*GENES, "MYC"]], names=["group", "gene"])
+    table = pandas.DataFrame({"fold": [2, 3, 0.5, 0.2]}, index=index)
+    with pandas.ExcelWriter(FOLDER / "formatted.xlsx", engine="openpyxl") as writer:
+        table.to_excel(writer, sheet_name="R&D", startrow=1)
+        sheet = writer.sheets["R&D"]
+        sheet["A1"] = "A title"
+        sheet.merge_cells("A1:C1")
+        sheet.row_dimensions[5].hidden = True
+    table.to_excel(FOLDER / "formatted.ods", engine="odf", sheet_name="R&D")
+    document = load(FOLDER / "formatted.ods")
+    document.getElementsByType(TableRow)[3].setAttribute("visibility", "filter")
+    document.save(FOLDER / "formatted.ods")
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("R&D")
+    for line, gene in enumerate(["gene", *GENES, "MYC"]):
+        sheet.write(line, 0, gene)
+    for first, last, group in [(0, 0, "group"), (1, 2, "up"), (3, 4, "down")]:
+        sheet.write_merge(first, last, 1, 1, group)
+    book.save(FOLDER / "formatted.xls")
+
+
 write_anndata()
+write_antibodies()
+write_formatted_workbooks()
 write_workbooks()
 write_other_workbooks()

@@ -14,6 +14,9 @@ use setwise_report::{Error, Result};
 const OTHER_IDS: [&str; 7] =
     ["feature_name", "gene_symbols", "gene_symbol", "gene_name", "symbol", "gene_ids", "gene_id"];
 
+/// The columns of `var` that may tell genes from antibodies, guides and peaks.
+const FEATURE_TYPES: [&str; 3] = ["feature_types", "feature_type", "modality"];
+
 fn unreadable(error: impl Display) -> Error {
     Error::new(
         format!("The AnnData file cannot be read: {error}."),
@@ -35,11 +38,13 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<DecodedMatrix> {
         return Err(unreadable("it has no cells or no genes"));
     }
     let other_ids = OTHER_IDS.iter().find_map(|name| var.column(name, genes.len())).map(|column| column.values);
+    let feature_types = FEATURE_TYPES.iter().find_map(|name| var.column(name, genes.len())).map(|column| column.values);
     let columns = obs.names.iter().filter_map(|name| obs.column(name, samples.len())).collect();
     let values::Values { starts, columns: places, values } = values::by_gene(&file, samples.len(), genes.len())?;
     Ok(DecodedMatrix {
         genes,
         other_ids: other_ids.into_iter().flatten().map(Option::unwrap_or_default).collect(),
+        feature_types: feature_types.into_iter().flatten().map(Option::unwrap_or_default).collect(),
         sheet: SampleSheet { samples, columns },
         starts,
         columns: places,

@@ -1,13 +1,14 @@
 //! Worksheets as tab-separated text, so that the one table reader serves them too.
 
 mod archive;
+mod formatting;
+mod grid;
 
-use std::{
-    fmt::{Display, Write},
-    io::Cursor,
-};
+use std::{collections::HashMap, fmt::Display, io::Cursor};
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
+use formatting::Formatting;
+use grid::Grid;
 use setwise_data::{Worksheet, limits};
 use setwise_report::{Error, Result};
 
@@ -20,29 +21,50 @@ fn damaged(error: impl Display) -> Error {
     )
 }
 
+/// The worksheets that are not empty. One with hidden rows is followed by a copy without them.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<Worksheet>> {
-    if bytes.starts_with(b"PK") {
-        archive::check_size(bytes)?;
-    }
+    let parts = if bytes.starts_with(b"PK") { archive::check_size(bytes)? } else { Vec::new() };
+    let mut formatted = if parts.is_empty() { HashMap::new() } else { formatting::read(bytes, &parts)? };
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     // A hidden worksheet is seldom the one that is meant.
     sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
-    let (mut worksheets, mut cells_before, mut text) = (Vec::new(), 0, 0);
+    let mut worksheets = Vec::new();
+    let mut cells_before = 0;
+    let mut length = 0_u64;
+    // A long text is stored once, however many cells show it.
+    let mut spend = |more: usize| {
+        length = length.saturating_add(more as u64);
+        limits::WORKBOOK.check(length).and(limits::check_expansion(bytes.len() as u64, length))
+    };
     for sheet in sheets {
         let mut grid = Grid::default();
-        visit_cells(&mut workbook, &sheet.name, |place, value| {
-            // A long text is stored once, however many cells show it.
-            text += grid.add(place, value, cells_before)? as u64;
-            limits::WORKBOOK.check(text).and(limits::check_expansion(bytes.len() as u64, text))
-        })?;
-        cells_before += grid.cells();
-        if grid.width > 0 {
-            worksheets.push(Worksheet { name: sheet.name, text: grid.into_text() });
+        visit_cells(&mut workbook, &sheet.name, |place, value| spend(grid.add(place, value, cells_before)?))?;
+        if grid.cells() == 0 {
+            continue;
         }
+        cells_before += grid.cells();
+        let formatting = formatted.remove(&sheet.name);
+        grid.fill(&merged_cells(&mut workbook, &sheet.name, formatting.as_ref())?, &mut spend)?;
+        let text = grid.text(&[]);
+        let hidden = formatting.map(|formatting| formatting.hidden).filter(|hidden| !hidden.is_empty());
+        let visible = hidden.map(|hidden| grid.text(&hidden)).filter(|visible| visible.len() < text.len());
+        let copy = visible.map(|text| Worksheet { name: format!("{}{}", sheet.name, Worksheet::VISIBLE_ROWS), text });
+        worksheets.push(Worksheet { name: sheet.name, text });
+        worksheets.extend(copy);
     }
     Ok(worksheets)
+}
+
+/// An .xlsx worksheet lists its merged cells last, so it is read again only if it has some `formatting`.
+fn merged_cells(workbook: &mut Workbook, name: &str, formatting: Option<&Formatting>) -> Result<Vec<Dimensions>> {
+    match workbook {
+        Sheets::Xlsx(workbook) if formatting.is_some() => workbook.merge_cells_by_sheet_name(name).map_err(damaged),
+        Sheets::Xlsb(workbook) => workbook.merge_cells_by_sheet_name(name).map_err(damaged),
+        Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(name).map_err(damaged),
+        _ => Ok(formatting.map(|formatting| formatting.merged.clone()).unwrap_or_default()),
+    }
 }
 
 /// Visits the cells row by row. Where they can be streamed they are, since one stray cell can make a range enormous.
@@ -70,72 +92,5 @@ fn visit_cells(
                 .used_cells()
                 .try_for_each(|(row, column, value)| visit((top + row as u32, left + column as u32), value))
         }
-    }
-}
-
-/// Rows of text in the making.
-#[derive(Default)]
-struct Grid {
-    /// Each row's text, and the column that it has reached.
-    rows: Vec<(String, u32)>,
-    width: u32,
-    /// The first column with a value.
-    left: Option<u32>,
-}
-
-impl Grid {
-    fn cells(&self) -> u64 {
-        self.rows.len() as u64 * u64::from(self.width)
-    }
-
-    /// Adds a cell, and returns the length of its text.
-    fn add(&mut self, (row, column): (u32, u32), value: &Data, cells_before: u64) -> Result<usize> {
-        if *value == Data::Empty {
-            return Ok(0);
-        }
-        let rows = (u64::from(row) + 1).max(self.rows.len() as u64);
-        self.width = self.width.max(column.saturating_add(1));
-        self.left = Some(self.left.map_or(column, |left| left.min(column)));
-        limits::ROWS.check(rows).and(limits::CELLS.check(cells_before + rows * u64::from(self.width)))?;
-        self.rows.resize_with(rows as usize, Default::default);
-        let (text, reached) = &mut self.rows[row as usize];
-        if column < *reached || (column == *reached && !text.is_empty()) {
-            return Err(damaged("its cells are out of order"));
-        }
-        text.extend((*reached..column).map(|_| '\t'));
-        *reached = column;
-        let before = text.len();
-        write_value(value, text).map_err(Error::internal)?;
-        Ok(text.len() - before)
-    }
-
-    /// Every row is padded to the full width, and empty columns on the left are left out.
-    fn into_text(self) -> String {
-        let mut text = String::new();
-        for (mut row, reached) in self.rows {
-            if !row.is_empty() {
-                row.extend((reached + 1..self.width).map(|_| '\t'));
-                text += &row[self.left.unwrap_or(0) as usize..];
-            }
-            text.push('\n');
-        }
-        text
-    }
-}
-
-fn write_value(value: &Data, text: &mut String) -> std::fmt::Result {
-    match value {
-        Data::DateTime(date) if date.is_datetime() => match date.to_ymd_hms_milli() {
-            (year, month, day, 0, 0, 0, _) => write!(text, "{year}-{month:02}-{day:02}"),
-            (year, month, day, hour, minute, second, _) => {
-                write!(text, "{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-            }
-        },
-        Data::String(words) if words.contains(['\t', '\n', '\r', '"']) => {
-            write!(text, "\"{}\"", words.replace(['\t', '\n', '\r'], " ").replace('"', "\"\""))
-        }
-        Data::Float(number) if *number != 0.0 && !(1e-5..1e16).contains(&number.abs()) => write!(text, "{number:e}"),
-        Data::Bool(truth) => text.write_str(if *truth { "TRUE" } else { "FALSE" }),
-        other => write!(text, "{other}"),
     }
 }

@@ -9,14 +9,14 @@ fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-fn read(bytes: Vec<u8>) -> Result<read::ExpressionFile> {
+fn decoded(bytes: Vec<u8>) -> Result<Source> {
     let source = Source::from_bytes("file", bytes.clone());
     assert!(source.needs_decoding()?);
-    read::expression(
-        &[source.with_decoded(setwise_binary::decode(bytes)?)],
-        &Corrections::default(),
-        &mut Notes::default(),
-    )
+    Ok(source.with_decoded(setwise_binary::decode(bytes)?))
+}
+
+fn read(bytes: Vec<u8>) -> Result<read::ExpressionFile> {
+    read::expression(&[decoded(bytes)?], &Corrections::default(), &mut Notes::default())
 }
 
 #[test]
@@ -91,4 +91,54 @@ fn repeated_cells_count_towards_the_limit_unless_they_are_empty() {
     };
     assert!(filled_with(r#"office:value-type="float" office:value="1""#).unwrap_err().cause.contains("too large"));
     assert_eq!(filled_with("").unwrap().expression.samples, ["a", "b"]);
+}
+
+#[test]
+fn antibodies_are_left_out_and_half_precision_is_read() {
+    for name in ["antibodies-dense.h5ad", "antibodies-csr.h5ad"] {
+        let expression = read(fixture(name)).unwrap().expression;
+        assert_eq!(expression.genes, ["TP53", "KRAS"]);
+        assert_eq!(expression.dense().iter().copied().collect::<Vec<_>>(), [1.5, 0.0, 3.0, 4.0]);
+    }
+}
+
+#[test]
+fn a_file_is_read_through_gzip_or_as_the_only_one_in_a_zip_archive() {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(&fixture("csr.h5ad")).unwrap();
+    assert_eq!(read(gzip.finish().unwrap()), read(fixture("csr.h5ad")));
+    let zipped = |names: &[&str], content: &[u8]| {
+        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for name in names {
+            archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            archive.write_all(content).unwrap();
+        }
+        read(archive.finish().unwrap().into_inner())
+    };
+    let table = b"gene,a,b\nTP53,1,2\n";
+    assert_eq!(zipped(&["a.csv", "__MACOSX/._a.csv"], table).unwrap().expression.stored(), [1.0, 2.0]);
+    assert_eq!(zipped(&["a.xlsx"], &fixture("table.xlsx")).unwrap().expression.samples, ["a", "b"]);
+    assert!(zipped(&["a.csv", "b.csv"], table).unwrap_err().cause.contains("a.csv and b.csv"));
+}
+
+#[test]
+fn merged_cells_show_their_value_in_every_row_and_a_title_stays_one() {
+    for name in ["formatted.xlsx", "formatted.ods", "formatted.xls"] {
+        let sheet = read::sheet(&decoded(fixture(name)).unwrap(), &Corrections::default(), &[], &mut Notes::default());
+        let groups: Vec<String> = sheet.unwrap().columns[0].values.iter().flatten().cloned().collect();
+        assert_eq!(groups, ["up", "up", "down", "down"], "{name}");
+    }
+}
+
+#[test]
+fn a_gene_list_with_hidden_rows_asks_whether_they_count() {
+    for name in ["formatted.xlsx", "formatted.ods"] {
+        let genes = |worksheet: Option<&str>| {
+            let corrections = Corrections { worksheet: worksheet.map(String::from), ..Corrections::default() };
+            read::genes(&decoded(fixture(name)).unwrap(), &corrections, &mut Notes::default())
+        };
+        assert!(genes(None).unwrap_err().cause.contains("1 hidden row"), "{name}");
+        assert_eq!(genes(Some("R&D")).unwrap(), ["TP53", "ACTB", "KRAS", "MYC"]);
+        assert_eq!(genes(Some("R&D (visible rows)")).unwrap(), ["TP53", "ACTB", "MYC"]);
+    }
 }

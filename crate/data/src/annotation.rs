@@ -9,7 +9,7 @@ mod identify;
 use column::Column;
 pub(crate) use dates::is_date;
 pub use identify::Route;
-pub(crate) use identify::{Identifier, Identity};
+pub(crate) use identify::{Identifier, Identity, has_rodent_case};
 use setwise_report::{Error, Result};
 
 use crate::Reading;
@@ -124,6 +124,14 @@ mod tests {
                    ENSMUSG00000059552, 22059, ENSG00000141510_TP53, LFS1, LOC7157";
         assert_eq!(symbols(ids), ["TP53"; 15].join(" "));
         assert_eq!(symbols("SEPT2, H2AFZ, C1ORF43, HLA.A, A /// B, nonsense"), "SEPTIN2 H2AZ1 C1orf43 HLA-A ? -");
+    }
+
+    #[test]
+    fn only_the_parts_that_name_a_gene_count_in_a_compound_identifier() {
+        let ids = "sp|P04637|P53_HUMAN, tr|K7PPA8|K7PPA8_HUMAN p53 GN=TP53 PE=2, gene-TP53|TP53, gi|35213|emb|X54156|, \
+                   AKT1 AKT2|Akt, LFS1|x, ENST9.1|ENSG9.1|-|-|TP53-201|TP53|2512|protein_coding|, \
+                   ENST9.1|ENSG9.1|-|-|Z9.1-201|Z9.1|900|TEC|";
+        assert_eq!(symbols(ids), "- TP53 TP53 - ? - TP53 -");
     }
 
     #[test]

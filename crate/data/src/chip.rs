@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::table::names::are_transcripts;
+
 /// What an identifier stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading<T> {
@@ -49,6 +51,8 @@ pub struct Chip {
     /// `None` for a probe of several genes.
     genes: FxHashMap<String, Option<String>>,
     examples: Vec<String>,
+    /// Whether the file's header calls the probes transcripts.
+    pub(crate) names_transcripts: bool,
 }
 
 impl Chip {
@@ -58,18 +62,35 @@ impl Chip {
             self.examples.push(probe.to_owned());
         }
         for gene in genes.split("///").map(str::trim) {
-            let known = self.genes.entry(probe.to_owned()).or_insert_with(|| Some(gene.to_owned()));
+            let known = self.genes.entry(accession(probe).to_owned()).or_insert_with(|| Some(gene.to_owned()));
             known.take_if(|known| known != gene);
         }
     }
 
     /// The gene that a probe measures.
     pub fn gene(&self, probe: &str) -> Reading<&str> {
-        self.genes.get(probe).map_or(Reading::Unknown, |gene| gene.as_deref().map_or(Reading::Several, Reading::One))
+        self.genes
+            .get(accession(probe))
+            .map_or(Reading::Unknown, |gene| gene.as_deref().map_or(Reading::Several, Reading::One))
+    }
+
+    /// Whether it maps transcripts, whose values add up to their gene's.
+    pub fn is_of_transcripts(&self) -> bool {
+        self.names_transcripts || are_transcripts(&self.examples)
     }
 
     /// The first few probes, to show in a message.
     pub fn examples(&self) -> &[String] {
         &self.examples
     }
+}
+
+/// An Ensembl or RefSeq identifier without its version and the other fields of GENCODE's long names, since a matrix and
+/// its map often differ in those. Any other name as it is.
+fn accession(name: &str) -> &str {
+    if !["ENS", "NM_", "NR_", "XM_", "XR_"].iter().any(|start| name.starts_with(start)) {
+        return name;
+    }
+    let first = name.split('|').next().unwrap_or(name);
+    first.split_once('.').filter(|(_, version)| version.parse::<u32>().is_ok()).map_or(first, |(bare, _)| bare)
 }

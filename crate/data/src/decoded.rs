@@ -12,6 +12,8 @@ pub enum Decoded {
     Workbook(Vec<Worksheet>),
     /// An annotated matrix.
     Matrix(Box<DecodedMatrix>),
+    /// The only file in a zip archive, which is text.
+    Unzipped(#[serde(with = "packed")] Vec<u8>),
 }
 
 /// One worksheet.
@@ -23,6 +25,11 @@ pub struct Worksheet {
     pub text: String,
 }
 
+impl Worksheet {
+    /// What follows the name of a worksheet with hidden rows, in the name of its copy without them.
+    pub const VISIBLE_ROWS: &str = " (visible rows)";
+}
+
 /// A matrix of genes by samples with what is known about each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DecodedMatrix {
@@ -30,6 +37,8 @@ pub struct DecodedMatrix {
     pub genes: Vec<String>,
     /// A second identifier for each row, or nothing.
     pub other_ids: Vec<String>,
+    /// What each row measures, such as `Gene Expression` or `Antibody Capture`; or nothing.
+    pub feature_types: Vec<String>,
     /// A row for each column of the matrix.
     pub sheet: SampleSheet,
     /// Where each row starts among the values, and where the last ends. Empty if the matrix is dense.

@@ -33,7 +33,7 @@ pub use inspect::{Inspector, Offer, Piece, Preview, group, inspect};
 pub use library::Library;
 #[cfg(feature = "bundled")]
 pub use library::bundled;
-pub use matching::{Located, Renaming, kind_of_identifiers};
+pub use matching::{Located, Renaming, check_transcripts, kind_of_identifiers};
 pub use ranks::{RankColumn, Ranks};
 pub use sets::{GeneSet, GeneSets};
 pub use setting::Setting;
@@ -41,3 +41,4 @@ pub use sheet::{SampleSheet, SheetColumn};
 pub use source::{Source, Stream};
 pub use sparse::{Batch, Sparse, SparseBuilder};
 pub use survey::{Scale, SetCard, SetFile, Survey, Unpaired};
+pub use text::gzip::gunzipped;

@@ -1,5 +1,7 @@
 //! The sizes past which a file is refused. A browser's worker has 4 GiB, and at most 2 GiB in one piece.
 
+use std::io::{self, Read};
+
 use setwise_report::{Error, Result};
 
 const IN_BROWSER: bool = cfg!(target_pointer_width = "32");
@@ -58,6 +60,23 @@ pub fn check_expansion(packed: u64, unpacked: u64) -> Result<()> {
         return Err(Error::new(cause, "Check that it is the right file."));
     }
     Ok(())
+}
+
+/// Reads all that `packed` bytes unpack to, within the limits of a binary file.
+pub fn unpack(mut content: impl Read, packed: u64, damaged: impl Fn(io::Error) -> Error) -> Result<Vec<u8>> {
+    const STEP: usize = 1 << 22;
+    let mut bytes = Vec::new();
+    loop {
+        if bytes.capacity() - bytes.len() < STEP {
+            let more = STEP.max(bytes.len() / 4);
+            reserve(&mut bytes, more)?;
+        }
+        let count = content.by_ref().take(STEP as u64).read_to_end(&mut bytes).map_err(&damaged)?;
+        BINARY_FILE.check(bytes.len() as u64).and(check_expansion(packed, bytes.len() as u64))?;
+        if count < STEP {
+            return Ok(bytes);
+        }
+    }
 }
 
 /// Makes room for `more` items, or refuses if memory has run out.

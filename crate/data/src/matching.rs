@@ -7,13 +7,19 @@
 mod diagnosis;
 mod locate;
 mod rename;
+mod transcripts;
 
 pub use diagnosis::kind_of_identifiers;
 pub use locate::Located;
 pub use rename::Renaming;
 use setwise_report::words::{grouped, listed};
+pub use transcripts::check_transcripts;
 
-use crate::{Annotation, Route, annotation::Identifier, table::mostly};
+use crate::{
+    Annotation, Route,
+    annotation::{Identifier, has_rodent_case},
+    table::mostly,
+};
 
 /// What two lists of identifiers already have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,11 +33,17 @@ enum Agreement {
 }
 
 impl Agreement {
-    /// `shared` are the identifiers in both lists, and `possible` is the length of the shorter.
-    fn of<'a>(shared: impl Iterator<Item = &'a String>, possible: usize, annotation: &Annotation) -> Self {
+    /// `shared` are the identifiers in both `lists`.
+    ///
+    /// Two lists of rodent symbols agree however few they share: a panel may measure little of a collection.
+    fn of<'a>(shared: impl Iterator<Item = &'a String>, lists: [&[String]; 2], annotation: &Annotation) -> Self {
         const SAMPLED: usize = 200;
         let shared: Vec<&String> = shared.collect();
-        if shared.is_empty() || 2 * shared.len() < possible {
+        let is_rodent = |ids: &[String]| mostly(ids.iter().step_by(1 + ids.len() / SAMPLED), |id| has_rodent_case(id));
+        if !shared.is_empty() && lists.into_iter().all(is_rodent) {
+            return Self::Foreign;
+        }
+        if shared.is_empty() || 2 * shared.len() < lists[0].len().min(lists[1].len()) {
             return Self::Little;
         }
         let sample: Vec<String> = shared.iter().step_by(shared.len().div_ceil(SAMPLED)).map(|&id| id.clone()).collect();

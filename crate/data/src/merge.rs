@@ -1,10 +1,14 @@
-//! Merges the rows of a matrix that stand for one gene.
+//! Merges the rows of a matrix that stand for one gene, and the columns that stand for one sample.
 
 use std::borrow::Cow;
 
-use ndarray::{Axis, Slice};
+use ndarray::{Array2, Axis, Slice};
+use setwise_report::{
+    Notes,
+    words::{count, listed},
+};
 
-use crate::{Expression, Sparse, Values, interner::Interner};
+use crate::{Expression, Scale, Sparse, Values, interner::Interner, table::names::are_transcripts};
 
 /// The rows of one gene.
 pub type Rows<'a> = [Cow<'a, [f64]>];
@@ -32,6 +36,62 @@ pub fn largest_mean(rows: &Rows) -> Vec<f64> {
 }
 
 impl Expression {
+    /// Whether the rows of one gene are parts of a sum: counts are, and so are the estimated counts and TPM of transcripts.
+    ///
+    /// `of_transcripts` says that the rows are known to be transcripts, whatever their names look like.
+    pub fn rows_add_up(&self, of_transcripts: bool) -> bool {
+        self.is_counts() || ((of_transcripts || are_transcripts(&self.genes)) && self.scale() == Scale::Linear)
+    }
+
+    /// Drops the rows that are not `kept`. The matrix is rewritten where it lies.
+    #[must_use]
+    pub(crate) fn keep_rows(mut self, kept: &[bool]) -> Self {
+        let rows: Vec<usize> = (0..kept.len()).filter(|&row| kept[row]).collect();
+        match &mut self.values {
+            Values::Dense(matrix) => {
+                for (to, &from) in rows.iter().enumerate().filter(|&(to, &from)| to < from) {
+                    let row = matrix.row(from).to_owned();
+                    matrix.row_mut(to).assign(&row);
+                }
+                matrix.slice_axis_inplace(Axis(0), Slice::from(..rows.len()));
+            }
+            Values::Sparse(sparse) => sparse.rearrange(&rows.iter().map(|&row| NewRow::Kept(row)).collect::<Vec<_>>()),
+        }
+        Self { genes: rows.iter().map(|&row| self.genes[row].clone()).collect(), ..self }
+    }
+
+    /// Makes one column of the runs of each sample, which `samples` names for every column: the sum of counts, and the
+    /// mean of other values.
+    #[must_use]
+    pub fn merge_runs(&self, samples: &[String], notes: &mut Notes) -> Self {
+        let mut names = Interner::default();
+        let targets: Vec<usize> = samples.iter().map(|sample| names.place(sample) as usize).collect();
+        let names = names.into_names();
+        let summed = self.is_counts();
+        let mut values = Array2::zeros((self.genes.len(), names.len()));
+        for (gene, mut merged) in values.rows_mut().into_iter().enumerate() {
+            let mut runs = vec![0.0; names.len()];
+            for (&target, value) in targets.iter().zip(&*self.row(gene)).filter(|(_, value)| !value.is_nan()) {
+                merged[target] += value;
+                runs[target] += 1.0;
+            }
+            merged
+                .iter_mut()
+                .zip(runs)
+                .filter(|&(_, runs)| !summed || runs == 0.0)
+                .for_each(|(sum, runs)| *sum /= runs);
+        }
+        let example = listed(self.samples.iter().zip(&targets).filter(|&(_, &target)| target == 0).map(|(run, _)| run));
+        notes.info(format!(
+            "The matrix's {} are runs of {}, and were {}: {} is {example}.",
+            count(samples.len(), "column"),
+            count(names.len(), "sample"),
+            if summed { "summed" } else { "averaged" },
+            names[0]
+        ));
+        Self::new(self.genes.clone(), names, values)
+    }
+
     /// Gives each row a new name, or drops it (`None`), and merges the rows that then share a name by `combine`.
     ///
     /// A gene takes the place of its first row. The matrix is rewritten where it lies.
@@ -108,7 +168,7 @@ impl Sparse {
 
 #[cfg(test)]
 mod tests {
-    use ndarray::{Array2, array};
+    use ndarray::array;
     use proptest::{collection::vec, option::weighted, prelude::*};
 
     use super::*;

@@ -7,7 +7,9 @@
 pub struct Ranks {
     /// Each row's identifier, which is empty if the row has none.
     pub genes: Vec<String>,
-    /// The score to use as it stands: that of a two-column file, or the column that the user chose.
+    /// A second identifier for each row, such as a symbol beside an Ensembl ID; or nothing.
+    pub other_ids: Vec<String>,
+    /// The score to use as it stands: that of a two-column file, or the column that the user chose. Never a p-value.
     pub score: Option<RankColumn>,
     /// A test statistic of a kind that has a sign, such as `stat` or `t`; never `F` or `LR`.
     pub statistic: Option<RankColumn>,

@@ -3,6 +3,7 @@
 mod by_hand;
 mod cls;
 mod genes;
+mod geo;
 mod maps;
 mod matrix;
 mod outline;
@@ -12,10 +13,10 @@ mod sets;
 mod sheet;
 
 pub(crate) use by_hand::count_paired;
-pub use by_hand::{sheet, unpaired};
+pub use by_hand::{sheet, sheet_file, unpaired};
 pub(crate) use cls::is_cls;
-pub use genes::genes;
 pub(crate) use genes::is_numbered;
+pub use genes::{genes, universe};
 pub(crate) use maps::{BAND, LENGTH, PROBE};
 pub use maps::{chip, columns, cytobands, lengths};
 pub use matrix::{Block, Builder, Chunk, Chunks, ExpressionFile, expression, open_expression};
@@ -26,6 +27,7 @@ pub(crate) use ranks::{Columns as RankColumns, EFFECT, P, P_ADJUSTED};
 pub(crate) use sets::Layout as SetLayout;
 pub use sets::sets;
 use setwise_report::Result;
+pub use sheet::SheetFile;
 
 use crate::Source;
 

@@ -2,13 +2,13 @@
 
 use std::{
     fmt,
-    io::{self, Cursor, Read, Seek},
+    io::{self, BufReader, Cursor, Read, Seek},
     rc::Rc,
 };
 
 use setwise_report::{Error, Result};
 
-use crate::{Decoded, limits};
+use crate::{Decoded, limits, text::gzip};
 
 /// An open file.
 pub trait Stream: Read + Seek {}
@@ -53,14 +53,23 @@ impl Source {
         (self.open)().map_err(|error| self.unreadable(&error))
     }
 
-    /// Whether this is a workbook or an HDF5 file whose [`Source::bytes`] have yet to go through `setwise-binary`.
+    /// Whether this is a workbook, a zip archive or an HDF5 file, gzipped or not, whose [`Source::bytes`] have yet to go through `setwise-binary`.
     pub fn needs_decoding(&self) -> Result<bool> {
-        const SIGNATURES: [&[u8]; 3] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0", b"\x89HDF"];
         if self.decoded.is_some() {
             return Ok(false);
         }
-        let start = self.first_bytes(4)?;
-        Ok(SIGNATURES.contains(&start.as_slice()))
+        let mut start = self.first_bytes(4)?;
+        if gzip::is_gzip(&start) {
+            start.clear();
+            // The reader of text explains a damaged file.
+            _ = gzip::Members::new(BufReader::new(self.open()?)).take(4).read_to_end(&mut start);
+        }
+        Ok(Self::starts_binary(&start))
+    }
+
+    /// Whether bytes start as a workbook, a zip archive or an HDF5 file does.
+    pub fn starts_binary(bytes: &[u8]) -> bool {
+        [b"PK\x03\x04", b"\xD0\xCF\x11\xE0", b"\x89HDF"].iter().any(|signature| bytes.starts_with(*signature))
     }
 
     /// The whole file, as it is stored.
@@ -72,7 +81,10 @@ impl Source {
     /// The same file, to be read through what `setwise-binary` made of it.
     #[must_use]
     pub fn with_decoded(self, decoded: Decoded) -> Self {
-        Self { decoded: Some(Rc::new(decoded)), ..self }
+        match decoded {
+            Decoded::Unzipped(text) => Self::from_bytes(&self.name, text),
+            decoded => Self { decoded: Some(Rc::new(decoded)), ..self },
+        }
     }
 
     /// Whether it holds what `setwise-binary` made of it.
@@ -112,15 +124,19 @@ pub(crate) fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// The last extension of a file's name other than `.gz`, in lower case.
+/// The last extension of a file's name other than `.gz` or `.zip`, in lower case.
 pub(crate) fn extension(path: &str) -> String {
     let name = base_name(path).to_lowercase();
-    name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension).to_owned()
+    name.trim_end_matches(".zip")
+        .trim_end_matches(".gz")
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
+        .to_owned()
 }
 
 /// A file's name without its folders and without the endings that programs add: `bam/A1.sorted.bam` gives `A1`.
 pub(crate) fn stem(path: &str) -> &str {
-    const ENDINGS: &str = "gz txt tsv csv tab xls xlsx grp bam sam cram cel sf out sorted sort dedup markdup \
+    const ENDINGS: &str = "gz zip txt tsv csv tab xls xlsx grp bam sam cram fastq fq cel sf out sorted sort dedup markdup \
         sortedbycoord aligned readspergene results genes isoforms rsem htseq count counts featurecounts quant abundance \
         rna_seq augmented_star_gene_counts";
     let mut name = base_name(path);

@@ -2,6 +2,7 @@
 
 mod delimiter;
 mod frame;
+mod identifiers;
 pub(crate) mod names;
 pub(crate) mod number;
 mod records;

@@ -1,5 +1,8 @@
 //! From a file's bytes to its text: gzip, byte order marks, worksheets.
 
+pub(crate) mod gzip;
+pub(crate) mod worksheets;
+
 use std::{
     borrow::Cow,
     cell::Cell,
@@ -8,10 +11,9 @@ use std::{
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
-use setwise_report::{Error, Notes, Result, words::listed};
+use setwise_report::{Error, Notes, Result};
 
-use crate::{Corrections, Decoded, Setting, Source, Worksheet, limits};
+use crate::{Corrections, Decoded, Source, limits};
 
 /// How much of a file is read at a time, past its head.
 pub(crate) const PIECE: usize = 1 << 20;
@@ -42,10 +44,14 @@ impl TextStream {
     /// Opens a text file, to be fetched in pieces of `piece` bytes.
     pub fn open(source: &Source, piece: usize) -> Result<Self> {
         let mut file = BufReader::with_capacity(piece.min(source.size() as usize | 0xfff), source.open()?);
-        let gzipped = file.fill_buf().map_err(|error| source.unreadable(&error))?.starts_with(b"\x1f\x8b");
+        let gzipped = gzip::is_gzip(file.fill_buf().map_err(|error| source.unreadable(&error))?);
         let consumed = Rc::default();
         let file = Counted(file, Rc::clone(&consumed));
-        let bytes: Box<dyn Read> = if gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        let bytes: Box<dyn Read> = if gzipped {
+            Box::new(gzip::Members::new(BufReader::with_capacity(1 << 15, file)))
+        } else {
+            Box::new(file)
+        };
         let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes));
         Ok(Self { source: source.clone(), reader, gzipped, consumed, produced: 0 })
     }
@@ -82,7 +88,7 @@ impl TextStream {
     fn failure(&self, error: &io::Error) -> Error {
         use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
         if self.gzipped && matches!(error.kind(), InvalidData | InvalidInput | UnexpectedEof) {
-            Error::new("The gzip file is damaged or incomplete.", "Download or copy it again.")
+            gzip::damaged()
         } else {
             self.source.unreadable(error)
         }
@@ -129,11 +135,11 @@ pub(crate) struct Text {
 impl Text {
     pub fn read(source: &Source, corrections: &Corrections, extent: Extent, notes: &mut Notes) -> Result<Self> {
         let worksheet = match source.decoded() {
-            Some(Decoded::Workbook(worksheets)) => Some(choose_worksheet(worksheets, corrections, notes)?),
+            Some(Decoded::Workbook(worksheets)) => Some(worksheets::choose(worksheets, corrections, notes)?),
             Some(Decoded::Matrix(_)) => {
-                return Err(Error::new("This file holds an expression matrix.", "Give it as the expression input."));
+                return Err(Error::new("This file holds an expression matrix.", "Use it as the expression table."));
             }
-            None => None,
+            Some(Decoded::Unzipped(_)) | None => None,
         };
         let source = worksheet.map_or(source.clone(), |sheet| Source::from_bytes(source.name(), sheet.text.as_bytes()));
         let (bytes, complete) = read_bytes(&source, extent)?;
@@ -167,32 +173,6 @@ fn read_bytes(source: &Source, extent: Extent) -> Result<(Vec<u8>, bool)> {
     Ok((bytes, true))
 }
 
-/// The worksheet asked for, or else the first that is not much smaller than the largest: notes often come first.
-fn choose_worksheet<'a>(
-    sheets: &'a [Worksheet],
-    corrections: &Corrections,
-    notes: &mut Notes,
-) -> Result<&'a Worksheet> {
-    let names = || listed(sheets.iter().map(|sheet| format!("\"{}\"", sheet.name)));
-    if let Some(name) = &corrections.worksheet {
-        return sheets.iter().find(|sheet| sheet.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            Error::new(format!("No worksheet with data is named \"{name}\"."), format!("Choose from {}.", names()))
-        });
-    }
-    let cells = |sheet: &Worksheet| sheet.text.split(['\t', '\n']).filter(|cell| !cell.is_empty()).take(400).count();
-    let most = sheets.iter().map(cells).max().unwrap_or(0);
-    let sheet = sheets.iter().find(|sheet| 2 * cells(sheet) >= most).ok_or_else(empty)?;
-    if sheets.len() > 1 {
-        notes.info(format!(
-            "Of the worksheets {}, \"{}\" was read. Choose another under {}.",
-            names(),
-            sheet.name,
-            Setting::Worksheet
-        ));
-    }
-    Ok(sheet)
-}
-
 pub(crate) fn empty() -> Error {
     Error::new("The file is empty.", "Export or download it again.")
 }
@@ -206,6 +186,8 @@ fn refuse_other_kinds(bytes: &[u8], complete: bool) -> Result<()> {
     let begins = |signatures: &[&[u8]]| signatures.iter().any(|signature| start.starts_with(signature));
     let (kind, remedy) = if start.is_empty() && complete {
         return Err(empty());
+    } else if begins(&[b"<header>"]) && memchr::memmem::find(&start, b"fileversion").is_some() {
+        ("one lane of a NanoString nCounter run (RCC)", "Export the counts of all lanes as one table, from nSolver.")
     } else if begins(&[b"<!doctype", b"<html", b"<?xml", b"<head", b"<table"]) {
         ("a web page (HTML or XML)", "Download the file itself, after signing in if the site asks for that.")
     } else if begins(&[b"%pdf", b"{\\rtf"]) {

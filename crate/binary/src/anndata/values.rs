@@ -1,6 +1,7 @@
 //! AnnData's matrix of cells by genes, turned so that genes are rows. It is read in slabs, and sparse stays sparse.
 
-use hdf5_pure::{Dataset, File, Group};
+use half::f16;
+use hdf5_pure::{Dataset, Datatype, DatatypeByteOrder, File, Group};
 use setwise_data::{Sparse, SparseBuilder, limits};
 use setwise_report::{Error, Result};
 
@@ -29,6 +30,17 @@ fn inconsistent() -> Error {
     unreadable("its matrix does not agree with its cells and genes")
 }
 
+/// The values of some rows. hdf5-pure converts every kind of number but float16.
+fn numbers(dataset: &Dataset, first: u64, count: u64) -> Result<Vec<f64>> {
+    let is_half = matches!(dataset.datatype(), Ok(Datatype::FloatingPoint(kind))
+        if kind.size().get() == 2 && kind.byte_order() == DatatypeByteOrder::LittleEndian);
+    if !is_half {
+        return dataset.read_f64_rows(first, count).map_err(unreadable);
+    }
+    let bytes = dataset.read_raw_rows(first, count).map_err(unreadable)?;
+    Ok(bytes.as_chunks().0.iter().map(|&pair| f16::from_le_bytes(pair).to_f64()).collect())
+}
+
 fn dense(matrix: &Dataset, cells: usize, genes: usize) -> Result<Values> {
     if matrix.shape().map_err(unreadable)? != [cells as u64, genes as u64] {
         return Err(inconsistent());
@@ -36,7 +48,7 @@ fn dense(matrix: &Dataset, cells: usize, genes: usize) -> Result<Values> {
     limits::DENSE_VALUES.check(cells as u64 * genes as u64)?;
     let (mut values, step) = (limits::zeros(cells * genes)?, SLAB.div_ceil(genes));
     for first in (0..cells).step_by(step) {
-        let slab = matrix.read_f64_rows(first as u64, step.min(cells - first) as u64).map_err(unreadable)?;
+        let slab = numbers(matrix, first as u64, step.min(cells - first) as u64)?;
         for (gene, row) in values.chunks_mut(cells).enumerate() {
             let column = slab.iter().skip(gene).step_by(genes);
             row[first..]
@@ -110,7 +122,7 @@ impl Compressed {
 
     #[inline(never)]
     fn add(&self, (first, count): (u64, u64), matrix: &mut SparseBuilder) -> Result<()> {
-        let data = self.data.read_f64_rows(first, count).map_err(unreadable)?;
+        let data = numbers(&self.data, first, count)?;
         if !data.iter().all(|value| value.is_finite()) {
             return Err(Error::new(
                 "The sparse matrix has a missing or infinite value.",

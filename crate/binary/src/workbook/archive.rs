@@ -10,46 +10,71 @@ use zip::ZipArchive;
 use super::damaged;
 
 /// Refuses an archive whose parts are too large, hold too many cells, or are larger than it says.
-pub(super) fn check_size(bytes: &[u8]) -> Result<()> {
+///
+/// Returns the names of the parts that may have merged cells or hidden rows.
+pub(super) fn check_size(bytes: &[u8]) -> Result<Vec<String>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let parts = 0..archive.len();
     let declared = |part: usize| archive.by_index_raw(part).map_or(0, |part| part.size());
     limits::WORKBOOK.check(parts.clone().map(declared).fold(0, u64::saturating_add))?;
     let mut cells = 0;
+    let mut formatted = Vec::new();
     for part in parts {
         let part = archive.by_index(part).map_err(damaged)?;
         let size = part.size();
         limits::check_expansion(part.compressed_size(), size)?;
-        let is_ods = part.name().is_ok_and(|name| name == "content.xml");
+        let name = part.name().map(String::from).unwrap_or_default();
         let mut content = BufReader::with_capacity(1 << 18, part.take(size + 1));
-        let found = if is_ods { span_of_ods(&mut content)? } else { count_values(&mut content).map_err(damaged)? };
+        let (found, is_formatted) = if name == "content.xml" {
+            (span_of_ods(&mut content)?, true)
+        } else {
+            scan(&mut content).map_err(damaged)?
+        };
+        formatted.extend(is_formatted.then_some(name));
         cells = found.saturating_add(cells);
         if content.get_ref().limit() == 0 {
             return Err(damaged("a part is larger than it declares"));
         }
         limits::CELLS.check(cells)?;
     }
-    Ok(())
+    Ok(formatted)
 }
 
-/// How many values the XML of an .xlsx file holds at least: one that straddles two pieces is missed.
-fn count_values(mut content: impl BufRead) -> io::Result<u64> {
+/// About how many values the XML of an .xlsx file holds, and whether it speaks of merged or hidden cells.
+fn scan(mut content: impl BufRead) -> io::Result<(u64, bool)> {
+    const SIGNS: [&str; 3] = ["mergeCell ", "hidden=\"1", "hidden=\"t"];
+    const LONGEST: usize = 10;
+    let has_sign = |text: &[u8]| SIGNS.iter().any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some());
     let mut values = 0;
+    let mut is_formatted = false;
+    // A sign may straddle two pieces.
+    let mut seam = Vec::new();
     loop {
         let piece = content.fill_buf()?;
-        values += memchr::memmem::find_iter(piece, "</v>").count() as u64;
-        match piece.len() {
-            0 => return Ok(values),
-            length => content.consume(length),
+        let length = piece.len();
+        if length == 0 {
+            return Ok((values, is_formatted));
         }
+        values += memchr::memmem::find_iter(piece, "</v>").count() as u64;
+        seam.extend(&piece[..length.min(LONGEST)]);
+        is_formatted = is_formatted || has_sign(&seam) || has_sign(piece);
+        seam = piece[length.saturating_sub(LONGEST)..].to_vec();
+        content.consume(length);
     }
+}
+
+/// The value of a tag's attribute, as it is written.
+pub(super) fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
+    tag.try_get_attribute(name).ok().flatten().map(|found| found.value.into_owned())
+}
+
+/// A count that an attribute gives, which is 1 if it is left out.
+pub(super) fn repeats(tag: &BytesStart, name: &str) -> u64 {
+    attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1)
 }
 
 /// The cells of an .ods file up to each worksheet's last value. A few bytes can repeat a cell a million times.
 fn span_of_ods(content: impl BufRead) -> Result<u64> {
-    let attribute =
-        |tag: &BytesStart, name: &str| tag.try_get_attribute(name).ok().flatten().map(|found| found.value.into_owned());
-    let repeats = |tag: &BytesStart, name: &str| attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1);
     let (mut xml, mut buffer, mut cells) = (quick_xml::Reader::from_reader(content), Vec::new(), 0_u64);
     let (mut row, mut column, mut height, mut width) = (0_u64, 0_u64, 0_u64, 0_u64);
     loop {

@@ -79,6 +79,14 @@ pub(crate) struct Identity {
     pub route: Route,
 }
 
+impl Identity {
+    /// The same gene, as found through a part of an identifier.
+    fn as_part(self) -> Self {
+        let is_telling = self.route.is_ortholog() || self.route == Route::Transcript;
+        Self { route: if is_telling { self.route } else { Route::Compound }, ..self }
+    }
+}
+
 /// Reads the identifiers of one list, knowing what the list as a whole is like.
 pub(crate) struct Identifier<'a> {
     annotation: &'a Annotation,
@@ -98,7 +106,7 @@ fn as_number(id: &str) -> Option<&str> {
 }
 
 /// Whether an identifier is written as rodent symbols are: `Trp53`, `mt-Nd1`, `4933434E20Rik`, but not `C1orf43`.
-fn has_rodent_case(id: &str) -> bool {
+pub(crate) fn has_rodent_case(id: &str) -> bool {
     id.contains(|letter: char| letter.is_ascii_lowercase())
         && id.contains(|letter: char| letter.is_ascii_uppercase())
         && !id.contains("orf")
@@ -138,8 +146,8 @@ impl<'a> Identifier<'a> {
             return self.number(number);
         }
         // Names in GFF files carry their kind.
-        if let Some(name) = id.strip_prefix("gene-") {
-            return self.single(name);
+        if let Some(name) = ["gene-", "gene:", "rna-", "transcript:"].iter().find_map(|kind| id.strip_prefix(kind)) {
+            return self.compound(name).or(|| self.single(name));
         }
         find(&self.annotation.symbol, id, Case::Exact, Route::AsWritten).or(|| self.compound(id)).or(|| self.single(id))
     }
@@ -157,11 +165,14 @@ impl<'a> Identifier<'a> {
             .or(|| find(&self.annotation.rodent_entrez, id, Case::Exact, Route::Rodent))
     }
 
-    /// `TP53|7157`, `TP53 (7157)`, `ENSG00000141510_TP53` and GENCODE's transcript names. The surest part decides.
+    /// `TP53|7157`, `TP53 (7157)`, `ENSG00000141510_TP53` and the like. The surest part decides.
     fn compound(&self, id: &str) -> Reading<Identity> {
         if id.contains("///") {
             let only = Reading::of(id.split("///").map(str::trim)).one();
             return only.map_or(Reading::Several, |part| self.single(part));
+        }
+        if let Some(reading) = self.sequence_name(id) {
+            return reading;
         }
         let joined = id.contains("ENS") && id.contains(['_', ':', ' ']) && !id.ends_with("_PAR_Y");
         if !joined && !id.contains(['|', '(']) {
@@ -176,13 +187,40 @@ impl<'a> Identifier<'a> {
         let separates = |letter: char| "|() ".contains(letter) || (joined && "_:".contains(letter));
         let mut parts: Vec<&str> = id.split(separates).filter(|part| !part.is_empty()).collect();
         let pair = parts.len() == 2 && !joined;
-        parts.retain(|part| pair || !is_number(part));
+        // Beside its identifiers, a name may hold a length or the tag of a database, as in `gi|4557757|emb|X54156|`.
+        let is_tag = |part: &str| part.len() <= 3 && part.bytes().all(|byte| byte.is_ascii_lowercase());
+        parts.retain(|part| !is_tag(part) && (pair || !is_number(part)));
         parts.sort_by_key(|part| (!part.starts_with("ENS"), !is_number(part)));
         let read = |part: &str| if is_number(part) { self.entrez(part) } else { self.single(part) };
-        let found = parts.into_iter().find_map(|part| read(part).one());
-        let route =
-            |route: Route| if route.is_ortholog() || route == Route::Transcript { route } else { Route::Compound };
-        found.map_or(Reading::Unknown, |found| Reading::One(Identity { route: route(found.route), ..found }))
+        // So many short words are some gene's alias that a part of a name is one by accident.
+        let found = parts.iter().find_map(|part| read(part).one().filter(|found| found.route != Route::Alias));
+        let symbols = parts.iter().filter_map(|part| self.annotation.symbol.find(part, Case::Exact).one());
+        match found {
+            Some(found) if found.route.is_symbol() && Reading::of(symbols) == Reading::Several => Reading::Several,
+            found => found.map_or(Reading::Unknown, |found| Reading::One(found.as_part())),
+        }
+    }
+
+    /// The names in the FASTA files of UniProt (`sp|P04637|P53_HUMAN`) and GENCODE, in which only some fields name the
+    /// gene. `None` for any other identifier.
+    fn sequence_name(&self, id: &str) -> Option<Reading<Identity>> {
+        let fields: Vec<&str> = if id.contains('|') { id.split('|').collect() } else { return None };
+        let reading = match fields[..] {
+            ["sp" | "tr", ..] => id
+                .split(' ')
+                .find_map(|word| word.strip_prefix("GN="))
+                .map_or(Reading::Unknown, |name| self.symbol(name)),
+            [transcript, gene, _, _, _, symbol, ..] if transcript.starts_with("ENS") && gene.starts_with("ENS") => {
+                self.single(gene).or(|| self.symbol(symbol))
+            }
+            _ => return None,
+        };
+        Some(
+            reading
+                .one()
+                .filter(|found| found.route != Route::Alias)
+                .map_or(Reading::Unknown, |found| Reading::One(found.as_part())),
+        )
     }
 
     fn single(&self, id: &str) -> Reading<Identity> {

@@ -46,7 +46,7 @@ impl Look {
                 look.preview.worksheets = names;
                 look
             }
-            None => Self::of_text(source, role, corrections),
+            Some(Decoded::Unzipped(_)) | None => Self::of_text(source, role, corrections),
         };
         if look.preview.role != Some(Role::Expression) {
             look.read_whole(source, corrections);

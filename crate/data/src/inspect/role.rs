@@ -60,7 +60,14 @@ pub(super) fn recognise(head: &Text, table: &Table, frame: &Frame, corrections: 
         "chip" => return Role::Chip,
         "gct" | "res" | "pcl" => return Role::Expression,
         _ if read::is_cls(&head.text) => return Role::Samples,
-        _ if table.rows[0].cell(0).starts_with("!Series") => return Role::Expression,
+        // A series of RNA-seq has no values, and only describes its samples.
+        _ if table.rows[0].cell(0).starts_with("!Series") => {
+            return if table.rows.iter().filter(|row| !row.is_comment()).nth(1).is_some() {
+                Role::Expression
+            } else {
+                Role::Samples
+            };
+        }
         _ => {}
     }
     let first = Evidence::new(head, frame);

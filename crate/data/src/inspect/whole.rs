@@ -33,7 +33,8 @@ pub(super) fn read(source: &Source, corrections: &Corrections, preview: &mut Pre
         Role::Sets => count(read::sets(source, corrections, notes)?.sets.len(), "set"),
         Role::Ranks => count(read::ranks(source, corrections, notes)?.genes.len(), "ranked gene"),
         Role::Genes | Role::Universe => {
-            let genes = read::genes(source, corrections, notes)?;
+            let reader = if role == Role::Universe { read::universe } else { read::genes };
+            let genes = reader(source, corrections, notes)?;
             format!("{}: {}", count(genes.len(), "gene"), listed(&genes))
         }
         Role::Chip => format!(

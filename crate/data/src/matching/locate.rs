@@ -47,7 +47,7 @@ impl<'a> Located<'a> {
             return;
         }
         let shared = self.ids.iter().zip(self.places()).filter_map(|(id, place)| place.map(|_| id));
-        let foreign = Agreement::of(shared, self.ids.len().min(self.genes.len()), annotation) == Agreement::Foreign;
+        let foreign = Agreement::of(shared, [self.ids, self.genes], annotation) == Agreement::Foreign;
         let mut missing: Vec<usize> = (0..self.ids.len()).filter(|&at| self.found[at] == Reading::Unknown).collect();
         let mut rows: Vec<u32> = (0..).take(self.genes.len()).collect();
         if !foreign {

@@ -20,13 +20,15 @@ pub struct Renaming {
     /// The names. Rows of one gene share one.
     pub names: Vec<String>,
     routes: Vec<Reading<Route>>,
+    /// Whether the rows went through a map of transcripts.
+    of_transcripts: bool,
 }
 
 impl Renaming {
     /// Every row under its own identifier.
     #[inline(never)]
     pub fn none(ids: &[String]) -> Self {
-        Self { names: ids.to_vec(), routes: vec![Reading::One(Route::AsWritten); ids.len()] }
+        Self { names: ids.to_vec(), routes: vec![Reading::One(Route::AsWritten); ids.len()], of_transcripts: false }
     }
 
     /// Translates the `ids` that are not among the sets' genes, which are `wanted`.
@@ -39,8 +41,10 @@ impl Renaming {
         chip: Option<&Chip>,
         annotation: &Annotation,
     ) -> Self {
-        let wanted: FxHashSet<&str> = wanted.iter().map(String::as_str).collect();
+        let members = wanted;
+        let wanted: FxHashSet<&str> = members.iter().map(String::as_str).collect();
         let mut renaming = Self::none(ids);
+        renaming.of_transcripts = chip.is_some_and(Chip::is_of_transcripts);
         if let Some(chip) = chip {
             for (row, id) in ids.iter().enumerate().filter(|(_, id)| !wanted.contains(id.as_str())) {
                 match chip.gene(id) {
@@ -50,11 +54,12 @@ impl Renaming {
             }
         }
         let met = renaming.among(&wanted);
-        let possible = ids.len().min(wanted.len());
         let shared = renaming.names.iter().zip(&met).filter_map(|(name, met)| met.then_some(name));
         let shared_by_others = other_ids.iter().filter(|id| wanted.contains(id.as_str()));
-        match Agreement::of(shared, possible, annotation) {
-            Agreement::Little if Agreement::of(shared_by_others, possible, annotation) == Agreement::Foreign => {
+        match Agreement::of(shared, [&renaming.names, members], annotation) {
+            Agreement::Little
+                if Agreement::of(shared_by_others, [other_ids, members], annotation) == Agreement::Foreign =>
+            {
                 for (row, id) in other_ids.iter().enumerate().filter(|(_, id)| !is_blank(id)) {
                     renaming.set(row, Reading::One((id, Route::OtherColumn)));
                 }
@@ -101,7 +106,7 @@ impl Renaming {
                     row,
                     match reading {
                         Reading::One((_, Route::AsWritten)) => continue,
-                        Reading::One(_) => reading,
+                        Reading::One((_, route)) if route != Route::Alias => reading,
                         _ => by_other(row).map_or(reading, |name| Reading::One((name, Route::OtherColumn))),
                     },
                 ));
@@ -196,6 +201,11 @@ impl Renaming {
         )
     }
 
+    /// For each row, whether it needed translating and has no reading.
+    pub fn unknown(&self) -> Vec<bool> {
+        self.routes.iter().map(|route| *route == Reading::Unknown).collect()
+    }
+
     /// Whether a matrix with rows `ids` would change.
     pub fn changes(&self, ids: &[String]) -> bool {
         self.names != ids || first_repeat(ids.iter().map(String::as_str)).is_some()
@@ -209,10 +219,7 @@ impl Renaming {
         let rows = repeated.len();
         seen.clear();
         repeated.retain(|name| seen.insert(*name));
-        // Estimated counts and TPM of a gene's transcripts add up as well.
-        let transcripts =
-            || self.routes.contains(&Reading::One(Route::Transcript)) && expression.scale() == crate::Scale::Linear;
-        let summed = rows > 0 && (expression.is_counts() || transcripts());
+        let summed = rows > 0 && expression.rows_add_up(self.of_transcripts);
         if rows > 0 {
             let rule = if summed { "summing them" } else { "keeping the row with the highest mean" };
             let (rows, genes) = (count(rows + repeated.len(), "row"), count(repeated.len(), "gene"));

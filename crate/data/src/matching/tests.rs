@@ -62,3 +62,25 @@ fn probes_of_a_gene_merge_and_two_rows_named_as_one_date_do_not() {
     let merged = renaming.apply(counts, &mut Notes::default());
     assert_eq!((merged.genes.join(", ").as_str(), merged.stored()), ("TP53, 1-Mar, 1-Mar [2]", &[4.0, 2.0, 5.0][..]));
 }
+
+#[test]
+fn mouse_data_stay_mouse_for_mouse_sets_however_little_they_share() {
+    assert_eq!(renamed("Actb Ins1 Ins2 Gapdh", "Actb Rho Prm1 Myh7"), "Actb Ins1 Ins2 Gapdh");
+}
+
+#[test]
+fn a_second_identifier_outweighs_an_alias() {
+    let renaming = Renaming::new(&ids("LFS1"), &ids("KRAS"), &ids("TP53 KRAS MYC ACTB"), None, &built_in());
+    assert_eq!(renaming.names.join(" "), "KRAS");
+}
+
+#[test]
+fn estimated_counts_of_transcripts_are_summed_and_unknown_ones_are_refused() {
+    let mut chip = Chip::default();
+    ["ENST91", "ENST92"].iter().for_each(|transcript| chip.insert(transcript, "TP53"));
+    let counts = Expression::new(ids("ENST91.1 ENST92.1"), ids("s"), array![[500.5], [499.5]]);
+    let rename = |chip| Renaming::new(&counts.genes, &[], &ids("TP53"), chip, &built_in());
+    let refusal = check_transcripts(&counts.genes, &rename(None).unknown(), false, &mut Notes::default());
+    assert!(refusal.unwrap_err().remedy.contains("tx2gene"));
+    assert_eq!(rename(Some(&chip)).apply(counts.clone(), &mut Notes::default()).stored(), [1000.0]);
+}

@@ -3,40 +3,50 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use setwise_report::{Error, Notes, Result, words::listed};
 
-use super::{cls, naming, pairing::pair, sheet as sheets};
+use super::{SheetFile, cls, naming, pairing::pair, sheet as sheets};
 use crate::{
     Corrections, SampleSheet, Setting, Source, Unpaired,
     table::{Table, first_repeat, quoted},
     text::{Extent, Text},
 };
 
-/// Reads a sample sheet or a CLS file.
-///
-/// `samples` are the columns of the matrix that it describes, or nothing if there is no matrix. The rows returned have
-/// those names, in that order; a sample that the sheet does not list has no row.
+/// As [`sheet_file`], for the sheet alone.
 pub fn sheet(source: &Source, corrections: &Corrections, samples: &[String], notes: &mut Notes) -> Result<SampleSheet> {
+    sheet_file(source, corrections, samples, notes).map(|file| file.sheet)
+}
+
+/// Reads a sample sheet or a CLS file. `samples` are the columns of the matrix that it describes, if there is one.
+pub fn sheet_file(
+    source: &Source,
+    corrections: &Corrections,
+    samples: &[String],
+    notes: &mut Notes,
+) -> Result<SheetFile> {
     let renamed = renamed(samples, corrections);
     if renamed == samples {
-        return sheets::sheet(source, corrections, samples, notes);
+        return sheets::sheet_file(source, corrections, samples, notes);
     }
     if let Some(name) = first_repeat(renamed.iter().map(String::as_str)) {
         let cause = format!("Two samples of the matrix are paired with the row {}.", quoted(name));
         let remedy = format!("Give each its own row under {}.", Setting::SampleNames);
         return Err(Error::new(cause, remedy).in_file(source.name()));
     }
-    let mut sheet = sheets::sheet(source, corrections, &renamed, notes)?;
+    let mut file = sheets::sheet_file(source, corrections, &renamed, notes)?;
     let originals: FxHashMap<&String, &String> = renamed.iter().zip(samples).collect();
     let mut pairs = Vec::new();
-    for name in &mut sheet.samples {
+    for name in &mut file.sheet.samples {
         if let Some(&sample) = originals.get(name).filter(|&&sample| sample != name) {
             pairs.push(format!("{sample} with {name}"));
             name.clone_from(sample);
         }
     }
+    for name in file.runs.iter_mut().flatten() {
+        originals.get(name).inspect(|&&sample| name.clone_from(sample));
+    }
     if !pairs.is_empty() {
         notes.info(format!("These samples were paired with rows of the sheet by hand: {}.", listed(pairs)));
     }
-    Ok(sheet)
+    Ok(file)
 }
 
 /// The samples and the rows that [`sheet`] leaves without a partner.
@@ -51,6 +61,9 @@ pub fn unpaired(source: &Source, corrections: &Corrections, samples: &[String]) 
         }
         let (frame, id) =
             sheets::frame(Table::parse(&text, corrections, Extent::Whole)?, corrections, &renamed, notes)?;
+        if sheets::runs::find(&frame, id, corrections, &renamed, notes).is_some() {
+            return Ok(Unpaired::default());
+        }
         let mut seen = FxHashSet::default();
         let names: Vec<&str> = frame.column(id).filter(|name| !name.is_empty() && seen.insert(*name)).collect();
         let pairs = pair(&names, &renamed);

@@ -1,20 +1,43 @@
 //! Gene lists, typed, pasted or as one column of a table.
 
 use rustc_hash::FxHashSet;
-use setwise_report::{Error, Notes, Result, words::listed};
+use setwise_report::{
+    Error, Notes, Result,
+    words::{count, grouped, listed},
+};
 
-use super::naming;
+use super::{naming, sets::mark};
 use crate::{
     Corrections, Source,
     source::base_name,
     table::{Frame, Kind, Row, Table, mostly, names, number::is_blank},
-    text::Extent,
+    text::{Extent, Text, worksheets},
 };
 
-/// Reads a list of genes, each once, in file order.
+/// Reads a list of genes, each once, in file order. Of genes marked true or false, only the true ones are in it.
 pub fn genes(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Result<Vec<String>> {
+    distinct(source, corrections, Rows::Marked, notes)
+}
+
+/// Reads the list of all genes that were measured, each once, in file order.
+pub fn universe(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Result<Vec<String>> {
+    distinct(source, corrections, Rows::All, notes)
+}
+
+/// Which rows of a table belong to a list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rows {
+    All,
+    Marked,
+}
+
+fn distinct(source: &Source, corrections: &Corrections, rows: Rows, notes: &mut Notes) -> Result<Vec<String>> {
     naming(source, || {
-        let mut genes = list(Table::read(source, corrections, Extent::Whole, notes)?, corrections, notes)?;
+        let text = Text::read(source, corrections, Extent::Whole, notes)?;
+        if corrections.worksheet.is_none() && rows == Rows::Marked {
+            worksheets::refuse_hidden_rows(source, text.worksheet.as_deref())?;
+        }
+        let mut genes = list(Table::parse(&text, corrections, Extent::Whole)?, corrections, rows, notes)?;
         let mut seen = FxHashSet::default();
         let repeats: Vec<&String> = genes.iter().filter(|gene| !seen.insert(gene.to_uppercase())).collect();
         if !repeats.is_empty() {
@@ -73,14 +96,42 @@ fn is_table(frame: &Frame, spaced: bool) -> bool {
         && ((named && (regular || !spaced)) || (regular && (mixed || described)))
 }
 
+/// The column of genes. A first column that only labels them, as a pathway or a cluster does, gives way to the genes.
+fn gene_column(frame: &Frame, corrections: &Corrections) -> Result<usize> {
+    let first = frame.id_column(corrections)?;
+    let header = &frame.header[first];
+    let holds_genes = names::names_genes(header) || frame.spread(first).any(names::is_evident_gene);
+    Ok(frame.second_id(first).filter(|_| corrections.id_column.is_none() && !holds_genes).unwrap_or(first))
+}
+
+/// Whether each gene is followed by true or false, or by 1 or 0, as goseq takes them.
+fn has_marks(frame: &Frame) -> bool {
+    let marks = || frame.column(1).skip(1).map(mark);
+    frame.width == 2
+        && marks().all(|mark| mark.is_some())
+        && frame.column(1).any(|cell| !is_blank(cell) && mark(cell) == Some(false))
+        && frame.column(1).any(|cell| mark(cell) == Some(true))
+}
+
 /// The identifiers of a list, with any repeats.
-pub(super) fn list(table: Table, corrections: &Corrections, notes: &mut Notes) -> Result<Vec<String>> {
+pub(super) fn list(table: Table, corrections: &Corrections, rows: Rows, notes: &mut Notes) -> Result<Vec<String>> {
     let mut genes = words(&table.rows);
     let spaced = table.delimiter == b' ';
-    let frame = Frame::new(table, Frame::has_titles);
+    let mut frame = Frame::new(table, Frame::has_titles);
+    let marked = has_marks(&frame);
+    if marked && rows == Rows::Marked {
+        let all = frame.body.len();
+        frame.body.retain(|row| mark(row.cell(1)) == Some(true));
+        let kept = grouped(frame.body.len());
+        let title = frame.title(1);
+        notes.info(format!(
+            "Only the genes marked as true in {title} are in the list: {kept} of {}.",
+            count(all, "row")
+        ));
+    }
     let numbered = corrections.id_column.is_none() && is_numbered(&frame);
-    if numbered || corrections.id_column.is_some() || is_table(&frame, spaced) {
-        let column = if numbered { 1 } else { frame.id_column(corrections)? };
+    if numbered || marked || corrections.id_column.is_some() || is_table(&frame, spaced) {
+        let column = if numbered { 1 } else { gene_column(&frame, corrections)? };
         notes.info(format!("The gene list is a table; the genes were taken from {}.", frame.title(column)));
         genes = frame.column(column).map(str::to_owned).collect();
     }

@@ -5,15 +5,20 @@ use setwise_report::{Error, Notes, Result, words::listed};
 use super::naming;
 use crate::{
     Chip, Corrections, Setting, Source,
+    source::base_name,
     table::{
-        Frame, Kind, Table,
+        Frame, Kind, Table, mostly,
         names::{self, Names},
         number::is_blank,
+        quoted,
     },
     text::Extent,
 };
 
 pub(crate) const PROBE: Names = Names("probesetid probeid probeset probe idref id");
+const TRANSCRIPT: Names = Names(
+    "txname transcript transcriptid transcriptstableid ensembltranscriptid targetid txid tx tname isoform isoformid",
+);
 pub(crate) const LENGTH: Names =
     Names("length genelength transcriptlength medianlength exoniclength effectivelength width");
 pub(crate) const BAND: Names = Names("band cytoband maplocation karyotypeband chromosomeband location map");
@@ -32,11 +37,22 @@ impl Map {
             Frame::has_titles(first, kinds) || first.filled().any(|cell| values.has(cell))
         });
         let named = frame.chosen(corrections.value_column.as_ref())?.or(frame.find(values));
-        let ids = frame.find(PROBE).into_iter().chain(frame.id_columns()).chain([0]);
+        let ids = frame.find(PROBE).or_else(|| transcripts(&frame).filter(|_| values.0 == names::SYMBOL.0));
+        let ids = ids.into_iter().chain(frame.id_columns()).chain([0]);
         let id = frame.chosen(corrections.id_column.as_ref())?.into_iter().chain(ids).find(|&id| Some(id) != named);
-        let value = named.or((0..frame.width).find(|&column| Some(column) != id && frame.kinds[column] != Kind::Empty));
+        let holds_values = |&column: &usize| {
+            Some(column) != id
+                && frame.kinds[column] != Kind::Empty
+                && !(column == 0 && names::are_row_numbers(frame.column(0)))
+                && !mostly(frame.spread(column), names::is_transcript)
+        };
+        let value = named.or((0..frame.width).find(holds_values)).or((1..frame.width).find(|&at| Some(at) != id));
         match (id, value) {
-            (Some(id), Some(value)) => Ok(Self { frame, id, value }),
+            (Some(id), Some(value)) => {
+                let [from, to] = [id, value].map(|column| quoted(&frame.title(column)));
+                notes.info(format!("{} was read as a map from {from} to {to}.", base_name(source.name())));
+                Ok(Self { frame, id, value })
+            }
             _ => Err(Error::new("The table has only one column.", "Give identifiers, then a column of their values.")),
         }
     }
@@ -46,11 +62,23 @@ impl Map {
     }
 }
 
+/// The column of transcripts in a table of transcripts and genes, where either may come first.
+fn transcripts(frame: &Frame) -> Option<usize> {
+    let first = *frame.id_columns().first()?;
+    let holds_genes = names::names_genes(&frame.header[first])
+        || frame.distinct(first) < frame.body.len()
+        || mostly(frame.spread(first), |cell| cell.starts_with("ENS"));
+    let by_content = || (0..frame.width).find(|&column| mostly(frame.spread(column), names::is_transcript));
+    frame.find(TRANSCRIPT).or_else(by_content).filter(|_| holds_genes)
+}
+
 /// Reads a CHIP file, or any table of probes and gene symbols.
 pub fn chip(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Result<Chip> {
     naming(source, || {
+        let map = Map::read(source, corrections, names::SYMBOL, notes)?;
         let mut chip = Chip::default();
-        for (probe, genes) in Map::read(source, corrections, names::SYMBOL, notes)?.pairs() {
+        chip.names_transcripts = TRANSCRIPT.has(&map.frame.header[map.id]);
+        for (probe, genes) in map.pairs() {
             if !is_blank(genes) {
                 chip.insert(probe, genes);
             }

@@ -1,4 +1,4 @@
-//! How each reader would take a file, found from its head without reading it all.
+//! How each reader would take a file, found from its head. Only a ranking is read whole.
 
 use setwise_report::{Notes, Result};
 
@@ -6,7 +6,7 @@ use super::{SetLayout, cls, matrix, ranks, sheet};
 use crate::{
     Corrections, Orientation, Role,
     table::{Frame, Table},
-    text::Text,
+    text::{Extent, Text},
 };
 
 /// The one layout of gene sets that has columns to choose.
@@ -50,10 +50,13 @@ pub(crate) fn outline(role: Role, head: &Text, table: Table, corrections: &Corre
             SetLayout::List => "one set",
         }),
         Role::Ranks => {
-            let frame = ranks::frame(table);
+            // Later rows may hold other comparisons, and the first values of a column.
+            let text = Text::read(&head.source, corrections, Extent::Whole, notes)?;
+            let text = Text { worksheet: head.worksheet.clone(), ..text };
+            let frame = ranks::frame(Table::parse(&text, corrections, Extent::Whole)?);
             let layout = if frame.width > 2 { "differential table" } else { "ranking" };
             let id = ranks::id_column(&frame, corrections)?;
-            Outline { comparisons: ranks::comparisons(&frame), frame: Some((frame, id)), ..named(layout) }
+            Outline { comparisons: ranks::comparisons(&frame, id), frame: Some((frame, id)), ..named(layout) }
         }
         Role::Genes | Role::Universe => named("gene list"),
         Role::Chip => named("CHIP"),

@@ -1,8 +1,14 @@
-//! RNK files, and the result tables of DESeq2, edgeR, limma, Seurat and Scanpy.
+//! RNK files, and the result tables of DESeq2, edgeR, limma, Seurat, Scanpy, Cuffdiff and their like.
 
+mod agreement;
+mod blocks;
 mod columns;
+mod genes;
+mod score;
 
+pub(super) use blocks::comparisons;
 pub(crate) use columns::{Columns, EFFECT, P, P_ADJUSTED};
+pub(super) use genes::id_column;
 use setwise_report::{
     Error, Notes, Result,
     words::{count, listed},
@@ -10,10 +16,10 @@ use setwise_report::{
 
 use super::naming;
 use crate::{
-    Corrections, RankColumn, Ranks, Setting, Source,
-    interner::Interner,
+    Corrections, RankColumn, Ranks, Source,
+    source::base_name,
     table::{
-        Frame, Kind, Table, mostly,
+        Frame, Row, Table, mostly,
         names::{self, Names},
         number::{is_blank, is_number},
         quoted,
@@ -21,41 +27,93 @@ use crate::{
     text::Extent,
 };
 
-const SCORE: Names = Names("score metric rankmetric rankingmetric signedp");
-const LOCAL_ID: Names = Names("id idref probe probeid probeset probesetid testid");
-const CLUSTER: Names = Names("cluster contrast comparison group celltype");
-
 /// Reads a ranking or a differential expression table.
 pub fn ranks(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Result<Ranks> {
     naming(source, || {
         let mut frame = frame(Table::read(source, corrections, Extent::Whole, notes)?);
         frame.check_whole_cells()?;
         frame.check_rows()?;
+        agreement::name_wald_columns(&mut frame, notes);
         let id = id_column(&frame, corrections)?;
-        frame.body.retain(|row| !names::is_summary(row.cell(id)) && !row.is_footnote());
-        keep_one_cluster(&mut frame, id, corrections, notes)?;
+        drop_remarks(&mut frame, id, notes);
+        blocks::keep_one(&mut frame, id, corrections, notes)?;
+        drop_untested(&mut frame, notes);
         let chosen = frame.chosen(corrections.value_column.as_ref())?;
         let named = Columns::of(&frame, chosen, notes);
         for column in [named.p, named.p_adjusted].into_iter().flatten() {
             settle_printed_p(&mut frame, column, notes);
         }
-        let score = score_column(&frame, id, &named, chosen)?;
-        let used: Vec<usize> = named.all().chain(score).collect();
-        let notation = frame.notation(&used, notes)?;
-        let read = |column: Option<usize>| {
-            column.map(|at| Ok(RankColumn { name: frame.title(at), values: frame.numbers(at, notation)? })).transpose()
-        };
-        let ranks = Ranks {
-            genes: frame.column(id).map(|gene| if is_blank(gene) { "" } else { gene }.to_owned()).collect(),
-            score: read(score)?,
-            statistic: read(named.statistic)?,
-            effect: read(named.effect)?.or(read(named.fold_change)?.map(logarithms)),
-            p: read(named.p)?,
-            p_adjusted: read(named.p_adjusted)?,
-        };
+        let score = score::column(&frame, id, &named, chosen)?;
+        let mut ranks = values(&frame, &named, score, notes)?;
         ranks.p.as_ref().map_or(Ok(()), |p| check_probabilities(p, &frame))?;
+        agreement::reconcile(&mut ranks, notes);
+        score::settle(&mut ranks, chosen.is_some(), frame.header_line.is_some(), notes)?;
+
+        let first_value = score.into_iter().chain(named.all()).next().filter(|_| corrections.id_column.is_none());
+        let (id, second_id) = genes::columns_beside(&frame, id, first_value);
+        let cells = |column: usize| frame.column(column).map(|cell| if is_blank(cell) { "" } else { cell }.to_owned());
+        ranks.genes = cells(id).collect();
+        ranks.other_ids = second_id.into_iter().flat_map(cells).collect();
+        note_columns(&ranks, base_name(source.name()), &frame.title(id), notes);
         Ok(ranks)
     })
+}
+
+/// The columns of numbers.
+fn values(frame: &Frame, named: &Columns, score: Option<usize>, notes: &mut Notes) -> Result<Ranks> {
+    let used: Vec<usize> = named.all().chain(score).collect();
+    let notation = frame.notation(&used, notes)?;
+    let read = |column: Option<usize>| {
+        column.map(|at| Ok(RankColumn { name: frame.title(at), values: frame.numbers(at, notation)? })).transpose()
+    };
+    // Cuffdiff writes the largest number that there is for infinity.
+    let unbounded = |mut column: RankColumn| {
+        column
+            .values
+            .iter_mut()
+            .filter(|value| value.abs() > 0.9999 * f64::MAX)
+            .for_each(|value| *value *= f64::INFINITY);
+        column
+    };
+    Ok(Ranks {
+        score: read(score)?,
+        statistic: read(named.statistic)?.map(unbounded),
+        effect: read(named.effect)?.map(unbounded).or(read(named.fold_change)?.map(logarithms)),
+        p: read(named.p)?.or(read(named.log_p)?.map(probabilities)),
+        p_adjusted: read(named.p_adjusted)?,
+        ..Ranks::default()
+    })
+}
+
+fn note_columns(ranks: &Ranks, file: &str, genes: &str, notes: &mut Notes) {
+    let columns =
+        [("score", &ranks.score), ("statistic", &ranks.statistic), ("effect", &ranks.effect), ("p-value", &ranks.p)];
+    let mut taken = vec![format!("the genes from {}", quoted(genes))];
+    for (meaning, column) in columns {
+        taken.extend(column.as_ref().map(|column| format!("the {meaning} from {}", quoted(&column.name))));
+    }
+    notes.info(format!("Read {} of {file}: {}.", count(ranks.genes.len(), "row"), listed(taken)));
+}
+
+/// Leaves out totals and footnotes.
+fn drop_remarks(frame: &mut Frame, id: usize, notes: &mut Notes) {
+    let is_remark = |row: &mut Row| names::is_summary(row.cell(id)) || row.is_footnote();
+    let remarks: Vec<Row> = frame.body.extract_if(.., is_remark).collect();
+    if !remarks.is_empty() {
+        let texts = listed(remarks.iter().filter_map(|row| row.filled().next()).map(quoted));
+        notes.info(format!("Left out {} of summaries and remarks: {texts}.", count(remarks.len(), "row")));
+    }
+}
+
+/// Cuffdiff fills the rows that it did not test with a statistic of 0 and a p-value of 1.
+fn drop_untested(frame: &mut Frame, notes: &mut Notes) {
+    const UNTESTED: [&str; 4] = ["NOTEST", "LOWDATA", "HIDATA", "FAIL"];
+    let is_status = |&column: &usize| mostly(frame.spread(column), |cell| cell == "OK" || UNTESTED.contains(&cell));
+    let Some(status) = frame.find(Names("status")).filter(is_status) else { return };
+    let untested = frame.body.extract_if(.., |row| UNTESTED.contains(&row.cell(status))).count();
+    if untested > 0 {
+        notes.info(format!("Left out {} whose status is not OK: such genes were not tested.", count(untested, "row")));
+    }
 }
 
 /// The table, whose first row is a header unless it is a gene with a garbled score.
@@ -67,18 +125,6 @@ pub(super) fn frame(table: Table) -> Frame {
         let numbered = first.cells == ["0", "1"] || first.cell(0).is_empty();
         numbered || (Frame::has_titles(first, kinds) && (!is_data || names::names_genes(first.cell(0))))
     })
-}
-
-/// The column of genes. Seurat alters the row names of a table of several clusters, and keeps the true ones in `gene`;
-/// GEO2R and Cuffdiff start with identifiers that mean nothing elsewhere.
-pub(super) fn id_column(frame: &Frame, corrections: &Corrections) -> Result<usize> {
-    let first = frame.id_column(corrections)?;
-    let is_local = LOCAL_ID.has(&frame.header[first]) && !frame.column(first).any(names::is_evident_gene);
-    let is_prose = |column: usize| mostly(frame.column(column), |cell| cell.contains(' ') && !cell.contains("///"));
-    let symbols = frame.find(names::SYMBOL).filter(|&column| frame.kinds[column] == Kind::Text && !is_prose(column));
-    Ok(symbols
-        .filter(|_| corrections.id_column.is_none() && (is_local || frame.find(CLUSTER).is_some()))
-        .unwrap_or(first))
 }
 
 /// Makes numbers of p-values as papers print them: `0.03*` is 0.03, `<0.001` is 0.001, and `>0.05` is 1.
@@ -111,53 +157,10 @@ fn logarithms(folds: RankColumn) -> RankColumn {
     RankColumn { name: format!("log2 {}", folds.name), values }
 }
 
-fn score_column(frame: &Frame, id: usize, named: &Columns, chosen: Option<usize>) -> Result<Option<usize>> {
-    let is_value = |&column: &usize| {
-        column != id
-            && frame.kinds[column] == Kind::Numbers
-            && !names::names_genes(&frame.header[column])
-            && !(column == 0 && names::are_row_numbers(frame.column(0)))
-    };
-    let numeric: Vec<usize> = (0..frame.width).filter(is_value).collect();
-    match (chosen, numeric.as_slice()) {
-        (Some(column), _) | (None, &[column]) => Ok(Some(column)),
-        (None, []) => Err(Error::new(
-            "The genes have no scores: a ranking needs a second column of numbers.",
-            "Add the scores, or give the file as a gene list and test it for over-representation (ora).",
-        )),
-        _ if named.statistic.is_none() && frame.find(SCORE).is_some() => Ok(frame.find(SCORE)),
-        _ if named.can_rank() => Ok(None),
-        _ => Err(Error::new(
-            format!("Several columns could be the score: {}.", listed(numeric.iter().map(|&at| frame.title(at)))),
-            format!("Choose the one that ranks the genes as the {}.", Setting::ValueColumn),
-        )),
-    }
-}
-
-/// A table that lists its genes again for each cluster is several rankings.
-fn keep_one_cluster(frame: &mut Frame, id: usize, corrections: &Corrections, notes: &mut Notes) -> Result<()> {
-    let Some(column) = frame.find(CLUSTER) else { return Ok(()) };
-    let distinct = |column: usize| {
-        let mut names = Interner::default();
-        frame.column(column).filter(|name| !is_blank(name)).for_each(|name| _ = names.place(name));
-        names.into_names()
-    };
-    let (clusters, title) = (distinct(column), frame.title(column));
-    // A column named `group` may just as well say "up" or "down".
-    let repeats = 20 * distinct(id).len() < 19 * frame.column(id).filter(|gene| !is_blank(gene)).count();
-    let several = clusters.len() > 1 && (repeats || title.eq_ignore_ascii_case("cluster"));
-    let Some(chosen) = corrections.cluster.as_ref().or(clusters.first().filter(|_| several)) else { return Ok(()) };
-    if !clusters.contains(chosen) {
-        let cause = format!("No row has {title} {}.", quoted(chosen));
-        return Err(Error::new(cause, format!("Under {}, choose from {}.", Setting::Comparison, listed(&clusters))));
-    }
-    frame.body.retain(|row| row.cell(column) == chosen);
-    let text = format!("The table holds a ranking for each {title} ({}); {chosen} was used.", listed(&clusters));
-    match corrections.cluster {
-        Some(_) => notes.info(text),
-        None => notes.warn(format!("{text} Choose another under {}.", Setting::Comparison)),
-    }
-    Ok(())
+/// The p-values whose logarithms these are, with either sign.
+fn probabilities(logarithms: RankColumn) -> RankColumn {
+    let values = logarithms.values.iter().map(|value| libm::exp10(-value.abs())).collect();
+    RankColumn { name: format!("p, from {}", logarithms.name), values }
 }
 
 fn check_probabilities(p: &RankColumn, frame: &Frame) -> Result<()> {
@@ -165,11 +168,4 @@ fn check_probabilities(p: &RankColumn, frame: &Frame) -> Result<()> {
     let cause = format!("{} is {}, but a p-value lies between 0 and 1.", p.name, p.values[row]);
     Err(Error::new(cause, "Correct the cell, or rename the column if it holds something else.")
         .at_line(frame.body[row].line))
-}
-
-/// The clusters or contrasts that a table holds.
-pub(super) fn comparisons(frame: &Frame) -> Vec<String> {
-    let mut names = Interner::default();
-    frame.find(CLUSTER).into_iter().flat_map(|column| frame.column(column)).for_each(|name| _ = names.place(name));
-    names.into_names()
 }

@@ -4,9 +4,12 @@ mod collector;
 mod layout;
 
 use collector::Collector;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, mark};
 use serde_json::Value;
-use setwise_report::{Error, Notes, Result, words::count};
+use setwise_report::{
+    Error, Notes, Result,
+    words::{count, listed},
+};
 
 use super::{genes, naming};
 use crate::{
@@ -33,7 +36,7 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
                 }
             }
             Layout::Columns => from_columns(whole()?, &mut sets),
-            Layout::Pairs => from_pairs(&layout::pairs_frame(whole()?), corrections, &mut sets)?,
+            Layout::Pairs => from_pairs(layout::pairs_frame(whole()?), corrections, &mut sets, notes)?,
             Layout::Membership => from_marks(Frame::new(whole()?, |_, _| true), &mut sets)?,
             Layout::List => {
                 let table = whole()?;
@@ -41,7 +44,7 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
                 let name = stem(source.name());
                 sets.start(name, remark.unwrap_or_default().trim_start_matches(['#', ' ']));
                 // MSigDB's GRP files repeat the set's name on their first line.
-                genes::list(table, corrections, notes)?
+                genes::list(table, corrections, genes::Rows::Marked, notes)?
                     .iter()
                     .filter(|gene| *gene != name)
                     .for_each(|gene| sets.add(gene));
@@ -123,12 +126,23 @@ fn from_columns(table: Table, sets: &mut Collector) {
     }
 }
 
-fn from_pairs(frame: &Frame, corrections: &Corrections, sets: &mut Collector) -> Result<()> {
+fn from_pairs(mut frame: Frame, corrections: &Corrections, sets: &mut Collector, notes: &mut Notes) -> Result<()> {
     frame.check_rows()?;
-    let (term, gene) = layout::pair_columns(frame);
+    let (term, gene) = layout::pair_columns(&frame);
     let gene = frame.chosen(corrections.id_column.as_ref())?.unwrap_or(gene);
     let term = frame.chosen(corrections.value_column.as_ref())?.unwrap_or(term);
+    if layout::is_named_once(&frame.column(term).collect::<Vec<_>>()) {
+        notes.info("Each set is named only on its first row. The rows below it were read as its members too.");
+        fill_down(&mut frame, term);
+    }
     let weights = frame.find(layout::WEIGHT);
+    let columns = [("sets", Some(term)), ("genes", Some(gene)), ("weights", weights)].into_iter();
+    let taken = columns.filter_map(|(what, column)| Some(format!("the {what} from {}", quoted(&frame.title(column?)))));
+    notes.info(format!("The gene sets have a row for each member: {}.", listed(taken)));
+    let unnamed = frame.column(term).filter(|term| is_blank(term)).count();
+    if unnamed > 0 {
+        notes.warn(format!("Left out {} with no set in {}.", count(unnamed, "row"), frame.title(term)));
+    }
     let weights = weights.map(|at| frame.numbers(at, frame.notation(&[at], &mut Notes::default())?)).transpose()?;
     let mut terms = crate::interner::Interner::default();
     let named = frame.column(term).enumerate().filter(|(_, term)| !is_blank(term));
@@ -155,6 +169,14 @@ fn from_pairs(frame: &Frame, corrections: &Corrections, sets: &mut Collector) ->
         }
     }
     Ok(())
+}
+
+/// Gives each empty cell of a column the text above it.
+fn fill_down(frame: &mut Frame, column: usize) {
+    let mut above = String::new();
+    for cell in frame.body.iter_mut().filter_map(|row| row.cells.get_mut(column)) {
+        if cell.is_empty() { cell.clone_from(&above) } else { above.clone_from(cell) }
+    }
 }
 
 /// The sets are the columns, unless the header has the genes.

@@ -1,41 +1,59 @@
 //! Sample sheets, either way round, paired by name with a matrix's columns.
 
+mod column;
+pub(super) mod runs;
+
 use std::cmp::Reverse;
 
+pub(super) use column::column;
 use rustc_hash::{FxHashMap, FxHashSet};
 use setwise_report::{
     Error, Notes, Result,
     words::{count, listed},
 };
-use unicode_normalization::UnicodeNormalization;
 
-use super::{cls, naming, pairing::pair};
+use super::{
+    cls, geo, naming,
+    pairing::{pair, pair_by_spelling},
+};
 use crate::{
-    Corrections, Decoded, Orientation, SampleSheet, Setting, SheetColumn, Source, Worksheet,
-    source::extension,
-    table::{
-        Frame, Kind, Row, Table, first_repeat, names,
-        number::{Notation, is_missing, is_number},
-        quoted,
-    },
-    text::{Extent, Text},
+    Corrections, Decoded, Orientation, SampleSheet, SheetColumn, Source, Worksheet,
+    interner::Interner,
+    table::{Frame, Kind, Row, Table, names, quoted},
+    text::{Extent, Text, worksheets},
 };
 
-/// How the GDC, cBioPortal and SAS write that a clinical value is missing.
-const UNRECORDED: [&str; 6] = ["--", ".", "[Not Applicable]", "[Not Evaluated]", "[Unknown]", "[Discrepancy]"];
+/// A sample sheet, and what it shows about the matrix's columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SheetFile {
+    /// A row for each sample of the matrix that the file lists, in the matrix's order and under its name there.
+    pub sheet: SampleSheet,
+    /// Each column's sample, if some columns are runs of one sample. The sheet's rows then have these names.
+    pub runs: Option<Vec<String>>,
+}
 
-/// Reads a sample sheet or a CLS file.
-///
-/// `samples` are the columns of the matrix that it describes, or nothing if there is no matrix. The rows returned have
-/// those names, in that order; a sample that the sheet does not list has no row.
-pub fn sheet(source: &Source, corrections: &Corrections, samples: &[String], notes: &mut Notes) -> Result<SampleSheet> {
+/// Reads a sample sheet or a CLS file. `samples` are the columns of the matrix that it describes, if there is one.
+pub(super) fn sheet_file(
+    source: &Source,
+    corrections: &Corrections,
+    samples: &[String],
+    notes: &mut Notes,
+) -> Result<SheetFile> {
     naming(source, || {
         let worksheet = corrections.worksheet.clone().or_else(|| worksheet_of(source, samples, notes));
         let text = Text::read(source, &Corrections { worksheet, ..corrections.clone() }, Extent::Whole, notes)?;
         if cls::is_cls(&text.text) {
-            return cls::read(&text.text, samples, notes);
+            return Ok(SheetFile { sheet: cls::read(&text.text, samples, notes)?, runs: None });
         }
-        let (frame, id) = frame(Table::parse(&text, corrections, Extent::Whole)?, corrections, samples, notes)?;
+        let (mut frame, id) = frame(Table::parse(&text, corrections, Extent::Whole)?, corrections, samples, notes)?;
+        let found = runs::find(&frame, id, corrections, samples, notes);
+        let id = found.as_ref().map_or(id, |found| found.0);
+        let runs = found.map(|found| found.1);
+        let mut merged = Interner::default();
+        runs.iter().flatten().for_each(|sample| _ = merged.place(sample));
+        let merged = merged.into_names();
+        let samples = if runs.is_some() { &merged } else { samples };
+        runs::merge_rows(&mut frame, id, runs.is_some(), notes);
         let rows = distinct_rows(&frame, id, samples, notes)?;
         let rows = if samples.is_empty() {
             rows.into_iter().map(|row| (row.cell(id), row)).collect()
@@ -45,20 +63,44 @@ pub fn sheet(source: &Source, corrections: &Corrections, samples: &[String], not
         let described = (0..frame.width)
             .filter(|&column| column != id && !(frame.header[column].is_empty() && frame.kinds[column] == Kind::Empty));
         let column = |at: usize| column(frame.title(at), rows.iter().map(|(_, row)| row.cell(at)), corrections, notes);
-        let columns: Vec<SheetColumn> = described.map(column).collect();
-        if let Some(name) = first_repeat(columns.iter().map(|column| column.name.as_str())) {
-            return Err(Error::new(format!("Two columns are named {}.", quoted(name)), "Rename one of them."));
-        }
-        Ok(SampleSheet { samples: rows.iter().map(|&(name, _)| name.to_owned()).collect(), columns })
+        let columns = distinct_columns(described.map(column).collect(), notes);
+        let samples = rows.iter().map(|&(name, _)| name.to_owned()).collect();
+        Ok(SheetFile { sheet: SampleSheet { samples, columns }, runs })
     })
+}
+
+/// Drops a column that repeats an earlier one. Columns that share only their name are all numbered, so that a design
+/// must say which it means.
+fn distinct_columns(mut columns: Vec<SheetColumn>, notes: &mut Notes) -> Vec<SheetColumn> {
+    let mut seen = FxHashSet::default();
+    let is_new: Vec<bool> = columns.iter().map(|column| seen.insert((&column.name, &column.values))).collect();
+    let mut is_new = is_new.into_iter();
+    columns.retain(|_| is_new.next() == Some(true));
+    let mut namesakes: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+    columns
+        .iter()
+        .enumerate()
+        .for_each(|(index, column)| namesakes.entry(column.name.clone()).or_default().push(index));
+    let mut numbered = Vec::new();
+    for (index, column) in columns.iter_mut().enumerate() {
+        let namesakes = &namesakes[&column.name];
+        if namesakes.len() > 1 {
+            column.name = format!("{} ({})", column.name, namesakes.partition_point(|&other| other <= index));
+            numbered.push(column.name.clone());
+        }
+    }
+    if !numbered.is_empty() {
+        notes.info(format!("Columns of the sheet that share a name were numbered: {}.", listed(numbered)));
+    }
+    columns
 }
 
 /// Of several worksheets, the smallest that names the most samples: the matrix may be in the same workbook.
 pub(super) fn worksheet_of(source: &Source, samples: &[String], notes: &mut Notes) -> Option<String> {
     let Decoded::Workbook(sheets) = source.decoded()? else { return None };
     let named = |sheet: &Worksheet| matches(sheet.text.split(['\t', '\n']).take(100_000).map(str::trim), samples);
-    let best = sheets.iter().min_by_key(|sheet| (Reverse(named(sheet)), sheet.text.len()));
-    let name = best.filter(|best| sheets.len() > 1 && named(best) > 0)?.name.clone();
+    let best = worksheets::originals(sheets).min_by_key(|sheet| (Reverse(named(sheet)), sheet.text.len()));
+    let name = best.filter(|best| worksheets::originals(sheets).count() > 1 && named(best) > 0)?.name.clone();
     notes.info(format!("The sample sheet was taken from the worksheet \"{name}\"."));
     Some(name)
 }
@@ -77,13 +119,22 @@ pub(super) fn frame(
         let next = table.rows.iter().skip(1).position(|row| row.cell(0).starts_with('[') && row.filled().count() == 1);
         table.rows.truncate(next.map_or(usize::MAX, |next| next + 1));
     }
+    let series = table.rows.iter().find(|row| row.cell(0) == "!Sample_geo_accession").map(|row| row.cells.len());
+    if let Some(width) = series {
+        let properties = geo::properties(&table.rows, width, notes);
+        let cells = |at: usize| {
+            properties.iter().map(|(name, row)| if at == 0 { name } else { row.cell(at) }.to_owned()).collect()
+        };
+        table.rows = (0..width).map(|at| Row { line: at as u64 + 1, cells: cells(at) }).collect();
+    }
     let mut frame = Frame::new(table, |first, _| matches(first.filled(), samples) != 1);
     frame.check_rows()?;
     let best = |frame: &Frame| {
-        let preferred = frame.find(names::SAMPLE).or(frame.id_columns().first().copied()).unwrap_or(0);
+        let named = frame.find(names::SAMPLE).or(series.map(|_| frame.width - 1));
+        let preferred = named.or(frame.id_columns().first().copied()).unwrap_or(0);
         let matched = matches(frame.column(preferred), samples);
         let others = (0..frame.width).filter(|_| matched < samples.len()).rev();
-        let others = others.map(|column| (matches(frame.column(column), samples), column));
+        let others = others.map(|column| (column_matches(frame, column, samples), column));
         others.chain([(matched, preferred)]).max_by_key(|&(matched, _)| matched).unwrap_or_default()
     };
     let across = matches(frame.header.iter().map(String::as_str), samples) > best(&frame).0;
@@ -99,6 +150,16 @@ pub(super) fn frame(
     Ok((frame, id))
 }
 
+/// How many of `samples` a column names. A number that is only a part of a name, as 3 is of `S_3`, may be a replicate or a
+/// row, and pairing by it would be pairing by order.
+fn column_matches(frame: &Frame, column: usize, samples: &[String]) -> usize {
+    if frame.kinds[column] != Kind::Numbers {
+        return matches(frame.column(column), samples);
+    }
+    let names: Vec<&str> = frame.column(column).collect::<FxHashSet<_>>().into_iter().collect();
+    pair_by_spelling(&names, samples).iter().flatten().count()
+}
+
 fn matches<'a>(names: impl Iterator<Item = &'a str>, samples: &[String]) -> usize {
     let names: Vec<&str> = names.collect::<FxHashSet<_>>().into_iter().collect();
     pair(&names, samples).iter().flatten().count()
@@ -112,7 +173,7 @@ fn distinct_rows<'a>(frame: &'a Frame, id: usize, samples: &[String], notes: &mu
         let first = *first_rows.entry(row.cell(id)).or_insert(row);
         if std::ptr::eq(first, row) {
             rows.push(row);
-        } else if (0..frame.width).all(|column| first.cell(column) == row.cell(column) || is_reads(row.cell(column))) {
+        } else if (0..frame.width).all(|column| first.cell(column) == row.cell(column)) {
             repeated.push(row.cell(id));
         } else {
             conflicts.push((first, row));
@@ -124,15 +185,11 @@ fn distinct_rows<'a>(frame: &'a Frame, id: usize, samples: &[String], notes: &mu
         let cause = format!("Sample {} is also on line {}, with other values.", quoted(row.cell(id)), first.line);
         return Err(Error::new(cause, "Keep one row for each sample.").at_line(row.line));
     }
+    repeated.dedup();
     if !repeated.is_empty() {
         notes.info(format!("Repeated rows of the sample sheet count once: {}.", listed(repeated)));
     }
     Ok(rows)
-}
-
-/// A pipeline's sheet has a row for each file of reads, and so several for a sample that was sequenced again.
-fn is_reads(cell: &str) -> bool {
-    matches!(extension(cell).as_str(), "fastq" | "fq")
 }
 
 fn paired_rows<'a>(
@@ -171,57 +228,4 @@ fn paired_rows<'a>(
         notes.warn(format!("The sample sheet has no row for {absent}. Such samples stay out of comparisons."));
     }
     Ok(found)
-}
-
-/// A column with its missing values marked and its numbers given a decimal point. Likely slips get a warning.
-pub(super) fn column<'a>(
-    name: String,
-    cells: impl Iterator<Item = &'a str>,
-    corrections: &Corrections,
-    notes: &mut Notes,
-) -> SheetColumn {
-    let values =
-        cells.map(|cell| (!is_missing(cell) && !UNRECORDED.contains(&cell)).then(|| cell.to_owned())).collect();
-    let mut column = SheetColumn { name, values };
-    let levels = column.levels();
-    let (numbers, words): (Vec<&str>, Vec<&str>) = levels.iter().partition(|level| is_number(level));
-    if words.is_empty() {
-        if column.numbers().is_none() {
-            let recognised = || Notation::recognise(numbers.iter().copied(), b'\t', &mut Notes::default());
-            let notation = corrections.decimal.map_or_else(recognised, |mark| Ok(Notation(Some(mark))));
-            rewrite_numbers(&mut column, notation.unwrap_or_default(), notes);
-        }
-    } else if numbers.len() >= 3 * words.len() {
-        notes.warn(format!(
-            "The sheet's column {} is read as groups, not numbers, because of {}.",
-            column.name,
-            listed(words)
-        ));
-    } else {
-        let mut spellings = FxHashMap::default();
-        let plain = |level: &str| level.nfkc().collect::<String>().to_lowercase().trim_end_matches('.').to_owned();
-        if let Some((one, other)) = words.iter().find_map(|&word| Some((spellings.insert(plain(word), word)?, word))) {
-            notes.warn(format!(
-                "In the sheet's column {}, {} and {} differ only in capitals or spelling, and count as two groups. \
-                 Correct the sheet if they are one.",
-                column.name,
-                quoted(one),
-                quoted(other)
-            ));
-        }
-    }
-    column
-}
-
-fn rewrite_numbers(column: &mut SheetColumn, notation: Notation, notes: &mut Notes) {
-    let read = |text: &String| notation.read(text).filter(|number| number.is_finite());
-    match column.values.iter().flatten().find(|text| read(text).is_none()) {
-        Some(text) => notes.warn(format!(
-            "The sheet's column {} is read as groups, not numbers, because of {text}. If a comma in it is a decimal \
-             mark, say so under {}.",
-            column.name,
-            Setting::Decimal
-        )),
-        None => column.values.iter_mut().flatten().for_each(|text| *text = read(text).unwrap_or_default().to_string()),
-    }
 }

@@ -11,7 +11,7 @@ use super::{
     number::{self, Notation},
     quoted,
 };
-use crate::{Corrections, DecimalMark, Setting};
+use crate::DecimalMark;
 
 /// What most of a column's cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +109,16 @@ impl Frame {
         self.body.iter().map(move |row| row.cell(column))
     }
 
+    /// Some hundred cells of one column, from all of its length.
+    pub fn spread(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.column(column).step_by(1 + self.body.len() / (2 * SAMPLED_ROWS))
+    }
+
+    /// The number of different cells in one column.
+    pub fn distinct(&self, column: usize) -> usize {
+        self.column(column).collect::<rustc_hash::FxHashSet<_>>().len()
+    }
+
     /// A column's header, or its number if it has none.
     pub fn title(&self, column: usize) -> String {
         if self.header[column].is_empty() { format!("column {}", column + 1) } else { self.header[column].clone() }
@@ -139,42 +149,6 @@ impl Frame {
         named.or(numbered.filter(|&column| column < self.width)).map(Some).ok_or_else(|| {
             let titles = listed((0..self.width).map(|column| self.title(column)));
             Error::new(format!("No column is named {}.", quoted(choice)), format!("Choose from {titles}."))
-        })
-    }
-
-    /// The columns that could name the rows, the likeliest first.
-    pub fn id_columns(&self) -> Vec<usize> {
-        let mut ranked: Vec<(u8, usize)> = (0..self.width).filter_map(|at| Some((self.id_rank(at)?, at))).collect();
-        ranked.sort_unstable();
-        ranked.into_iter().map(|(_, column)| column).collect()
-    }
-
-    fn id_rank(&self, column: usize) -> Option<u8> {
-        let header = &self.header[column];
-        let cells = || self.column(column).take(SAMPLED_ROWS).filter(|cell| !number::is_blank(cell));
-        let unnamed_first = column == 0 && (header.is_empty() || names::ROW_NAMES.has(header));
-        let whole = || cells().all(|cell| !cell.trim_end_matches(".0").contains('.') || !number::is_number(cell));
-        let varied = || 2 * cells().collect::<rustc_hash::FxHashSet<_>>().len() > cells().count();
-        match self.kinds[column] {
-            Kind::Text if names::names_genes(header) || unnamed_first => Some(0),
-            Kind::Text if names::GENE_ANNOTATION.has(header) || !varied() => Some(4),
-            Kind::Text if column == 0 => Some(0),
-            Kind::Text => Some(if mostly(cells(), |cell| cell.contains(' ')) { 3 } else { 1 }),
-            Kind::Numbers if names::names_genes(header) && !names::are_row_numbers(cells()) => Some(0),
-            Kind::Numbers if names::names_genes(header) || (unnamed_first && whole()) => Some(2),
-            Kind::Numbers if column == 0 && names::SAMPLE.has(header) => Some(0),
-            _ => None,
-        }
-    }
-
-    /// The column that names the rows.
-    pub fn id_column(&self, corrections: &Corrections) -> Result<usize> {
-        let column = self.chosen(corrections.id_column.as_ref())?.or_else(|| self.id_columns().first().copied());
-        column.ok_or_else(|| {
-            Error::new(
-                "No column holds gene identifiers.",
-                format!("Add a first column named \"gene\", or choose the {}.", Setting::IdColumn),
-            )
         })
     }
 
@@ -252,18 +226,20 @@ fn start_of_table(rows: &[Row]) -> usize {
     sample.iter().find(|(_, row)| !is_title(row)).map_or(rows.len(), |&(place, _)| place)
 }
 
+/// Judges each column by cells from all of its length. A table may start with thousands of rows that have no values.
 fn kinds(rows: &[Row], width: usize) -> Vec<Kind> {
     const ENOUGH: usize = 25;
+    let is_word = |cell: &str| !number::is_number(cell.trim_matches(['*', '<', '>', '~', '(', ')', '-']));
     let kind = |column: usize| {
-        let cells = rows.iter().take(SAMPLED_ROWS).rev().map(|row| row.cell(column));
-        let mut cells = cells.filter(|cell| !number::is_blank(cell)).take(ENOUGH).peekable();
-        if cells.peek().is_none() {
-            return Kind::Empty;
-        }
-        if mostly(cells, |cell| !number::is_number(cell.trim_matches(['*', '<', '>', '~', '(', ')', '-']))) {
-            Kind::Text
-        } else {
-            Kind::Numbers
+        let filled = |step: usize| {
+            rows.iter().step_by(step).map(move |row| row.cell(column)).filter(|cell| !number::is_blank(cell))
+        };
+        let step = 1 + rows.len() / SAMPLED_ROWS;
+        let step = if filled(step).nth(ENOUGH).is_some() { step } else { 1 };
+        match filled(step).next() {
+            None => Kind::Empty,
+            Some(_) if mostly(filled(step), is_word) => Kind::Text,
+            Some(_) => Kind::Numbers,
         }
     };
     (0..width).map(kind).collect()

@@ -48,11 +48,11 @@ pub(crate) fn words(header: &str) -> impl Iterator<Item = &str> {
 
 pub(crate) const SYMBOL: Names = Names(
     "genesymbol symbol hugosymbol hgncsymbol mgisymbol externalgenename genename gene genes genesymbols symbols \
-     genenames geneshortname featurename hugo hgnc officialgenesymbol officialsymbol approvedsymbol",
+     genenames geneshortname featurename hugo hgnc officialgenesymbol officialsymbol approvedsymbol pggenes",
 );
 pub(crate) const ACCESSION: Names = Names(
     "geneid geneids ensembl ensemblid ensemblgene ensemblgeneid ensgene ensg genestableid entrez entrezid entrezgene \
-     entrezgeneid ncbigeneid ncbigene egid locuslink refseq refseqid transcript transcriptid targetid trackingid \
+     entrezgeneid ncbigeneid ncbigene egid locuslink refseq refseqid transcript transcriptid transcriptstableid txname txid tname targetid trackingid \
      feature featureid probe probes probeid probeset probesetid idref id ids uid yorf accession identifier name names \
      genelist",
 );
@@ -71,7 +71,8 @@ pub(crate) const GENE_ANNOTATION: Names = Names(
 
 /// Whether a header names a column of gene identifiers.
 pub(crate) fn names_genes(header: &str) -> bool {
-    let key = key(without_remark(header));
+    // A spreadsheet makes #NAME? of a header that starts with a minus sign.
+    let key = if super::number::is_missing(header) { String::new() } else { key(without_remark(header)) };
     SYMBOL.has_key(&key) || ACCESSION.has_key(&key) || ["entrez", "ensembl"].iter().any(|start| key.starts_with(start))
 }
 
@@ -116,6 +117,22 @@ pub(crate) fn is_evident_gene(name: &str) -> bool {
     let name = name.split([' ', '|', ',']).next().unwrap_or(name).to_ascii_uppercase();
     let numbered = |start: &str| name.starts_with(start) && name.bytes().filter(u8::is_ascii_digit).count() >= 6;
     ["ENS", "NM_", "NR_", "XM_", "ILMN_"].into_iter().any(numbered) || name.ends_with("_AT") || KNOWN.contains(&*name)
+}
+
+/// Whether a name is a transcript's, in one of the usual annotations or assemblies.
+pub(crate) fn is_transcript(name: &str) -> bool {
+    let kind = name.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or(name);
+    let is_numbered = kind.len() < name.len();
+    is_numbered
+        && ((kind.starts_with("ENS") && kind.ends_with('T'))
+            || ["NM_", "NR_", "XM_", "XR_", "uc", "FBtr", "TCONS_"].contains(&kind)
+            || (["MSTRG.", "STRG.", "CUFF."].contains(&kind) && name.matches('.').count() == 2)
+            || (kind == "TRINITY_DN" && name.contains("_i")))
+}
+
+/// Whether most of these names are those of transcripts.
+pub(crate) fn are_transcripts(names: &[String]) -> bool {
+    super::mostly(names.iter().step_by(1 + names.len() / 500), |name| is_transcript(name))
 }
 
 /// Whether the names count up from 0 or 1, as row numbers do. Filtering may have left a few gaps.

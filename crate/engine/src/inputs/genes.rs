@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use setwise_data::{Chip, Located, Ranks, Renaming, read};
+use setwise_data::{Chip, Located, Ranks, Renaming, check_transcripts, read};
 use setwise_report::Result;
 
 use crate::{
@@ -16,7 +16,7 @@ impl Job<'_> {
     pub async fn ranks(&mut self, input: &str, files: &Files) -> Result<Rc<Ranks>> {
         let make = async |job: &mut Job<'_>| {
             let ranks = job.read(input, files, read::ranks).await?;
-            Ok(Ranks { genes: job.renaming(input, &ranks.genes, &[]).await?.names, ..ranks })
+            Ok(Ranks { genes: job.renaming(input, &ranks.genes, &ranks.other_ids).await?.names, ..ranks })
         };
         self.cached(input, self.key(&(self.versions(files.names()), self.matching_key())), make).await
     }
@@ -37,7 +37,8 @@ impl Job<'_> {
     }
 
     async fn renamed_list(&mut self, input: &str, files: &Files) -> Result<Vec<String>> {
-        let genes = self.read(input, files, read::genes).await?;
+        let reader = if input == "universe" { read::universe } else { read::genes };
+        let genes = self.read(input, files, reader).await?;
         Ok(self.renaming(input, &genes, &[]).await?.names)
     }
 
@@ -133,6 +134,7 @@ impl Job<'_> {
         let sets = if inputs.sets.is_empty() { Rc::default() } else { self.listed_sets("sets", &inputs.sets).await? };
         let chip = self.chip().await?;
         let renaming = Renaming::new(ids, other_ids, &sets.genes, chip.as_deref(), &*self.annotation().await?);
+        check_transcripts(ids, &renaming.unknown(), chip.is_some(), &mut self.notes)?;
         if let Some(table) = renaming.report(input, ids, &mut self.notes) {
             self.input_table(table);
         }

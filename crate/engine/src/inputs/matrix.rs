@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use setwise_data::{
     Expression, SampleSheet, SheetColumn, Source,
-    read::{self, Block, Chunk},
+    read::{self, Block, Chunk, SheetFile},
 };
 use setwise_report::{Notes, Result, words::listed};
 
@@ -173,17 +173,21 @@ impl Job<'_> {
         let as_sheet = study.samples.names().first().map(|name| self.recipe.files.get(&setwise_data::sheet_key(name)));
         let key = self.key(&(files, as_sheet, &study.labels));
         let make = async |job: &mut Job<'_>| {
-            let sheet = if study.samples.is_empty() {
-                margins.sheet.clone().unwrap_or_default()
+            let SheetFile { sheet, runs } = if study.samples.is_empty() {
+                SheetFile { sheet: margins.sheet.clone().unwrap_or_default(), runs: None }
             } else {
                 let read =
-                    |source: &_, corrections: &_, notes: &mut _| read::sheet(source, corrections, samples, notes);
+                    |source: &_, corrections: &_, notes: &mut _| read::sheet_file(source, corrections, samples, notes);
                 job.read("samples", &study.samples, read).await?
             };
-            Ok(labelled(aligned(&sheet, samples), &study.labels, &mut job.notes))
+            let mut seen = FxHashSet::default();
+            let merged: Vec<String> =
+                runs.as_ref().unwrap_or(samples).iter().filter(|name| seen.insert(*name)).cloned().collect();
+            Ok((Rc::new(labelled(aligned(&sheet, &merged), &study.labels, &mut job.notes)), runs))
         };
-        let sheet = self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
-        Ok(Cohort { expression, sheet, spec: study.spec.clone(), key })
+        let (sheet, runs) = &*self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
+        let merged = runs.as_ref().map(|runs| Rc::new(expression.merge_runs(runs, &mut self.notes)));
+        Ok(Cohort { expression: merged.unwrap_or(expression), sheet: Rc::clone(sheet), spec: study.spec.clone(), key })
     }
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_data::{
-    Expression, Reading,
+    Expression, Reading, Setting, check_transcripts,
     merge::{self, Rows},
 };
 use setwise_report::{
@@ -45,7 +45,7 @@ enum Using {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Collapse {
-    /// The sum for counts, else the row with the largest mean.
+    /// The sum for counts and for unlogged values of transcripts, else the row with the largest mean.
     #[default]
     Auto,
     /// The row with the largest interquartile range.
@@ -76,7 +76,7 @@ impl MapIds {
             (None, Using::Chip) => {
                 return Err(Error::new(
                     "The step map_ids is to use a CHIP file, but there is none.",
-                    "Add the input \"chip\".",
+                    format!("Add one as a {}.", Setting::ProbeMap),
                 ));
             }
             (None, _) => {
@@ -87,13 +87,17 @@ impl MapIds {
                 )
             }
         };
+        let unknown: Vec<bool> = readings.iter().map(|reading| *reading == Reading::Unknown).collect();
+        check_transcripts(ids, &unknown, chip.is_some(), &mut job.notes)?;
         if readings.iter().all(|reading| reading.one().is_none()) {
             let cause = format!("The step map_ids finds no gene: the matrix has {}; {known}.", listed(ids));
             return Err(Error::new(cause, "Give the CHIP file of the platform that measured these rows."));
         }
         self.using = if chip.is_some() { Using::Chip } else { Using::Builtin };
         if self.collapse == Collapse::Auto {
-            self.collapse = if cohort.expression.is_counts() { Collapse::Sum } else { Collapse::MaxMean };
+            let of_transcripts = chip.as_ref().is_some_and(|chip| chip.is_of_transcripts());
+            self.collapse =
+                if cohort.expression.rows_add_up(of_transcripts) { Collapse::Sum } else { Collapse::MaxMean };
         }
         self.note(&readings, &mut job.notes);
         let kept = |(reading, id): (&Reading<_>, _)| reading.one().or(self.keep_unmapped.then_some(String::as_str(id)));

@@ -1,6 +1,7 @@
 //! Takes parsed blocks in order, and checks the matrix that they make.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
+use rustc_hash::FxHashMap;
 use setwise_report::{Error, Notes, Result, words::listed};
 
 use super::{
@@ -71,24 +72,29 @@ impl Builder {
         let file = match self.target {
             Target::Dense(dense) => dense.finish(notes),
             Target::Sparse(market) => market.finish(notes),
-            Target::Decoded(source) => from_decoded(source),
+            Target::Decoded(source) => from_decoded(source, notes),
         };
         file.and_then(|file| check(&file.expression, notes).map(|()| file)).map_err(|error| error.in_file(&name))
     }
 }
 
-fn from_decoded(source: Source) -> Result<ExpressionFile> {
+fn from_decoded(source: Source, notes: &mut Notes) -> Result<ExpressionFile> {
     let Some(Decoded::Matrix(matrix)) = source.into_decoded() else {
         return Err(Error::internal("nothing was decoded"));
     };
-    let DecodedMatrix { genes, other_ids, sheet, starts, columns, values } = *matrix;
+    let DecodedMatrix { genes, mut other_ids, feature_types, sheet, starts, columns, values } = *matrix;
     let values = if starts.is_empty() {
         Values::Dense(Array2::from_shape_vec((genes.len(), sheet.samples.len()), values).map_err(Error::internal)?)
     } else {
         let starts = starts.into_iter().map(|start| start as usize).collect();
         Values::Sparse(market::sorted(Sparse { starts, columns, values })?)
     };
-    let expression = Expression { genes, samples: sheet.samples.clone(), values };
+    let mut expression = Expression { genes, samples: sheet.samples.clone(), values };
+    let kept = market::are_genes(&feature_types.iter().map(String::as_str).collect::<Vec<_>>(), notes);
+    if kept.contains(&false) {
+        expression = expression.keep_rows(&kept);
+        other_ids = other_ids.into_iter().zip(kept).filter_map(|(id, kept)| kept.then_some(id)).collect();
+    }
     Ok(ExpressionFile { expression, sheet: (!sheet.columns.is_empty()).then_some(sheet), other_ids })
 }
 
@@ -114,6 +120,7 @@ fn check(expression: &Expression, notes: &mut Notes) -> Result<()> {
     if !empty.is_empty() {
         notes.warn(format!("These samples have no values at all: {}.", listed(empty)));
     }
+    note_copies(matrix, &expression.samples, notes);
     if expression.scale() == crate::Scale::Linear {
         notes.info(
             "The values have fractions but are not on a log scale. They may be estimated counts, which count methods \
@@ -121,4 +128,32 @@ fn check(expression: &Expression, notes: &mut Notes) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Warns of samples with the same value for every gene. A few hundred genes find the candidates.
+fn note_copies(matrix: &Array2<f64>, samples: &[String], notes: &mut Notes) {
+    const FEWEST_GENES: usize = 10;
+    let mut hashes = vec![0_u64; samples.len()];
+    for row in matrix.axis_iter(Axis(0)).step_by(1 + matrix.nrows() / 300) {
+        for (hash, value) in hashes.iter_mut().zip(row) {
+            *hash = (hash.rotate_left(23) ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+    }
+    let bits = |sample: usize| matrix.column(sample).into_iter().map(|value| value.to_bits());
+    let is_varied = |sample: usize| bits(sample).zip(bits(sample).skip(1)).filter(|(a, b)| a != b).nth(FEWEST_GENES);
+    let mut firsts = FxHashMap::default();
+    let mut copies = Vec::new();
+    for (sample, hash) in hashes.into_iter().enumerate() {
+        let first = *firsts.entry(hash).or_insert(sample);
+        if first != sample && bits(first).eq(bits(sample)) && is_varied(sample).is_some() {
+            copies.push(format!("{} of {}", samples[sample], samples[first]));
+        }
+    }
+    if !copies.is_empty() {
+        notes.warn(format!(
+            "Some samples are identical copies of others: {}. Copies make p-values too small. Correct the table, or \
+             leave them out.",
+            listed(copies)
+        ));
+    }
 }

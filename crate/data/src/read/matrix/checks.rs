@@ -56,13 +56,18 @@ fn check_not_long(frame: &Frame, id: usize, values: &[usize]) -> Result<()> {
     let repeats = |column: usize| first_repeat(frame.column(column)).is_some();
     let named = genes.zip(samples).is_some_and(|(genes, samples)| repeats(genes) || repeats(samples));
     // A few genes, each under the same few labels.
-    let distinct = |column: usize| frame.column(column).collect::<FxHashSet<_>>().len();
     let crosses = |labels: usize| {
         let pairs: FxHashSet<_> = frame.column(id).zip(frame.column(labels)).collect();
-        pairs.len() == frame.body.len() && 2 * distinct(id).max(distinct(labels)) <= pairs.len()
+        pairs.len() == frame.body.len() && 2 * frame.distinct(id).max(frame.distinct(labels)) <= pairs.len()
     };
     let mut texts = (0..frame.width).filter(|&column| column != id && frame.kinds[column] == Kind::Text);
-    if named || (values.len() == 1 && texts.any(|column| MELTED.has(&frame.header[column]) || crosses(column))) {
+    // With several columns of values, as for replicates, nearly every gene must come under every label.
+    let is_complete = |labels: usize| 10 * frame.distinct(id) * frame.distinct(labels) <= 11 * frame.body.len();
+    let labels_rows = |column: usize| match values {
+        [_] => MELTED.has(&frame.header[column]) || crosses(column),
+        _ => crosses(column) && is_complete(column),
+    };
+    if named || texts.any(labels_rows) {
         let cause = "The table is in long form, with a row for each gene in each sample.";
         return Err(Error::new(cause, "Pivot it so that each sample has a column of its own."));
     }

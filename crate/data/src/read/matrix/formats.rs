@@ -1,16 +1,20 @@
 //! What sets each known layout apart from a plain table.
 
-use setwise_report::{Error, Result};
+use setwise_report::{Error, Notes, Result};
 
-use crate::table::{Frame, Row, Table, first_repeat, names};
+use crate::{
+    read::geo,
+    table::{Frame, Row, Table, first_repeat, names},
+};
 
 /// Tables known by their headers: a name, the headers' keys, and the column to take if a file is one sample.
-const KNOWN: [(&str, &str, Option<&str>); 8] = [
+const KNOWN: [(&str, &str, Option<&str>); 9] = [
     ("GDC STAR counts", "geneid unstranded strandedfirst", Some("unstranded")),
     ("RSEM", "effectivelength expectedcount", Some("expectedcount")),
     ("salmon", "effectivelength numreads", Some("numreads")),
     ("kallisto", "targetid estcounts", Some("estcounts")),
     ("StringTie", "geneid coverage fpkm tpm", Some("tpm")),
+    ("Ballgown", "tname cov fpkm", Some("fpkm")),
     ("Cufflinks", "trackingid fpkm fpkmstatus", Some("fpkm")),
     ("featureCounts", "geneid chr start end strand length", None),
     ("PCL", "gweight", None),
@@ -32,13 +36,13 @@ pub(super) struct Format {
 }
 
 /// Finds the table inside a file's head.
-pub(super) fn recognise(mut table: Table) -> Result<(Format, Frame)> {
+pub(super) fn recognise(mut table: Table, notes: &mut Notes) -> Result<(Format, Frame)> {
     let first = &table.rows[0];
     if matches!(first.cell(0), "#1.2" | "#1.3") && table.rows.len() > 2 {
         return Ok(gct(table));
     }
     if let Some(begin) = table.rows.iter().position(|row| row.cell(0) == "!series_matrix_table_begin") {
-        return geo(table, begin);
+        return series_matrix(table, begin, notes);
     }
     let is_res = names::key(first.cell(0)) == "description" && names::key(first.cell(1)) == "accession";
     if is_res && let Some(size) = table.rows.iter().take(3).position(|row| row.filled().count() == 1) {
@@ -67,7 +71,7 @@ fn gct(mut table: Table) -> (Format, Frame) {
         name,
         id_column: Some(0),
         leading_columns: sizes.get(2).map_or(1, |columns| columns.saturating_add(1)),
-        sample_rows: table.rows.drain(1..=annotations).map(|row| (row.cell(0).to_owned(), row)).collect(),
+        sample_rows: table.rows.drain(1..=annotations).map(gct_annotation).collect(),
         declared: sizes.first().copied().zip(sizes.get(1).copied()),
         ..Format::default()
     };
@@ -82,32 +86,24 @@ fn gct(mut table: Table) -> (Format, Frame) {
     (format, frame)
 }
 
+/// A row that describes the samples. The Connectivity Map's tools write -666 for a missing value.
+fn gct_annotation(mut row: Row) -> (String, Row) {
+    row.cells.iter_mut().filter(|cell| ["-666", "-666.0"].contains(&cell.as_str())).for_each(String::clear);
+    (row.cell(0).to_owned(), row)
+}
+
 /// Samples take their titles where those are distinct; their characteristics become a sample sheet.
-fn geo(mut table: Table, begin: usize) -> Result<(Format, Frame)> {
+fn series_matrix(mut table: Table, begin: usize, notes: &mut Notes) -> Result<(Format, Frame)> {
     let preamble: Vec<Row> = table.rows.drain(..begin).collect();
     let mut frame = Frame::new(table, |_, _| true);
     if frame.body.is_empty() {
         return Err(Error::new(
             "This GEO series matrix has no expression values, as is usual for RNA-seq.",
-            "Download the counts from the supplementary files of the series.",
+            "Download the counts from the supplementary files of the series. This file can be their sample sheet.",
         ));
     }
-    let rows = |label: &'static str| preamble.iter().filter(move |row| row.cell(0).starts_with(label));
-    let mut sample_rows: Vec<(String, Row)> = Vec::new();
-    for (column, cell) in rows("!Sample_characteristics").flat_map(|row| row.cells.iter().enumerate().skip(1)) {
-        let Some((name, value)) = cell.split_once(':').filter(|_| column < frame.width) else { continue };
-        let place = sample_rows.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
-            sample_rows.push((name.into(), Row { line: 0, cells: vec![String::new(); frame.width] }));
-            sample_rows.len() - 1
-        });
-        sample_rows[place].1.cells[column] = value.trim().into();
-    }
-    for (name, label) in
-        [("source", "!Sample_source_name"), ("title", "!Sample_title"), ("accession", "!Sample_geo_accession")]
-    {
-        sample_rows.extend(rows(label).next().map(|row| (name.to_owned(), row.clone())));
-    }
-    if let Some(titles) = rows("!Sample_title").next()
+    let sample_rows = geo::properties(&preamble, frame.width, notes);
+    if let Some(titles) = preamble.iter().find(|row| row.cell(0) == "!Sample_title")
         && titles.filled().count() == frame.width
         && titles.cells.len() == frame.width
         && first_repeat(titles.filled()).is_none()

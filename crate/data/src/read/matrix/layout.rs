@@ -45,7 +45,7 @@ impl Layout {
     pub fn recognise(head: &Text, corrections: &Corrections, notes: &mut Notes) -> Result<(Self, Frame)> {
         let table = Table::parse(head, corrections, Extent::Head)?;
         let delimiter = table.delimiter;
-        let (mut format, mut frame) = formats::recognise(table)?;
+        let (mut format, mut frame) = formats::recognise(table, notes)?;
         if frame.body.is_empty() {
             return Err(Error::new("The table has no rows of data.", "Export or download it again."));
         }
@@ -90,7 +90,10 @@ impl Layout {
             let others = (0..frame.width).filter(|&at| matches!(uses[at], Use::Text | Use::Skipped));
             let others = listed(others.map(|at| &frame.header[at]).filter(|header| !header.is_empty()));
             if !others.is_empty() {
-                notes.info(format!("These columns were read as annotation, not as samples: {others}."));
+                notes.info(format!(
+                    "The genes were taken from {}. These columns were read as annotation, not as samples: {others}.",
+                    frame.title(id)
+                ));
             }
         }
         let property =
@@ -133,7 +136,7 @@ fn take_sample_rows(frame: &mut Frame, format: &mut Format) {
         if !are_names(&header) && are_names(&row) {
             frame.set_header(std::mem::replace(&mut row, header));
         }
-        let name = if row.cell(0).is_empty() {
+        let name = if row.cell(0).is_empty() || row.cell(0) == frame.header[0] {
             format!("header {}", format.sample_rows.len() + 2)
         } else {
             row.cell(0).into()

@@ -128,18 +128,25 @@ impl Market {
         if self.seen < self.declared {
             return Err(self.miscounted(&grouped(self.seen as usize)));
         }
-        let typed = self.features.iter().any(|row| row.cell(2) == "Gene Expression");
-        let kept: Vec<bool> = self.features.iter().map(|row| !typed || row.cell(2) == "Gene Expression").collect();
-        let (genes, others): (Vec<_>, Vec<_>) = self.features.iter().zip(&kept).partition(|&(_, &kept)| kept);
-        if !others.is_empty() {
-            let kinds = listed(others.iter().map(|(row, _)| row.cell(2)).collect::<std::collections::BTreeSet<_>>());
-            notes.info(format!("Left out {} of another kind than genes: {kinds}.", count(others.len(), "feature")));
-        }
+        let kept = are_genes(&self.features.iter().map(|row| row.cell(2)).collect::<Vec<_>>(), notes);
+        let genes: Vec<_> = self.features.iter().zip(&kept).filter(|&(_, &kept)| kept).collect();
         let column = |column: usize| genes.iter().map(|(row, _)| row.cell(column).to_owned()).collect();
         let values = Values::Sparse(compress(self.blocks, &kept)?);
         let expression = Expression { genes: column(self.id_column), samples: self.samples, values };
         Ok(ExpressionFile { expression, sheet: None, other_ids: column(1 - self.id_column) })
     }
+}
+
+/// Which features are genes, going by their `kinds`. An antibody is often named like its gene.
+pub(super) fn are_genes(kinds: &[&str], notes: &mut Notes) -> Vec<bool> {
+    let is_gene = |kind: &&str| ["Gene Expression", "GEX"].contains(kind);
+    let is_typed = kinds.iter().any(is_gene);
+    let others: Vec<&str> = kinds.iter().copied().filter(|kind| is_typed && !is_gene(kind)).collect();
+    if !others.is_empty() {
+        let names = listed(others.iter().collect::<std::collections::BTreeSet<_>>());
+        notes.info(format!("Left out {} of another kind than genes: {names}.", count(others.len(), "feature")));
+    }
+    kinds.iter().map(|kind| !is_typed || is_gene(kind)).collect()
 }
 
 /// Sorts the entries of the genes that are `kept` into rows.

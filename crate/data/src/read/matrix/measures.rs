@@ -14,7 +14,7 @@ use crate::{
 const MEASURES: Names = Names(
     "count counts readcount readcounts rawcount rawcounts expectedcount estcounts numreads tpm abundance fpkm rpkm cpm \
      normalizedcount normalizedcounts normcount normcounts avgsignal signal lfqintensity intensity ibaq \
-     length scaledestimate detectionpval detectionpvalue beadstderr avgnbeads",
+     length conflo confhi scaledestimate detectionpval detectionpvalue beadstderr avgnbeads",
 );
 
 /// The columns of one measure.

@@ -64,26 +64,37 @@ pub(super) fn name(
         notes.info(format!("Each file is one sample, named after it: {}.", listed(&names)));
         layouts.iter_mut().zip(names).for_each(|(layout, name)| layout.names = vec![name]);
     }
-    for layout in layouts.iter_mut().filter(|layout| !layout.samples_in_rows) {
-        if layout.names == [""] {
-            layout.names = from_paths(&[layout.source.name()]);
-        } else if layout.names.iter().all(|name| matches!(extension(name).as_str(), "bam" | "sam" | "cram" | "cel")) {
-            layout.names = from_paths(&layout.names.iter().map(String::as_str).collect::<Vec<_>>());
-            notes.info(format!("Sample names were shortened from file paths: {}.", listed(&layout.names)));
-        }
+    for layout in layouts.iter_mut().filter(|layout| !layout.samples_in_rows && layout.names == [""]) {
+        layout.names = from_paths(&[layout.source.name()]);
     }
+    shorten_paths(layouts, notes);
     Ok(match layouts {
         [layout] => std::mem::take(&mut layout.sheet),
         _ => Vec::new(),
     })
 }
 
-/// The shortest of stems, folders and whole paths that tells the files apart: salmon calls every file `quant.sf`.
-fn from_paths(paths: &[&str]) -> Vec<String> {
-    fn folder(path: &str) -> &str {
-        path.rsplit(['/', '\\']).nth(1).unwrap_or(path)
+/// Shortens headers that are paths, as featureCounts writes them. Those of all files are compared with each other.
+fn shorten_paths(layouts: &mut [Layout], notes: &mut Notes) {
+    let is_path = |name: &String| matches!(extension(name).as_str(), "bam" | "sam" | "cram" | "cel");
+    let with_paths = layouts.iter_mut().filter(|layout| !layout.samples_in_rows && layout.names.iter().all(is_path));
+    let headers: Vec<&mut String> = with_paths.flat_map(|layout| &mut layout.names).collect();
+    if !headers.is_empty() {
+        let names = from_paths(&headers.iter().map(|header| header.as_str()).collect::<Vec<_>>());
+        notes.info(format!("Sample names were shortened from file paths: {}.", listed(&names)));
+        headers.into_iter().zip(names).for_each(|(header, name)| *header = name);
     }
-    let distinct = |name: &fn(&str) -> &str| first_repeat(paths.iter().map(|path| name(path))).is_none();
-    let name = [stem, folder].into_iter().find(distinct);
-    paths.iter().map(|&path| name.map_or(path, |name| name(path)).to_owned()).collect()
+}
+
+/// The stems if they tell the files apart, or else the nearest folders that do: salmon calls every file `quant.sf`.
+fn from_paths(paths: &[&str]) -> Vec<String> {
+    let depth = paths.iter().map(|path| path.split(['/', '\\']).count()).max().unwrap_or(0);
+    let at_level = |level: usize| {
+        let names = paths
+            .iter()
+            .map(|path| if level == 0 { stem(path) } else { path.rsplit(['/', '\\']).nth(level).unwrap_or(path) });
+        names.collect::<Vec<&str>>()
+    };
+    let names = (0..depth).map(at_level).find(|names| first_repeat(names.iter().copied()).is_none());
+    names.as_deref().unwrap_or(paths).iter().map(|&name| name.to_owned()).collect()
 }

@@ -32,23 +32,20 @@ pub(super) fn uses(
     taken: Option<&[usize]>,
     samples_in_rows: bool,
 ) -> Vec<Use> {
-    let ids = frame.id_columns();
     let describes_genes = |header: &str| {
         let key = names::key(names::without_remark(header));
         let known = [names::GENE_ANNOTATION, DERIVED, ranks::EFFECT, ranks::P, ranks::P_ADJUSTED];
         // Samples may well be called P or GC.
         key.len() > 2 && (names::names_genes(header) || known.iter().any(|names| names.has_key(&key)))
     };
-    let is_second_id = |&column: &usize| {
-        let holds_genes = || frame.column(column).any(|cell| !cell.contains(' ') && names::is_evident_gene(cell));
-        column != id
-            && (names::names_genes(&frame.header[column]) || holds_genes())
-            && !names::are_row_numbers(frame.column(column))
-    };
     let candidates: Vec<usize> =
         frame.numeric_columns().filter(|&column| column != id && !describes_genes(&frame.header[column])).collect();
-    let derived = if samples_in_rows { FxHashSet::default() } else { derived_columns(frame, &candidates) };
-    let second_id = ids.iter().copied().find(is_second_id);
+    let mut derived = FxHashSet::default();
+    if !samples_in_rows {
+        derived = derived_columns(frame, &candidates);
+        derived.extend(among_annotation(frame, id, &candidates));
+    }
+    let second_id = frame.second_id(id);
     let of = |column: usize| match frame.kinds[column] {
         _ if column == id => Use::Id,
         _ if taken.is_some_and(|taken| taken.binary_search(&column).is_ok()) => Use::Value,
@@ -84,6 +81,19 @@ fn derived_columns(frame: &Frame, numeric: &[usize]) -> FxHashSet<usize> {
         derived.extend((place..frame.width).take(5).filter(|&column| statistics.has(&frame.header[column])));
     }
     derived
+}
+
+/// The few `numeric` columns that stand among the genes' descriptions, apart from the samples that follow those.
+fn among_annotation<'a>(frame: &Frame, id: usize, numeric: &'a [usize]) -> &'a [usize] {
+    // Tables that were pasted side by side are apart too, but by another column of their genes.
+    let describes = |&column: &usize| {
+        let is_annotation = frame.kinds[column] == Kind::Text || names::GENE_ANNOTATION.has(&frame.header[column]);
+        is_annotation && !is_spoilt_sample(frame, column) && frame.namesakes(id).all(|other| other != column)
+    };
+    let few = numeric.len() / 4;
+    let is_apart = |&count: &usize| (numeric[count - 1] + 1..numeric[count]).any(|column| describes(&column));
+    let is_last_gap = |&count: &usize| !(count + 1..numeric.len()).any(|later| is_apart(&later));
+    &numeric[..(1..=few).rfind(is_apart).filter(is_last_gap).unwrap_or(0)]
 }
 
 /// Whether a column of text is a sample in which one word, such as `Undetermined`, outnumbers the values. It is read

@@ -6,21 +6,28 @@ use setwise_report::{Notes, words::listed};
 use crate::{
     Reading, Setting,
     table::{
-        Frame,
+        Frame, Kind,
         names::{self, Names},
     },
 };
 
-const STATISTIC: Names =
-    Names("stat t statistic waldstat waldstats waldstatistic wald tstat tstatistic tvalue teststat z zscore scores");
+const STATISTIC: Names = Names(
+    "stat t statistic waldstat waldstats waldstatistic wald tstat tstatistic tvalue teststat teststatistic z zscore scores",
+);
 pub(crate) const EFFECT: Names = Names(
     "log2foldchange logfc avglog2fc avglogfc log2fc logfoldchanges logfoldchange log₂foldchange log₂fc lfc log2ratio \
-     logratio summarylogfc effect avgdiff estimate",
+     logratio lnfoldchange summarylogfc effect avgdiff estimate",
 );
+/// Effects whose names could be those of samples.
+const OTHER_EFFECT: Names = Names("difference diff beta coef coefficient");
 const FOLD_CHANGE: Names = Names("foldchange fc");
 pub(crate) const P: Names = Names("pvalue pval p pvals pvalues rawp");
 pub(crate) const P_ADJUSTED: Names =
     Names("padj adjpval fdr pvaladj pvalsadj padjusted padjust adjp adjpvalue adjustedpvalue qvalue qval fdrpvalue");
+const LOG_P: Names =
+    Names("logp log10p neglogp neglog10p logpvalue log10pvalue neglog10pvalue log10pval neglog10pval minuslog10pvalue");
+/// Words that make a p-value its logarithm.
+const LOGGED: Names = Names("log log10 neglog10 minuslog10 neglog");
 /// Words that make a p-value an adjusted one.
 const ADJUSTED: Names = Names("adj adjust adjusted corr corrected bh fdr bonferroni holm");
 /// Words that make a column something other than what the rest of its header says.
@@ -33,28 +40,58 @@ enum Meaning {
     FoldChange,
     P,
     Adjusted,
+    LogP,
 }
 
-const MEANINGS: [(Meaning, Names); 5] = [
+const MEANINGS: [(Meaning, Names); 6] = [
     (Meaning::Statistic, STATISTIC),
     (Meaning::Effect, EFFECT),
     (Meaning::FoldChange, FOLD_CHANGE),
     (Meaning::P, P),
     (Meaning::Adjusted, P_ADJUSTED),
+    (Meaning::LogP, LOG_P),
 ];
 
 /// What a header means once the name of a comparison is set aside, as in `TvsN_pvalue` or `logFC (T vs N)`, and that name.
 fn meaning(header: &str) -> Option<(Meaning, String)> {
-    let found = MEANINGS.iter().filter_map(|&(meaning, names)| Some((meaning, names.at_an_end(header)?)));
+    let header = without_test(header);
+    let logged = names::words(&header).filter(|word| !LOGGED.has(word)).collect::<Vec<_>>().join(" ");
+    if logged.len() < header.len()
+        && let Some((Meaning::P, comparison)) = plain_meaning(&logged)
+        && !comparison.contains("sign")
+    {
+        return Some((Meaning::LogP, comparison));
+    }
+    plain_meaning(&header)
+}
+
+fn plain_meaning(header: &str) -> Option<(Meaning, String)> {
+    let meanings = MEANINGS.into_iter().chain([(Meaning::Effect, OTHER_EFFECT)]);
+    let found = meanings.filter_map(|(meaning, names)| Some((meaning, names.at_an_end(header)?)));
     let (meaning, (name, rest)) = found.max_by_key(|(_, (name, _))| name.len())?;
     let says = |words: Names| names::words(rest).any(|word| words.has(word));
     let comparison = || names::words(rest).filter(|word| !ADJUSTED.has(word)).collect::<String>().to_lowercase();
     match meaning {
         // Beside other words, T is more often the tumour.
-        _ if says(ALTERED) || (name.len() == 1 && !rest.is_empty()) => None,
+        _ if says(ALTERED) || (name.len() == 1 && !rest.is_empty() && (name != "z" || rest.len() == 1)) => None,
         Meaning::P if says(ADJUSTED) => Some((Meaning::Adjusted, comparison())),
+        Meaning::LogP if says(ADJUSTED) || says(Names("signed sign")) => None,
         meaning => Some((meaning, comparison())),
     }
+}
+
+/// The words of a header, less the name of the test that Perseus puts in each: `Student's T-test Difference T_N`.
+fn without_test(header: &str) -> String {
+    let mut words: Vec<&str> = names::words(header.trim_start_matches("N: ")).collect();
+    if let Some(start) = words.windows(4).position(|run| Names("studentsttest welchsttest").has(&run.concat())) {
+        words.drain(start..start + 4);
+    }
+    words.join(" ")
+}
+
+/// The comparison that a column of results names, which is empty if it names none; `None` for any other column.
+pub(super) fn comparison_of(header: &str) -> Option<String> {
+    meaning(header).map(|(_, comparison)| comparison)
 }
 
 /// A column of numbers whose header has a meaning.
@@ -74,6 +111,16 @@ fn known_columns(frame: &Frame) -> Vec<Known> {
         let header = stem.filter(|stem| seen.contains(stem)).unwrap_or(header);
         let is_repeat = !seen.insert(header);
         known.extend(meaning(header).map(|(meaning, comparison)| Known { place, meaning, comparison, is_repeat }));
+    }
+    // An effect with a usual name is surer than one that may be something else.
+    let is_doubtful = |column: &Known| OTHER_EFFECT.at_an_end(&without_test(&frame.header[column.place])).is_some();
+    if known
+        .iter()
+        .any(|column| matches!(column.meaning, Meaning::Effect | Meaning::FoldChange) && !is_doubtful(column))
+    {
+        known.retain(|column| {
+            column.meaning != Meaning::Effect || EFFECT.at_an_end(&frame.header[column.place]).is_some()
+        });
     }
     known
 }
@@ -99,6 +146,8 @@ pub(crate) struct Columns {
     pub fold_change: Option<usize>,
     pub p: Option<usize>,
     pub p_adjusted: Option<usize>,
+    /// The logarithm of the p-value, where there is no other p-value and something else gives the direction.
+    pub log_p: Option<usize>,
 }
 
 impl Columns {
@@ -107,8 +156,9 @@ impl Columns {
         let known = known_columns(frame);
         let all = |wanted| known.iter().filter(move |column| column.meaning == wanted).map(|column| column.place);
         let chosen = known.iter().find(|column| Some(column.place) == chosen);
-        let [statistic, effect, fold_change, p, p_adjusted] = MEANINGS.map(|(meaning, names)| {
-            let usual = frame.find(names).or_else(|| Reading::of(all(meaning)).one());
+        let [statistic, effect, fold_change, p, p_adjusted, log_p] = MEANINGS.map(|(meaning, names)| {
+            let named = frame.find(names).filter(|&column| frame.kinds[column] == Kind::Numbers);
+            let usual = named.or_else(|| Reading::of(all(meaning)).one());
             let Some(chosen) = chosen else { return usual };
             let is_unnamed = |place| known.iter().any(|column| column.place == place && column.comparison.is_empty());
             let may_belong = |&place: &usize| !chosen.is_repeat && (is_unnamed(place) || is_unnamed(chosen.place));
@@ -116,7 +166,9 @@ impl Columns {
         });
         // sleuth calls its effect b, which in limma is something else.
         let effect = effect.or_else(|| frame.find(Names("seb")).and(frame.find(Names("b"))));
-        let found = Self { statistic, effect, fold_change: fold_change.filter(|_| effect.is_none()), p, p_adjusted };
+        let fold_change = fold_change.filter(|_| effect.is_none());
+        let log_p = log_p.filter(|_| p.is_none() && effect.or(fold_change).is_some());
+        let found = Self { statistic, effect, fold_change, p, p_adjusted, log_p };
         if chosen.is_none() {
             found.note_repeats(frame, notes);
         }
@@ -127,11 +179,12 @@ impl Columns {
     pub fn are_differential(headers: &[String]) -> bool {
         let meanings: Vec<Meaning> = headers.iter().take(500).filter_map(|header| Some(meaning(header)?.0)).collect();
         let has = |wanted: [Meaning; 2]| wanted.iter().any(|meaning| meanings.contains(meaning));
-        has([Meaning::Effect, Meaning::FoldChange]) && has([Meaning::P, Meaning::Adjusted])
+        has([Meaning::Effect, Meaning::FoldChange])
+            && (has([Meaning::P, Meaning::Adjusted]) || meanings.contains(&Meaning::LogP))
     }
 
     pub fn all(&self) -> impl Iterator<Item = usize> + use<> {
-        [self.statistic, self.effect, self.fold_change, self.p, self.p_adjusted].into_iter().flatten()
+        [self.statistic, self.effect, self.fold_change, self.p, self.p_adjusted, self.log_p].into_iter().flatten()
     }
 
     /// Whether one of them can order the genes.

@@ -8,7 +8,7 @@ use crate::{
     read::{P, P_ADJUSTED},
     source::extension,
     table::{
-        Frame, Row, Table, mostly,
+        Frame, Row, Table, first_repeat, mostly,
         names::{self, Names},
         number::is_blank,
     },
@@ -16,10 +16,10 @@ use crate::{
 };
 
 const TERM: Names = Names(
-    "gsname term termname set setname geneset genesetname pathway pathwayname signature source termid goid goterm go \
+    "gsname term termname set setname geneset genesetname pathway pathwayname signature regulon tf regulator source termid goid goterm go \
      ont module category celltype cluster",
 );
-const TARGET: Names = Names("target member marker");
+const TARGET: Names = Names("target targets targetgene targetgenesymbol member marker");
 pub(super) const WEIGHT: Names = Names("weight mor");
 pub(super) const DESCRIPTION: Names = Names("gsdescription description");
 
@@ -84,7 +84,7 @@ pub(super) fn go_terms(cell: &str) -> Option<impl Iterator<Item = &str>> {
 }
 
 /// Whether a cell says that its gene is in its set, if it is such a mark at all.
-pub(super) fn mark(cell: &str) -> Option<bool> {
+pub(crate) fn mark(cell: &str) -> Option<bool> {
     match cell {
         "1" | "1.0" | "TRUE" | "True" | "true" => Some(true),
         "0" | "0.0" | "FALSE" | "False" | "false" => Some(false),
@@ -148,7 +148,21 @@ fn are_pairs(rows: &[&Row]) -> bool {
         cells.len() == rows.len() && 2 * cells.iter().collect::<FxHashSet<_>>().len() <= cells.len()
     };
     let narrow = |most: usize| rows.iter().all(|row| row.filled().count() <= most);
-    named || (narrow(3) && repeats(0)) || (narrow(2) && repeats(1))
+    let column = |column: usize| rows.iter().map(|row| row.cell(column)).collect::<Vec<_>>();
+    // In a file with a set in each column, the first column has no gaps: it can only end early.
+    let has_gaps = column(0).windows(2).any(|pair| pair[0].is_empty() && !pair[1].is_empty());
+    let is_named_once = has_gaps && is_named_once(&column(0)) && !column(1).contains(&"");
+    // No set is named twice in the other layouts, and no gene is listed twice in a set.
+    let is_regular = rows.iter().all(|row| row.cells.len() == first.cells.len());
+    named || is_named_once || ((narrow(3) || is_regular) && repeats(0)) || (narrow(2) && repeats(1))
+}
+
+/// Whether a column names each set on its first row only, as merged cells are exported.
+pub(super) fn is_named_once(cells: &[&str]) -> bool {
+    let names = || cells.iter().copied().filter(|cell| !cell.is_empty());
+    cells.first().is_some_and(|first| !first.is_empty())
+        && 2 * names().count() <= cells.len()
+        && first_repeat(names()).is_none()
 }
 
 pub(super) fn pairs_frame(table: Table) -> Frame {
@@ -157,13 +171,15 @@ pub(super) fn pairs_frame(table: Table) -> Frame {
 
 /// The columns of set names and of genes.
 pub(super) fn pair_columns(frame: &Frame) -> (usize, usize) {
-    let evident = |column: usize| frame.column(column).take(500).filter(|cell| names::is_evident_gene(cell)).count();
+    let evident = |column: usize| {
+        // A regulator is a gene too, but is named again for each of its targets.
+        frame.spread(column).filter(|cell| names::is_evident_gene(cell)).collect::<FxHashSet<_>>().len()
+    };
     let (term, gene) =
         (frame.find(TERM), [names::SYMBOL, TARGET, names::ACCESSION].into_iter().find_map(|names| frame.find(names)));
-    let distinct = |column: usize| frame.column(column).collect::<FxHashSet<_>>().len();
     let term = term.or((0..frame.width).find(|&at| mostly(frame.column(at), |cell| go_terms(cell).is_some())));
     let others = (0..frame.width).filter(|&column| Some(column) != term);
-    let gene = gene.or(others.max_by_key(|&column| (evident(column), distinct(column)))).unwrap_or(1);
+    let gene = gene.or(others.max_by_key(|&column| (evident(column), frame.distinct(column)))).unwrap_or(1);
     (term.unwrap_or(usize::from(gene == 0)), gene)
 }
 

@@ -11,13 +11,7 @@ use crate::enrichment::{Ranked, Score};
 /// Each row's score, and what it is.
 pub(super) fn scores(ranks: &Ranks, score: Score, notes: &mut Notes) -> Result<(Vec<f64>, String)> {
     if let Some(column) = &ranks.score {
-        if [&ranks.p, &ranks.p_adjusted].into_iter().flatten().any(|p| p.name == column.name) {
-            notes.warn(format!(
-                "The scores in {} look like p-values, which put the clearest genes at the bottom and give them no \
-                 weight. Rank by a signed statistic, or add a column of log fold changes.",
-                column.name
-            ));
-        }
+        notes.info(format!("The genes were ranked by {}.", column.name));
         return Ok((column.values.clone(), "the given score".into()));
     }
     let as_it_is = |column: &RankColumn| (column.values.clone(), column.name.clone());
@@ -37,6 +31,13 @@ pub(super) fn scores(ranks: &Ranks, score: Score, notes: &mut Notes) -> Result<(
     })?;
     let why = if score == Score::Statistic && statistic.is_none() { ", as it has no signed statistic" } else { "" };
     notes.info(format!("The table's genes were ranked by {label}{why}."));
+    if let Some(p) = ranks.p.as_ref().filter(|_| statistic.is_none() && ranks.effect.is_none()) {
+        notes.warn(format!(
+            "The values in {} are p-values, which have no direction, so genes that rise and genes that fall are both \
+             at the top. Add a column of log fold changes to tell them apart.",
+            p.name
+        ));
+    }
     if [(&ranks.p_adjusted, 0.1), (&ranks.p, 0.05)].iter().any(|(column, level)| all_within(column.as_ref(), *level)) {
         notes.warn(
             "Every row of the table is significant, so it seems to have been filtered. GSEA needs all genes that were \

@@ -1,11 +1,20 @@
 //! Tables as particular programs and people lay them out. Each is read as it is meant, or refused with the cause.
 
+mod genes;
+mod matrices;
+mod rankings;
+mod sheets;
+
 use setwise_data::{Corrections, Expression, RankColumn, Ranks, Role, Source, inspect, read};
 use setwise_report::{Notes, Result};
 
 /// Cells are written apart by `|`, which stands for a tab.
 fn file(text: &str) -> Source {
     Source::from_bytes("table.txt", text.replace('|', "\t").into_bytes())
+}
+
+fn said(notes: &Notes) -> String {
+    notes.iter().map(ToString::to_string).collect()
 }
 
 /// A header, and the same cells after each of four genes.
@@ -20,7 +29,7 @@ fn matrix(text: &str) -> Result<Expression> {
 fn ranks(text: &str) -> (Ranks, String) {
     let mut notes = Notes::default();
     let ranks = read::ranks(&file(text), &Corrections::default(), &mut notes).unwrap();
-    (ranks, notes.iter().map(ToString::to_string).collect())
+    (ranks, said(&notes))
 }
 
 fn values(column: Option<RankColumn>) -> Vec<f64> {
@@ -39,6 +48,7 @@ fn only_the_samples_of_a_table_become_its_matrix() {
         ("gene|chromosome_name|N1|T1|mean_N|TvsN_log2FoldChange", "17|8|9|8|1"),
         ("gene|N1|T1|Mean|SD|CV", "8|9|8.5|0.7|0.1"),
         ("Gene names|Peptides|Score|LFQ intensity N1|LFQ intensity T1", "3|20.5|8|9"),
+        ("tracking_id|N1_FPKM|N1_conf_lo|N1_conf_hi|T1_FPKM|T1_conf_lo|T1_conf_hi", "8|7|9|9|8|10"),
         ("#NAME|N1|T1\n#CLASS|a|b", "8|9"),
     ] {
         let matrix = matrix(&table(header, cells)).unwrap();
@@ -85,6 +95,8 @@ fn tables_that_would_be_misread_as_a_matrix_are_refused() {
     for (text, cause) in [
         ("Var1|Var2|value\nTP53|N1|1\nKRAS|N1|2", "long form"),
         ("gene|tissue|nTPM\nTP53|lung|1\nTP53|skin|2\nKRAS|lung|3\nKRAS|skin|4", "long form"),
+        ("gene|tissue|r1|r2\nTP53|lung|1|1\nTP53|skin|2|2\nKRAS|lung|3|3\nKRAS|skin|4|4", "long form"),
+        ("<Header>\nFileVersion,1.7\n</Header>", "nCounter"),
         ("gene|N1|gene|T1\nTP53|1|TP53|2\nKRAS|3|STAT1|4", "side by side"),
         ("gene|N1|T1\nTP53|1|2\nKRAS|3|Undetermined\nSTAT1|4|Undetermined", "not a number"),
         ("gene,N1,T1\nTP53,1,5,2,05\nKRAS,3,25,4,75", "also to mark decimals"),

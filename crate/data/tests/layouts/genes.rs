@@ -1,0 +1,47 @@
+//! Gene lists, sets with a row for each member, and maps to genes.
+
+use setwise_data::Reading;
+
+use super::*;
+
+#[test]
+fn a_list_holds_the_marked_genes_and_a_universe_all() {
+    for text in ["TP53|True\nMYC|False\nKRAS|True", "gene|significant\nTP53|1\nMYC|0\nKRAS|1"] {
+        let [genes, universe] = [read::genes, read::universe]
+            .map(|read| read(&file(text), &Corrections::default(), &mut Notes::default()).unwrap().join(" "));
+        assert_eq!([genes, universe], ["TP53 KRAS", "TP53 MYC KRAS"]);
+    }
+}
+
+#[test]
+fn sets_with_a_row_for_each_member() {
+    for text in [
+        "tf|confidence|target|mor\nMYC|A|CDK4|1\nMYC|B|LDHA|1\nTP53|A|MDM2|1\nTP53|C|BAX|1",
+        "MYC|CDK4|Activation|1001\nMYC|LDHA|Unknown|1002\nTP53|MDM2|Activation|1003\nTP53|BAX|Unknown|1004",
+        "module|gene\nMYC|CDK4\n|LDHA\nTP53|MDM2\n|BAX",
+        "MYC|CDK4\n|LDHA\nTP53|MDM2\n|BAX",
+    ] {
+        let found = read::sets(&file(text), &Corrections::default(), &mut Notes::default()).unwrap();
+        let sets: Vec<_> = found.sets.iter().map(|set| (set.name.as_str(), set.members.clone())).collect();
+        assert_eq!(sets, [("MYC", vec![0, 1]), ("TP53", vec![2, 3])], "{text}");
+        assert_eq!(found.genes, ["CDK4", "LDHA", "MDM2", "BAX"], "{text}");
+    }
+}
+
+#[test]
+fn transcripts_find_their_genes_in_any_column_and_any_version() {
+    for text in [
+        "ENST01.4|ENSG01\nENST02.1|ENSG01\nENST03.1|ENSG02",
+        "ENSG01|ENST01\nENSG01|ENST02\nENSG02|ENST03",
+        "|TXNAME|GENEID\n1|ENST01|ENSG01\n2|ENST02|ENSG01\n3|ENST03|ENSG02",
+        "Gene stable ID|Transcript stable ID\nENSG01|ENST01\nENSG02|ENST03",
+    ] {
+        let chip = read::chip(&file(text), &Corrections::default(), &mut Notes::default()).unwrap();
+        assert!(chip.is_of_transcripts(), "{text}");
+        assert_eq!(
+            ["ENST01", "ENST01.9", "ENST01.4|x|y"].map(|id| chip.gene(id)),
+            [Reading::One("ENSG01"); 3],
+            "{text}"
+        );
+    }
+}
