@@ -166,7 +166,7 @@ visit("a library that fails to download is reported, and can be tried again", as
   assert.match(await visitor.text("section .refusal"), /could not load its own file assets\/hallmark/);
   site.broken.clear();
   await visitor.press("Try again");
-  await page.getByText(/^50 sets\. Your data have/).waitFor();
+  await page.getByText(/^Your data have [\d,]+ of their/).waitFor();
   visitor.errors = visitor.errors.filter((error) => !error.includes("404"));
 });
 

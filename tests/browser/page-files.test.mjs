@@ -124,12 +124,13 @@ visit("each file of sets is reported by itself, and the user's dropped sets are 
   const own = `IFN\tna\t${INTERFERON.join("\t")}\nTINY\tna\tMX1\nWORMS\tna\tunc-119\tdpy-10`;
   await visitor.add(example("all.tsv.gz"), textFile("own.gmt", own), textFile("fly.gmt", "WING\tna\tFBgn0000490\tFBgn0004009"));
   await page.getByLabel("Hallmark").check();
-  await page.getByText(/^50 sets\. Your data have/).waitFor();
+  await page.getByText(/^Your data have [\d,]+ of their/).waitFor();
   await says(visitor, "own.gmt", /no gene in your data, and are left out: WORMS/);
   assert.match(await visitor.card("fly.gmt").locator(".refusal").innerText(), /no gene/);
   assert.doesNotMatch(await visitor.card("fly.gmt").innerText(), /\d%/);
   await score(visitor);
-  assert.match(await page.locator(".result").textContent(), /Of your own sets, these were left out.*TINY, WORMS and WING/);
+  await visitor.unfold("What was done with the data");
+  await page.getByText(/Of your own sets, these were left out.*TINY, WORMS and WING/).waitFor();
 });
 
 visit("one workbook is both matrix and sheet, in a project and on the command line too", async (visitor, page, t) => {

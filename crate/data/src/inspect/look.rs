@@ -139,7 +139,7 @@ impl Look {
             role = Role::Genes;
         }
         self.preview.role = Some(role);
-        if role == Role::Samples || (given.is_none() && !role::is_about_genes(&frame)) {
+        if role == Role::Samples || (given.is_none() && !role::is_about_genes(&head, &frame)) {
             self.namings = naming::all(&head, corrections);
         }
         // These choices serve if the reader refuses the file, or has none of its own.

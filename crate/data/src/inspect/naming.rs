@@ -27,7 +27,7 @@ pub(super) struct Naming {
 pub(super) fn all(head: &Text, corrections: &Corrections) -> Vec<Naming> {
     let Some(table) = role::whole_table(head, corrections) else { return Vec::new() };
     let frame = Frame::new(table, |_, _| true);
-    if frame.width < 2 || role::is_about_genes(&frame) {
+    if frame.width < 2 || role::is_about_genes(head, &frame) {
         return Vec::new();
     }
     let corrections = Corrections { worksheet: head.worksheet.clone(), ..corrections.clone() };
@@ -60,12 +60,18 @@ pub(super) fn all(head: &Text, corrections: &Corrections) -> Vec<Naming> {
 pub(super) fn best<'n>(namings: &'n [Naming], samples: &[String], corrections: &Corrections) -> Option<&'n Naming> {
     // Samples that are only numbered are also named by the row numbers of any long table.
     let are_numbered = samples.iter().all(|sample| is_number(sample));
-    let named = |naming: &'n Naming| {
+    let mut best = None;
+    let mut most = 1;
+    for naming in namings {
+        if most >= samples.len() {
+            break;
+        }
         let named = read::count_paired(&naming.names, samples, corrections);
-        let is_most = 2 * named >= samples.len().min(naming.names.len());
         let is_accident = are_numbered && naming.names.len() > 3 * samples.len();
-        (named >= 2 && is_most && !is_accident).then_some((named, naming))
-    };
-    let namings = namings.iter().rev().filter(|_| samples.len() >= 2);
-    namings.filter_map(named).max_by_key(|&(named, _)| named).map(|(_, naming)| naming)
+        if named > most && 2 * named >= samples.len().min(naming.names.len()) && !is_accident {
+            best = Some(naming);
+            most = named;
+        }
+    }
+    best
 }

@@ -9,7 +9,7 @@ use crate::{
     read::{self, SetLayout},
     source::{base_name, extension},
     table::{
-        Frame, Kind, Table, mostly,
+        Frame, Kind, Table, line_ends, mostly,
         names::{self, Names},
         number::is_blank,
     },
@@ -70,10 +70,9 @@ pub(super) fn recognise(head: &Text, table: &Table, frame: &Frame, corrections: 
         }
         _ => {}
     }
-    let first = Evidence::new(head, frame);
-    let role = first.role(corrections);
+    let role = Evidence::new(head, frame).role(corrections);
     // Further rows cannot overturn genes beside their values, and these are the large files.
-    if matches!(role, Role::Expression | Role::Ranks) && (first.has_genes() || first.has_genes_across()) {
+    if matches!(role, Role::Expression | Role::Ranks) && is_about_genes(head, frame) {
         return role;
     }
     let whole = whole_table(head, corrections).map(|table| Frame::new(table, Frame::has_titles));
@@ -81,15 +80,12 @@ pub(super) fn recognise(head: &Text, table: &Table, frame: &Frame, corrections: 
 }
 
 /// Whether its rows or its columns are plainly genes, so that it is no sample sheet.
-pub(super) fn is_about_genes(frame: &Frame) -> bool {
-    let has_genes_down =
-        frame.body.len() >= FEWEST_GENES && (0..frame.width).any(|at| Column::of(frame, at).holds_genes());
-    has_genes_down || are_mostly_genes(&frame.header)
-}
-
-fn are_mostly_genes(header: &[String]) -> bool {
-    let genes = header.iter().filter(|cell| names::is_evident_gene(cell)).count();
-    genes >= 3 && 50 * genes >= header.len()
+pub(super) fn is_about_genes(head: &Text, frame: &Frame) -> bool {
+    let evidence = Evidence::new(head, frame);
+    // Nothing else has so many rows of nothing but numbers, whatever their names.
+    let is_long = line_ends(head.text.as_bytes()) as usize > MOST_SAMPLES && evidence.numeric.len() + 1 == frame.width;
+    let has_genes_down = is_long || (frame.body.len() >= FEWEST_GENES && evidence.has_genes());
+    (has_genes_down && !evidence.has_sample_column()) || evidence.has_genes_across()
 }
 
 /// What a column of text holds.
@@ -208,7 +204,8 @@ impl<'a> Evidence<'a> {
     }
 
     fn has_genes_across(&self) -> bool {
-        are_mostly_genes(self.titles)
+        let genes = self.titles.iter().filter(|title| names::is_evident_gene(title)).count();
+        genes >= 3 && 50 * genes >= self.titles.len()
     }
 
     /// Whether a column is headed as one of samples, and names each about once.

@@ -47,5 +47,7 @@ async fn account(job: &mut Job<'_>, files: &Files, measured: Option<&[String]>) 
     }
     let found = matched.members.iter().flatten().collect::<FxHashSet<_>>().len();
     let (genes, share) = (count(sets.genes.len(), "gene"), percent(found, sets.genes.len()));
-    Ok((format!("{size}. Your data have {} of their {genes} ({share})", grouped(found)), notes))
+    // The list of libraries gives their sizes.
+    let size = if matched.own.is_empty() { String::new() } else { size + ". " };
+    Ok((format!("{size}Your data have {} of their {genes} ({share})", grouped(found)), notes))
 }

@@ -100,9 +100,7 @@ impl App {
                 if self.blob(&earlier.name).is_some_and(|known| is_same_file(&known, &blob)) {
                     return self.remark(format!("{given} is already here."));
                 }
-                self.remark(format!(
-                    "There is already a file named {given}. Say below whether the new one replaces it."
-                ));
+                self.remark(format!("There is already a file named {given}. Choose on its card what to do."));
                 namesake = Some(earlier.name);
             }
             name = self.free_name(given);
