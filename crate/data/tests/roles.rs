@@ -175,6 +175,17 @@ fn a_short_file_does_not_join_the_files_of_samples() {
 }
 
 #[test]
+fn a_table_of_cells_is_the_sheet_of_their_barcodes() {
+    let barcode =
+        |cell: usize| (0..16).map(|digit| ["A", "C", "G", "T"][(cell >> (2 * digit)) % 4]).collect::<String>();
+    let cells =
+        table("|ident|nCount|nFeature", 3000, |cell, _| format!("{}-1|pbmc|{}|{cell}", barcode(cell), 3 * cell));
+    assert_eq!(alone("cells.tsv", &cells).role, Some(Role::Samples));
+    let barcodes = file("barcodes.tsv", table("", 3000, |cell, _| format!("{}-1", barcode(cell))).trim());
+    assert_eq!(together(&[barcodes, file("cells.tsv", &cells)])[1].describes, ["barcodes.tsv"]);
+}
+
+#[test]
 fn a_workbook_shows_its_matrix_and_its_sheet_in_either_order() {
     let worksheet = |name: &str, text: String| Worksheet { name: name.into(), text: text.replace('|', "\t") };
     let mut sheets = vec![worksheet("design", sheet("ID|Dose", &["0", "10"])), worksheet("counts", matrix(3))];

@@ -127,6 +127,13 @@ impl Look {
             if !read::is_market(&head.text) {
                 self.preview.merit = 0;
             }
+            // Of these files, only the list of barcodes has one column.
+            self.samples = table
+                .rows
+                .into_iter()
+                .filter(|row| row.cells.len() == 1 && !row.is_comment())
+                .flat_map(|row| row.cells)
+                .collect();
             return Ok(());
         }
         let frame = Frame::new(table.clone(), Frame::has_titles);

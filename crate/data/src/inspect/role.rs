@@ -208,8 +208,12 @@ impl<'a> Evidence<'a> {
         genes >= 3 && 50 * genes >= self.titles.len()
     }
 
-    /// Whether a column is headed as one of samples, and names each about once.
+    /// Whether a column is headed as one of samples and names each about once, or the rows are named by cell barcodes.
     fn has_sample_column(&self) -> bool {
+        let is_barcode = |name: &str| name.split(|letter| !"ACGT".contains(letter)).any(|bases| bases.len() >= 12);
+        if self.frame.width > 0 && !self.has_genes() && mostly(self.frame.column(0), is_barcode) {
+            return true;
+        }
         let names_samples = |column: &Column| 2 * column.distinct > column.filled && !column.holds_genes();
         self.columns.iter().zip(self.titles).any(|(column, title)| names::SAMPLE.has(title) && names_samples(column))
     }
