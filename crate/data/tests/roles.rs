@@ -86,6 +86,9 @@ fn rows_far_down_count_as_much_as_the_first() {
             },
         );
     assert_eq!(alone("table.tsv", &text).role, Some(Role::Sets));
+    let score = |row: usize| if row < 640 { "NA".into() } else { (row as f64).sin().to_string() };
+    let text = table("gene|value", 3000, |row, gene| format!("{gene}|{}", score(row)));
+    assert_eq!(alone("table.tsv", &text).role, Some(Role::Ranks));
 }
 
 #[test]
@@ -195,6 +198,14 @@ fn a_workbook_shows_its_matrix_and_its_sheet_in_either_order() {
         assert_eq!([preview.worksheet, preview.sheet_worksheet], [Some("counts".into()), Some("design".into())]);
         sheets.reverse();
     }
+}
+
+#[test]
+fn a_sample_is_paired_by_hand_beside_those_that_pair_through_their_endings() {
+    let source = file("s.tsv", "id|group\nwt|a\nko|b\nhet|c\nmock|d");
+    let samples = ["wt_S1", "ko_S2", "het_S3", "blank_S4"].map(String::from);
+    let corrections = Corrections { sample_names: [("blank_S4".into(), "mock".into())].into(), ..Default::default() };
+    assert_eq!(read::sheet(&source, &corrections, &samples, &mut Notes::default()).unwrap().samples, samples);
 }
 
 #[test]

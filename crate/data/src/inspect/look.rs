@@ -11,7 +11,7 @@ use crate::{
     Corrections, Decoded, DecodedMatrix, Orientation, Role, Source,
     read::{self, Outline},
     source::stem,
-    table::{Frame, Table, line_ends},
+    table::{Frame, Table, line_ends, quoted},
     text::{Extent, Text},
 };
 
@@ -177,6 +177,9 @@ impl Look {
         preview.show(header.into_iter().chain(frame.body.iter().map(|row| &row.cells)));
         preview.offer_columns(&frame);
         preview.id_column = Some(frame.title(id));
+        if preview.role == Some(Role::Samples) && outline.orientation == Some(Orientation::SamplesInRows) {
+            preview.notes.info(format!("The samples' names were taken from {}.", quoted(&frame.title(id))));
+        }
         preview.value_columns.retain(|title| *title != frame.title(id));
         if preview.role == Some(Role::Expression) && !outline.one_sample {
             preview.value_columns = outline.measures;

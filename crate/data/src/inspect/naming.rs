@@ -58,8 +58,6 @@ pub(super) fn all(head: &Text, corrections: &Corrections) -> Vec<Naming> {
 
 /// The first of the lists that name most of `samples`, unless that could be an accident.
 pub(super) fn best<'n>(namings: &'n [Naming], samples: &[String], corrections: &Corrections) -> Option<&'n Naming> {
-    // Samples that are only numbered are also named by the row numbers of any long table.
-    let are_numbered = samples.iter().all(|sample| is_number(sample));
     let mut best = None;
     let mut most = 1;
     for naming in namings {
@@ -67,7 +65,8 @@ pub(super) fn best<'n>(namings: &'n [Naming], samples: &[String], corrections: &
             break;
         }
         let named = read::count_paired(&naming.names, samples, corrections);
-        let is_accident = are_numbered && naming.names.len() > 3 * samples.len();
+        // The row numbers of any long table name samples that are numbered.
+        let is_accident = mostly(&naming.names, |name| is_number(name)) && naming.names.len() > 3 * samples.len();
         if named > most && 2 * named >= samples.len().min(naming.names.len()) && !is_accident {
             best = Some(naming);
             most = named;

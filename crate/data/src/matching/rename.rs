@@ -168,9 +168,10 @@ impl Renaming {
         if translated().next().is_none() && ambiguous.is_empty() {
             return None;
         }
+        let source = describe_input(input);
         if translated().next().is_some() {
             let (some, all) = (grouped(translated().count()), count(ids.len(), "identifier"));
-            notes.info(format!("Translated {some} of {all} in the input {input}: {}.", by_route(translated())));
+            notes.info(format!("Translated {some} of {all} in the {source}: {}.", by_route(translated())));
         }
         if 4 * translated().filter(|(route, ..)| route.is_ortholog()).count() > ids.len() {
             notes.info(
@@ -179,9 +180,8 @@ impl Renaming {
         }
         if !ambiguous.is_empty() {
             let (some, names) = (count(ambiguous.len(), "identifier"), listed(&ambiguous));
-            let text = format!(
-                "Left {some} in the input {input} untranslated, since each could be any of several genes: {names}."
-            );
+            let text =
+                format!("Left {some} in the {source} untranslated, since each could be any of several genes: {names}.");
             let dated = ambiguous.iter().any(|id| is_date(id)) && !mostly(ids, |id| id.parse::<u64>().is_ok());
             if dated {
                 notes.warn(format!("{text} Export the table again without opening it in a spreadsheet."))
@@ -193,7 +193,7 @@ impl Renaming {
         Some(
             Table::new(
                 &format!("matching_{input}"),
-                &format!("Identifiers of the input {input} that were not taken as written"),
+                &format!("Identifiers of the {source} that were not taken as written"),
             )
             .text("identifier", rows.iter().map(|&row| &ids[row]))
             .optional_text("gene", rows.iter().map(|&row| self.routes[row].one().map(|_| &self.names[row])))
@@ -236,4 +236,17 @@ pub(super) fn outcome(reading: Reading<Route>, otherwise: &'static str) -> &'sta
         Reading::Several => "ambiguous",
         Reading::Unknown => otherwise,
     }
+}
+
+/// What an input of a recipe is called in a sentence.
+fn describe_input(input: &str) -> String {
+    let (which, kind) = input.strip_prefix("second_").map_or(("", input), |kind| ("second ", kind));
+    let kind = match kind {
+        "expression" => "expression table",
+        "ranks" => "ranking",
+        "genes" => "gene list",
+        "universe" => "background gene list",
+        other => other,
+    };
+    format!("{which}{kind}")
 }

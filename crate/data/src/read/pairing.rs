@@ -1,6 +1,6 @@
 //! Pairs the names in a sample sheet with a matrix's columns, allowing for what programs do to names.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{source::stem, table::names::words};
 
@@ -18,7 +18,16 @@ pub(super) fn pair(names: &[&str], samples: &[String]) -> Vec<Option<usize>> {
     for (name, sample) in pair_by_core(names, &columns).into_iter().enumerate() {
         sample.inspect(|&sample| by_longer_names[sample] = Some(name));
     }
-    let candidates = [by_longer_names, pair_by_core(&columns, names), pairs];
+    // A sample that was paired by hand has its row's very name, without the affixes of the others.
+    let with_equal = |mut by_core: Vec<Option<usize>>| {
+        let taken: FxHashSet<usize> = by_core.iter().flatten().copied().collect();
+        for (sample, &name) in pairs.iter().enumerate() {
+            let is_free = |name: &usize| names[*name] == samples[sample] && !taken.contains(name);
+            by_core[sample] = by_core[sample].or(name.filter(is_free));
+        }
+        by_core
+    };
+    let candidates = [with_equal(by_longer_names), with_equal(pair_by_core(&columns, names)), pairs];
     candidates.into_iter().max_by_key(|pairs| pairs.iter().flatten().count()).unwrap_or_default()
 }
 
