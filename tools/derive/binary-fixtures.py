@@ -8,6 +8,7 @@ import datetime
 from pathlib import Path
 
 import anndata
+import h5py
 import numpy
 import openpyxl
 import pandas
@@ -31,6 +32,31 @@ def write_anndata() -> None:
     var = pandas.DataFrame({"gene_ids": ["7157", "60", "3845"]}, index=GENES)
     for name, store in {"dense": numpy.array, "csr": sparse.csr_matrix, "csc": sparse.csc_matrix}.items():
         anndata.AnnData(store(VALUES), obs=obs, var=var).write_h5ad(FOLDER / f"{name}.h5ad", compression="gzip")
+
+
+def write_layers() -> None:
+    """As scanpy leaves a file: X scaled, counts of the variable genes only, and every gene in raw."""
+    cells = anndata.AnnData(sparse.csr_matrix(VALUES), {"obs_names": ["a", "b"]}, {"var_names": GENES})
+    cells.raw = cells
+    cells = cells[:, ["KRAS"]].copy()
+    cells.X = numpy.float32([[-1], [1]])
+    cells.layers["counts"] = numpy.int32([[7], [9]])
+    cells.obsm["X_pca"], cells.obsm["X_umap"] = numpy.ones((2, 3)), numpy.float32([[1, 2], [3, 4]])
+    cells.write_h5ad(FOLDER / "layers.h5ad")
+
+
+def write_cell_ranger() -> None:
+    """300 cells in chunks of 64 values. Feature f of cell c is (c + f) mod 4, and the second feature is an antibody."""
+    counts = sparse.csr_matrix(numpy.add.outer(range(300), range(4)) % 4)
+    filters = {"gzip": {"compression": "gzip", "shuffle": True}, "plain": {}, "lzf": {"compression": "lzf"}}
+    for name, options in filters.items():
+        with h5py.File(FOLDER / f"10x-{name}.h5", "w") as file:
+            for part, kind in {"data": "i4", "indices": "i8", "indptr": "i8"}.items():
+                file.create_dataset(f"matrix/{part}", data=getattr(counts, part), dtype=kind, chunks=(64,), **options)
+            file["matrix/barcodes"] = numpy.bytes_([f"cell{number}" for number in range(300)])
+            file["matrix/features/name"] = numpy.bytes_(["TP53", "CD3", "ACTB", "KRAS"])
+            file["matrix/features/id"] = numpy.bytes_(["7157", "CD3", "60", "3845"])
+            file["matrix/features/feature_type"] = numpy.bytes_(["Gene Expression", "Antibody Capture"] + 2 * ["Gene Expression"])
 
 
 def write_workbooks() -> None:
@@ -93,5 +119,7 @@ def write_formatted_workbooks() -> None:
 write_anndata()
 write_antibodies()
 write_formatted_workbooks()
+write_layers()
+write_cell_ranger()
 write_workbooks()
 write_other_workbooks()

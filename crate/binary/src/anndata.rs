@@ -1,53 +1,106 @@
-//! AnnData's .h5ad files (Virshup et al. 2024): `X` is the matrix, `var` names the genes, `obs` is the sample sheet.
+//! AnnData's .h5ad files (Virshup et al. 2024).
+//!
+//! The matrices are `X`, `raw` and the layers. `var` names the genes, `obs` is the sample sheet, `obsm` has embeddings.
 
 mod frame;
-mod values;
-
-use std::fmt::Display;
 
 use frame::DataFrame;
-use hdf5_pure::File;
-use setwise_data::{DecodedMatrix, SampleSheet};
+use hdf5_pure::{File, Group};
+use setwise_data::{Contents, DecodedMatrix, Embedding, SampleSheet, Selection};
 use setwise_report::{Error, Result};
 
-/// The columns of `var` that may hold a second identifier.
-const OTHER_IDS: [&str; 7] =
-    ["feature_name", "gene_symbols", "gene_symbol", "gene_name", "symbol", "gene_ids", "gene_id"];
+use crate::{
+    choice::{self, Profile},
+    hdf5::{
+        Rows, unreadable,
+        values::{self, Compressed},
+    },
+};
 
 /// The columns of `var` that may tell genes from antibodies, guides and peaks.
 const FEATURE_TYPES: [&str; 3] = ["feature_types", "feature_type", "modality"];
 
-fn unreadable(error: impl Display) -> Error {
-    Error::new(
-        format!("The AnnData file cannot be read: {error}."),
-        "Save it again with write_h5ad() of anndata 0.8 or later, or export a Matrix Market folder.",
-    )
-}
+pub(crate) fn decode(file: &File, file_size: Option<u64>, selection: &Selection) -> Result<DecodedMatrix> {
+    let frame = |path: &str| DataFrame::open(file.group(path).map_err(unreadable)?);
+    let obs = frame("obs")?;
+    let samples = obs.index()?;
 
-pub(crate) fn decode(bytes: Vec<u8>) -> Result<DecodedMatrix> {
-    let file = File::from_bytes(bytes).map_err(unreadable)?;
-    let (Ok(obs), Ok(var)) = (file.group("obs"), file.group("var")) else {
-        return Err(Error::new(
-            "This HDF5 file is not an AnnData file of a known version.",
-            "Give an .h5ad file written by anndata 0.8 or later, or Cell Ranger's Matrix Market folder.",
-        ));
+    let (names, paths) = matrices(file)?;
+    let var_of = |index: usize| frame(if paths[index] == "raw/X" { "raw/var" } else { "var" });
+    let profile = |index: usize| {
+        let dataset = file.dataset(&paths[index]).or_else(|_| file.dataset(&format!("{}/data", paths[index])));
+        Ok(Profile::new(var_of(index)?.index()?.len(), values::first(&dataset.map_err(unreadable)?)?.into_iter()))
     };
-    let (obs, var) = (DataFrame::open(obs)?, DataFrame::open(var)?);
-    let (samples, genes) = (obs.index()?, var.index()?);
+    let mut contents = Contents { layout: "AnnData".into(), ..Contents::default() };
+    let choice = choice::matrix(&names, 0, selection.layer.as_deref(), profile, &mut contents)?;
+
+    let var = var_of(choice.index)?;
+    let genes = var.index()?;
     if samples.is_empty() || genes.is_empty() {
         return Err(unreadable("it has no cells or no genes"));
     }
-    let other_ids = OTHER_IDS.iter().find_map(|name| var.column(name, genes.len())).map(|column| column.values);
-    let feature_types = FEATURE_TYPES.iter().find_map(|name| var.column(name, genes.len())).map(|column| column.values);
+    let texts = |name: &str| {
+        Some(var.column(name, genes.len())?.values.into_iter().map(Option::unwrap_or_default).collect::<Vec<_>>())
+    };
+    let other_ids = choice::other_ids(var.names.iter().map(String::as_str)).and_then(texts).unwrap_or_default();
+    let kinds = FEATURE_TYPES.into_iter().find_map(texts).unwrap_or_else(|| vec![String::new(); genes.len()]);
+    let rows = Rows::new(&kinds, &mut contents.notes);
+    let values = match file.dataset(&paths[choice.index]) {
+        Ok(matrix) => values::dense(&matrix, samples.len(), &rows.of_feature)?,
+        Err(_) => {
+            let matrix = file.group(&paths[choice.index]).map_err(unreadable)?;
+            Compressed::open(&matrix, samples.len(), rows.of_feature.clone())?.values(file_size)?
+        }
+    };
     let columns = obs.names.iter().filter_map(|name| obs.column(name, samples.len())).collect();
-    let values::Values { starts, columns: places, values } = values::by_gene(&file, samples.len(), genes.len())?;
     Ok(DecodedMatrix {
-        genes,
-        other_ids: other_ids.into_iter().flatten().map(Option::unwrap_or_default).collect(),
-        feature_types: feature_types.into_iter().flatten().map(Option::unwrap_or_default).collect(),
+        genes: rows.keep(genes),
+        other_ids: rows.keep(other_ids),
+        embedding: file.group("obsm").ok().and_then(|obsm| embedding(&obsm, samples.len())),
         sheet: SampleSheet { samples, columns },
-        starts,
-        columns: places,
         values,
+        holds_cells: false,
+        only_scaled: choice.only_scaled,
+        contents,
+    })
+}
+
+/// The names of the matrices, and their paths.
+fn matrices(file: &File) -> Result<(Vec<String>, Vec<String>)> {
+    let mut layers: Vec<String> = (file.group("layers").iter())
+        .flat_map(|layers| [layers.datasets(), layers.groups()])
+        .flat_map(Result::unwrap_or_default)
+        .collect();
+    layers.sort();
+    let is_matrix = |path: &str| {
+        file.dataset(path).is_ok_and(|matrix| matrix.shape().is_ok_and(|shape| shape.len() == 2))
+            || file.dataset(&format!("{path}/indptr")).is_ok()
+    };
+    let mut matrices: Vec<(String, String)> = Vec::new();
+    let own = [("X", "X"), ("raw", "raw/X")].map(|(name, path)| (name.to_owned(), path.to_owned()));
+    for (name, path) in own.into_iter().chain(layers.into_iter().map(|name| (name.clone(), format!("layers/{name}")))) {
+        if is_matrix(&path) {
+            let is_taken = matrices.iter().any(|known| known.0 == name);
+            matrices.push((if is_taken { path.clone() } else { name }, path));
+        }
+    }
+    if matrices.is_empty() {
+        return Err(Error::new("The AnnData file has no matrix.", "Set X to the counts, and save it again."));
+    }
+    Ok(matrices.into_iter().unzip())
+}
+
+fn embedding(obsm: &Group, cells: usize) -> Option<Embedding> {
+    let names = obsm.datasets().ok()?;
+    choice::embeddings(names.iter().map(String::as_str)).into_iter().find_map(|(index, name)| {
+        let dataset = obsm.dataset(&names[index]).ok()?;
+        let [rows, columns] = dataset.shape().ok()?[..] else { return None };
+        let is_known = ["umap", "sne", "pca"].iter().any(|kind| name.to_lowercase().contains(kind));
+        if rows != cells as u64 || !(columns == 2 || (is_known && columns > 2)) {
+            return None;
+        }
+        let points = dataset.read_f32_region(&[0, 0], &[rows, 2]).ok().filter(|points| points.len() == 2 * cells)?;
+        let (x, y) = points.chunks(2).map(|point| (point[0], point[1])).unzip();
+        Some(Embedding { name, x, y })
     })
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use setwise_data::{Corrections, Source, Values, read};
+use setwise_data::{Corrections, Selection, Source, Values, read};
 use setwise_report::{Notes, Result};
 
 fn fixture(name: &str) -> Vec<u8> {
@@ -10,9 +10,10 @@ fn fixture(name: &str) -> Vec<u8> {
 }
 
 fn decoded(bytes: Vec<u8>) -> Result<Source> {
-    let source = Source::from_bytes("file", bytes.clone());
+    let source = Source::from_bytes("file", bytes);
     assert!(source.needs_decoding()?);
-    Ok(source.with_decoded(setwise_binary::decode(bytes)?))
+    let decoded = setwise_binary::decode(&source, &Selection::default())?;
+    Ok(source.with_decoded(decoded))
 }
 
 fn read(bytes: Vec<u8>) -> Result<read::ExpressionFile> {

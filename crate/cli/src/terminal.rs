@@ -7,7 +7,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use setwise_data::{Decoded, Source};
+use setwise_data::{Decoded, Selection, Source};
 use setwise_engine::{Executor, Host, Later, Progress, exec::Threads};
 use setwise_report::{Error, Result};
 
@@ -55,8 +55,8 @@ impl Host for Terminal {
         Box::pin(async { Ok(bytes?.to_vec()) })
     }
 
-    fn decode<'a>(&'a self, source: &'a Source) -> Later<'a, Decoded> {
-        Box::pin(async { setwise_binary::decode(source.bytes()?) })
+    fn decode<'a>(&'a self, source: &'a Source, selection: &'a Selection) -> Later<'a, Decoded> {
+        Box::pin(async { setwise_binary::decode(source, selection) })
     }
 
     fn executor(&self) -> Executor<'_> {

@@ -45,6 +45,15 @@ pub struct Corrections {
     /// The worksheet of a workbook, by name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worksheet: Option<String>,
+    /// The object of an .RData file, by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
+    /// The matrix of an .h5ad file or an R object: X, raw, or the name of a layer or an assay, such as SCT/data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    /// What the columns of a matrix are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub columns: Option<Columns>,
     /// The decimal mark. The other mark may then separate thousands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decimal: Option<DecimalMark>,
@@ -66,6 +75,16 @@ pub fn sheet_key(file: &str) -> String {
 /// The file that a [`sheet_key`], or a file's own name, stands for.
 pub fn file_of(key: &str) -> &str {
     key.strip_suffix(AS_SHEET).unwrap_or(key)
+}
+
+/// What the columns of a matrix are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Columns {
+    /// Samples, each of which may be a replicate.
+    Samples,
+    /// Single cells, which are pooled by subject for a test.
+    Cells,
 }
 
 /// Which way the samples run in a table.

@@ -33,6 +33,10 @@ pub struct Preview {
     pub worksheets: Vec<String>,
     /// The worksheet in use.
     pub worksheet: Option<String>,
+    /// The choices for [`Corrections::object`], with the one in use first.
+    pub objects: Vec<String>,
+    /// The choices for [`Corrections::layer`], with the one in use first.
+    pub layers: Vec<String>,
     /// Another worksheet that is the sample sheet of the matrix in this one.
     pub sheet_worksheet: Option<String>,
     /// The choices for [`Corrections::id_column`].

@@ -1,6 +1,7 @@
 //! Users' data: its types, the readers of its files, and the matching of its identifiers.
 
 mod annotation;
+mod cells;
 mod chip;
 mod corrections;
 mod decoded;
@@ -24,9 +25,10 @@ mod table;
 mod text;
 
 pub use annotation::{Annotation, Route};
+pub use cells::{CellBlock, Embedding, Encoding, NO_ROW, NumberType, PackedCells, StoredArray, StoredCells};
 pub use chip::{Chip, Reading};
-pub use corrections::{Corrections, DecimalMark, Orientation, Role, file_of, sheet_key};
-pub use decoded::{Decoded, DecodedMatrix, Worksheet};
+pub use corrections::{Columns, Corrections, DecimalMark, Orientation, Role, file_of, sheet_key};
+pub use decoded::{Contents, Decoded, DecodedMatrix, DecodedValues, Selection, Worksheet};
 pub use design::DesignSpec;
 pub use expression::{Expression, Values};
 pub use inspect::{Inspector, Offer, Piece, Preview, group, inspect};
@@ -39,6 +41,6 @@ pub use sets::{GeneSet, GeneSets};
 pub use setting::Setting;
 pub use sheet::{SampleSheet, SheetColumn};
 pub use source::{Source, Stream};
-pub use sparse::{Batch, Sparse, SparseBuilder};
+pub use sparse::{Batch, Sparse, SparseBuilder, not_finite};
 pub use survey::{Scale, SetCard, SetFile, Survey, Unpaired};
 pub use text::gzip::gunzipped;

@@ -28,8 +28,10 @@ pub(crate) const MATRIX_TEXT: Limit = Limit { unit: "MB of text", browser: 6_000
 pub(crate) const OTHER_TEXT: Limit = Limit { unit: "MB of text", browser: 250, native: 250 };
 /// One row of a table.
 pub const LINE: Limit = Limit { unit: "MB in one row", browser: 32, native: 32 };
-/// A workbook or an HDF5 file, as stored.
+/// A workbook or a compressed HDF5 file, as stored.
 pub(crate) const BINARY_FILE: Limit = Limit { unit: "MB", browser: 1_500, native: 16_000 };
+/// One of R's files, after decompression.
+pub const R_FILE: Limit = Limit { unit: "MB once unpacked", browser: 2_500, native: 32_000 };
 /// The parts of a workbook, after decompression.
 pub const WORKBOOK: Limit = Limit { unit: "MB once unpacked", browser: 1_000, native: 2_000 };
 

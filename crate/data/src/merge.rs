@@ -43,23 +43,6 @@ impl Expression {
         self.is_counts() || ((of_transcripts || are_transcripts(&self.genes)) && self.scale() == Scale::Linear)
     }
 
-    /// Drops the rows that are not `kept`. The matrix is rewritten where it lies.
-    #[must_use]
-    pub(crate) fn keep_rows(mut self, kept: &[bool]) -> Self {
-        let rows: Vec<usize> = (0..kept.len()).filter(|&row| kept[row]).collect();
-        match &mut self.values {
-            Values::Dense(matrix) => {
-                for (to, &from) in rows.iter().enumerate().filter(|&(to, &from)| to < from) {
-                    let row = matrix.row(from).to_owned();
-                    matrix.row_mut(to).assign(&row);
-                }
-                matrix.slice_axis_inplace(Axis(0), Slice::from(..rows.len()));
-            }
-            Values::Sparse(sparse) => sparse.rearrange(&rows.iter().map(|&row| NewRow::Kept(row)).collect::<Vec<_>>()),
-        }
-        Self { genes: rows.iter().map(|&row| self.genes[row].clone()).collect(), ..self }
-    }
-
     /// Makes one column of the runs of each sample, which `samples` names for every column: the sum of counts, and the
     /// mean of other values.
     #[must_use]

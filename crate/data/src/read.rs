@@ -19,7 +19,7 @@ pub(crate) use genes::is_numbered;
 pub use genes::{genes, universe};
 pub(crate) use maps::{BAND, LENGTH, PROBE};
 pub use maps::{chip, columns, cytobands, lengths};
-pub use matrix::{Block, Builder, Chunk, Chunks, ExpressionFile, expression, open_expression};
+pub use matrix::{Block, Builder, Chunk, Chunks, ExpressionFile, are_genes, expression, open_expression};
 pub(crate) use matrix::{is_file_sheet, is_market};
 pub(crate) use outline::{Outline, PAIRS, outline};
 pub use ranks::ranks;

@@ -13,6 +13,12 @@ pub enum Setting {
     Orientation,
     /// [`crate::Corrections::worksheet`].
     Worksheet,
+    /// [`crate::Corrections::object`].
+    Object,
+    /// [`crate::Corrections::layer`].
+    Layer,
+    /// [`crate::Corrections::columns`].
+    Columns,
     /// [`crate::Corrections::decimal`].
     Decimal,
     /// [`crate::Corrections::cluster`].
@@ -26,11 +32,14 @@ pub enum Setting {
 }
 
 impl Setting {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 12] = [
         Self::IdColumn,
         Self::ValueColumn,
         Self::Orientation,
         Self::Worksheet,
+        Self::Object,
+        Self::Layer,
+        Self::Columns,
         Self::Decimal,
         Self::Comparison,
         Self::SampleNames,
@@ -45,6 +54,9 @@ impl Setting {
             Self::ValueColumn => "Value column",
             Self::Orientation => "Samples are in",
             Self::Worksheet => "Worksheet",
+            Self::Object => "Object",
+            Self::Layer => "Matrix",
+            Self::Columns => "Columns are",
             Self::Decimal => "Decimal mark",
             Self::Comparison => "Cluster or contrast",
             Self::SampleNames => "Pair samples by hand",
@@ -60,6 +72,9 @@ impl Setting {
             Self::ValueColumn => "files.FILE.value_column",
             Self::Orientation => "files.FILE.orientation",
             Self::Worksheet => "files.FILE.worksheet",
+            Self::Object => "files.FILE.object",
+            Self::Layer => "files.FILE.layer",
+            Self::Columns => "files.FILE.columns",
             Self::Decimal => "files.FILE.decimal",
             Self::Comparison => "files.FILE.cluster",
             Self::SampleNames => "files.FILE.sample_names",

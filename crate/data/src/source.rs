@@ -53,23 +53,36 @@ impl Source {
         (self.open)().map_err(|error| self.unreadable(&error))
     }
 
-    /// Whether this is a workbook, a zip archive or an HDF5 file, gzipped or not, whose [`Source::bytes`] have yet to go through `setwise-binary`.
+    /// Whether this is a binary file, gzipped or not, that has yet to go through `setwise-binary`.
     pub fn needs_decoding(&self) -> Result<bool> {
         if self.decoded.is_some() {
             return Ok(false);
         }
-        let mut start = self.first_bytes(4)?;
+        Ok(Self::starts_binary(&self.signature()?))
+    }
+
+    /// The first bytes, or those of its content if it is gzipped.
+    pub fn signature(&self) -> Result<Vec<u8>> {
+        const LENGTH: u64 = 10;
+        let mut start = self.first_bytes(LENGTH)?;
         if gzip::is_gzip(&start) {
             start.clear();
             // The reader of text explains a damaged file.
-            _ = gzip::Members::new(BufReader::new(self.open()?)).take(4).read_to_end(&mut start);
+            _ = gzip::Members::new(BufReader::new(self.open()?)).take(LENGTH).read_to_end(&mut start);
         }
-        Ok(Self::starts_binary(&start))
+        Ok(start)
     }
 
-    /// Whether bytes start as a workbook, a zip archive or an HDF5 file does.
+    /// Whether bytes start as a workbook, a zip archive, an HDF5 file or one of R's files does.
     pub fn starts_binary(bytes: &[u8]) -> bool {
-        [b"PK\x03\x04", b"\xD0\xCF\x11\xE0", b"\x89HDF"].iter().any(|signature| bytes.starts_with(*signature))
+        let signatures = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0", b"\x89HDF"];
+        signatures.iter().any(|signature| bytes.starts_with(*signature)) || Self::starts_as_r(bytes)
+    }
+
+    /// Whether bytes start as one of R's files does. Only R's files come compressed by bzip2 or xz.
+    pub fn starts_as_r(bytes: &[u8]) -> bool {
+        let is_bzip2 = bytes.starts_with(b"BZh") && bytes.get(4..10) == Some(b"1AY&SY");
+        is_bzip2 || [b"X\n\0\0\0", b"RDX2\n", b"RDX3\n", b"\xFD7zXZ"].iter().any(|start| bytes.starts_with(*start))
     }
 
     /// The whole file, as it is stored.
@@ -92,15 +105,18 @@ impl Source {
         self.decoded.is_some()
     }
 
-    pub(crate) fn decoded(&self) -> Option<&Decoded> {
+    /// What `setwise-binary` made of it.
+    pub fn decoded(&self) -> Option<&Decoded> {
         self.decoded.as_deref()
     }
 
-    pub(crate) fn into_decoded(self) -> Option<Decoded> {
-        self.decoded.map(Rc::unwrap_or_clone)
+    /// Takes that away, and leaves the plain file.
+    pub fn take_decoded(&mut self) -> Option<Decoded> {
+        self.decoded.take().map(Rc::unwrap_or_clone)
     }
 
-    fn first_bytes(&self, count: u64) -> Result<Vec<u8>> {
+    /// At most so many bytes from the start, as they are stored.
+    pub fn first_bytes(&self, count: u64) -> Result<Vec<u8>> {
         let mut bytes = vec![0; count.min(self.size) as usize];
         self.open()?.read_exact(&mut bytes).map_err(|error| self.unreadable(&error))?;
         Ok(bytes)

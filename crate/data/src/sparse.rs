@@ -1,17 +1,20 @@
 //! Matrices that hold only their non-zero values, and how to fill one from entries that come in another order.
 
-use setwise_report::Result;
+use serde::{Deserialize, Serialize};
+use setwise_report::{Error, Result, packed};
 
 use crate::limits;
 
 /// Compressed sparse rows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sparse {
     /// Row `i` holds the entries `starts[i]..starts[i + 1]`.
     pub starts: Vec<usize>,
     /// Each entry's column, increasing within a row.
+    #[serde(with = "packed")]
     pub columns: Vec<u32>,
     /// Each entry's value, never zero.
+    #[serde(with = "packed")]
     pub values: Vec<f64>,
 }
 
@@ -21,6 +24,11 @@ impl Sparse {
         let entries = self.starts[row]..self.starts[row + 1];
         (&self.columns[entries.clone()], &self.values[entries])
     }
+}
+
+/// The refusal of a value that a sparse matrix cannot hold.
+pub fn not_finite() -> Error {
+    Error::new("The sparse matrix has a missing or infinite value.", "Replace it, and save again.")
 }
 
 /// Fills a sparse matrix. The entries of a row stay in the order in which they come.

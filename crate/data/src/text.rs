@@ -139,6 +139,10 @@ impl Text {
             Some(Decoded::Matrix(_)) => {
                 return Err(Error::new("This file holds an expression matrix.", "Use it as the expression table."));
             }
+            Some(Decoded::DataFrame(text, contents)) => {
+                notes.append(&contents.notes);
+                return Self::read(&Source::from_bytes(source.name(), text.as_bytes()), corrections, extent, notes);
+            }
             Some(Decoded::Unzipped(_)) | None => None,
         };
         let source = worksheet.map_or(source.clone(), |sheet| Source::from_bytes(source.name(), sheet.text.as_bytes()));
@@ -192,8 +196,8 @@ fn refuse_other_kinds(bytes: &[u8], complete: bool) -> Result<()> {
         ("a web page (HTML or XML)", "Download the file itself, after signing in if the site asks for that.")
     } else if begins(&[b"%pdf", b"{\\rtf"]) {
         ("a formatted document", EXPORT)
-    } else if begins(&[b"rdx", b"x\n\0"]) {
-        ("an R data file", "In R, save the table with write.csv().")
+    } else if begins(&[b"rda2\n", b"rda3\n", b"a\n3\n", b"a\n2\n"]) {
+        ("an R data file written as text", "In R, save it again without ascii = TRUE.")
     } else if begins(&[b"pk\x03\x04", b"bzh9", b"\xfd7zxz", b"\x28\xb5\x2f\xfd"])
         || start.get(257..262) == Some(b"ustar")
     {

@@ -2,7 +2,7 @@
 
 use std::pin::Pin;
 
-use setwise_data::{Decoded, Source};
+use setwise_data::{Decoded, Selection, Source};
 use setwise_report::{Error, Result};
 
 use crate::Executor;
@@ -24,8 +24,8 @@ pub trait Host {
     /// Says that an asset will soon be asked for, so that fetching it can start.
     fn foresee(&self, _asset: &str) {}
 
-    /// What `setwise-binary` makes of a workbook or an AnnData file.
-    fn decode<'a>(&'a self, _source: &'a Source) -> Later<'a, Decoded> {
+    /// What `setwise-binary` makes of a workbook, an HDF5 file or one of R's files.
+    fn decode<'a>(&'a self, _source: &'a Source, _selection: &'a Selection) -> Later<'a, Decoded> {
         Box::pin(async { Err(Error::new("Binary files cannot be read here.", "Export the table as text.")) })
     }
 

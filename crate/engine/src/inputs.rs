@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 pub(crate) use matrix::Study;
 pub(crate) use sets::describe;
-use setwise_data::{Annotation, Corrections, Source, sheet_key};
+use setwise_data::{Annotation, Corrections, Selection, Source, sheet_key};
 use setwise_report::{Error, Notes, Result};
 
 use crate::{Recipe, job::Job, recipe::Files};
@@ -35,13 +35,14 @@ impl Job<'_> {
     /// The user's file of this name, decoded if it is binary.
     pub async fn source(&self, name: &str) -> Result<Source> {
         let source = self.host.file(name)?;
-        if let Some(decoded) = self.session.take_inspected(name, self.host.version(name)) {
+        let selection = Selection::from(&self.corrections(name));
+        if let Some(decoded) = self.session.take_inspected(name, &(self.host.version(name), selection.clone())) {
             return Ok(decoded);
         }
         if !source.needs_decoding()? {
             return Ok(source);
         }
-        let decoded = self.host.decode(&source).await.map_err(|error| error.in_file(name))?;
+        let decoded = self.host.decode(&source, &selection).await.map_err(|error| error.in_file(name))?;
         Ok(source.with_decoded(decoded))
     }
 

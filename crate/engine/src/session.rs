@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
-use setwise_data::{Inspector, Source};
+use setwise_data::{Inspector, Selection, Source};
 use setwise_report::Result;
 
 use crate::{Host, Outcome, Recipe, cache::Cache, job::Job, method};
@@ -19,8 +19,8 @@ pub struct Session {
     pub(crate) inspector: Inspector,
     recent: RefCell<Recent>,
     turn: async_lock::Mutex<()>,
-    /// The last binary file that was looked at, with its version. It is decoded whole for that, and mostly read next.
-    inspected: RefCell<Option<(Source, u64)>>,
+    /// The last binary file that was looked at, with its version and part. It is decoded for that, and mostly read next.
+    inspected: RefCell<Option<(Source, (u64, Selection))>>,
 }
 
 #[derive(Default)]
@@ -59,14 +59,14 @@ impl Session {
         (job, turn)
     }
 
-    pub(crate) fn keep_inspected(&self, source: Source, version: u64) {
+    pub(crate) fn keep_inspected(&self, source: Source, version: (u64, Selection)) {
         if source.is_decoded() {
             self.inspected.replace(Some((source, version)));
         }
     }
 
-    pub(crate) fn take_inspected(&self, name: &str, version: u64) -> Option<Source> {
-        let kept = self.inspected.borrow_mut().take_if(|(source, known)| source.name() == name && *known == version);
+    pub(crate) fn take_inspected(&self, name: &str, version: &(u64, Selection)) -> Option<Source> {
+        let kept = self.inspected.borrow_mut().take_if(|(source, known)| source.name() == name && known == version);
         kept.map(|(source, _)| source)
     }
 

@@ -25,10 +25,11 @@ use crate::{
 impl Session {
     /// Tells what each file is. It does not wait for a run.
     pub async fn inspect(&self, host: &dyn Host, offers: &[Offer]) -> Vec<Preview> {
-        let job = Job::new(self, host, Recipe::empty());
+        let mut job = Job::new(self, host, Recipe::empty());
+        job.recipe.files = offers.iter().map(|offer| (offer.name.clone(), offer.corrections.clone())).collect();
         let open = async |name: &str| {
             let source = job.source(name).await?;
-            self.keep_inspected(source.clone(), host.version(name));
+            self.keep_inspected(source.clone(), (host.version(name), (&job.recipe.files[name]).into()));
             Ok(source)
         };
         self.inspector.inspect(offers, |name| host.version(name), open).await

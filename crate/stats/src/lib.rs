@@ -47,6 +47,7 @@ pub mod special;
 pub mod spectrum;
 pub mod tabulate;
 pub mod tails;
+pub mod top_ranks;
 pub mod voom;
 pub mod walk;
 

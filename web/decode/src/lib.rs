@@ -5,10 +5,11 @@ use postcard::ser_flavors::{Flavor, Size};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
-/// One file in; an encoded `Result<Decoded>` out.
+/// One file and an encoded `Selection` in; an encoded `Result<Decoded>` out.
 #[wasm_bindgen]
-pub fn answer(_request: &[u8], names: Vec<String>, mut blobs: Vec<Blob>) -> Uint8Array {
-    let decoded = setwise_blobs::source(&names[0], blobs.remove(0)).bytes().and_then(setwise_binary::decode);
+pub fn answer(request: &[u8], names: Vec<String>, mut blobs: Vec<Blob>) -> Uint8Array {
+    let selection = postcard::from_bytes(request).expect("the engine encoded it");
+    let decoded = setwise_binary::decode(&setwise_blobs::source(&names[0], blobs.remove(0)), &selection);
     let size: usize = postcard::serialize_with_flavor(&decoded, Size::default()).expect("content is plain data");
     let output = Outside { bytes: Uint8Array::new_with_length(size as u32), written: 0 };
     postcard::serialize_with_flavor(&decoded, output).expect("content is plain data")

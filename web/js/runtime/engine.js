@@ -114,7 +114,7 @@ function onCoordinatorMessage(message, coordinator, pool) {
     case "submit":
       return supply(message.ticket, pool.submit(message.bytes));
     case "decode":
-      return supply(message.ticket, decode(message.name, message.blob, pending.get(message.id)?.signal));
+      return supply(message.ticket, decode(message.name, message.blob, message.request, pending.get(message.id)?.signal));
     case "asset":
       return supply(message.ticket, fetchOwn(`assets/${message.name}`, bytesOf));
     case "read":

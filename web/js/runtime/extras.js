@@ -20,14 +20,15 @@ export async function extras(request, files = {}, { signal } = {}) {
 }
 
 /**
- * What a workbook or an AnnData file holds, encoded for the engine.
+ * What a workbook, an HDF5 file or one of R's files holds, encoded for the engine.
  * @param {string} name
  * @param {Blob} blob
+ * @param {Bytes} request Which part of it is wanted.
  * @param {AbortSignal} [signal]
  * @returns {Promise<Bytes>}
  */
-export async function decode(name, blob, signal) {
-  return (await askOnce(await loadReaders(), new Uint8Array(), { [name]: blob }, signal)).reply;
+export async function decode(name, blob, request, signal) {
+  return (await askOnce(await loadReaders(), request, { [name]: blob }, signal)).reply;
 }
 
 /**

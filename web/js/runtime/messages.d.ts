@@ -67,7 +67,7 @@ export type FromWorker =
   | { type: "failed"; id: number; message: string }
   | { type: "cancelled"; id: number }
   | { type: "progress"; id: number; progress: Progress }
-  | { type: "decode"; id: number; ticket: number; name: string; blob: Blob }
+  | { type: "decode"; id: number; ticket: number; name: string; blob: Blob; request: Bytes }
   | { type: "asset"; ticket: number; name: string }
   | { type: "read"; ticket: number; blob: Blob }
   | { type: "begin"; id: number; loader: number; task: Bytes }

@@ -87,10 +87,11 @@ class Call {
     this.#prefetched.set(name, bytes);
   }
 
-  /** @param {string} name */
-  decode(name) {
+  /** @param {string} name @param {Bytes} view */
+  decode(name, view) {
+    const request = view.slice();
     const blob = this.blob(name) ?? new Blob();
-    return requestBytes((ticket) => send({ type: "decode", id: this.id, ticket, name, blob }));
+    return requestBytes((ticket) => send({ type: "decode", id: this.id, ticket, name, blob, request }));
   }
 
   /** The page's thread reads it, being idle. The reader may have moved on, and then nobody awaits a failure. @param {Blob} blob */

@@ -1,6 +1,6 @@
 //! The corrections to how a file is read, as menus.
 
-use setwise_data::{Corrections, DecimalMark, Orientation, Preview, Role, Setting};
+use setwise_data::{Columns, Corrections, DecimalMark, Orientation, Preview, Role, Setting};
 
 use crate::form::plain;
 
@@ -19,13 +19,34 @@ pub struct Menu {
 }
 
 /// Every menu.
-pub static MENUS: [Menu; 6] = [
+pub static MENUS: [Menu; 9] = [
     Menu {
         label: Setting::Worksheet.label(),
         options: |preview| plain(&preview.worksheets),
         in_use: |preview| preview.worksheet.clone(),
         get: |chosen| chosen.worksheet.clone(),
         set: |chosen, worksheet| *chosen = Corrections { worksheet, ..Corrections::default() },
+    },
+    Menu {
+        label: Setting::Object.label(),
+        options: |preview| plain(&preview.objects),
+        in_use: |preview| preview.objects.first().cloned(),
+        get: |chosen| chosen.object.clone(),
+        set: |chosen, object| *chosen = Corrections { object, ..Corrections::default() },
+    },
+    Menu {
+        label: Setting::Layer.label(),
+        options: |preview| plain(&preview.layers),
+        in_use: |preview| preview.layers.first().cloned(),
+        get: |chosen| chosen.layer.clone(),
+        set: |chosen, name| chosen.layer = name,
+    },
+    Menu {
+        label: Setting::Columns.label(),
+        options: |preview| plain(KINDS.iter().filter(|_| preview.role == Some(Role::Expression)).map(|kind| kind.1)),
+        in_use: |_| None,
+        get: |chosen| name_of(&KINDS, chosen.columns),
+        set: |chosen, name| chosen.columns = named(&KINDS, name),
     },
     Menu {
         label: Setting::IdColumn.label(),
@@ -69,6 +90,7 @@ pub static MENUS: [Menu; 6] = [
 
 const WAYS: [(Orientation, &str); 2] =
     [(Orientation::SamplesInColumns, "columns"), (Orientation::SamplesInRows, "rows")];
+const KINDS: [(Columns, &str); 2] = [(Columns::Samples, "samples"), (Columns::Cells, "single cells")];
 const MARKS: [(DecimalMark, &str); 2] = [(DecimalMark::Point, "point (1.5)"), (DecimalMark::Comma, "comma (1,5)")];
 
 fn name_of<T: PartialEq + Copy>(known: &[(T, &str)], value: Option<T>) -> Option<String> {

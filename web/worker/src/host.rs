@@ -1,7 +1,7 @@
 //! The browser as the engine's host.
 
 use js_sys::{Promise, Uint8Array};
-use setwise_data::{Decoded, Source};
+use setwise_data::{Decoded, Selection, Source};
 use setwise_engine::{Executor, Host, Later, Progress};
 use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
@@ -25,7 +25,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = prefetch)]
     fn prefetch_asset(this: &Call, name: &str);
     #[wasm_bindgen(method, js_name = decode)]
-    fn decode_blob(this: &Call, name: &str) -> Promise;
+    fn decode_blob(this: &Call, name: &str, request: &[u8]) -> Promise;
     #[wasm_bindgen(method, js_name = read)]
     pub(crate) fn read_blob(this: &Call, blob: &Blob) -> Promise;
     #[wasm_bindgen(method, js_name = progress)]
@@ -72,8 +72,9 @@ impl Host for Call {
         self.prefetch_asset(asset);
     }
 
-    fn decode<'a>(&'a self, source: &'a Source) -> Later<'a, Decoded> {
-        Box::pin(async { setwise_protocol::decode(&bytes_of(self.decode_blob(source.name())).await?)? })
+    fn decode<'a>(&'a self, source: &'a Source, selection: &'a Selection) -> Later<'a, Decoded> {
+        let reply = bytes_of(self.decode_blob(source.name(), &setwise_protocol::encode(selection)));
+        Box::pin(async { setwise_protocol::decode(&reply.await?)? })
     }
 
     fn executor(&self) -> Executor<'_> {

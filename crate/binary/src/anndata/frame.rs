@@ -4,7 +4,7 @@ use hdf5_pure::{Dataset, Group};
 use setwise_data::{SheetColumn, limits};
 use setwise_report::Result;
 
-use super::unreadable;
+use crate::hdf5::unreadable;
 
 pub(super) struct DataFrame {
     group: Group,

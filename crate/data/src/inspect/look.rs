@@ -46,6 +46,12 @@ impl Look {
                 look.preview.worksheets = names;
                 look
             }
+            Some(Decoded::DataFrame(_, contents)) => {
+                let mut look = Self::of_text(source, role, corrections);
+                look.preview.layout.clone_from(&contents.layout);
+                look.preview.objects.clone_from(&contents.objects);
+                look
+            }
             Some(Decoded::Unzipped(_)) | None => Self::of_text(source, role, corrections),
         };
         if look.preview.role != Some(Role::Expression) {
@@ -199,7 +205,9 @@ impl Look {
         let mut preview = Preview {
             name: source.name().into(),
             role: Some(Role::Expression),
-            layout: "AnnData".into(),
+            layout: matrix.contents.layout.clone(),
+            objects: matrix.contents.objects.clone(),
+            layers: matrix.contents.layers.clone(),
             has_header: true,
             merit: source.size(),
             ..Preview::default()

@@ -6,6 +6,7 @@
 mod builder;
 mod checks;
 mod chunks;
+mod decoded;
 mod dense;
 mod entries;
 mod formats;
@@ -21,12 +22,13 @@ pub use builder::Builder;
 pub use chunks::{Block, Chunk, Chunks};
 use setwise_report::{Error, Notes, Result};
 
+pub use market::are_genes;
 pub(crate) use market::is_market;
 pub(crate) use samples::is_file_sheet;
 
 use super::{Outline, naming};
 use crate::{
-    Corrections, Decoded, Expression, Orientation, SampleSheet, Source,
+    Corrections, Decoded, Embedding, Expression, Orientation, SampleSheet, Source,
     text::{Extent, Text},
 };
 
@@ -39,6 +41,16 @@ pub struct ExpressionFile {
     pub sheet: Option<SampleSheet>,
     /// A second identifier for each row, such as a symbol beside an Ensembl ID; or nothing.
     pub other_ids: Vec<String>,
+    /// Whether the columns are single cells.
+    pub has_cells: bool,
+    /// The file's own embedding of the columns.
+    pub embedding: Option<Embedding>,
+}
+
+impl ExpressionFile {
+    fn new(expression: Expression, sheet: Option<SampleSheet>, other_ids: Vec<String>) -> Self {
+        Self { expression, sheet, other_ids, has_cells: false, embedding: None }
+    }
 }
 
 /// Opens one matrix, a file for each sample, or a Matrix Market file with its genes and barcodes.
@@ -47,7 +59,7 @@ pub fn open_expression(sources: &[Source], corrections: &Corrections) -> Result<
     if let [source] = sources
         && let Some(Decoded::Matrix(_)) = source.decoded()
     {
-        return Ok((Chunks::new(Vec::new()), Builder::decoded(source)));
+        return Ok((Chunks::new(Vec::new()), Builder::decoded(source, corrections)));
     }
     let mut tables = Vec::new();
     let mut file_sheet = None;
@@ -55,7 +67,7 @@ pub fn open_expression(sources: &[Source], corrections: &Corrections) -> Result<
         let head = naming(source, || Text::read(source, corrections, Extent::Head, &mut notes))?;
         if market::is_market(&head.text) {
             let (part, market) = naming(source, || market::open(&head, place, sources, corrections, &mut notes))?;
-            return Ok((Chunks::new(vec![part]), Builder::sparse(market, notes)));
+            return Ok((Chunks::new(vec![part]), Builder::sparse(market, corrections, notes)));
         }
         if sources.len() > 1 && samples::is_file_sheet(&head.text) {
             file_sheet = Some(naming(source, || samples::FileSheet::read(source, &mut notes))?);
@@ -69,7 +81,7 @@ pub fn open_expression(sources: &[Source], corrections: &Corrections) -> Result<
     }
     let sheet = samples::name(&mut tables, file_sheet, &mut notes)?;
     let parts = tables.iter().map(layout::Layout::part).collect();
-    Ok((Chunks::new(parts), Builder::dense(tables, sheet, notes)))
+    Ok((Chunks::new(parts), Builder::dense(tables, sheet, corrections, notes)))
 }
 
 /// Reads a matrix on this thread.

@@ -30,7 +30,7 @@ pub fn check(bytes: &[u8], choice: u8) {
     let [genes, barcodes] = lists.map(|(name, text)| Source::from_bytes(name, text.as_bytes()));
     let twin = Source::from_bytes("b.txt", bytes);
     for sources in [vec![file.clone()], vec![file.clone(), twin], vec![file.clone(), genes, barcodes]] {
-        if let Ok(read::ExpressionFile { expression, sheet, other_ids }) =
+        if let Ok(read::ExpressionFile { expression, sheet, other_ids, .. }) =
             read::expression(&sources, &corrections, notes)
         {
             assert!(distinct(expression.samples.iter()) && !expression.genes.is_empty());

@@ -7,12 +7,13 @@ use setwise_report::{Error, Notes, Result, words::listed};
 use super::{
     ExpressionFile,
     chunks::{Block, Content},
+    decoded,
     dense::Dense,
     layout::Layout,
-    market::{self, Market},
+    market::Market,
 };
 use crate::{
-    Decoded, DecodedMatrix, Expression, SheetColumn, Source, Sparse, Values,
+    Columns, Corrections, Expression, SheetColumn, Source, Values, cells,
     table::{first_repeat, mostly, quoted},
     text,
 };
@@ -20,6 +21,7 @@ use crate::{
 /// A matrix in the making.
 pub struct Builder {
     target: Target,
+    corrections: Corrections,
     notes: Notes,
 }
 
@@ -30,16 +32,21 @@ enum Target {
 }
 
 impl Builder {
-    pub(super) fn dense(layouts: Vec<Layout>, sheet: Vec<SheetColumn>, notes: Notes) -> Self {
-        Self { target: Target::Dense(Box::new(Dense::new(layouts, sheet))), notes }
+    pub(super) fn dense(
+        layouts: Vec<Layout>,
+        sheet: Vec<SheetColumn>,
+        corrections: &Corrections,
+        notes: Notes,
+    ) -> Self {
+        Self { target: Target::Dense(Box::new(Dense::new(layouts, sheet))), corrections: corrections.clone(), notes }
     }
 
-    pub(super) fn sparse(market: Market, notes: Notes) -> Self {
-        Self { target: Target::Sparse(market), notes }
+    pub(super) fn sparse(market: Market, corrections: &Corrections, notes: Notes) -> Self {
+        Self { target: Target::Sparse(market), corrections: corrections.clone(), notes }
     }
 
-    pub(super) fn decoded(source: &Source) -> Self {
-        Self { target: Target::Decoded(source.clone()), notes: Notes::default() }
+    pub(super) fn decoded(source: &Source, corrections: &Corrections) -> Self {
+        Self { target: Target::Decoded(source.clone()), corrections: corrections.clone(), notes: Notes::default() }
     }
 
     fn file_name(&self, part: usize) -> String {
@@ -69,33 +76,24 @@ impl Builder {
     pub fn finish(self, notes: &mut Notes) -> Result<ExpressionFile> {
         let name = self.file_name(0);
         notes.append(&self.notes);
+        let recognise = |file| with_kind_of_columns(file, &self.corrections);
         let file = match self.target {
-            Target::Dense(dense) => dense.finish(notes),
-            Target::Sparse(market) => market.finish(notes),
-            Target::Decoded(source) => from_decoded(source, notes),
+            Target::Dense(dense) => dense.finish(notes).map(recognise),
+            Target::Sparse(market) => market.finish(notes).map(recognise),
+            Target::Decoded(source) => decoded::finish(source, &self.corrections, notes),
         };
         file.and_then(|file| check(&file.expression, notes).map(|()| file)).map_err(|error| error.in_file(&name))
     }
 }
 
-fn from_decoded(source: Source, notes: &mut Notes) -> Result<ExpressionFile> {
-    let Some(Decoded::Matrix(matrix)) = source.into_decoded() else {
-        return Err(Error::internal("nothing was decoded"));
-    };
-    let DecodedMatrix { genes, mut other_ids, feature_types, sheet, starts, columns, values } = *matrix;
-    let values = if starts.is_empty() {
-        Values::Dense(Array2::from_shape_vec((genes.len(), sheet.samples.len()), values).map_err(Error::internal)?)
-    } else {
-        let starts = starts.into_iter().map(|start| start as usize).collect();
-        Values::Sparse(market::sorted(Sparse { starts, columns, values })?)
-    };
-    let mut expression = Expression { genes, samples: sheet.samples.clone(), values };
-    let kept = market::are_genes(&feature_types.iter().map(String::as_str).collect::<Vec<_>>(), notes);
-    if kept.contains(&false) {
-        expression = expression.keep_rows(&kept);
-        other_ids = other_ids.into_iter().zip(kept).filter_map(|(id, kept)| kept.then_some(id)).collect();
+fn with_kind_of_columns(file: ExpressionFile, corrections: &Corrections) -> ExpressionFile {
+    let Expression { genes, samples, .. } = &file.expression;
+    let recognised =
+        || cells::look_like_cells(samples, genes.len(), || cells::count_non_zero(file.expression.stored()));
+    ExpressionFile {
+        has_cells: corrections.columns.map_or_else(recognised, |columns| columns == Columns::Cells),
+        ..file
     }
-    Ok(ExpressionFile { expression, sheet: (!sheet.columns.is_empty()).then_some(sheet), other_ids })
 }
 
 fn check(expression: &Expression, notes: &mut Notes) -> Result<()> {

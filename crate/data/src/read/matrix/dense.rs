@@ -156,11 +156,8 @@ impl Dense {
         let matrix = file.matrix();
         let sheet =
             (!self.sheet.is_empty()).then(|| SampleSheet { samples: file.samples.clone(), columns: self.sheet });
-        Ok(ExpressionFile {
-            expression: Expression::new(strings(file.genes), file.samples, matrix),
-            sheet,
-            other_ids: strings(file.other_ids),
-        })
+        let expression = Expression::new(strings(file.genes), file.samples, matrix);
+        Ok(ExpressionFile::new(expression, sheet, strings(file.other_ids)))
     }
 }
 

@@ -133,12 +133,12 @@ impl Market {
         let column = |column: usize| genes.iter().map(|(row, _)| row.cell(column).to_owned()).collect();
         let values = Values::Sparse(compress(self.blocks, &kept)?);
         let expression = Expression { genes: column(self.id_column), samples: self.samples, values };
-        Ok(ExpressionFile { expression, sheet: None, other_ids: column(1 - self.id_column) })
+        Ok(ExpressionFile::new(expression, None, column(1 - self.id_column)))
     }
 }
 
 /// Which features are genes, going by their `kinds`. An antibody is often named like its gene.
-pub(super) fn are_genes(kinds: &[&str], notes: &mut Notes) -> Vec<bool> {
+pub fn are_genes(kinds: &[&str], notes: &mut Notes) -> Vec<bool> {
     let is_gene = |kind: &&str| ["Gene Expression", "GEX"].contains(kind);
     let is_typed = kinds.iter().any(is_gene);
     let others: Vec<&str> = kinds.iter().copied().filter(|kind| is_typed && !is_gene(kind)).collect();

@@ -1,29 +1,27 @@
-//! AnnData's matrix of cells by genes, turned so that genes are rows. It is read in slabs, and sparse stays sparse.
+//! A matrix of cells by genes. One that is sparse and goes cell by cell is left in the file. Any other is read in slabs
+//! and turned so that genes are rows.
 
 use half::f16;
-use hdf5_pure::{Dataset, Datatype, DatatypeByteOrder, File, Group};
-use setwise_data::{Sparse, SparseBuilder, limits};
+use hdf5_pure::{Dataset, Datatype, DatatypeByteOrder, Group};
+use setwise_data::{DecodedValues, NO_ROW, SparseBuilder, StoredCells, limits, not_finite};
 use setwise_report::{Error, Result};
 
-use super::unreadable;
+use super::{stored, unreadable};
+use crate::choice::Profile;
 
 /// How many values are read at a time.
 const SLAB: usize = 1 << 22;
 
-/// As in [`setwise_data::DecodedMatrix`].
-#[derive(Default)]
-pub(super) struct Values {
-    pub starts: Vec<u32>,
-    pub columns: Vec<u32>,
-    pub values: Vec<f64>,
-}
-
-pub(super) fn by_gene(file: &File, cells: usize, genes: usize) -> Result<Values> {
-    match (file.dataset("X"), file.group("X")) {
-        (Ok(matrix), _) => dense(&matrix, cells, genes),
-        (_, Ok(matrix)) => Compressed::open(&matrix, cells, genes)?.by_gene(),
-        _ => Err(Error::new("The AnnData file has no matrix X.", "Set X to the layer to analyse, and save it again.")),
-    }
+/// The first values of an array, enough to tell what it holds.
+pub(crate) fn first(array: &Dataset) -> Result<Vec<f64>> {
+    let shape = array.shape().map_err(unreadable)?;
+    let width = match shape[..] {
+        [_] => 1,
+        [_, width] => width.max(1),
+        _ => return Err(inconsistent()),
+    };
+    limits::ROWS.check(width)?;
+    numbers(array, 0, shape[0].min((Profile::SAMPLE as u64).div_ceil(width)))
 }
 
 fn inconsistent() -> Error {
@@ -41,15 +39,17 @@ fn numbers(dataset: &Dataset, first: u64, count: u64) -> Result<Vec<f64>> {
     Ok(bytes.as_chunks().0.iter().map(|&pair| f16::from_le_bytes(pair).to_f64()).collect())
 }
 
-fn dense(matrix: &Dataset, cells: usize, genes: usize) -> Result<Values> {
+pub(crate) fn dense(matrix: &Dataset, cells: usize, rows: &[u32]) -> Result<DecodedValues> {
+    let genes = rows.len();
+    let kept: Vec<usize> = (0..genes).filter(|&feature| rows[feature] != NO_ROW).collect();
     if matrix.shape().map_err(unreadable)? != [cells as u64, genes as u64] {
         return Err(inconsistent());
     }
     limits::DENSE_VALUES.check(cells as u64 * genes as u64)?;
-    let (mut values, step) = (limits::zeros(cells * genes)?, SLAB.div_ceil(genes));
+    let (mut values, step) = (limits::zeros(cells * kept.len())?, SLAB.div_ceil(genes));
     for first in (0..cells).step_by(step) {
         let slab = numbers(matrix, first as u64, step.min(cells - first) as u64)?;
-        for (gene, row) in values.chunks_mut(cells).enumerate() {
+        for (&gene, row) in kept.iter().zip(values.chunks_mut(cells)) {
             let column = slab.iter().skip(gene).step_by(genes);
             row[first..]
                 .iter_mut()
@@ -57,27 +57,28 @@ fn dense(matrix: &Dataset, cells: usize, genes: usize) -> Result<Values> {
                 .for_each(|(to, &from)| *to = if from.is_finite() { from } else { f64::NAN });
         }
     }
-    Ok(Values { values, ..Values::default() })
+    Ok(DecodedValues::Dense(values))
 }
 
 /// A CSR or CSC matrix.
-struct Compressed {
+pub(crate) struct Compressed {
     data: Dataset,
     indices: Dataset,
     pointers: Vec<i64>,
     by_cell: bool,
     cells: usize,
-    genes: usize,
+    /// Each feature's row, or [`NO_ROW`].
+    rows: Vec<u32>,
 }
 
 impl Compressed {
-    fn open(matrix: &Group, cells: usize, genes: usize) -> Result<Self> {
+    pub fn open(matrix: &Group, cells: usize, rows: Vec<u32>) -> Result<Self> {
         let attributes = matrix.attrs().map_err(unreadable)?;
         let by_cell = attributes.get("encoding-type").and_then(|kind| kind.as_str()) != Some("csc_matrix");
         let [data, indices, pointers] =
             ["data", "indices", "indptr"].map(|name| matrix.dataset(name).map_err(unreadable));
         let (data, indices, pointers) = (data?, indices?, pointers?);
-        if pointers.shape().map_err(unreadable)? != [if by_cell { cells } else { genes } as u64 + 1] {
+        if pointers.shape().map_err(unreadable)? != [if by_cell { cells } else { rows.len() } as u64 + 1] {
             return Err(inconsistent());
         }
         let pointers = pointers.read_i64().map_err(unreadable)?;
@@ -86,8 +87,26 @@ impl Compressed {
         if pointers.first() != Some(&0) || !pointers.is_sorted() || !complete(&data) || !complete(&indices) {
             return Err(inconsistent());
         }
+        Ok(Self { data, indices, pointers, by_cell, cells, rows })
+    }
+
+    /// The values. They may be left in the file if its size is given.
+    pub fn values(self, file_size: Option<u64>) -> Result<DecodedValues> {
+        let total = self.pointers[self.pointers.len() - 1] as u64;
+        let most = if self.by_cell { self.rows.len() } else { self.cells } as i64;
+        if self.pointers.windows(2).any(|ends| ends[1] - ends[0] > most) {
+            return Err(inconsistent());
+        }
+        let locate = |array| stored::locate(array, total, file_size.filter(|_| self.by_cell)?);
+        if let Some((features, values)) = locate(&self.indices).zip(locate(&self.data)) {
+            let starts = self.pointers.iter().map(|&start| start as u64).collect();
+            return Ok(DecodedValues::Stored(StoredCells { starts, features, values, rows: self.rows }));
+        }
         limits::SPARSE_VALUES.check(total)?;
-        Ok(Self { data, indices, pointers, by_cell, cells, genes })
+        let lengths = self.lengths()?.into_iter().zip(&self.rows).filter(|&(_, &row)| row != NO_ROW);
+        let mut matrix = SparseBuilder::new(lengths.map(|(length, _)| length))?;
+        self.slabs().try_for_each(|slab| self.add(slab, &mut matrix))?;
+        Ok(DecodedValues::Sparse(matrix.finish()))
     }
 
     /// The entries in slabs, each as its first entry and their number.
@@ -100,11 +119,11 @@ impl Compressed {
     #[inline(never)]
     fn minors(&self, (first, count): (u64, u64)) -> Result<Vec<i64>> {
         let minors = self.indices.read_i64_rows(first, count).map_err(unreadable)?;
-        let valid = 0..if self.by_cell { self.genes } else { self.cells } as i64;
+        let valid = 0..if self.by_cell { self.rows.len() } else { self.cells } as i64;
         if minors.iter().all(|minor| valid.contains(minor)) { Ok(minors) } else { Err(inconsistent()) }
     }
 
-    /// Each gene's number of entries.
+    /// Each feature's number of entries.
     fn lengths(&self) -> Result<Vec<usize>> {
         #[inline(never)]
         fn count(genes: &[i64], lengths: &mut [usize]) {
@@ -113,7 +132,7 @@ impl Compressed {
         if !self.by_cell {
             return Ok(self.pointers.windows(2).map(|ends| (ends[1] - ends[0]) as usize).collect());
         }
-        let mut lengths = vec![0; self.genes];
+        let mut lengths = vec![0; self.rows.len()];
         for slab in self.slabs() {
             count(&self.minors(slab)?, &mut lengths);
         }
@@ -124,10 +143,7 @@ impl Compressed {
     fn add(&self, (first, count): (u64, u64), matrix: &mut SparseBuilder) -> Result<()> {
         let data = numbers(&self.data, first, count)?;
         if !data.iter().all(|value| value.is_finite()) {
-            return Err(Error::new(
-                "The sparse matrix has a missing or infinite value.",
-                "Replace it, and save again.",
-            ));
+            return Err(not_finite());
         }
         let mut major = self.pointers.partition_point(|&start| start <= first as i64) - 1;
         for ((entry, minor), value) in (first as i64..).zip(self.minors((first, count))?).zip(data) {
@@ -135,15 +151,10 @@ impl Compressed {
                 major += 1;
             }
             let (gene, cell) = if self.by_cell { (minor as usize, major) } else { (major, minor as usize) };
-            matrix.push(gene, cell as u32, value);
+            if self.rows[gene] != NO_ROW {
+                matrix.push(self.rows[gene] as usize, cell as u32, value);
+            }
         }
         Ok(())
-    }
-
-    fn by_gene(&self) -> Result<Values> {
-        let mut matrix = SparseBuilder::new(self.lengths()?.into_iter())?;
-        self.slabs().try_for_each(|slab| self.add(slab, &mut matrix))?;
-        let Sparse { starts, columns, values } = matrix.finish();
-        Ok(Values { starts: starts.into_iter().map(|start| start as u32).collect(), columns, values })
     }
 }

@@ -1,0 +1,49 @@
+//! A matrix from a binary file.
+
+use ndarray::Array2;
+use setwise_report::{Error, Notes, Result};
+
+use super::{ExpressionFile, market};
+use crate::{Columns, Corrections, Decoded, DecodedMatrix, DecodedValues, Expression, Setting, Source, Values, cells};
+
+impl DecodedMatrix {
+    /// Whether the columns are cells. It refuses cells whose values cannot be used.
+    pub fn has_cells(&self, corrections: &Corrections) -> Result<bool> {
+        let non_zero = || match &self.values {
+            DecodedValues::Dense(values) => cells::count_non_zero(values),
+            DecodedValues::Sparse(sparse) => sparse.values.len() as u64,
+            DecodedValues::Stored(stored) => stored.entries(),
+        };
+        let recognised = || self.holds_cells || cells::look_like_cells(&self.sheet.samples, self.genes.len(), non_zero);
+        let has_cells = corrections.columns.map_or_else(recognised, |columns| columns == Columns::Cells);
+        if has_cells && self.only_scaled {
+            return Err(Error::new(
+                "This file has only scaled values, some of them negative. Cells are pooled and scored from their counts.",
+                format!(
+                    "Save it with the counts or the log-normalised values, or choose a matrix under {}.",
+                    Setting::Layer
+                ),
+            ));
+        }
+        Ok(has_cells)
+    }
+}
+
+pub(super) fn finish(mut source: Source, corrections: &Corrections, notes: &mut Notes) -> Result<ExpressionFile> {
+    let Some(Decoded::Matrix(matrix)) = source.take_decoded() else {
+        return Err(Error::internal("nothing was decoded"));
+    };
+    let has_cells = matrix.has_cells(corrections)?;
+    let DecodedMatrix { genes, other_ids, sheet, values, embedding, contents, .. } = *matrix;
+    notes.append(&contents.notes);
+    let values = match values {
+        DecodedValues::Dense(values) => {
+            Values::Dense(Array2::from_shape_vec((genes.len(), sheet.samples.len()), values).map_err(Error::internal)?)
+        }
+        DecodedValues::Sparse(sparse) => Values::Sparse(market::sorted(sparse)?),
+        DecodedValues::Stored(stored) => Values::Sparse(stored.load(&source, genes.len())?),
+    };
+    let expression = Expression { genes, samples: sheet.samples.clone(), values };
+    let sheet = (!sheet.columns.is_empty()).then_some(sheet);
+    Ok(ExpressionFile { expression, sheet, other_ids, has_cells, embedding })
+}
