@@ -62,7 +62,9 @@ fn words(rows: &[Row]) -> Vec<String> {
             || (lines.len() > 2 && is_phrase(first) && !lines[1..].iter().any(|line| line.contains(' ')))
     };
     let mut genes = Vec::new();
-    for line in lines.iter().skip(usize::from(lines.first().is_some_and(is_heading))) {
+    // Whatever stands above a header is a title.
+    let header = lines.iter().take(5).rposition(|line| line.len() > 3 && names::names_genes(line));
+    for line in lines.iter().skip(header.map_or(usize::from(lines.first().is_some_and(is_heading)), |line| line + 1)) {
         let is_counter = |word: &str| {
             word.ends_with(['.', ')', ']']) && word.trim_matches(['[', ']', '(', ')', '.']).parse::<u32>().is_ok()
         };

@@ -99,7 +99,13 @@ pub fn lengths(source: &Source, corrections: &Corrections, notes: &mut Notes) ->
         let Map { frame, id, value } = Map::read(source, corrections, LENGTH, notes)?;
         frame.check_rows()?;
         let lengths = frame.numbers(value, frame.notation(&[value], notes)?)?;
-        let finite = lengths.into_iter().map(|length| if length.is_finite() { length } else { f64::NAN });
+        // 2.586 is 2,586 bases, whether the point marks thousands or the unit is kilobases.
+        let is_small = |length: &f64| *length < 20.0 && length.fract() != 0.0;
+        let unit = if mostly(lengths.iter().filter(|length| length.is_finite()), is_small) { 1000.0 } else { 1.0 };
+        if unit > 1.0 {
+            notes.info("The lengths are too small for bases, and were read as thousands of bases.");
+        }
+        let finite = lengths.into_iter().map(|length| if length.is_finite() { unit * length } else { f64::NAN });
         Ok(frame.column(id).map(str::to_owned).zip(finite).collect())
     })
 }

@@ -39,7 +39,7 @@ pub(super) fn pair_by_spelling(names: &[&str], samples: &[String]) -> Vec<Option
         (as_r_name, str::to_owned),
         (str::to_owned, as_r_name),
         (loose, loose),
-        (joined, joined),
+        (spaced, spaced),
         (loose, barcode::<16>),
         (barcode::<16>, loose),
         (loose, barcode::<15>),
@@ -68,17 +68,21 @@ pub(super) fn pair_by_spelling(names: &[&str], samples: &[String]) -> Vec<Option
     pairs
 }
 
-/// The words before and after the core of a name, with `#` for their numbers: `A_S12_L001` has `s#` and `l#` after `A`.
+/// The words before and after the core of a name, with `#` for their numbers: `A_S12_L001` has `s # l #` after `A`.
 type Affixes = [Vec<String>; 2];
 
 /// For each of the `long` names, the `short` one that it holds between the same affixes as the others do.
 fn pair_by_core(long: &[&str], short: &[&str]) -> Vec<Option<usize>> {
     const SAMPLED: usize = 300;
-    const MOST_WORDS: usize = 16;
+    const MOST_WORDS: usize = 24;
     let split = |name: &str| {
         // A sign at the end belongs to the name, as in CD4+.
         let sign = name.chars().last().filter(|last| "+-".contains(*last));
-        words(stem(name)).map(str::to_lowercase).chain(sign.map(String::from)).collect::<Vec<_>>()
+        words(stem(name))
+            .flat_map(letters_and_digits)
+            .map(str::to_lowercase)
+            .chain(sign.map(String::from))
+            .collect::<Vec<_>>()
     };
     let cores = only_places(short.iter().map(|name| split(name).join(".")));
     let readings = |name: &str| -> Vec<(Affixes, usize)> {
@@ -87,7 +91,15 @@ fn pair_by_core(long: &[&str], short: &[&str]) -> Vec<Option<usize>> {
             .flat_map(|start| (start + 1..=words.len().min(MOST_WORDS)).map(move |end| (start, end)));
         let reading = |(start, end): (usize, usize)| {
             let core = (*cores.get(&words[start..end].join("."))?)?;
-            Some(([&words[..start], &words[end..]].map(|affix| affix.iter().map(|word| shape(word)).collect()), core))
+            Some((
+                [&words[..start], &words[end..]].map(|affix| {
+                    affix
+                        .iter()
+                        .map(|word| if word.starts_with(is_digit) { "#".into() } else { word.clone() })
+                        .collect()
+                }),
+                core,
+            ))
         };
         cuts.filter_map(reading).collect()
     };
@@ -104,15 +116,25 @@ fn pair_by_core(long: &[&str], short: &[&str]) -> Vec<Option<usize>> {
     let pairs: Vec<Option<usize>> = long.iter().map(core).collect();
     let mut uses = vec![0; short.len()];
     pairs.iter().flatten().for_each(|&core| uses[core] += 1);
-    pairs.into_iter().map(|core| core.filter(|&core| uses[core] == 1)).collect()
+    // If `WT_1` and `KO_1` both hold the name 1, the rest of them is no mere affix.
+    let mut others = long.iter().zip(&pairs).filter(|(_, core)| core.is_none()).flat_map(|(name, _)| readings(name));
+    let is_contested = others.any(|(_, core)| uses[core] > 0);
+    pairs.into_iter().map(|core| core.filter(|&core| uses[core] == 1 && !is_contested)).collect()
 }
 
-/// A word with `#` for each of its numbers.
-fn shape(word: &str) -> String {
-    let mut letters: Vec<char> =
-        word.chars().map(|letter| if letter.is_ascii_digit() { '#' } else { letter }).collect();
-    letters.dedup_by(|a, b| *a == '#' && *b == '#');
-    letters.into_iter().collect()
+fn is_digit(letter: char) -> bool {
+    letter.is_ascii_digit()
+}
+
+/// A word cut wherever letters meet digits.
+fn letters_and_digits(mut word: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let starts_with_digit = is_digit(word.chars().next()?);
+        let (run, rest) =
+            word.split_at(word.find(|letter| is_digit(letter) != starts_with_digit).unwrap_or(word.len()));
+        word = rest;
+        Some(run)
+    })
 }
 
 /// A TCGA barcode cut to its patient (12 characters), its sample (15) or its vial (16).
@@ -126,20 +148,11 @@ fn patient_of_tumour(name: &str) -> String {
     if name.get(13..15) == Some("01") { barcode::<12>(name) } else { loose(name) }
 }
 
-/// As [`loose`], and without separators or leading zeros where letters meet digits: `Lane 01` gives `lane1`.
-fn joined(name: &str) -> String {
-    let mut text = String::new();
-    for word in loose(name).split('.') {
-        let letters = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let is_digit = |letter: char| letter.is_ascii_digit();
-        if !text.is_empty() && (word.is_empty() || text.ends_with(is_digit) == word.starts_with(is_digit)) {
-            text.push('.');
-        }
-        text.push_str(letters);
-        let number = &word[letters.len()..];
-        text.push_str(&number.parse::<u64>().map_or(number.to_owned(), |number| number.to_string()));
-    }
-    text
+/// As [`loose`], with a separator wherever letters meet digits, and no leading zeros: `Lane01` gives `lane.1`.
+fn spaced(name: &str) -> String {
+    let name = loose(name);
+    let runs = name.split('.').flat_map(|word| letters_and_digits(word).chain(word.is_empty().then_some("")));
+    runs.map(|run| run.parse::<u64>().map_or(run.to_owned(), |number| number.to_string())).collect::<Vec<_>>().join(".")
 }
 
 /// Each spelling's place, or `None` if it has several.
@@ -190,6 +203,7 @@ mod tests {
         assert_eq!(paired("WT_1, WT_10, KO_1", "KO_1_S3, WT_10_S12, WT_1_S1"), "KO_1, WT_10, WT_1");
         assert_eq!(paired("Lane 2, Lane 1", "1, 2"), "Lane 1, Lane 2");
         assert_eq!(paired("Lane 02, Lane 01", "lane1, lane2"), "Lane 01, Lane 02");
+        assert_eq!(paired("7-T, 7-N", "S7-N, S7-T"), "7-N, 7-T");
         assert_eq!(paired("B, A", "Sample_A_counts, Sample_B_counts"), "A, B");
     }
 
@@ -197,6 +211,7 @@ mod tests {
     fn groups_and_replicates_are_not_names() {
         assert_eq!(paired("WT, KO", "WT_1, WT_2, KO_1, KO_2"), "-, -, -, -");
         assert_eq!(paired("1, 2", "WT_1, WT_2, KO_1, KO_2"), "-, -, -, -");
+        assert_eq!(paired("1, 2, 3, 4", "WT1, WT2, WT3, KO1"), "-, -, -, -");
         assert_eq!(paired("P1_N, P2_N", "P1_T, P2_T"), "-, -");
     }
 

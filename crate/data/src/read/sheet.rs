@@ -129,11 +129,13 @@ pub(super) fn frame(
     }
     let mut frame = Frame::new(table, |first, _| matches(first.filled(), samples) != 1);
     frame.check_rows()?;
+    // Among very many cells, some thousand show which column names them.
+    let samples = &samples.iter().step_by(1 + samples.len() / 2000).cloned().collect::<Vec<_>>();
     let best = |frame: &Frame| {
         let named = frame.find(names::SAMPLE).or(series.map(|_| frame.width - 1));
         let preferred = named.or(frame.id_columns().first().copied()).unwrap_or(0);
         let matched = matches(frame.column(preferred), samples);
-        let others = (0..frame.width).filter(|_| matched < samples.len()).rev();
+        let others = (0..frame.width).filter(|&at| matched < samples.len() && matched < frame.distinct(at)).rev();
         let others = others.map(|column| (column_matches(frame, column, samples), column));
         others.chain([(matched, preferred)]).max_by_key(|&(matched, _)| matched).unwrap_or_default()
     };

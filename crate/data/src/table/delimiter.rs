@@ -20,6 +20,15 @@ pub(crate) fn recognise(text: &Text) -> u8 {
     if common(b' ') && common(b',') && lines.iter().flat_map(|line| line.split(' ')).all(is_plain) {
         return b' ';
     }
+    // In `P53;Targets of p53, curated;MDM2;BAX` the comma is part of a sentence, however regularly it comes.
+    let has_prose = |line: &&str| {
+        line.find([',', ';']) == line.find(';')
+            && line.matches(';').count() > 2
+            && line.split(',').skip(1).all(|rest| rest.starts_with(' '))
+    };
+    if mostly(&lines, has_prose) {
+        return b';';
+    }
     let sample = lines.join("\n");
     let best = |candidates: [u8; 2]| {
         candidates.into_iter().filter(|&candidate| common(candidate)).max_by_key(|&candidate| fit(&sample, candidate))

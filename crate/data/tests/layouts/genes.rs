@@ -45,3 +45,28 @@ fn transcripts_find_their_genes_in_any_column_and_any_version() {
         );
     }
 }
+
+#[test]
+fn titles_above_the_header_of_a_list_are_not_genes() {
+    let genes =
+        read::genes(&file("My study\nExported 2024\ngene\nTP53\nMYC"), &Corrections::default(), &mut Notes::default());
+    assert_eq!(genes.unwrap(), ["TP53", "MYC"]);
+}
+
+#[test]
+fn commas_in_the_descriptions_of_sets_do_not_outweigh_semicolons() {
+    let text = "A;one set, small;TP53;MYC\nB;another, larger;TP53;KRAS;BAX\nC;a third, largest;TP53;KRAS;BAX;MYC";
+    let found = read::sets(&file(text), &Corrections::default(), &mut Notes::default()).unwrap();
+    assert_eq!(
+        found.sets.iter().map(|set| (&*set.name, set.members.len())).collect::<Vec<_>>(),
+        [("A", 2), ("B", 3), ("C", 4)]
+    );
+}
+
+#[test]
+fn lengths_in_kilobases_become_bases() {
+    for text in ["TP53|2.5\nMYC|4.25", "TP53|2500\nMYC|4250"] {
+        let lengths = read::lengths(&file(text), &Corrections::default(), &mut Notes::default()).unwrap();
+        assert_eq!(lengths, [("TP53".into(), 2500.0), ("MYC".into(), 4250.0)]);
+    }
+}

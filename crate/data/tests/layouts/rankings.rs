@@ -120,3 +120,13 @@ fn symbols_are_found_beside_other_identifiers_and_a_spoilt_header() {
     assert_eq!(ranks("gene|t|SYMBOL\nENSCAFG01|2|TP53\nENSCAFG02|1|NA").0.other_ids, ["TP53", ""]);
     assert_eq!(ranks("p-value|#NAME?|Log2 FC|PG.Genes\n0.02|1.7|1|TP53\n0.5|0.3|2|MYC").0.genes, ["TP53", "MYC"]);
 }
+
+#[test]
+fn stacked_tables_whose_row_names_r_has_altered_are_read_by_their_genes() {
+    let block = |end: &str, drug: &str| {
+        (1..=9).map(|gene| format!("\nG{gene}{end}|G{gene}|{gene}.5|{drug}")).collect::<String>()
+    };
+    let text = format!("gene_id|t|drug{}{}", block("", "x"), block("1", "y"));
+    let second = read_with(&text, &Corrections { cluster: Some("y".into()), ..Corrections::default() }).unwrap();
+    assert_eq!((second.genes.len(), second.genes[0].as_str()), (9, "G1"));
+}

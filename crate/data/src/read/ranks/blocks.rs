@@ -36,7 +36,10 @@ impl Blocks {
 
     /// The rows by their cells in some columns.
     fn by_columns(frame: &Frame, columns: &[usize], joint: &str) -> Self {
-        let label = |row: usize| columns.iter().map(|&at| frame.body[row].cell(at)).collect::<Vec<_>>().join(joint);
+        let label = |row: usize| {
+            let cells = columns.iter().map(|&column| frame.body[row].cell(column));
+            cells.filter(|cell| !is_blank(cell)).collect::<Vec<_>>().join(joint)
+        };
         Self::new(listed(columns.iter().map(|&column| frame.title(column))), (0..frame.body.len()).map(label))
     }
 

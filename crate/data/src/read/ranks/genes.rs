@@ -16,15 +16,29 @@ use crate::{
 const LOCAL_ID: Names = Names("id idref probe probeid probeset probesetid testid");
 const GENE_WORDS: Names = Names("names name n gene genes symbol genesymbol genename geneid id");
 
-/// The column of genes. Seurat alters the row names of a table of several clusters, and keeps the true ones in `gene`;
-/// GEO2R and Cuffdiff start with identifiers that mean nothing elsewhere.
+/// The column of genes. R alters the row names of tables that it stacks, so another column has the true ones; GEO2R and
+/// Cuffdiff start with identifiers that mean nothing elsewhere.
 pub fn id_column(frame: &Frame, corrections: &Corrections) -> Result<usize> {
     let first = frame.id_column(corrections)?;
-    let is_local = LOCAL_ID.has(&frame.header[first]) && !frame.column(first).any(names::is_evident_gene);
+    if corrections.id_column.is_some() {
+        return Ok(first);
+    }
+    let header = &frame.header[first];
+    let is_local = LOCAL_ID.has(header) && !frame.column(first).any(names::is_evident_gene);
     let symbols = frame.find(names::SYMBOL).filter(|&at| frame.kinds[at] == Kind::Text && !frame.is_prose(at));
-    Ok(symbols
-        .filter(|_| corrections.id_column.is_none() && (is_local || frame.find(CLUSTER).is_some()))
-        .unwrap_or(first))
+    let is_original = |&column: &usize| {
+        let mut pairs = frame.column(first).zip(frame.column(column));
+        (header.is_empty() || names::ROW_NAMES.has(header))
+            && pairs.all(|(name, gene)| !gene.is_empty() && name.contains(gene))
+    };
+    let original = || {
+        frame
+            .id_columns()
+            .into_iter()
+            .filter(|&at| at != first && names::names_genes(&frame.header[at]))
+            .find(is_original)
+    };
+    Ok(symbols.filter(|_| is_local || frame.find(CLUSTER).is_some()).or_else(original).unwrap_or(first))
 }
 
 /// The column of genes that goes with the column `value`, and a column of second identifiers for the same rows.

@@ -139,7 +139,9 @@ fn doubt_fractions(score: &RankColumn, observed: &[f64], has_header: bool, notes
     let cause = format!("All values in {} are between 0 and 1, so they may be p-values.", score.name);
     let if_p = "If they are p-values, give the column the header pvalue";
     let tiny = observed.iter().filter(|&&value| value > 0.0 && value < 1e-3).count();
-    if !has_header && 50 * tiny > observed.len() {
+    // R and pandas make up such headers.
+    let is_named = has_header && !Names("x v2 value values 0 1").has(&score.name);
+    if !is_named && 50 * tiny > observed.len() {
         let remedy = format!("{if_p}. If the largest value is the best, choose it as the {}.", Setting::ValueColumn);
         return Err(Error::new(cause, remedy));
     }
