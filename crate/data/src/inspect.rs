@@ -1,5 +1,6 @@
 //! What each file is, told from its own columns and from the files beside it.
 
+mod evidence;
 mod group;
 mod look;
 mod naming;

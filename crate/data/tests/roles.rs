@@ -210,7 +210,8 @@ fn a_sample_is_paired_by_hand_beside_those_that_pair_through_their_endings() {
 
 #[test]
 fn samples_are_paired_by_hand_where_their_names_do_not_pair() {
-    let (source, samples) = (file("s.tsv", "id|group\nC1|a\nmock|b\nspare|c"), ["C1", "x", "y"].map(String::from));
+    let source = file("s.tsv", "id|group\nC1|a\nmock|b\nspare|c");
+    let samples = ["C1", "x", "y"].map(String::from);
     let mut corrections = Corrections::default();
     let unpaired = read::unpaired(&source, &corrections, &samples).unwrap();
     assert_eq!([unpaired.samples, unpaired.rows], [["x", "y"], ["mock", "spare"]]);

@@ -128,7 +128,8 @@ fn record<T>(survey: &mut Survey, input: &str, read: &Result<T>, describe: impl 
 
 /// Gives `input` the notes that the job has made since the last were taken.
 fn take_notes(survey: &mut Survey, input: &str, job: &Job) {
-    let (taken, mut notes) = (survey.notes.iter().map(|(_, notes)| notes.len()).sum(), Notes::default());
+    let taken = survey.notes.iter().map(|(_, notes)| notes.len()).sum();
+    let mut notes = Notes::default();
     job.notes[taken..].iter().for_each(|note| notes.push(note.clone()));
     survey.notes.push((input.into(), notes));
 }

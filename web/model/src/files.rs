@@ -82,7 +82,8 @@ pub struct Files {
 impl Files {
     /// Adds a file whose name is not yet here.
     pub fn add(&mut self, name: &str, arrival: Option<u32>) -> &mut DataFile {
-        let (index, turn) = (self.list.len(), self.next_turn());
+        let index = self.list.len();
+        let turn = self.next_turn();
         self.list.push(DataFile { name: name.into(), turn, arrival, ..DataFile::default() });
         if self.chosen.contains_key(&sheet_key(name)) {
             self.add_sheet_of(name, None);
@@ -95,7 +96,8 @@ impl Files {
         let key = sheet_key(workbook);
         let Some(index) = self.list.iter().position(|file| file.name == workbook) else { return };
         if self.get(&key).is_none() {
-            let (turn, arrival) = (self.next_turn(), self.list[index].arrival);
+            let turn = self.next_turn();
+            let arrival = self.list[index].arrival;
             let sheet = DataFile { name: key.clone(), turn, arrival, settled: Some(Role::Samples), ..<_>::default() };
             self.list.insert(index + 1, sheet);
         }
@@ -139,7 +141,8 @@ impl Files {
     /// Records how files are understood. This may add a workbook's sample sheet, which is then pending.
     pub fn set_previews(&mut self, previews: Vec<Preview>) {
         for preview in previews {
-            let (name, worksheet) = (preview.name.clone(), preview.sheet_worksheet.clone());
+            let name = preview.name.clone();
+            let worksheet = preview.sheet_worksheet.clone();
             let Some(file) = self.get_mut(&name) else { continue };
             if !preview.describes.is_empty() {
                 file.settled = preview.role;
@@ -162,7 +165,8 @@ impl Files {
 
     /// Makes a file serve as `input`. Its columns were chosen for another reading, so only its worksheet is kept.
     pub fn choose(&mut self, name: &str, input: &str) {
-        let (turn, before) = (self.next_turn(), self.input_of(name).map(|input| input.role));
+        let turn = self.next_turn();
+        let before = self.input_of(name).map(|input| input.role);
         if let Some(file) = self.get_mut(name) {
             (file.turn, file.namesake) = (turn, None);
             file.try_again();

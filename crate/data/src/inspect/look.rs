@@ -4,6 +4,7 @@ use setwise_report::{Notes, Result};
 
 use super::{
     Piece, Preview,
+    evidence::is_about_genes,
     naming::{self, Naming},
     role, selection, stray, whole,
 };
@@ -152,7 +153,7 @@ impl Look {
             role = Role::Genes;
         }
         self.preview.role = Some(role);
-        if role == Role::Samples || (given.is_none() && !role::is_about_genes(&head, &frame)) {
+        if role == Role::Samples || (given.is_none() && !is_about_genes(&head, &frame)) {
             self.namings = naming::all(&head, corrections);
         }
         // These choices serve if the reader refuses the file, or has none of its own.

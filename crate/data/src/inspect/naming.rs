@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::role;
+use super::{evidence::is_about_genes, role};
 use crate::{
     Corrections, Orientation, read,
     table::{
@@ -27,7 +27,7 @@ pub(super) struct Naming {
 pub(super) fn all(head: &Text, corrections: &Corrections) -> Vec<Naming> {
     let Some(table) = role::whole_table(head, corrections) else { return Vec::new() };
     let frame = Frame::new(table, |_, _| true);
-    if frame.width < 2 || role::is_about_genes(head, &frame) {
+    if frame.width < 2 || is_about_genes(head, &frame) {
         return Vec::new();
     }
     let corrections = Corrections { worksheet: head.worksheet.clone(), ..corrections.clone() };

@@ -28,7 +28,8 @@ async fn account(job: &mut Job<'_>, files: &Files, measured: Option<&[String]>) 
     // The only file is kept where a run will look for it.
     let slot = if job.recipe.inputs.sets.names().len() == 1 { "sets" } else { "one file of sets" };
     let sets = job.gene_sets(slot, files, measured.unwrap_or_default()).await?;
-    let (size, mut notes) = (count(sets.sets.len(), "set"), Notes::default());
+    let size = count(sets.sets.len(), "set");
+    let mut notes = Notes::default();
     let Some(measured) = measured else { return Ok((size, notes)) };
     let matched = job.match_sets(&sets, measured).await?;
     let own_of_size = |sizes: std::ops::Range<usize>| {
@@ -46,7 +47,8 @@ async fn account(job: &mut Job<'_>, files: &Files, measured: Option<&[String]>) 
         ));
     }
     let found = matched.members.iter().flatten().collect::<FxHashSet<_>>().len();
-    let (genes, share) = (count(sets.genes.len(), "gene"), percent(found, sets.genes.len()));
+    let genes = count(sets.genes.len(), "gene");
+    let share = percent(found, sets.genes.len());
     // The list of libraries gives their sizes.
     let size = if matched.own.is_empty() { String::new() } else { size + ". " };
     Ok((format!("{size}Your data have {} of their {genes} ({share})", grouped(found)), notes))

@@ -63,7 +63,8 @@ fn pairing(card: Card) -> AnyView {
         workspace.files.corrections.get(&*card.name.read_value()).map(|it| it.sample_names.clone()).unwrap_or_default()
     };
     let samples = move || {
-        let (survey, by_hand) = (app.survey.read(), by_hand());
+        let survey = app.survey.read();
+        let by_hand = by_hand();
         let spare = if survey.unpaired.rows.is_empty() { &[][..] } else { &survey.unpaired.samples };
         let spare = &spare[..spare.len().min(MOST_SHOWN)];
         let is_shown = |&sample: &&String| by_hand.contains_key(sample) || spare.contains(sample);
@@ -79,7 +80,8 @@ fn pairing(card: Card) -> AnyView {
             })
         };
         let options = Signal::derive(move || {
-            let (row, mut options) = (row.get(), plain(&app.survey.read().unpaired.rows));
+            let row = row.get();
+            let mut options = plain(&app.survey.read().unpaired.rows);
             options.retain(|option| option.0 != row);
             if !row.is_empty() {
                 options.insert(0, (row.clone(), row));

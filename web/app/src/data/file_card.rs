@@ -34,7 +34,8 @@ pub fn view(app: App, name: &str) -> AnyView {
     });
     let remove = sign_button("×", format!("Remove {label}"), move || app.remove_file(&own.get_value()));
     let head = div("head", vec![div("about", vec![span("name", file), tags]), card.role(file != name), remove]);
-    let (account, notes) = (dynamic(move || card.account()), dynamic(move || card.notes()));
+    let account = dynamic(move || card.account());
+    let notes = dynamic(move || card.notes());
     group("card file", &label, vec![head, card.waiting(), account, notes, corrections::view(card)])
 }
 
@@ -45,7 +46,8 @@ impl Card {
 
     /// The input that the file does serve as.
     pub fn serving(self) -> Option<&'static str> {
-        let (situation, name) = (self.app.situation.read(), self.name.read_value());
+        let situation = self.app.situation.read();
+        let name = self.name.read_value();
         situation.offered.iter().find(|(_, names)| names.contains(&name)).map(|(input, _)| *input)
     }
 
@@ -102,7 +104,8 @@ impl Card {
         if let Some(error) = &preview.error {
             return super::fault(self.app, error);
         }
-        let (survey, input) = (self.app.survey.read(), self.serving());
+        let survey = self.app.survey.read();
+        let input = self.serving();
         let account = survey.set_file(&preview.name).map(|file| &file.account).or_else(|| survey.account(input?));
         match (account, self.leader()) {
             (_, Some(leader)) => paragraph("soft", format!("Read together with {leader}.")),
@@ -116,7 +119,8 @@ impl Card {
     /// What was taken from the file and what was left out, by its reader and then in meeting the other inputs.
     fn notes(self) -> AnyView {
         let mut all: Notes = self.of_preview(|preview| preview.notes.clone());
-        let (survey, input) = (self.app.survey.read(), self.serving());
+        let survey = self.app.survey.read();
+        let input = self.serving();
         if let Some(file) = survey.set_file(&self.name.read_value()) {
             all.append(&file.notes);
         } else if let Some((_, notes)) = survey.notes.iter().find(|(name, _)| Some(name.as_str()) == input)

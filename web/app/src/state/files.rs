@@ -27,7 +27,8 @@ impl App {
         self.notice.set(None);
         self.load_catalog();
         self.attempt(async move {
-            let (mut data, mut recipes) = (Vec::new(), Vec::new());
+            let mut data = Vec::new();
+            let mut recipes = Vec::new();
             for (name, blob) in files {
                 if name.to_ascii_lowercase().ends_with(".setwise") {
                     self.open_project(name, blob).await?;
@@ -89,7 +90,8 @@ impl App {
         let files = self.workspace.read_untracked();
         let earlier = files.files.list.iter().find(|file| as_given(&file.name) == given).cloned();
         drop(files);
-        let (mut name, mut namesake) = (self.version_name(given), None);
+        let mut name = self.version_name(given);
+        let mut namesake = None;
         if let Some(earlier) = earlier {
             let is_faulty = earlier.preview.is_some() && earlier.readable().is_none();
             if arrival.is_none() || is_faulty {
@@ -140,7 +142,8 @@ impl App {
     }
 
     fn first_name(self, given: &str, vary: fn(&str, usize) -> String, is_free: &dyn Fn(&String) -> bool) -> String {
-        let (mut name, mut number) = (given.to_owned(), 1);
+        let mut name = given.to_owned();
+        let mut number = 1;
         while !is_free(&name) {
             number += 1;
             name = vary(given, number);

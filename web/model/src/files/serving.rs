@@ -28,7 +28,10 @@ impl Files {
                 _ => self.list.iter().any(|sheet| sheet.describes(&file.name)),
             };
             let standing = |indices: &Vec<usize>| {
-                let (mut turn, mut paired, mut arrival, mut merit) = (0, false, u32::MAX, 0);
+                let mut turn = 0;
+                let mut paired = false;
+                let mut arrival = u32::MAX;
+                let mut merit = 0;
                 for &index in indices {
                     let file = files[index];
                     if file.arrival.is_none() || self.chosen.contains_key(&file.name) {
