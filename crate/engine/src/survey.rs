@@ -29,7 +29,8 @@ impl Session {
         job.recipe.files = offers.iter().map(|offer| (offer.name.clone(), offer.corrections.clone())).collect();
         let open = async |name: &str| {
             let source = job.source(name).await?;
-            self.keep_inspected(source.clone(), (host.version(name), (&job.recipe.files[name]).into()));
+            let selection = job.recipe.files.get(name).map(Into::into).unwrap_or_default();
+            self.keep_inspected(source.clone(), (host.version(name), selection));
             Ok(source)
         };
         self.inspector.inspect(offers, |name| host.version(name), open).await

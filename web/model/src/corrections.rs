@@ -80,6 +80,8 @@ pub static MENUS: [Menu; 9] = [
         label: Setting::Decimal.label(),
         options: |preview| match preview.role {
             None | Some(Role::Genes | Role::Universe | Role::Chip | Role::Cytobands) => Vec::new(),
+            // The numbers of a binary matrix are not text.
+            Some(Role::Expression) if !preview.layers.is_empty() => Vec::new(),
             _ => plain(MARKS.map(|mark| mark.1)),
         },
         in_use: |_| None,

@@ -163,7 +163,7 @@ impl Files {
         self.corrections.entry(name.into()).or_default()
     }
 
-    /// Makes a file serve as `input`. Its columns were chosen for another reading, so only its worksheet is kept.
+    /// Makes a file serve as `input`. Its columns were chosen for another reading, so only the choice of its table is kept.
     pub fn choose(&mut self, name: &str, input: &str) {
         let turn = self.next_turn();
         let before = self.input_of(name).map(|input| input.role);
@@ -174,7 +174,8 @@ impl Files {
         self.chosen.insert(name.into(), input.into());
         let rereads = Input::named(input).is_some_and(|input| before.is_some_and(|role| role != input.role));
         if let Some(corrections) = self.corrections.get_mut(name).filter(|_| rereads) {
-            *corrections = Corrections { worksheet: corrections.worksheet.take(), ..Corrections::default() };
+            let Corrections { worksheet, object, .. } = std::mem::take(corrections);
+            *corrections = Corrections { worksheet, object, ..Corrections::default() };
         }
     }
 

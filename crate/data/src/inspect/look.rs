@@ -34,6 +34,8 @@ pub(super) struct Look {
     pub lines: usize,
     /// Whether the head is all of it.
     pub is_short: bool,
+    /// Whether it is a matrix in a binary format, whose damage shows when it is opened.
+    pub is_decoded: bool,
 }
 
 impl Look {
@@ -214,7 +216,13 @@ impl Look {
             ..Preview::default()
         };
         preview.show([header].into_iter().chain(rows));
-        Self { preview, samples: matrix.sheet.samples.clone(), size: source.size(), ..Self::default() }
+        Self {
+            preview,
+            samples: matrix.sheet.samples.clone(),
+            size: source.size(),
+            is_decoded: true,
+            ..Self::default()
+        }
     }
 }
 

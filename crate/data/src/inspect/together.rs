@@ -78,8 +78,7 @@ impl Inspector {
         // One matrix must not take the place of another, and then turn out to be damaged.
         let rivals = matrix_groups(&previews);
         for &index in rivals.iter().flatten().filter(|_| rivals.len() > 1) {
-            let is_text = previews[index].layout != "AnnData";
-            if previews[index].piece.is_none() && is_text && looks[index].size <= LARGEST_RIVAL {
+            if previews[index].piece.is_none() && !looks[index].is_decoded && looks[index].size <= LARGEST_RIVAL {
                 previews[index] = look(&offers[index], true).await.preview.clone();
             }
         }

@@ -17,7 +17,11 @@ pub(super) fn view(card: Card) -> AnyView {
     };
     let details =
         move || div("stack", vec![when(move || card.leader().is_none(), controls), dynamic(move || rows(card))]);
-    let has_content = move || card.of_preview(|preview| !preview.rows.is_empty() || !preview.worksheets.is_empty());
+    // A correction may be the very reason that the file cannot be opened.
+    let has_content = move || {
+        card.app.workspace.read().files.corrections.contains_key(&*card.name.read_value())
+            || card.of_preview(|preview| !preview.rows.is_empty() || !preview.worksheets.is_empty())
+    };
     vec![pairing(card), when(has_content, move || fold("Preview and corrections", details))].into_any()
 }
 
