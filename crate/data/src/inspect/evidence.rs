@@ -224,7 +224,8 @@ impl<'a> Evidence<'a> {
         let is_pasted = !has_tabs && frame.body.len() <= 3;
         let in_all = self.columns.iter().map(|column| column.genes).sum::<usize>();
         let is_ragged = frame.body.iter().any(|row| row.cells.len() > frame.width + 1);
-        if !self.has_genes() && !self.has_genes_across() && !(is_pasted && in_all >= 3) && !is_ragged {
+        let has_genes = self.has_genes() || self.has_genes_across() || (is_pasted && in_all >= 3);
+        if !has_genes && !is_ragged {
             Role::Samples
         } else if is_pasted
             || self.has(names::SYMBOL)
