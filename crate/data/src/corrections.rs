@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Scale;
+
 /// What a file is used as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -60,6 +62,9 @@ pub struct Corrections {
     /// The cluster or contrast to take from a differential table that holds several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<String>,
+    /// What the values of a matrix are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Scale>,
     /// For a sample sheet: a sample's name in the matrix, and its name in the sheet where the two do not pair up.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub sample_names: BTreeMap<String, String>,

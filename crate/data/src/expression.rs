@@ -4,7 +4,7 @@ use std::{borrow::Cow, ops::Range};
 
 use ndarray::{Array2, ArrayView1, CowArray, Ix2};
 
-use crate::Sparse;
+use crate::{Scale, Sparse};
 
 /// Expression values with their names. A missing value is NaN; no value is infinite.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Expression {
     pub samples: Vec<String>,
     /// Genes by samples.
     pub values: Values,
+    /// What the values are. A reader leaves this for the engine to judge.
+    pub scale: Scale,
 }
 
 /// How the values are stored.
@@ -27,11 +29,11 @@ pub enum Values {
 }
 
 impl Expression {
-    /// A dense matrix with a row for each gene and a column for each sample.
+    /// A dense matrix on a log scale, with a row for each gene and a column for each sample.
     pub fn new(genes: Vec<String>, samples: Vec<String>, values: Array2<f64>) -> Self {
         assert_eq!(values.dim(), (genes.len(), samples.len()));
         let values = if values.is_standard_layout() { values } else { values.as_standard_layout().into_owned() };
-        Self { genes, samples, values: Values::Dense(values) }
+        Self { genes, samples, values: Values::Dense(values), scale: Scale::Log }
     }
 
     /// One gene's value in every sample.
@@ -126,10 +128,39 @@ impl Expression {
         }
     }
 
-    /// Whether every observed value is whole and not negative.
+    /// As [`Expression::stored`], to be changed.
+    pub fn stored_mut(&mut self) -> &mut [f64] {
+        match &mut self.values {
+            Values::Dense(matrix) => matrix.as_slice_mut().expect("the matrix is row-major"),
+            Values::Sparse(sparse) => &mut sparse.values,
+        }
+    }
+
+    /// The gene and the sample of the value at this index of [`Expression::stored`].
+    pub fn cell_of(&self, index: usize) -> (usize, usize) {
+        match &self.values {
+            Values::Dense(_) => (index / self.samples.len(), index % self.samples.len()),
+            Values::Sparse(sparse) => {
+                (sparse.starts.partition_point(|&start| start <= index) - 1, sparse.columns[index] as usize)
+            }
+        }
+    }
+
+    /// Whether only the values that are not zero are stored.
+    pub fn is_sparse(&self) -> bool {
+        matches!(self.values, Values::Sparse(_))
+    }
+
+    /// Whether some value is missing.
     #[inline(never)]
-    pub fn is_counts(&self) -> bool {
-        self.stored().iter().all(|&value| value.is_nan() || (value >= 0.0 && value == value.trunc()))
+    pub fn has_gaps(&self) -> bool {
+        self.stored().iter().fold(false, |any, value| any | value.is_nan())
+    }
+
+    /// Whether some value has a fraction, as estimated counts do.
+    #[inline(never)]
+    pub fn has_fractions(&self) -> bool {
+        self.stored().iter().any(|&value| value > value.floor())
     }
 
     /// The given genes in the given samples, stored as before.
@@ -153,7 +184,7 @@ impl Expression {
                 Values::Sparse(kept)
             }
         };
-        Self { genes: pick(&self.genes, genes), samples: pick(&self.samples, samples), values }
+        Self { genes: pick(&self.genes, genes), samples: pick(&self.samples, samples), values, scale: self.scale }
     }
 }
 

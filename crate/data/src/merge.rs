@@ -40,7 +40,7 @@ impl Expression {
     ///
     /// `of_transcripts` says that the rows are known to be transcripts, whatever their names look like.
     pub fn rows_add_up(&self, of_transcripts: bool) -> bool {
-        self.is_counts() || ((of_transcripts || are_transcripts(&self.genes)) && self.scale() == Scale::Linear)
+        self.scale == Scale::Counts || ((of_transcripts || are_transcripts(&self.genes)) && self.scale == Scale::Linear)
     }
 
     /// Makes one column of the runs of each sample, which `samples` names for every column: the sum of counts, and the
@@ -50,7 +50,7 @@ impl Expression {
         let mut names = Interner::default();
         let targets: Vec<usize> = samples.iter().map(|sample| names.place(sample) as usize).collect();
         let names = names.into_names();
-        let summed = self.is_counts();
+        let summed = self.scale == Scale::Counts;
         let mut values = Array2::zeros((self.genes.len(), names.len()));
         for (gene, mut merged) in values.rows_mut().into_iter().enumerate() {
             let mut runs = vec![0.0; names.len()];
@@ -72,7 +72,7 @@ impl Expression {
             if summed { "summed" } else { "averaged" },
             names[0]
         ));
-        Self::new(self.genes.clone(), names, values)
+        Self { scale: self.scale, ..Self::new(self.genes.clone(), names, values) }
     }
 
     /// Gives each row a new name, or drops it (`None`), and merges the rows that then share a name by `combine`.

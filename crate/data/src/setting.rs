@@ -25,6 +25,8 @@ pub enum Setting {
     Comparison,
     /// [`crate::Corrections::sample_names`].
     SampleNames,
+    /// [`crate::Corrections::scale`].
+    Scale,
     /// The role [`crate::Role::Chip`].
     ProbeMap,
     /// The role [`crate::Role::Ranks`].
@@ -32,7 +34,7 @@ pub enum Setting {
 }
 
 impl Setting {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
         Self::IdColumn,
         Self::ValueColumn,
         Self::Orientation,
@@ -43,6 +45,7 @@ impl Setting {
         Self::Decimal,
         Self::Comparison,
         Self::SampleNames,
+        Self::Scale,
         Self::ProbeMap,
         Self::Ranking,
     ];
@@ -60,6 +63,7 @@ impl Setting {
             Self::Decimal => "Decimal mark",
             Self::Comparison => "Cluster or contrast",
             Self::SampleNames => "Pair samples by hand",
+            Self::Scale => "Scale",
             Self::ProbeMap => "Probe map",
             Self::Ranking => "Ranked genes",
         }
@@ -78,6 +82,7 @@ impl Setting {
             Self::Decimal => "files.FILE.decimal",
             Self::Comparison => "files.FILE.cluster",
             Self::SampleNames => "files.FILE.sample_names",
+            Self::Scale => "files.FILE.scale",
             Self::ProbeMap => "inputs.chip",
             Self::Ranking => "inputs.ranks",
         }

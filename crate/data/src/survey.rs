@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 use setwise_report::{Notes, Result};
 
-use crate::{Expression, SampleSheet};
-
-/// No logged measurement is larger.
-const LARGEST_LOG: f64 = 100.0;
+use crate::{SampleSheet, Scale};
 
 /// An account of the inputs, from which a form can be filled in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,10 +12,8 @@ pub struct Survey {
     pub accounts: Vec<(String, Result<String>)>,
     /// The scale of the matrix, if there is one that could be read.
     pub scale: Option<Scale>,
-    /// Whether the matrix holds only its non-zero values.
-    pub sparse: bool,
-    /// Whether its rows are named by human Ensembl IDs, which people cannot read.
-    pub wants_symbols: bool,
+    /// The steps that the engine proposes for this matrix, by method, as a JSON object.
+    pub proposed_steps: String,
     /// A row for each column of the matrix.
     pub sheet: SampleSheet,
     /// What was done with each input, by its name in a recipe.
@@ -47,32 +42,6 @@ pub struct Unpaired {
     pub samples: Vec<String>,
     /// The names of the sheet's rows that have no sample.
     pub rows: Vec<String>,
-}
-
-/// What the values of a matrix look like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Scale {
-    /// Whole numbers, none negative.
-    Counts,
-    /// Amounts that are plainly not logged, such as TPM or estimated counts.
-    Linear,
-    /// Anything else.
-    Log,
-}
-
-impl Expression {
-    /// What its values look like.
-    #[inline(never)]
-    pub fn scale(&self) -> Scale {
-        let values = self.stored();
-        if self.is_counts() {
-            Scale::Counts
-        } else if !values.iter().any(|&value| value < 0.0) && values.iter().any(|&value| value > LARGEST_LOG) {
-            Scale::Linear
-        } else {
-            Scale::Log
-        }
-    }
 }
 
 impl Survey {

@@ -7,6 +7,7 @@ use setwise_report::{Error, Notes, Result};
 
 use crate::{
     design::{Design, DesignSpec},
+    prepare::Step,
     recipe::schema::unknown,
 };
 
@@ -17,6 +18,8 @@ pub(crate) struct Cohort {
     /// A row for each column of `expression`, in the same order. With no sheet, it has no columns.
     pub sheet: Rc<SampleSheet>,
     pub spec: Option<DesignSpec>,
+    /// The steps that the matrix has been through, with their automatic choices made.
+    pub steps: Rc<Vec<Step>>,
     /// What identifies `expression` and `sheet`, for [`crate::job::Job::cached`].
     pub key: String,
 }
@@ -39,9 +42,24 @@ impl Cohort {
         Design::new(&self.sheet, &self.spec.clone().unwrap_or_default(), notes)
     }
 
+    /// The design, in which a variable that holds groups and names no two of them becomes a covariate.
+    pub fn spec_of_every_group(&self) -> DesignSpec {
+        let mut spec = self.spec.clone().unwrap_or_default();
+        let is_factor = |name: &mut String| sheet_column(&self.sheet, name).is_ok_and(|own| own.numbers().is_none());
+        if spec.test.is_none() && spec.reference.is_none() {
+            spec.covariates.splice(..0, spec.variable.take_if(is_factor));
+        }
+        spec
+    }
+
     /// Whether the recipe names a variable of interest.
     pub fn has_variable(&self) -> bool {
         self.spec.as_ref().is_some_and(|spec| spec.variable.is_some())
+    }
+
+    /// Whether the values were logged here, so that their variance still depends on their mean.
+    pub fn needs_trend(&self) -> bool {
+        self.steps.iter().any(Step::takes_logs)
     }
 
     /// Other values for the same samples, such as their scores.

@@ -41,6 +41,14 @@ impl Contrast {
         (self.direction(effect), way(effect))
     }
 
+    /// To follow "a difference": `between tumour and normal`, `with age`.
+    pub fn between(&self) -> String {
+        match &self.levels {
+            Some((test, reference)) => format!("between {test} and {reference}"),
+            None => format!("with {}", self.variable),
+        }
+    }
+
     /// For titles and axes: `tumour vs normal`, `per unit of age`.
     pub fn label(&self) -> String {
         match &self.levels {

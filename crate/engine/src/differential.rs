@@ -33,6 +33,21 @@ pub(crate) struct Effects {
     pub p: Vec<f64>,
 }
 
+impl Effects {
+    /// The 95% confidence interval of one row's effect.
+    pub fn interval(&self, row: usize) -> (f64, f64) {
+        let df = self.df.as_ref().map_or(f64::INFINITY, |df| df[row]);
+        let reach = self.se[row] * setwise_stats::distribution::t_critical(0.05, df);
+        (self.effect[row] - reach, self.effect[row] + reach)
+    }
+
+    /// The rows by increasing p, and among equals by decreasing magnitude of the statistic, or else of the effect.
+    pub fn order(&self) -> Vec<usize> {
+        let statistics = if self.statistic.is_empty() { &self.effect } else { &self.statistic };
+        rank::by_significance(&(0..self.p.len()).collect::<Vec<_>>(), &self.p, statistics)
+    }
+}
+
 /// The false discovery rate at which things are called, unless an option gives another.
 pub(crate) const USUAL_FDR: f64 = 0.05;
 
@@ -69,6 +84,11 @@ impl Call {
 }
 
 impl Calling {
+    /// At this false discovery rate, for an effect of any size.
+    pub fn at(alpha: f64) -> Self {
+        Self { alpha, min_effect: 0.0 }
+    }
+
     pub fn call(self, effect: f64, p_adjusted: f64) -> Call {
         match effect {
             _ if !(p_adjusted <= self.alpha && effect.abs() >= self.min_effect) => Call::No,
@@ -116,7 +136,7 @@ pub(crate) struct Tested {
     pub effects: Effects,
     pub p_adjusted: Vec<f64>,
     pub calling: Calling,
-    /// The rows by increasing p, with NA last and ties in input order.
+    /// The rows by increasing p, with NA last and ties by their statistics.
     pub order: Vec<usize>,
 }
 
@@ -124,7 +144,8 @@ impl Tested {
     /// Adjusts over every row that has a p-value.
     pub fn new(unit: Unit, names: Vec<String>, design: &Design, effects: Effects, calling: Calling) -> Self {
         let contrast = design.contrast.clone().unwrap_or_default();
-        let (p_adjusted, order) = (benjamini_hochberg(&effects.p), rank::order(&effects.p));
+        let p_adjusted = benjamini_hochberg(&effects.p);
+        let order = effects.order();
         Self { unit, names, contrast, effects, p_adjusted, calling, order }
     }
 

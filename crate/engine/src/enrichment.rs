@@ -11,6 +11,7 @@ mod null;
 mod options;
 mod plan;
 pub(crate) mod ranking;
+mod second_pass;
 mod weights;
 
 use std::{
@@ -20,7 +21,7 @@ use std::{
 
 pub(crate) use estimate::{Detail, Row, Run};
 pub(crate) use options::{Options, PMethod, Permute, RankingName, Score};
-pub(crate) use plan::Plan;
+pub(crate) use plan::{Plan, rank_for};
 pub(crate) use ranking::{Ranked, Source};
 use setwise_report::Result;
 pub(crate) use weights::Weights;
@@ -97,10 +98,7 @@ impl Enriched {
 
     /// The sets from the clearest in the first run: by p, then by decreasing |nes|, then by name.
     pub fn by_strength(&self) -> Vec<usize> {
-        let (rows, mut order) = (&self.runs[0].rows, self.sets.by_name());
-        let last_if_missing = |value: f64| if value.is_nan() { f64::INFINITY } else { value };
-        let key = |set: usize| [rows[set].p, -rows[set].nes.abs()].map(last_if_missing);
-        order.sort_by(|&a, &b| key(a).partial_cmp(&key(b)).expect("no key is missing"));
-        order
+        let run = &self.runs[0];
+        self.sets.by_significance(&run.p_values(), &run.rows.iter().map(|row| row.nes).collect::<Vec<_>>())
     }
 }

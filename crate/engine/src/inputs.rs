@@ -2,11 +2,13 @@
 
 mod genes;
 mod matrix;
+mod scale;
 mod sets;
 
 use std::rc::Rc;
 
 pub(crate) use matrix::Study;
+pub(crate) use scale::some_values;
 pub(crate) use sets::describe;
 use setwise_data::{Annotation, Corrections, Selection, Source, sheet_key};
 use setwise_report::{Error, Notes, Result};
@@ -59,7 +61,8 @@ impl Job<'_> {
         }
     }
 
-    fn corrections(&self, name: &str) -> Corrections {
+    /// What the recipe says about how to read a file.
+    pub fn corrections(&self, name: &str) -> Corrections {
         self.recipe.files.get(name).cloned().unwrap_or_default()
     }
 

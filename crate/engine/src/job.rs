@@ -1,11 +1,12 @@
 //! One run of one recipe: what a method is given. Its inputs come through the methods in `inputs.rs`.
 
-use std::rc::Rc;
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use serde::Serialize;
+use setwise_data::{Corrections, Scale};
 use setwise_report::{Error, Notes, Result, Table};
 
-use crate::{Host, Recipe, Session, cache::Entry, exec::Runner};
+use crate::{Host, Recipe, Session, cache::Entry, exec::Runner, prepare::Step};
 
 /// The state of a run.
 pub(crate) struct Job<'a> {
@@ -18,16 +19,30 @@ pub(crate) struct Job<'a> {
     pub input_tables: Vec<Table>,
     /// The greatest need that [`Job::reserve`] was told of.
     pub memory_needed: u64,
+    /// The recipe's steps as they were taken, with those that the method needed.
+    pub steps_taken: Option<Rc<Vec<Step>>>,
+    /// The scale of each matrix that any part of the run has read, by its first file.
+    pub scales: Rc<RefCell<BTreeMap<String, Scale>>>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(session: &'a Session, host: &'a dyn Host, recipe: Recipe) -> Self {
-        Self { session, host, recipe, notes: Notes::default(), input_tables: Vec::new(), memory_needed: 0 }
+        Self { session, host, recipe, notes: Notes::default(), input_tables: Vec::new(), memory_needed: 0, steps_taken: None, scales: Rc::default() }
     }
 
     /// A job on the same recipe with notes of its own, for a part whose remarks would mislead in the whole.
     pub fn aside(&self) -> Self {
-        Self::new(self.session, self.host, self.recipe.clone())
+        Self { scales: Rc::clone(&self.scales), ..Self::new(self.session, self.host, self.recipe.clone()) }
+    }
+
+    /// Writes the steps that were taken and the scales that were found into the recipe.
+    pub fn complete_recipe(&mut self) {
+        if let Some(steps) = self.steps_taken.take() {
+            self.recipe.prepare = Rc::unwrap_or_clone(steps);
+        }
+        for (file, scale) in self.scales.take() {
+            self.recipe.files.entry(file).or_default().scale = Some(scale);
+        }
     }
 
     /// What runs parallel stages.
@@ -91,12 +106,12 @@ impl<'a> Job<'a> {
         serde_json::to_string(parts).expect("keys are plain data")
     }
 
-    /// What identifies the contents of these files as they are read: for a key.
+    /// What identifies the contents of these files as they are read: for a key. A scale applies after the reading.
     pub fn versions<'n>(
         &self,
         names: impl IntoIterator<Item = &'n String>,
-    ) -> Vec<(String, u64, Option<setwise_data::Corrections>)> {
-        let version = |name: &String| (name.clone(), self.host.version(name), self.recipe.files.get(name).cloned());
+    ) -> Vec<(String, u64, Corrections)> {
+        let version = |name: &String| (name.clone(), self.host.version(name), Corrections { scale: None, ..self.corrections(name) });
         names.into_iter().map(version).collect()
     }
 }

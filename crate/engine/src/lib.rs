@@ -27,11 +27,13 @@ mod projection;
 mod recipe;
 mod reflected;
 mod responses;
+mod rotation;
 mod scores;
 mod session;
 mod sets;
 mod side_by_side;
 mod survey;
+mod verdict;
 
 pub use exec::Executor;
 pub use host::{Host, Later, Progress};

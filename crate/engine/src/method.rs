@@ -3,12 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use setwise_data::{Expression, Scale};
 use setwise_report::{Error, Level, Notes, Result};
 
 use crate::{
     Later, Outcome, Recipe,
     job::Job,
-    methods::METHODS,
+    methods::{METHODS, questions::{OPENING, QUESTIONS}},
+    prepare::Step,
     recipe::schema::{self, schema_of},
 };
 
@@ -16,9 +18,21 @@ use crate::{
 /// text) and `#[schemars(range(..))]` on each number. Validation, the page's form and the reference all follow from that.
 pub(crate) trait Method: Serialize + DeserializeOwned + JsonSchema + 'static {
     const ABOUT: About;
+    /// Whether its design may have covariates and pairs.
+    const ADJUSTS: bool = true;
+    /// Whether it takes every level of a variable at once, where a design names none.
+    const TAKES_EVERY_GROUP: bool = false;
 
     /// Runs the analysis, replacing any `auto` among the options by the choice made.
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome>;
+
+    /// The steps that are advisable for counts, though not needed: a filter, if it fits a model to each gene's counts.
+    fn advised_for_counts() -> Vec<Step> {
+        let models_counts = |needs: &&[Need]| {
+            needs.contains(&Need::Counts) || (needs.contains(&Need::Expression) && needs.contains(&Need::Variable))
+        };
+        Self::ABOUT.needs.iter().any(models_counts).then(Step::filter_counts).into_iter().collect()
+    }
 
     /// Named choices of options that the form offers.
     fn presets() -> Vec<(&'static str, Value)> {
@@ -42,14 +56,14 @@ pub(crate) struct About {
 }
 
 /// Something that a method works from: an input of the recipe, or a part of its design.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Need {
     /// Expression on any scale.
     Expression,
     /// Expression as read counts.
     Counts,
-    /// Expression on a log scale.
+    /// Expression on any scale, which is brought to a log scale.
     LogExpression,
     Samples,
     /// A sample sheet and a design whose variable is two groups or numbers.
@@ -73,6 +87,9 @@ pub(crate) enum Need {
 /// A method with its type erased, for the list.
 pub(crate) struct Entry {
     about: About,
+    adjusts: bool,
+    takes_every_group: bool,
+    advised_for_counts: fn() -> Vec<Step>,
     schema: fn() -> Value,
     presets: fn() -> Vec<(&'static str, Value)>,
     run: for<'j> fn(&'j mut Job<'_>, Value) -> Later<'j, Outcome>,
@@ -88,7 +105,7 @@ impl Entry {
                 Ok(outcome)
             })
         }
-        Self { about: M::ABOUT, schema: schema_of::<M>, presets: M::presets, run: run::<M> }
+        Self { about: M::ABOUT, adjusts: M::ADJUSTS, takes_every_group: M::TAKES_EVERY_GROUP, advised_for_counts: M::advised_for_counts, schema: schema_of::<M>, presets: M::presets, run: run::<M> }
     }
 }
 
@@ -115,9 +132,27 @@ fn with_warnings(mut error: Error, notes: &Notes) -> Error {
 pub fn catalog() -> Value {
     let describe = |entry: &Entry| {
         let mut method = json!(entry.about);
+        method["adjusts"] = entry.adjusts.into();
+        method["takes_every_group"] = entry.takes_every_group.into();
         method["options"] = (entry.schema)();
         method["presets"] = (entry.presets)().into_iter().collect();
         method
     };
-    json!({ "methods": METHODS.iter().map(describe).collect::<Value>(), "recipe": schema_of::<Recipe>() })
+    let methods: Value = METHODS.iter().map(describe).collect();
+    json!({ "methods": methods, "questions": QUESTIONS, "opening": OPENING, "recipe": schema_of::<Recipe>() })
+}
+
+/// The steps to propose for this matrix, by method: those that are advisable, though a run does not need them.
+pub(crate) fn proposed_steps(matrix: &Expression) -> Value {
+    let has_ensembl_ids = 2 * matrix.genes.iter().filter(|gene| gene.starts_with("ENSG0")).count() > matrix.genes.len();
+    let propose = |entry: &Entry| {
+        let works_from = |need: Need| entry.about.needs.iter().any(|needs| needs.contains(&need));
+        // With no sets to be matched to, the rows would keep their IDs in the results.
+        let needs_symbols = has_ensembl_ids && works_from(Need::Variable) && !works_from(Need::Sets);
+        let naming = needs_symbols.then(|| json!({ "step": "map_ids", "keep_unmapped": true }));
+        let is_bulk_counts = matrix.scale == Scale::Counts && !matrix.is_sparse();
+        let advised = if is_bulk_counts { (entry.advised_for_counts)() } else { Vec::new() };
+        (entry.about.name, naming.into_iter().chain(advised.iter().map(|step| json!(step))).collect::<Value>())
+    };
+    METHODS.iter().map(propose).collect()
 }

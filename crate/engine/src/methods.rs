@@ -36,6 +36,8 @@ mod split_overlap;
 mod network;
 mod overlap;
 
+pub(crate) mod questions;
+
 use crate::{method::Entry, scores};
 
 pub(crate) static METHODS: &[Entry] = &[

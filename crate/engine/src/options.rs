@@ -43,6 +43,11 @@ pub(crate) enum Auto<T> {
 }
 
 impl<T: Clone> Auto<T> {
+    /// The value, unless it is still to be chosen.
+    pub fn given(&self) -> Option<T> {
+        if let Self::Given(value) = self { Some(value.clone()) } else { None }
+    }
+
     /// The value given, or else the one that `choose` makes, which is then recorded for the completed recipe.
     pub fn settle(&mut self, choose: impl FnOnce() -> T) -> T {
         let value = match self {

@@ -68,6 +68,7 @@ impl Outcome {
 
     /// Adds what every report carries.
     pub(crate) fn complete(mut self, title: &str, job: &mut Job) -> Self {
+        job.complete_recipe();
         let (prepared, cited) = crate::prepare::describe(&job.recipe.prepare);
         self.cite(&cited);
         let report = &mut self.report;

@@ -1,5 +1,6 @@
 //! The steps that a recipe applies to its matrix before the analysis.
 
+mod automatic;
 pub(crate) mod counts;
 mod depth;
 pub(crate) mod filter;
@@ -8,8 +9,12 @@ mod samples;
 pub(crate) mod scale;
 pub(crate) mod vst;
 
+use std::rc::Rc;
+
+pub(crate) use automatic::Takes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use setwise_data::{Expression, Scale};
 use setwise_report::{Error, Result, words::count};
 
 use crate::{citations::Citation, cohort::Cohort, job::Job};
@@ -32,6 +37,8 @@ pub(crate) enum Step {
     FilterCounts(filter::FilterCounts),
     /// Takes logarithms to base 2.
     Log2(scale::Log2),
+    /// Turns log2(count + 1) back into counts.
+    UnlogCounts,
     /// Turns counts into counts per million.
     Cpm(depth::PerMillion),
     /// Turns counts into reads per kilobase and million.
@@ -57,17 +64,53 @@ impl Step {
 
     /// `cpm` with `log`, and otherwise its defaults.
     pub fn log_cpm() -> Self {
-        Self::Cpm(depth::PerMillion::logged())
+        Self::Cpm(depth::PerMillion { log: true, ..Default::default() })
     }
 
-    /// `log2` with its defaults.
-    pub fn log2() -> Self {
-        Self::Log2(scale::Log2::default())
+    fn cpm() -> Self {
+        Self::Cpm(depth::PerMillion::default())
+    }
+
+    fn cpm_of_totals() -> Self {
+        Self::Cpm(depth::PerMillion { normalize: counts::Scaling::None, ..Default::default() })
+    }
+
+    fn log2(floor: Option<f64>) -> Self {
+        Self::Log2(scale::Log2 { floor, ..Default::default() })
+    }
+
+    fn drop_gaps() -> Self {
+        Self::DropGenes(filter::DropGenes::with_gaps())
     }
 
     /// Whether it drops the genes that are barely expressed.
     pub fn filters_genes(&self) -> bool {
         matches!(self, Self::FilterCounts(_) | Self::FilterAbundance(_) | Self::FilterIqr(_))
+    }
+
+    /// Whether it puts the values on a log scale.
+    pub fn takes_logs(&self) -> bool {
+        self.scale_after(Scale::Counts) == Scale::Log
+    }
+
+    fn needs_counts(&self) -> bool {
+        matches!(self, Self::FilterCounts(_) | Self::Cpm(_) | Self::Rpkm(_) | Self::Tpm | Self::Vst)
+    }
+
+    /// Whether it makes the samples comparable.
+    fn normalizes(&self) -> bool {
+        matches!(self, Self::Cpm(_) | Self::Rpkm(_) | Self::Tpm | Self::Vst | Self::QuantileNormalize | Self::CenterSamples)
+    }
+
+    fn scale_after(&self, before: Scale) -> Scale {
+        match self {
+            Self::Log2(_) | Self::Vst => Scale::Log,
+            Self::Cpm(options) | Self::Rpkm(options) if options.log => Scale::Log,
+            Self::Cpm(_) | Self::Rpkm(_) | Self::Tpm => Scale::Linear,
+            Self::CenterSamples if before == Scale::Counts => Scale::Linear,
+            Self::UnlogCounts => Scale::Counts,
+            _ => before,
+        }
     }
 
     fn name(&self) -> String {
@@ -83,6 +126,7 @@ impl Step {
             Self::FilterAbundance(options) => return Ok(options.apply(cohort)),
             Self::FilterCounts(options) => return options.apply(cohort, &mut job.notes),
             Self::Log2(options) => options.apply(job, &cohort.expression)?,
+            Self::UnlogCounts => scale::unlog_counts(job, &cohort.expression)?,
             Self::Cpm(options) => options.cpm(job, &cohort.expression).await?,
             Self::Rpkm(options) => options.rpkm(job, &cohort.expression).await?,
             Self::Tpm => depth::tpm(job, &cohort.expression).await?,
@@ -90,6 +134,7 @@ impl Step {
             Self::QuantileNormalize => scale::quantile_normalize(job, &cohort.expression)?,
             Self::CenterSamples => scale::center_samples(job, &cohort.expression)?,
         };
+        let values = Expression { scale: self.scale_after(cohort.expression.scale), ..values };
         Ok(cohort.with_values(values, &job.key(self)))
     }
 
@@ -102,6 +147,7 @@ impl Step {
             Self::FilterAbundance(options) => options.describe(),
             Self::FilterCounts(options) => options.describe(),
             Self::Log2(options) => options.describe(),
+            Self::UnlogCounts => ("Values of log2(count + 1) were turned back into counts.".into(), None),
             Self::Cpm(options) => options.describe("counts per million"),
             Self::Rpkm(options) => options.describe("reads per kilobase and million"),
             Self::Tpm => ("Counts were converted to transcripts per million.".into(), None),
@@ -127,23 +173,62 @@ pub(crate) fn before_matching(steps: &[Step]) -> usize {
     steps.iter().enumerate().rposition(is_early).map_or(0, |last| last + 1)
 }
 
-/// Applies `steps` in order, recording their automatic choices in them.
-pub(crate) async fn apply(job: &mut Job<'_>, mut cohort: Cohort, steps: &mut [Step]) -> Result<Cohort> {
+/// Applies the user's `steps` in order, and then those that lead to the values that the method `takes`.
+pub(crate) async fn apply(job: &mut Job<'_>, mut cohort: Cohort, steps: &[Step], takes: Takes) -> Result<Cohort> {
+    for step in steps {
+        // Medians are subtracted on a log scale. A method that stays with counts corrects for depth by itself.
+        if matches!(step, Step::CenterSamples) && takes != Takes::Any && cohort.expression.scale != Scale::Log {
+            cohort = lead_to(job, cohort, takes).await?;
+            if cohort.expression.scale != Scale::Log {
+                job.notes.info("The step center_samples was left out, since this analysis does not use log values.");
+                continue;
+            }
+        }
+        cohort = apply_one(job, cohort, step.clone()).await?;
+    }
+    lead_to(job, cohort, takes).await
+}
+
+async fn lead_to(job: &mut Job<'_>, mut cohort: Cohort, takes: Takes) -> Result<Cohort> {
+    if matches!(takes, Takes::Counts | Takes::CountsOrLog) {
+        cohort = without_gaps(job, cohort).await?;
+    }
+    while let Some((step, reason)) = takes.next_step(&cohort)? {
+        job.notes.info(reason);
+        cohort = apply_one(job, cohort, step).await?;
+    }
+    Ok(cohort)
+}
+
+async fn apply_one(job: &mut Job<'_>, cohort: Cohort, step: Step) -> Result<Cohort> {
+    let cohort = if step.needs_counts() { without_gaps(job, cohort).await? } else { cohort };
+    record(job, &cohort, step).await
+}
+
+/// Counts without the genes that lack one, and any other values as they are.
+async fn without_gaps(job: &mut Job<'_>, cohort: Cohort) -> Result<Cohort> {
+    let counts = &cohort.expression;
+    if counts.scale != Scale::Counts || !counts.has_gaps() {
+        return Ok(cohort);
+    }
+    automatic::check_gaps(counts, &mut job.notes)?;
+    record(job, &cohort, Step::drop_gaps()).await
+}
+
+/// Applies a step, and adds it to the cohort's with its automatic choices made.
+async fn record(job: &mut Job<'_>, cohort: &Cohort, mut step: Step) -> Result<Cohort> {
     let shape = |cohort: &Cohort| {
         format!("{} by {}", count(cohort.expression.genes.len(), "gene"), count(cohort.sheet.samples.len(), "sample"))
     };
-    for step in steps {
-        let before = shape(&cohort);
-        cohort = step.apply(job, &cohort).await?;
-        if cohort.expression.genes.is_empty() || cohort.expression.samples.is_empty() {
-            return Err(Error::new(
-                format!("The step {} leaves nothing of {before}.", step.name()),
-                "Loosen it or take it out.",
-            ));
-        }
-        job.notes.info(format!("Step {}: from {before} to {}.", step.name(), shape(&cohort)));
+    let before = shape(cohort);
+    let mut after = step.apply(job, cohort).await?;
+    if after.expression.genes.is_empty() || after.expression.samples.is_empty() {
+        let cause = format!("The step {} leaves nothing of {before}.", step.name());
+        return Err(Error::new(cause, "Loosen it or take it out."));
     }
-    Ok(cohort)
+    job.notes.info(format!("Step {}: from {before} to {}.", step.name(), shape(&after)));
+    Rc::make_mut(&mut after.steps).push(step);
+    Ok(after)
 }
 
 /// The steps as sentences for a methods paragraph, each after a space, and the works that they cite.

@@ -16,6 +16,7 @@ use setwise_report::{
 use setwise_stats::{
     describe::mean,
     ebayes::{EBayes, Prior},
+    effects::Decomposition,
     householder::HouseholderQr,
 };
 
@@ -26,6 +27,7 @@ use crate::{
     exec::{Matrix, Task, block_size, ranges},
     job::Job,
     options::{Auto, SizeOptions},
+    prepare::Takes,
     sets::Sets,
 };
 
@@ -50,20 +52,37 @@ enum LinearModel {
     Voom,
 }
 
+impl LinearModel {
+    fn name(self) -> ModelName {
+        match self {
+            Self::Limma => ModelName::Limma,
+            Self::Voom => ModelName::Voom,
+        }
+    }
+}
+
 impl Options {
     /// The effects of the recipe's genes, and its sets as places among them.
-    pub async fn load(&mut self, job: &mut Job<'_>) -> Result<(Reflected, Sets)> {
-        let cohort = job.cohort().await?;
+    pub async fn load(&mut self, job: &mut Job<'_>, residuals: Residuals) -> Result<(Reflected, Sets)> {
+        let takes = self.ranking.given().map_or(Takes::CountsOrLog, |given| given.name().takes());
+        let cohort = job.cohort(takes).await?;
         let design = cohort.design(&mut job.notes)?;
         let is_counts = ModelName::default_for(&cohort.expression) == ModelName::Voom;
-        let name = match self.ranking.settle(|| if is_counts { LinearModel::Voom } else { LinearModel::Limma }) {
-            LinearModel::Limma => ModelName::Limma,
-            LinearModel::Voom => ModelName::Voom,
-        };
-        let reflected = Reflected::new(job, &cohort, design, Model::named(name, &mut self.ranking_options)?).await?;
+        let name = self.ranking.settle(|| if is_counts { LinearModel::Voom } else { LinearModel::Limma }).name();
+        let model = Model::named(name, &mut self.ranking_options)?;
+        let reflected = Reflected::new(job, &cohort, design, model, residuals).await?;
         let sets = job.sets(&reflected.genes, self.sizes.limits().short_of(reflected.genes.len())).await?;
         Ok((reflected, sets))
     }
+}
+
+/// Which basis the residual effects must have.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Residuals {
+    /// Any that all genes share, which costs no more for many pairs than for few.
+    AnyBasis,
+    /// That of the model matrix's QR decomposition, as in limma.
+    OfQr,
 }
 
 /// The genes that have every value.
@@ -83,7 +102,7 @@ pub(crate) struct Reflected {
 }
 
 impl Reflected {
-    pub async fn new(job: &mut Job<'_>, cohort: &Cohort, design: Design, model: Model) -> Result<Self> {
+    pub async fn new(job: &mut Job<'_>, cohort: &Cohort, design: Design, model: Model, residuals: Residuals) -> Result<Self> {
         let fitted = model.fit(job, cohort, &design).await?;
         let (names, voom) = (&cohort.expression.genes, fitted.voom());
         job.reserve(cohort.expression.stored().len() as f64 + 3.0 * names.len() as f64 * design.samples.len() as f64)?;
@@ -102,24 +121,12 @@ impl Reflected {
             return Err(too_few_genes());
         }
 
-        let (task, weights) =
-            (Reflect { columns: Matrix(design.matrix().reversed_axes()) }, voom.map(|voom| voom.weights(&design)));
-        let (columns, samples) = task.columns.0.dim();
-        let cost = (samples * columns) as f64 * if weights.is_some() { columns as f64 } else { 1.0 } + 200.0;
-        let block = |block: std::ops::Range<usize>| {
-            let flat = rows[block.clone()].iter().flat_map(|&gene| values(gene)).collect();
-            let weights =
-                weights.as_ref().map(|weights| Matrix(weights.select(ndarray::Axis(0), &rows[block.clone()])));
-            (Matrix(Array2::from_shape_vec((block.len(), samples), flat).expect("a value a cell")), weights)
+        let effects = if voom.is_none() && residuals == Residuals::AnyBasis {
+            Decomposition::new(&design.model).effects(rows.iter().map(|&gene| values(gene)))
+        } else {
+            qr_effects(job, &design, &rows, &values, voom.map(|voom| voom.weights(&design))).await?
         };
-        let mut effects = Array2::zeros((0, samples - columns + 1));
-        effects.reserve_rows(rows.len()).map_err(Error::internal)?;
-        let gather = |Matrix(part)| effects.append(ndarray::Axis(0), part.view()).expect("blocks are alike");
-        job.runner()
-            .each("Fitting the genes", &task, ranges(rows.len(), block_size(rows.len(), cost)).map(block), gather)
-            .await?;
-
-        let df = (samples - columns) as f64;
+        let df = (effects.ncols() - 1) as f64;
         let variances: Vec<f64> = effects.slice(s![.., 1..]).rows().into_iter().map(|row| row.dot(&row) / df).collect();
         let means: Option<Vec<f64>> = model.trend().then(|| rows.iter().map(|&gene| mean(values(gene))).collect());
         let shrinkage = EBayes::new(&vec![df; rows.len()], means.as_deref()).ok_or_else(too_few_genes)?;
@@ -134,6 +141,30 @@ impl Reflected {
     pub fn residuals(&self) -> ArrayView2<'_, f64> {
         self.effects.slice(s![.., 1..])
     }
+}
+
+/// The effects of `rows`, by the QR decomposition of the model matrix under each row's `weights`, if there are any.
+async fn qr_effects(
+    job: &Job<'_>,
+    design: &Design,
+    rows: &[usize],
+    values: &impl Fn(usize) -> Vec<f64>,
+    weights: Option<Array2<f64>>,
+) -> Result<Array2<f64>> {
+    let task = Reflect { columns: Matrix(design.matrix().reversed_axes()) };
+    let (columns, samples) = task.columns.0.dim();
+    let cost = (samples * columns) as f64 * if weights.is_some() { columns as f64 } else { 1.0 } + 200.0;
+    let block = |block: std::ops::Range<usize>| {
+        let flat = rows[block.clone()].iter().flat_map(|&gene| values(gene)).collect();
+        let weights = weights.as_ref().map(|weights| Matrix(weights.select(ndarray::Axis(0), &rows[block.clone()])));
+        (Matrix(Array2::from_shape_vec((block.len(), samples), flat).expect("a value a cell")), weights)
+    };
+    let mut effects = Array2::zeros((0, samples - columns + 1));
+    effects.reserve_rows(rows.len()).map_err(Error::internal)?;
+    let gather = |Matrix(part)| effects.append(ndarray::Axis(0), part.view()).expect("blocks are alike");
+    let blocks = ranges(rows.len(), block_size(rows.len(), cost)).map(block);
+    job.runner().each("Fitting the genes", &task, blocks, gather).await?;
+    Ok(effects)
 }
 
 fn too_few_genes() -> Error {

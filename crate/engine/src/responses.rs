@@ -3,7 +3,7 @@
 use ndarray::{Array2, Axis};
 use setwise_report::{
     Error, Notes, Result,
-    words::{count, listed, rounded},
+    words::{count, listed},
 };
 use setwise_stats::{
     describe::Moments,
@@ -14,8 +14,6 @@ use setwise_stats::{
 
 use crate::{cohort::Cohort, job::Job};
 
-/// No measurement reaches this on a log2 scale.
-const BEYOND_LOG: f64 = 100.0;
 /// Why a gene has no studentized residuals, for [`Responses::retain`].
 pub(crate) const RESTS_ON_ONE_SAMPLE: &str = "that the model fits exactly, or would without one sample";
 
@@ -31,10 +29,6 @@ impl Responses {
     /// The cohort's genes that are complete and vary over `samples`, of which the caller will hold `copies`.
     pub fn new(job: &mut Job<'_>, cohort: &Cohort, samples: &[usize], copies: f64) -> Result<Self> {
         let expression = &cohort.expression;
-        let remedy = "Add the step cpm with log (for counts) or log2 (for other values) to prepare.";
-        if expression.is_counts() {
-            return Err(Error::new("The values look like read counts, but this method needs a log2 scale.", remedy));
-        }
         let genes: Vec<usize> = (0..expression.genes.len()).collect();
         job.reserve(expression.stored().len() as f64 + copies * genes.len() as f64 * samples.len() as f64)?;
         let mut responses = Self { genes: expression.genes.clone(), values: expression.block(&genes, samples) };
@@ -42,19 +36,11 @@ impl Responses {
         responses.retain("with a missing value", notes, |row| !row.iter().any(|value| value.is_nan()))?;
         responses.retain("with the same value in every sample used", notes, |row| Moments::of(row).varies())?;
 
-        let mut largest = 0.0_f64;
         for (gene, moments) in responses.genes.iter().zip(responses.rows().map(Moments::of)) {
-            largest = largest.max(moments.max).max(-moments.min);
             if !(1e-100..1e100).contains(&moments.variance) {
                 let cause = format!("The values of {gene} are too large or too close together to compute with.");
                 return Err(Error::new(cause, "Check that row of the file, or put the data on a log scale."));
             }
-        }
-        if largest > BEYOND_LOG {
-            let largest = rounded(largest);
-            notes.warn(format!(
-                "The values reach {largest}, so they are not on the log2 scale that is assumed. {remedy}"
-            ));
         }
         Ok(responses)
     }

@@ -28,6 +28,7 @@ use crate::{
     job::Job,
     method::About,
     options::SizeOptions,
+    prepare::{self, Step, Takes},
     sets::Sets,
 };
 
@@ -42,6 +43,11 @@ pub(crate) trait Scorer: Clone + Default + Serialize + DeserializeOwned + JsonSc
 
     fn common(&self) -> Common;
 
+    /// The values that it needs.
+    fn takes(&self) -> Takes {
+        Takes::Log
+    }
+
     /// Settles automatic options and refuses data that they do not suit. It may drop more of `genes`.
     fn settle(&mut self, _expression: &Expression, _genes: &mut Vec<usize>, _notes: &mut Notes) -> Result<()> {
         Ok(())
@@ -53,6 +59,11 @@ pub(crate) trait Scorer: Clone + Default + Serialize + DeserializeOwned + JsonSc
     }
 
     async fn compute(&self, runner: Runner<'_>, input: &Input<'_>, notes: &mut Notes) -> Result<Computed>;
+
+    /// The steps that are advisable for counts, though not needed.
+    fn advised_for_counts() -> Vec<Step> {
+        Vec::new()
+    }
 
     /// The options that matter, for a methods paragraph: ` with ...`, or nothing.
     fn describe(&self) -> String {
@@ -159,10 +170,14 @@ pub(crate) struct Scores {
 impl Scores {
     /// The table `scores`, or one like it under another name.
     pub fn table(&self, name: &str) -> setwise_report::Table {
-        let scores = &self.cohort.expression;
-        let table = setwise_report::Table::new(name, "Each set's score in each sample").text("set", &scores.genes);
-        table.matrix(&scores.samples, scores.dense().view())
+        table(name, &self.cohort.expression)
     }
+}
+
+/// Sets by samples, as a table.
+pub(crate) fn table(name: &str, scores: &Expression) -> setwise_report::Table {
+    let table = setwise_report::Table::new(name, "Each set's score in each sample").text("set", &scores.genes);
+    table.matrix(&scores.samples, scores.dense().view())
 }
 
 /// Scores the recipe's sets in every sample of `cohort`, recording automatic choices in `scorer`.
@@ -267,15 +282,6 @@ fn usable_genes<S: Scorer>(
     }
 }
 
-/// The warning of the scores that standardise each gene.
-fn warn_of_counts(expression: &Expression, notes: &mut Notes) {
-    if expression.is_counts() {
-        notes.warn(
-            "The values look like read counts, so the scores will follow sequencing depth. Add the step cpm with log.",
-        );
-    }
-}
-
 /// Any of the four scores, named by `method`, with its options.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "method", rename_all = "snake_case")]
@@ -287,12 +293,17 @@ pub(crate) enum AnyScorer {
 }
 
 impl AnyScorer {
-    pub async fn score(&mut self, job: &mut Job<'_>, cohort: &Cohort) -> Result<Rc<Scores>> {
+    /// Brings `cohort` to the values that the scorer needs, and scores it.
+    pub async fn score(self, job: &mut Job<'_>, cohort: &Cohort) -> Result<Rc<Scores>> {
+        async fn scaled(mut scorer: impl Scorer, job: &mut Job<'_>, cohort: &Cohort) -> Result<Rc<Scores>> {
+            let cohort = prepare::apply(job, cohort.clone(), &[], scorer.takes()).await?;
+            score(&mut scorer, job, &cohort).await
+        }
         match self {
-            Self::Gsva(scorer) => score(scorer, job, cohort).await,
-            Self::Ssgsea(scorer) => score(scorer, job, cohort).await,
-            Self::Plage(scorer) => score(scorer, job, cohort).await,
-            Self::Zscore(scorer) => score(scorer, job, cohort).await,
+            Self::Gsva(scorer) => scaled(scorer, job, cohort).await,
+            Self::Ssgsea(scorer) => scaled(scorer, job, cohort).await,
+            Self::Plage(scorer) => scaled(scorer, job, cohort).await,
+            Self::Zscore(scorer) => scaled(scorer, job, cohort).await,
         }
     }
 }

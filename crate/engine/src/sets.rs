@@ -58,6 +58,11 @@ impl Sets {
         order.into_iter().map(|place| by_name[place]).collect()
     }
 
+    /// Every set's index, by increasing `p`, then by decreasing magnitude of `statistics`, and then by name.
+    pub fn by_significance(&self, p: &[f64], statistics: &[f64]) -> Vec<usize> {
+        setwise_stats::rank::by_significance(&self.by_name(), p, statistics)
+    }
+
     /// The places of the sets with these names. One that is absent is refused as an unknown `kind`.
     pub fn find(&self, kind: &str, names: &[String]) -> Result<Vec<usize>> {
         let refuse = |name: &str| unknown(kind, name, self.names.iter().map(String::as_str));

@@ -6,7 +6,7 @@ mod sets;
 use std::rc::Rc;
 
 use setwise_data::{
-    Expression, GeneSets, Library, Offer, Preview, Reading, SampleSheet, Scale, SetCard, Survey, Values,
+    Expression, GeneSets, Library, Offer, Preview, Reading, SampleSheet, Scale, SetCard, Survey,
     kind_of_identifiers, read,
 };
 use setwise_report::{
@@ -14,6 +14,7 @@ use setwise_report::{
     words::{count, grouped, listed, percent},
 };
 
+use crate::prepare::Takes;
 use crate::{
     Host, Recipe, Session,
     cohort::{Cohort, find_name},
@@ -81,13 +82,13 @@ impl Session {
         if row_of(&matrix).is_none() {
             let step = serde_json::json!({ "step": "map_ids", "keep_unmapped": true });
             job.recipe.prepare = vec![serde_json::from_value(step).map_err(Error::internal)?];
-            matrix = job.cohort().await.map_or(matrix, |cohort| cohort.expression);
+            matrix = job.cohort(Takes::Any).await.map_or(matrix, |cohort| cohort.expression);
         }
         let row = row_of(&matrix).ok_or_else(|| {
             Error::new(format!("The data have no gene {gene:?}."), format!("They have {}.", listed(&matrix.genes)))
         })?;
         let values = matrix.row(row);
-        if !matrix.is_counts() {
+        if matrix.scale != Scale::Counts {
             return Ok(values.into_owned());
         }
         Ok(values.iter().zip(matrix.column_sums()).map(|(count, total)| 1e6 * count / total).collect())
@@ -117,7 +118,7 @@ impl Session {
         let cohort = if inputs.expression.is_empty() || !inputs.sets.names().iter().any(is_band) {
             None
         } else {
-            Some(job.cohort().await?)
+            Some(job.cohort(Takes::Any).await?)
         };
         job.gene_sets("sets", &inputs.sets, cohort.as_ref().map_or(&[], |cohort| &cohort.expression.genes)).await
     }
@@ -137,7 +138,9 @@ fn take_notes(survey: &mut Survey, input: &str, job: &Job) {
 
 /// Describes the matrix and its sheet, and returns its genes under the names by which they meet the sets'.
 async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<String>> {
-    let (whole, key) = (job.study(), job.key(&job.versions(job.recipe.inputs.expression.names())));
+    let whole = job.study();
+    let files = whole.expression.names();
+    let key = job.key(&(job.versions(files), job.corrections(&files[0]).scale));
     let bare = Study { samples: Files::default(), ..job.study() };
     // A very large matrix is kept only as it was matched, so what is said of its own rows is kept apart.
     let describe = async |job: &mut Job<'_>| {
@@ -163,17 +166,15 @@ async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<Str
         }
         cohort = described.unwrap_or(cohort);
     }
-    let genes = &cohort.expression.genes;
-    survey.wants_symbols = 2 * genes.iter().filter(|gene| gene.starts_with("ENSG0")).count() > genes.len();
     survey.sheet = (*cohort.sheet).clone();
-    survey.scale = Some(cohort.expression.scale());
-    survey.sparse = matches!(cohort.expression.values, Values::Sparse(_));
+    survey.scale = Some(cohort.expression.scale);
+    survey.proposed_steps = crate::method::proposed_steps(&cohort.expression).to_string();
     Some(cohort.expression.genes.clone())
 }
 
 /// A fault in the sets is no fault of the matrix or the sheet.
 async fn matched_or_raw(job: &mut Job<'_>, study: &Study) -> Result<Cohort> {
-    match job.cohort_of(study, &mut []).await {
+    match job.cohort_of(study, &[], Takes::Any).await {
         Ok(cohort) => Ok(cohort),
         Err(_) => job.raw_cohort(study).await,
     }
@@ -189,11 +190,7 @@ fn describe_sheet(sheet: &SampleSheet) -> String {
 }
 
 async fn describe_matrix(job: &mut Job<'_>, matrix: &Expression) -> String {
-    let scale = match matrix.scale() {
-        Scale::Counts => "read counts",
-        Scale::Linear => "values not on a log scale",
-        Scale::Log => "values on a log scale",
-    };
+    let scale = matrix.scale.describe();
     let (genes, samples) = (count(matrix.genes.len(), "gene"), count(matrix.samples.len(), "sample"));
     let sentence = format!("{genes}, {samples}, {scale}, {}", kind_of_identifiers(&matrix.genes));
     let Ok(annotation) = job.annotation().await else { return sentence };

@@ -1,5 +1,7 @@
 //! Fitting a run of names along an axis or the side of a heatmap.
 
+use setwise_report::set_name::split_collection;
+
 use crate::{
     Colour, Point, Scene,
     geometry::greatest,
@@ -9,16 +11,6 @@ use crate::{
 
 /// The least distance between names that can still be read.
 pub(crate) const LEAST_PITCH: f64 = 7.0;
-
-const COLLECTIONS: [&str; 15] = [
-    "HALLMARK", "REACTOME", "KEGG", "BIOCARTA", "PID", "WP", "GOBP", "GOCC", "GOMF", "GO", "HP", "NABA", "SA", "SIG",
-    "ST",
-];
-
-/// A set's name as its collection's prefix, which may be empty, and the rest.
-pub(crate) fn split_collection(name: &str) -> (&str, &str) {
-    name.split_once('_').filter(|(prefix, rest)| COLLECTIONS.contains(prefix) && !rest.is_empty()).unwrap_or(("", name))
-}
 
 /// Names, made to fit.
 pub(crate) struct Fitted {

@@ -9,6 +9,7 @@ pub mod figure;
 mod note;
 pub mod packed;
 mod report;
+pub mod set_name;
 mod table;
 mod tsv;
 pub mod words;

@@ -9,7 +9,7 @@ pub mod tail;
 mod tally;
 
 pub use draws::RandomSubset;
-pub use rates::{ErrorRates, Pooling};
+pub use rates::{ErrorRates, PooledTail, Pooling};
 use serde::{Deserialize, Serialize};
 pub use tally::Tally;
 use wide::f64x2;

@@ -15,6 +15,7 @@ pub mod deletion;
 pub mod describe;
 pub mod distribution;
 pub mod ebayes;
+pub mod effects;
 pub mod enrichment;
 pub mod graphical;
 pub mod householder;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::panels::{LANES, Lanes, fill_lane, store, sum_eights, sum_rows, weigh_rows};
 
 /// For each subset, the distinct items that it holds.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Membership {
     ends: Vec<u32>,
     items: Vec<u32>,
@@ -60,6 +60,18 @@ impl Membership {
     /// For `values` of items by columns, each subset's sum of each column: subsets by columns.
     pub fn sums(&self, values: ArrayView2<f64>) -> Array2<f64> {
         self.by_panels(values, |panel, entries| sum_rows(panel, &self.items[entries], 1.0))
+    }
+
+    /// Likewise, each subset's mean of each column, less the mean of all the items.
+    #[inline(never)]
+    pub fn relative_means(&self, values: ArrayView2<f64>) -> Array2<f64> {
+        let overall = values.sum_axis(Axis(0)) / values.nrows() as f64;
+        let mut means = self.sums(values);
+        for (mut row, items) in means.rows_mut().into_iter().zip(self.iter()) {
+            let share = 1.0 / items.len() as f64;
+            row.zip_mut_with(&overall, |sum, overall| *sum = *sum * share - overall);
+        }
+        means
     }
 
     /// For eight values of each item, each subset's eight sums.

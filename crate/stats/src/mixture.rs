@@ -4,10 +4,13 @@
 //! (Kendziorski 2003). For given parameters the likelihood is concave in the share, which is solved for exactly; the
 //! parameters then follow by damped Newton steps. That finds EM's maximum in tens of passes instead of hundreds.
 
+mod relabelled;
+
 use std::{array::from_fn, f64::consts::LN_2};
 
 use libm::{exp, lgamma, log, log1p};
 use ndarray::{Array2, aview1};
+pub use relabelled::Posteriors;
 use serde::{Deserialize, Serialize};
 
 use crate::{

@@ -191,6 +191,11 @@ pub fn reorder(indices: &[usize], values: &[f64]) -> Vec<usize> {
     order(&indices.iter().map(|&index| values[index]).collect::<Vec<_>>()).into_iter().map(|at| indices[at]).collect()
 }
 
+/// `rows` by increasing `p`, and among equal p by decreasing magnitude of `statistics`.
+pub fn by_significance(rows: &[usize], p: &[f64], statistics: &[f64]) -> Vec<usize> {
+    reorder(&reorder(rows, &statistics.iter().map(|statistic| -statistic.abs()).collect::<Vec<_>>()), p)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -1,7 +1,10 @@
-//! The parts of a rotation test in the limit of many rotations (Wu et al. 2010; Giner and Smyth 2016).
+//! Rotation tests (Langsrud 2005; Wu et al. 2010), and their limit for many rotations (Giner and Smyth 2016).
+
+mod draws;
 
 use std::f64::consts::PI;
 
+pub use draws::Rotations;
 use libm::{cos, pow};
 use ndarray::ArrayView2;
 

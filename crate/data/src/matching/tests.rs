@@ -58,6 +58,7 @@ fn probes_of_a_gene_merge_and_two_rows_named_as_one_date_do_not() {
     let mut chip = Chip::default();
     [("p1", "TP53"), ("p2", "TP53")].iter().for_each(|(probe, gene)| chip.insert(probe, gene));
     let counts = Expression::new(ids("p1 1-Mar p2 1-Mar"), ids("s"), array![[1.0], [2.0], [3.0], [5.0]]);
+    let counts = Expression { scale: crate::Scale::Counts, ..counts };
     let renaming = Renaming::new(&counts.genes, &[], &ids("TP53"), Some(&chip), &built_in());
     let merged = renaming.apply(counts, &mut Notes::default());
     assert_eq!((merged.genes.join(", ").as_str(), merged.stored()), ("TP53, 1-Mar, 1-Mar [2]", &[4.0, 2.0, 5.0][..]));

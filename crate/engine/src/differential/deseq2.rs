@@ -216,7 +216,7 @@ pub(crate) fn size_factors(
     notes: &mut Notes,
 ) -> Result<Vec<f64>> {
     library_sizes(counts, user, notes)?;
-    if !counts.is_counts() {
+    if counts.has_fractions() {
         notes.info(format!("{user} rounded the counts to whole numbers."));
     }
     let (mut genes, mut centres, mut logs) = (Vec::new(), Vec::new(), Vec::new());

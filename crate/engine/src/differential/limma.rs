@@ -26,16 +26,6 @@ pub(crate) struct LimmaOptions {
     pub trend: bool,
 }
 
-impl LimmaOptions {
-    /// Tests genes, whose values should be on a log scale.
-    pub(super) fn fit(self, values: &Expression, design: &Design, notes: &mut Notes) -> Result<Effects> {
-        if values.is_counts() {
-            notes.warn("The values look like read counts, but limma expects a log scale. Use voom or deseq2 instead.");
-        }
-        test(values, design, self.trend, notes)
-    }
-}
-
 /// Fits and tests every row of `values`. With `trend`, the prior variance follows the rows' means.
 pub(crate) fn test(values: &Expression, design: &Design, trend: bool, notes: &mut Notes) -> Result<Effects> {
     let mut fitter = Fitter::new(&design.model);

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     Outcome, citations::LIMMA, cohort::Cohort, design::Design, exec::Runner, job::Job, options::Auto,
-    prepare::counts::scale_of, recipe::schema,
+    prepare::Takes, recipe::schema,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -37,9 +37,14 @@ pub(crate) enum ModelName {
 }
 
 impl ModelName {
+    /// The values that it needs.
+    pub fn takes(self) -> Takes {
+        if self == Self::Limma { Takes::Log } else { Takes::Counts }
+    }
+
     /// voom for counts, whole or estimated, and limma for anything else.
     pub fn default_for(values: &Expression) -> Self {
-        if values.is_counts() || scale_of(values) == Scale::Counts { Self::Voom } else { Self::Limma }
+        if values.scale == Scale::Counts { Self::Voom } else { Self::Limma }
     }
 }
 
@@ -54,6 +59,11 @@ pub(crate) struct ModelOptions {
 }
 
 impl ModelOptions {
+    /// The values that the model needs.
+    pub fn takes(&self) -> Takes {
+        self.ranking.given().map_or(Takes::CountsOrLog, ModelName::takes)
+    }
+
     /// The model for these values. Its name and all its options are recorded.
     pub fn settle(&mut self, values: &Expression) -> Result<Model> {
         Model::named(self.ranking.settle(|| ModelName::default_for(values)), &mut self.ranking_options)
@@ -93,9 +103,9 @@ impl Model {
         let values = &cohort.expression;
         let make = async |job: &mut Job<'_>| {
             let (effects, detail) = match self {
-                Self::Limma(options) => (options.fit(values, design, &mut job.notes)?, Detail::Limma(options)),
+                Self::Limma(options) => (limma::test(values, design, options.trend, &mut job.notes)?, Detail::Limma(options)),
                 Self::Voom(options) => {
-                    options.fit(job, values, design).await.map(|fit| (fit.0, Detail::Voom(fit.1)))?
+                    options.fit(job, cohort, design).await.map(|fit| (fit.0, Detail::Voom(fit.1)))?
                 }
                 Self::Deseq2(options) => {
                     options.fit(job, values, design).await.map(|fit| (fit.0, Detail::Deseq2(fit.1)))?

@@ -24,6 +24,7 @@ use super::{Effects, limma};
 use crate::{
     Outcome,
     citations::Citation,
+    cohort::Cohort,
     design::Design,
     job::Job,
     prepare::{
@@ -81,9 +82,10 @@ impl VoomOptions {
     pub(super) async fn fit(
         self,
         job: &mut Job<'_>,
-        values: &Rc<Expression>,
+        cohort: &Cohort,
         design: &Design,
     ) -> Result<(Effects, Voom)> {
+        let values = &cohort.expression;
         job.reserve(2.0 * values.stored().len() as f64 + values.genes.len() as f64 * design.samples.len() as f64)?;
         let counts = design.fitted(values);
         let library_sizes = library_sizes(&counts, "voom", &mut job.notes)?;
@@ -93,7 +95,7 @@ impl VoomOptions {
                 "Give the counts of all the genes.",
             ));
         }
-        if !job.recipe.prepare.iter().any(|step| matches!(step, Step::FilterCounts(_))) {
+        if !cohort.steps.iter().any(Step::filters_genes) {
             warn_of_low_counts(&FilterCounts::default().kept(&counts, &library_sizes, &design.model), &mut job.notes);
         }
         let scaling = if self.normalize == Normalization::Tmm { Scaling::Tmm } else { Scaling::None };

@@ -1,7 +1,7 @@
 //! From null scores to normalised scores, p-values and error rates.
 //!
-//! One pass over the draws tallies them for each set. The error rates count normalised scores, and so need the tallies'
-//! means first: they take a second pass, over the blocks that were kept and then over the rest, drawn again.
+//! One pass over the draws tallies them for each set. What counts normalised scores needs the tallies' means first,
+//! and so takes a [`second_pass`].
 
 use serde::Serialize;
 use setwise_report::{
@@ -10,13 +10,14 @@ use setwise_report::{
 };
 use setwise_stats::{
     adjust::benjamini_hochberg,
-    enrichment::{ErrorRates, Peak, Pooling, Tally, weights},
+    enrichment::{Peak, Tally, weights},
     membership::Membership,
 };
 
 use super::{
     PMethod, Permute, Plan, Ranked, multilevel,
     null::{BySize, Null, Scores},
+    second_pass,
 };
 use crate::{exec::Runner, job::Job};
 
@@ -56,7 +57,7 @@ pub(crate) struct Run {
     pub rows: Vec<Row>,
     pub(super) tallies: Vec<Tally>,
     /// Each set's column of the null.
-    columns: Vec<usize>,
+    pub(super) columns: Vec<usize>,
     /// For each column, with [`Detail::Full`].
     histograms: Vec<[u32; BINS]>,
 }
@@ -72,8 +73,10 @@ pub(super) async fn runs(
     let (null, runner) = (Null::new(job, ranked, sets, plan, exponents)?, job.runner());
     let mut runs: Vec<Run> =
         exponents.iter().map(|&weight| Run::new(ranked, sets, plan, &null, weight, detail)).collect();
-    let (mut kept, mut room) = (Vec::new(), if detail == Detail::Full { MAX_KEPT } else { 0 });
-    let stage = if plan.permute == Permute::Genes { "Drawing random sets" } else { "Relabelling the samples" };
+    let needs_second_pass = detail == Detail::Full || plan.p_method == PMethod::Pooled;
+    let mut kept = Vec::new();
+    let mut room = if needs_second_pass { MAX_KEPT } else { 0 };
+    let stage = ["Drawing random sets", "Relabelling the samples", "Rotating the samples"][plan.permute as usize];
     let tally = |scores: Scores| {
         runs.iter_mut().zip(&scores.by_weight).for_each(|(run, scores)| run.tally(&scores.0));
         room = room.saturating_sub(scores.by_weight.iter().map(|scores| scores.0.len()).sum());
@@ -90,8 +93,8 @@ pub(super) async fn runs(
     if plan.p_method == PMethod::Multilevel {
         multilevel::refine(runner, ranked, sets, plan, &mut runs).await?;
     }
-    if detail == Detail::Full {
-        add_error_rates(runner, &null, plan, kept, &mut runs).await?;
+    if needs_second_pass {
+        second_pass::count(runner, &null, plan, detail, kept, &mut runs).await?;
     }
     for run in &mut runs {
         let adjusted = benjamini_hochberg(&run.p_values());
@@ -172,7 +175,7 @@ impl Run {
             let (reaching, among) = match plan.p_method {
                 _ if row.peak.score == 0.0 => (tally.draws(), tally.draws()),
                 PMethod::Absolute => (tally.reaching_either(), tally.draws()),
-                PMethod::SameSign | PMethod::Multilevel => (tally.reaching(), tally.on_side()),
+                PMethod::SameSign | PMethod::Multilevel | PMethod::Pooled => (tally.reaching(), tally.on_side()),
             };
             row.nes = tally.normalized();
             row.p = (f64::from(reaching) + plan.extra()) / (f64::from(among) + plan.extra());
@@ -183,61 +186,6 @@ impl Run {
 
 fn column_of(scores: &ndarray::Array2<f64>, column: usize) -> &[f64] {
     scores.row(column).to_slice().unwrap_or_default()
-}
-
-/// Counts one run's null scores towards its error rates.
-struct Counter {
-    rates: ErrorRates,
-    observed: Vec<f64>,
-    /// For each column, what normalises a positive and a negative score.
-    factors: Vec<[f64; 2]>,
-    /// For each column, how many sets it stands for.
-    copies: Vec<f64>,
-}
-
-impl Counter {
-    fn new(run: &Run, plan: Plan) -> Self {
-        let observed: Vec<f64> = run.rows.iter().map(|row| row.nes).collect();
-        let (mut factors, mut copies) = (vec![[0.0; 2]; run.histograms.len()], vec![0.0; run.histograms.len()]);
-        for (tally, &column) in run.tallies.iter().zip(&run.columns) {
-            factors[column] = tally.factors();
-            copies[column] += 1.0;
-        }
-        let pooling = if plan.is_by_size() { Pooling::Pooled } else { Pooling::ByDraw };
-        Self { rates: ErrorRates::new(&observed, pooling), observed, factors, copies }
-    }
-
-    #[inline(never)]
-    fn add(&mut self, scores: &ndarray::Array2<f64>) {
-        for draw in scores.columns() {
-            let normalize = |(&score, factors): (&f64, &[f64; 2])| score * factors[usize::from(score < 0.0)];
-            let normalized: Vec<f64> = draw.iter().zip(&self.factors).map(normalize).collect();
-            self.rates.add(&normalized, &self.copies);
-        }
-    }
-}
-
-async fn add_error_rates(
-    runner: Runner<'_>,
-    null: &Null<'_>,
-    plan: Plan,
-    kept: Vec<Scores>,
-    runs: &mut [Run],
-) -> Result<()> {
-    let mut counters: Vec<Counter> = runs.iter().map(|run| Counter::new(run, plan)).collect();
-    let mut add =
-        |scores: Scores| counters.iter_mut().zip(scores.by_weight).for_each(|(counter, scores)| counter.add(&scores.0));
-    let rest = kept.last().map_or(0, |scores| scores.end)..plan.draws;
-    kept.into_iter().for_each(&mut add);
-    if !rest.is_empty() {
-        null.draw(runner, "Counting false discoveries", rest, add).await?;
-    }
-    for (run, Counter { rates, observed, .. }) in runs.iter_mut().zip(counters) {
-        for (row, rates) in run.rows.iter_mut().zip(rates.finish(&observed, plan.extra())) {
-            (row.fdr_q, row.fwer) = rates;
-        }
-    }
-    Ok(())
 }
 
 /// Notes what limits the p-values.
@@ -260,7 +208,7 @@ fn explain(runs: &[Run], plan: Plan, notes: &mut Notes) {
             count(bounded, "set")
         ));
     }
-    if plan.permute == Permute::Genes {
+    if plan.permute == Permute::Genes || plan.p_method == PMethod::Pooled {
         return;
     }
     let made = runs[0].tallies[0].draws();
@@ -273,7 +221,7 @@ fn explain(runs: &[Run], plan: Plan, notes: &mut Notes) {
     let text = format!("With {}, the smallest p within reach is {}.", plan.describe_draws(), rounded(least));
     match (least > 0.01, plan.exhaustive) {
         (false, _) => notes.info(text),
-        (true, true) => notes.warn(format!("{text} With so few samples, camera or fry can give finer p-values.")),
+        (true, true) => notes.warn(format!("{text} With so few samples, set permute to \"rotations\".")),
         (true, false) => notes.warn(format!("{text} Ask for more permutations.")),
     }
 }

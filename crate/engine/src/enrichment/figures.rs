@@ -53,6 +53,11 @@ impl Enriched {
 
     /// The running sum of a set in the first run, a tick for each member, and the scores beneath.
     pub fn enrichment_plot(&self, set: usize) -> Figure {
+        self.enrichment_plot_with(set, self.small_print(set))
+    }
+
+    /// The same with other small print.
+    pub fn enrichment_plot_with(&self, set: usize, small_print: String) -> Figure {
         let (ranked, places, run) = (&self.ranked, self.sets.members.get(set), &self.runs[0]);
         let line = sum_panel(&path(places, &weights(&ranked.scores, run.weight)));
         let ticks = tick_panel(&(0..ranked.genes.len() as u32).collect::<Vec<_>>(), places, &ranked.genes);
@@ -67,7 +72,7 @@ impl Enriched {
             ranked.direction(1.0),
             count(peak.leading_edge(places).len(), "gene"),
         );
-        let line = line.layer(drop).layer(mark).note(self.small_print(set));
+        let line = line.layer(drop).layer(mark).note(small_print);
         Figure::new(
             &self.sets.names[set],
             caption,

@@ -1,13 +1,15 @@
-//! The three sources of null scores. Each gives them a block of draws at a time, for every weight at once, and can give
+//! The sources of null scores. Each gives them a block of draws at a time, for every weight at once, and can give
 //! any draw again.
 
 mod rescore;
+mod rotations;
 mod samples;
 
 use std::ops::Range;
 
 use ndarray::Array2;
 use rand::seq::{SliceRandom, index};
+use rotations::Rotated;
 use samples::Relabelled;
 use serde::{Deserialize, Serialize};
 use setwise_report::Result;
@@ -15,6 +17,7 @@ use setwise_stats::{
     enrichment::{RandomSubset, Side, weights},
     membership::Membership,
     random::stream,
+    rank::Sorter,
     walk::{LANES, Ranking, walk_all},
 };
 
@@ -41,12 +44,16 @@ pub(super) enum Null<'a> {
     BySize(BySize),
     BySet(BySet),
     Samples(Box<Relabelled<'a>>),
+    Rotations(Box<Rotated>),
 }
 
 impl<'a> Null<'a> {
     pub fn new(job: &mut Job, ranked: &'a Ranked, sets: &Membership, plan: Plan, exponents: &[f64]) -> Result<Self> {
         let sizes = || sets.iter().map(<[u32]>::len).collect();
-        Ok(match ranked.experiment().filter(|_| plan.permute == Permute::Samples) {
+        Ok(match ranked.experiment().filter(|_| plan.permute != Permute::Genes) {
+            Some(experiment) if plan.permute == Permute::Rotations => {
+                Self::Rotations(Box::new(Rotated::new(job, ranked, experiment, sets, plan, exponents)?))
+            }
             Some(experiment) => {
                 Self::Samples(Box::new(Relabelled::new(job, ranked, experiment, sets, plan, exponents)?))
             }
@@ -59,7 +66,7 @@ impl<'a> Null<'a> {
     pub fn column(&self, set: usize, size: usize) -> usize {
         match self {
             Self::BySize(null) => null.sizes.partition_point(|&other| other < size),
-            Self::BySet(_) | Self::Samples(_) => set,
+            Self::BySet(_) | Self::Samples(_) | Self::Rotations(_) => set,
         }
     }
 
@@ -83,6 +90,7 @@ impl<'a> Null<'a> {
                 runner.each(stage, null, null.genes.blocks(draws, cost, null.sizes.len()), take).await
             }
             Self::Samples(null) => null.draw(runner, stage, draws, take).await,
+            Self::Rotations(null) => null.draw(runner, stage, draws, take).await,
         }
     }
 }
@@ -98,6 +106,42 @@ fn walk_into(scores: &mut Array2<f64>, first: usize, sets: &Membership, rankings
     walk_all(genes, sets, rankings, |set, ranking, walk| {
         scores[[set, first + ranking]] = side.score(walk.top, walk.bottom)
     });
+}
+
+/// What the nulls of samples share: the sets, to be walked down a new ranking in every draw.
+#[derive(Serialize, Deserialize)]
+struct Walks {
+    sets: Membership,
+    exponents: Vec<f64>,
+    side: Side,
+}
+
+impl Walks {
+    /// About how long one draw takes.
+    fn nanoseconds(&self, genes: usize) -> f64 {
+        (2.0 * self.sets.total_size() as f64 + 20.0 * genes as f64) * self.exponents.len() as f64
+    }
+
+    /// The null scores of the draws up to `end`, from every gene's score in each.
+    fn score(&self, end: usize, draws: impl Iterator<Item = Vec<f64>>) -> Scores {
+        let mut sorter = Sorter::default();
+        let rank = |scores: Vec<f64>| {
+            let order = sorter.descending(&scores).to_vec();
+            let sorted: Vec<f64> = order.iter().map(|&item| scores[item as usize]).collect();
+            (order, sorted)
+        };
+        let ranked: Vec<(Vec<u32>, Vec<f64>)> = draws.map(rank).collect();
+        let walk = |&exponent: &f64| {
+            let mut scores = Array2::zeros((self.sets.len(), ranked.len()));
+            for (first, ranked) in (0..).step_by(LANES).zip(ranked.chunks(LANES)) {
+                let weights: Vec<Vec<f64>> = ranked.iter().map(|(_, sorted)| weights(sorted, exponent)).collect();
+                let rankings = ranked.iter().zip(&weights).map(|((order, _), weights)| Ranking { order, weights });
+                walk_into(&mut scores, first, &self.sets, &rankings.collect::<Vec<_>>(), self.side);
+            }
+            Matrix(scores)
+        };
+        Scores { end, by_weight: self.exponents.iter().map(walk).collect() }
+    }
 }
 
 /// What the nulls of random genes share.

@@ -10,7 +10,8 @@ use crate::options::{Auto, SizeOptions};
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Options {
-    /// How genes are ranked from expression: a model, or a metric of GSEA desktop. Auto is voom for counts, else limma.
+    /// How genes are ranked from expression: a model, or a metric of GSEA desktop. Auto is limma, but voom for
+    /// counts that are not rotated.
     pub ranking: Auto<RankingName>,
     /// The ranking's own options, such as {"trend": true} for limma or {"median": true} for a metric.
     pub ranking_options: Map<String, Value>,
@@ -106,6 +107,8 @@ pub(crate) enum Permute {
     Genes,
     /// Relabelled samples. It keeps the correlation between genes, and needs expression.
     Samples,
+    /// Rotated samples. It keeps that correlation too, and serves small groups. It needs expression, ranked by limma.
+    Rotations,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -117,4 +120,6 @@ pub(crate) enum PMethod {
     SameSign,
     /// The share of all null scores that are as large in magnitude.
     Absolute,
+    /// As same_sign, among the normalised null scores of all the sets together.
+    Pooled,
 }

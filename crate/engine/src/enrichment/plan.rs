@@ -1,5 +1,7 @@
 //! The null of one analysis, with every automatic choice made.
 
+use std::rc::Rc;
+
 use serde::Serialize;
 use setwise_report::{
     Error, Notes, Result,
@@ -7,8 +9,8 @@ use setwise_report::{
 };
 use setwise_stats::enrichment::Side;
 
-use super::{FGSEA, GSEA, Options, PMethod, Permute, Ranked, options::SideName};
-use crate::{Outcome, job::Job, options::Auto};
+use super::{FGSEA, GSEA, Options, PMethod, Permute, Ranked, RankingName, Source, options::SideName};
+use crate::{Outcome, job::Job, options::Auto, prepare::Takes, rotation::ROAST};
 
 /// From this many distinct relabellings on, `auto` permutes samples.
 const ENOUGH_RELABELLINGS: f64 = 1000.0;
@@ -27,16 +29,48 @@ pub(crate) struct Plan {
     pub seed: u64,
 }
 
-impl Permute {
-    /// The choice of `auto`.
-    pub fn suited_to(ranked: &Ranked, notes: &mut Notes) -> Self {
-        if ranked.arrangements() >= ENOUGH_RELABELLINGS {
-            return Self::Samples;
-        } else if ranked.experiment().is_some() {
-            let ways = count(ranked.arrangements() as usize, "way");
-            notes.info(format!("The samples can be labelled in only {ways}, so genes were permuted instead."));
+/// Settles `permute`, and ranks the genes in a way that this null can repeat.
+pub(crate) async fn rank_for(
+    job: &mut Job<'_>,
+    source: Source,
+    options: &mut Options,
+    permute: &mut Auto<Permute>,
+) -> Result<(Rc<Ranked>, Permute)> {
+    let Source::Expression(input, mut cohort) = source else {
+        return Ok((Ranked::new(job, source, options).await?, permute.settle(|| Permute::Genes)));
+    };
+    let arrangements = cohort.any_design(&mut job.notes)?.relabellings(0, 0).arrangements();
+    let is_automatic = permute.given().is_none();
+    let permute = permute.settle(|| if arrangements >= ENOUGH_RELABELLINGS { Permute::Samples } else { Permute::Rotations });
+    if permute == Permute::Rotations {
+        cohort.design(&mut job.notes)?;
+        let few = format!("The samples can be labelled in only {}", count(arrangements as usize, "way"));
+        match options.ranking.given() {
+            Some(RankingName::Limma) => {}
+            Some(_) => {
+                let start = if is_automatic { format!("{few}, so they must be rotated, but only") } else { "Only".into() };
+                return Err(Error::new(
+                    format!("{start} a ranking by limma can be rotated."),
+                    "Set ranking to \"auto\". To keep this ranking, set permute to \"samples\", which gives coarse p-values, \
+                     or to \"genes\", which gives many false positives.",
+                ));
+            }
+            None => {
+                cohort = job.rescaled(input, cohort, Takes::Log).await?;
+                options.ranking_options.entry("trend").or_insert(cohort.needs_trend().into());
+            }
         }
-        Self::Genes
+        if is_automatic {
+            job.notes.info(format!("{few}, so they were rotated instead."));
+        }
+    }
+    Ok((Ranked::new(job, Source::Expression(input, cohort), options).await?, permute))
+}
+
+impl Permute {
+    /// What is done for the null, to follow a rate: `permuting genes`.
+    pub fn describe(self) -> &'static str {
+        ["permuting genes", "permuting samples", "rotating samples"][self as usize]
     }
 }
 
@@ -55,9 +89,13 @@ impl Plan {
             SideName::Down => Side::Down,
         };
         let by_samples = permute == Permute::Samples;
-        let p_method = p_method.settle(|| if by_samples { PMethod::SameSign } else { PMethod::Multilevel });
-        if by_samples {
-            check_samples(ranked, p_method)?;
+        let p_method = p_method.settle(|| match permute {
+            Permute::Genes => PMethod::Multilevel,
+            Permute::Samples => PMethod::SameSign,
+            Permute::Rotations => PMethod::Pooled,
+        });
+        if permute != Permute::Genes {
+            check_samples(ranked, permute, p_method)?;
         }
         let exhaustive = by_samples && ranked.arrangements() <= options.permutations as f64;
         Ok(Self {
@@ -66,7 +104,7 @@ impl Plan {
             p_method,
             draws: if exhaustive { ranked.arrangements() as usize } else { options.permutations },
             exhaustive,
-            share_null: options.share_null || by_samples,
+            share_null: options.share_null || permute != Permute::Genes,
             min_p: options.min_p,
             seed: job.recipe.seed,
         })
@@ -87,9 +125,15 @@ impl Plan {
         if self.permute == Permute::Genes {
             notes.warn(
                 "Permuting genes treats them as independent, so sets whose genes are co-expressed get p-values that are \
-                 too small. With expression data, confirm findings with permute \"samples\", camera or fry.",
+                 too small. To learn whether a finding would hold in other samples, give the expression matrix and leave \
+                 permute at \"auto\".",
             );
         }
+    }
+
+    /// What ends a finding's main sentence: the limit of a null of random genes, or nothing.
+    pub fn scope(self) -> &'static str {
+        if self.permute == Permute::Genes { "; this describes the ranking only, and may not hold in other samples" } else { "" }
     }
 
     /// The draws, for a sentence: `1,000 random gene sets of each size`.
@@ -99,6 +143,7 @@ impl Plan {
             Permute::Genes => format!("{} for each set", count(self.draws, "random gene set")),
             Permute::Samples if self.exhaustive => format!("all {} relabellings of the samples", grouped(self.draws)),
             Permute::Samples => format!("{} of the samples", count(self.draws, "random relabelling")),
+            Permute::Rotations => format!("{} of the samples ({ROAST})", count(self.draws, "random rotation")),
         }
     }
 
@@ -110,13 +155,13 @@ impl Plan {
             Side::Down => "the bottom",
         };
         let redone = match self.permute {
-            Permute::Genes => "",
+            Permute::Genes | Permute::Rotations => "",
             Permute::Samples => " (within any pairs and strata, ranking the genes afresh each time)",
         };
         let tested = format!("Enrichment of {} at {end} of the ranking", count(sets, "gene set"));
         let draws = self.describe_draws();
-        outcome
-            .methods(format!("{tested} was tested by GSEA ({GSEA}) with {weights}, against {draws}{redone}."), &[GSEA]);
+        let cited: &[_] = if self.permute == Permute::Rotations { &[GSEA, ROAST] } else { &[GSEA] };
+        outcome.methods(format!("{tested} was tested by GSEA ({GSEA}) with {weights}, against {draws}{redone}."), cited);
         match self.p_method {
             PMethod::Multilevel => {
                 let how = "by importance sampling or, where that was imprecise, by multilevel splitting";
@@ -124,6 +169,7 @@ impl Plan {
             }
             PMethod::SameSign => outcome.methods("P-values counted the null scores of the same sign.", &[]),
             PMethod::Absolute => outcome.methods("P-values counted the null scores of either sign.", &[]),
+            PMethod::Pooled => outcome.methods("P-values counted the normalised null scores of the same sign, of all sets together.", &[]),
         }
     }
 }
@@ -142,22 +188,22 @@ fn suited_side(ranked: &Ranked, notes: &mut Notes) -> SideName {
     side
 }
 
-fn check_samples(ranked: &Ranked, p_method: PMethod) -> Result<()> {
+fn check_samples(ranked: &Ranked, permute: Permute, p_method: PMethod) -> Result<()> {
     if ranked.experiment().is_none() {
         Err(Error::new(
-            "Samples cannot be permuted when the genes come already ranked.",
+            "Samples cannot be permuted or rotated when the genes come already ranked.",
             "Set permute to \"genes\", or give expression, samples and a design in place of the ranks.",
         ))
     } else if p_method == PMethod::Multilevel {
         Err(Error::new(
-            "Multilevel p-values rest on random sets of genes, but this analysis permutes samples.",
-            "Set p_method to \"same_sign\" or \"absolute\", or set permute to \"genes\".",
+            "Multilevel p-values rest on random sets of genes, but the null of this analysis comes from its samples.",
+            "Set p_method to \"auto\", or set permute to \"genes\".",
         ))
-    } else if ranked.arrangements() < 2.0 {
+    } else if permute == Permute::Samples && ranked.arrangements() < 2.0 {
         Err(Error::new(
             "The samples can be labelled in only one way: no pair, and no level of the covariates, holds two values of \
              the variable.",
-            "Take the pair or covariate that fixes the variable out of the design, or set permute to \"genes\".",
+            "Take the pair or covariate that fixes the variable out of the design, or set permute to \"rotations\".",
         ))
     } else {
         Ok(())

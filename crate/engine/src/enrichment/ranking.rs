@@ -25,14 +25,14 @@ pub(crate) enum Source {
 
 impl Source {
     /// The recipe's `ranks` if it has any, else its prepared expression.
-    pub async fn of(job: &mut Job<'_>) -> Result<Self> {
+    pub async fn of(job: &mut Job<'_>, options: &Options) -> Result<Self> {
         let inputs = &job.recipe.inputs;
         match (inputs.ranks.is_empty(), inputs.expression.is_empty()) {
             (true, true) => Err(Error::new(
                 "This analysis needs genes to rank.",
                 "Give the input \"ranks\", or \"expression\" with \"samples\" and a design.",
             )),
-            (true, false) => Ok(Self::Expression("expression", job.cohort().await?)),
+            (true, false) => Ok(Self::Expression("expression", job.cohort(options.takes()).await?)),
             (false, alone) => {
                 if !alone {
                     job.notes.info("The given ranks were used, and the expression was not.");
@@ -55,7 +55,7 @@ pub(crate) struct Ranked {
     origin: Origin,
     pub(super) input: &'static str,
     /// What the ranking of any relabelling depends on, for the cache.
-    pub(super) key: String,
+    pub key: String,
 }
 
 enum Origin {

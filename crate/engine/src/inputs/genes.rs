@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use setwise_data::{Chip, Located, Ranks, Renaming, check_transcripts, read};
 use setwise_report::Result;
 
+use crate::prepare::Takes;
 use crate::{
     job::Job,
     recipe::{Files, Matching, Recipe},
@@ -51,7 +52,7 @@ impl Job<'_> {
         } else if has_universe && !inputs.genes.is_empty() {
             Vec::new()
         } else if !inputs.expression.is_empty() && (input != "universe" || inputs.ranks.is_empty()) {
-            self.cohort().await?.expression.genes.clone()
+            self.cohort(Takes::Any).await?.expression.genes.clone()
         } else if !inputs.ranks.is_empty() {
             self.ranks("ranks", &inputs.ranks).await?.genes.clone()
         } else if !inputs.sets.is_empty() {

@@ -5,18 +5,18 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use setwise_data::{
-    Expression, SampleSheet, SheetColumn, Source,
+    Expression, SampleSheet, Scale, SheetColumn, Source,
     read::{self, Block, Chunk, SheetFile},
 };
 use setwise_report::{Notes, Result, words::listed};
 
-use super::required;
+use super::{required, scale::Judgement};
 use crate::{
     cohort::Cohort,
     design::DesignSpec,
     exec::Task,
     job::Job,
-    prepare::{self, Step},
+    prepare::{self, Step, Takes},
     recipe::{Files, Labels},
 };
 
@@ -44,6 +44,7 @@ struct Margins {
     ids: Vec<String>,
     other_ids: Vec<String>,
     sheet: Option<SampleSheet>,
+    judgement: Judgement,
 }
 
 impl Job<'_> {
@@ -54,68 +55,93 @@ impl Job<'_> {
         Study { input: "expression", expression, samples, labels, spec }
     }
 
-    /// The recipe's matrix after its `prepare` steps, with distinct row names that are the sets' where they can be.
-    pub async fn cohort(&mut self) -> Result<Cohort> {
-        let mut steps = self.recipe.prepare.clone();
-        let cohort = self.cohort_of(&self.study(), &mut steps).await?;
-        self.recipe.prepare = steps;
+    /// The recipe's matrix after its `prepare` steps and those that lead to the values that the method `takes`. Its rows
+    /// have distinct names, which are the sets' where they can be.
+    pub async fn cohort(&mut self, takes: Takes) -> Result<Cohort> {
+        let cohort = self.cohort_of(&self.study(), &self.recipe.prepare.clone(), takes).await?;
+        // A look at the genes alone does not replace the record of the method's own steps.
+        if takes != Takes::Any || self.steps_taken.is_none() {
+            self.steps_taken = Some(Rc::clone(&cohort.steps));
+        }
         Ok(cohort)
     }
 
-    /// As [`Job::cohort`], for any study and steps. Automatic choices are recorded in `steps`.
+    /// As [`Job::cohort`], for any study and steps.
     ///
     /// Rows are matched and merged before any step changes their values, so that counts are summed as counts. Only
     /// steps that speak of the file's own identifiers come before.
-    pub async fn cohort_of(&mut self, study: &Study, steps: &mut [Step]) -> Result<Cohort> {
+    pub async fn cohort_of(&mut self, study: &Study, steps: &[Step], takes: Takes) -> Result<Cohort> {
         if self.renames(study.input) {
             self.foresee_annotation();
         }
-        let (early, late) = steps.split_at_mut(prepare::before_matching(steps));
+        let (early, late) = steps.split_at(prepare::before_matching(steps));
+        let (margins, scale) = self.margins(study).await?;
         let matched = if early.is_empty() {
-            let files = self.key(&self.versions(study.expression.names()));
-            let read = async |job: &mut Job<'_>| Ok(Rc::clone(&job.matrix(study).await?.margins));
-            let margins = self.cached(&format!("margins of {}", study.input), files.clone(), read).await?;
             let take = async |job: &mut Job<'_>, changed: bool| {
                 let expression = Rc::clone(&job.matrix(study).await?.expression);
                 if changed && expression.stored().len() > TOO_LARGE_TO_COPY {
                     job.forget(study.input);
                 }
-                Ok(expression)
+                Ok(margins.judgement.apply(expression, scale, &mut job.notes))
             };
-            let (expression, key) = self.match_rows(study.input, &files, &margins, take).await?;
+            let files = self.key(&(self.versions(study.expression.names()), scale));
+            let (expression, key) = self.match_rows(study.input, &files, &margins.ids, &margins.other_ids, take).await?;
             let cohort = self.with_sheet(study, expression, &margins).await?;
             Cohort { key: self.key(&(&cohort.key, key)), ..cohort }
         } else {
             let raw = self.raw_cohort(study).await?;
-            let mapped = self.prepared(&format!("mapped {}", study.input), raw, early).await?;
-            let margins = Margins { ids: mapped.expression.genes.clone(), other_ids: Vec::new(), sheet: None };
+            let mapped = self.prepared(&format!("mapped {}", study.input), raw, early, Takes::Any).await?;
             let take = async |_: &mut Job<'_>, _| Ok(Rc::clone(&mapped.expression));
-            let (expression, key) = self.match_rows(study.input, &mapped.key, &margins, take).await?;
+            let (expression, key) = self.match_rows(study.input, &mapped.key, &mapped.expression.genes, &[], take).await?;
             Cohort { expression, key, ..mapped }
         };
-        self.prepared(&format!("prepared {}", study.input), matched, late).await
+        let slot = format!("{} {}", if takes == Takes::Any { "prepared" } else { "scaled" }, study.input);
+        let cohort = self.prepared(&slot, matched, late, takes).await?;
+        if takes != Takes::Any && scale == margins.judgement.scale {
+            margins.judgement.check_samples(&cohort.expression.samples)?;
+        }
+        Ok(cohort)
+    }
+
+    /// The cohort that was read for `input`, taken on to other values.
+    pub async fn rescaled(&mut self, input: &str, cohort: Cohort, takes: Takes) -> Result<Cohort> {
+        let cohort = self.prepared(&format!("rescaled {input}"), cohort, &[], takes).await?;
+        self.steps_taken = Some(Rc::clone(&cohort.steps));
+        Ok(cohort)
     }
 
     /// The matrix as its files hold it, with its sheet.
     pub async fn raw_cohort(&mut self, study: &Study) -> Result<Cohort> {
-        let loaded = self.matrix(study).await?;
-        self.with_sheet(study, Rc::clone(&loaded.expression), &loaded.margins).await
+        let (margins, scale) = self.margins(study).await?;
+        let read = Rc::clone(&self.matrix(study).await?.expression);
+        let expression = margins.judgement.apply(read, scale, &mut self.notes);
+        self.with_sheet(study, expression, &margins).await
     }
 
-    async fn prepared(&mut self, slot: &str, cohort: Cohort, steps: &mut [Step]) -> Result<Cohort> {
-        if steps.is_empty() {
+    /// What the files say beside the values, and the scale that is in force, which is recorded.
+    async fn margins(&mut self, study: &Study) -> Result<(Rc<Margins>, Scale)> {
+        let files = self.key(&self.versions(study.expression.names()));
+        let read = async |job: &mut Job<'_>| Ok(Rc::clone(&job.matrix(study).await?.margins));
+        let margins = Rc::clone(&*self.cached(&format!("margins of {}", study.input), files, read).await?);
+        let file = &study.expression.names()[0];
+        // Scores of sets are differences, whatever their size.
+        let usual = if study.input == "scores" { Scale::Log } else { margins.judgement.scale };
+        let scale = self.corrections(file).scale.unwrap_or(usual);
+        self.scales.borrow_mut().insert(file.clone(), scale);
+        Ok((margins, scale))
+    }
+
+    async fn prepared(&mut self, slot: &str, cohort: Cohort, steps: &[Step], takes: Takes) -> Result<Cohort> {
+        if steps.is_empty() && takes == Takes::Any {
             return Ok(cohort);
         }
-        let (inputs, spec) = (&self.recipe.inputs, cohort.spec.clone());
+        let inputs = &self.recipe.inputs;
         let annotation = self.versions(inputs.chip.names().iter().chain(inputs.lengths.names()));
-        let key = self.key(&(&cohort.key, &*steps, &spec, annotation, self.recipe.matching));
-        let make = async |job: &mut Job<'_>| {
-            let mut steps = steps.to_vec();
-            Ok((prepare::apply(job, cohort, &mut steps).await?, steps))
-        };
+        let key = self.key(&(&cohort.key, steps, takes, &cohort.spec, annotation, self.recipe.matching));
+        let make = async |job: &mut Job<'_>| prepare::apply(job, cohort.clone(), steps, takes).await;
         let prepared = self.cached(slot, key.clone(), make).await?;
-        steps.clone_from_slice(&prepared.1);
-        Ok(Cohort { key, ..prepared.0.clone() })
+        // If no step was needed, what was computed from the matrix stays valid under another design.
+        Ok(if prepared.steps.len() == cohort.steps.len() { cohort } else { Cohort { key, ..Cohort::clone(&prepared) } })
     }
 
     async fn matrix(&mut self, study: &Study) -> Result<Rc<Loaded>> {
@@ -128,9 +154,11 @@ impl Job<'_> {
             let expected = expected_chunks(sources);
             let mut merge = |block: Result<Block>| builder.push(block?);
             job.runner().stream("Reading the matrix", &Parse, expected, &mut chunks, &mut merge).await?;
-            let file = builder.finish(&mut job.notes)?;
+            let mut file = builder.finish(&mut job.notes)?;
+            let judgement = Judgement::of(&file.expression);
+            file.expression.scale = judgement.scale;
             job.reserve(file.expression.stored().len() as f64)?;
-            let margins = Margins { ids: file.expression.genes.clone(), other_ids: file.other_ids, sheet: file.sheet };
+            let margins = Margins { ids: file.expression.genes.clone(), other_ids: file.other_ids, sheet: file.sheet, judgement };
             Ok(Loaded { expression: Rc::new(file.expression), margins: Rc::new(margins) })
         };
         self.cached(study.input, self.key(&self.versions(study.expression.names())), make).await
@@ -144,13 +172,14 @@ impl Job<'_> {
         &mut self,
         input: &str,
         key: &str,
-        margins: &Margins,
+        ids: &[String],
+        other_ids: &[String],
         take: impl AsyncFnOnce(&mut Job<'_>, bool) -> Result<Rc<Expression>>,
     ) -> Result<(Rc<Expression>, String)> {
         let rename = async |job: &mut Job<'_>| {
-            let renaming = job.renaming(input, &margins.ids, &margins.other_ids).await?;
+            let renaming = job.renaming(input, ids, other_ids).await?;
             let hash = || crate::cache::digest(&renaming.names);
-            Ok((renaming.changes(&margins.ids).then(hash), renaming))
+            Ok((renaming.changes(ids).then(hash), renaming))
         };
         let names = self.key(&(key, self.matching_key()));
         let (hash, renaming) = &*self.cached(&format!("names of {input}"), names, rename).await?;
@@ -187,7 +216,8 @@ impl Job<'_> {
         };
         let (sheet, runs) = &*self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
         let merged = runs.as_ref().map(|runs| Rc::new(expression.merge_runs(runs, &mut self.notes)));
-        Ok(Cohort { expression: merged.unwrap_or(expression), sheet: Rc::clone(sheet), spec: study.spec.clone(), key })
+        let key = self.key(&(key, expression.scale));
+        Ok(Cohort { expression: merged.unwrap_or(expression), sheet: Rc::clone(sheet), spec: study.spec.clone(), steps: Rc::default(), key })
     }
 }
 

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use setwise_data::Scale;
 use setwise_report::{
     Error, Notes, Result, Table,
     words::{count, grouped, listed, rounded},
@@ -16,6 +17,7 @@ use setwise_stats::rank;
 use super::{Selecting, Universe};
 use crate::{
     Outcome,
+    cohort::Cohort,
     design::{Contrast, Design},
     differential::{
         Call, Effects, Tested, Unit,
@@ -23,6 +25,7 @@ use crate::{
     },
     job::Job,
     options::SizeOptions,
+    prepare::{Step, Takes, filter::FilterCounts},
     sets::Limits,
 };
 
@@ -77,8 +80,9 @@ impl ListOptions {
         let inputs = job.recipe.inputs.clone();
         let (genes, selected, origin, tested, effect_label, model);
         if !inputs.genes.is_empty() {
-            (genes, origin) = universe_of_list(job).await?;
-            selected = mark_given(&job.gene_list("genes", &inputs.genes).await?, &genes, &mut job.notes)?;
+            let list = job.gene_list("genes", &inputs.genes).await?;
+            (genes, origin) = universe_of_list(job, &list).await?;
+            selected = mark_given(&list, &genes, &mut job.notes)?;
             (tested, effect_label, model) = (None, String::new(), None);
         } else {
             let mut evidence = self.evidence(job).await?;
@@ -113,7 +117,7 @@ impl ListOptions {
                 "Give the input \"genes\", a differential table as \"ranks\", or \"expression\" with \"samples\" and a design.",
             ));
         }
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(self.model.takes()).await?;
         let (design, model) = (cohort.design(&mut job.notes)?, self.model.settle(&cohort.expression)?);
         let effects = &model.fit(job, &cohort, &design).await?.effects;
         if matches!(model, Model::Deseq2(_)) {
@@ -136,7 +140,8 @@ impl ListOptions {
         let (names, effect, p): (Vec<String>, Vec<f64>, Vec<f64>) = rows.into_iter().collect();
         let selection = self.selecting.select(&effect, &p);
         notes.info(selection.describe(self.selecting));
-        let (order, effects) = (rank::order(&p), Effects { effect, p, ..Effects::default() });
+        let effects = Effects { effect, p, ..Effects::default() };
+        let order = effects.order();
         let (contrast, calling, p_adjusted) =
             (contrast.unwrap_or_default(), self.selecting.calling(), selection.p_adjusted);
         (Tested { unit: Unit::Gene, names, contrast, effects, p_adjusted, calling, order }, selection.selected)
@@ -172,13 +177,13 @@ impl Universe {
 }
 
 /// The genes from which a given list was drawn, and what they are.
-async fn universe_of_list(job: &mut Job<'_>) -> Result<(Vec<String>, &'static str)> {
+async fn universe_of_list(job: &mut Job<'_>, list: &[String]) -> Result<(Vec<String>, &'static str)> {
     let inputs = job.recipe.inputs.clone();
     if !inputs.universe.is_empty() {
         return Ok((job.gene_list("universe", &inputs.universe).await?, "that were given as such"));
     }
     if !inputs.expression.is_empty() {
-        return Ok((job.cohort().await?.expression.genes.clone(), "that are in the expression matrix"));
+        return expressed_genes(&job.cohort(Takes::Any).await?, list);
     }
     if !inputs.ranks.is_empty() {
         let (ranks, mut seen) = (job.ranks("ranks", &inputs.ranks).await?, FxHashSet::default());
@@ -190,6 +195,23 @@ async fn universe_of_list(job: &mut Job<'_>) -> Result<(Vec<String>, &'static st
          then inflate significance: give all the measured genes as \"universe\".",
     );
     Ok((job.gene_sets("sets", &inputs.sets, &[]).await?.genes.clone(), "that the sets hold"))
+}
+
+/// The genes of a matrix that could have been in `list`, and what they are.
+fn expressed_genes(cohort: &Cohort, list: &[String]) -> Result<(Vec<String>, &'static str)> {
+    let matrix = &cohort.expression;
+    let is_detected = |gene: usize| matrix.row(gene).iter().any(|value| value.abs() > 0.0);
+    let (expressed, origin) = if cohort.steps.iter().any(Step::filters_genes) {
+        (vec![true; matrix.genes.len()], "that are in the expression matrix")
+    } else if matrix.scale == Scale::Counts && !matrix.is_sparse() && !matrix.has_gaps() {
+        let passing = FilterCounts::default().passing(cohort, &mut Notes::default())?;
+        (passing, "that have enough reads to test in the expression matrix, or are in the list")
+    } else {
+        ((0..matrix.genes.len()).map(is_detected).collect(), "that are detected in the expression matrix, or are in the list")
+    };
+    let list: FxHashSet<&String> = list.iter().collect();
+    let kept = matrix.genes.iter().zip(expressed).filter(|&(gene, expressed)| expressed || list.contains(gene));
+    Ok((kept.map(|(gene, _)| gene.clone()).collect(), origin))
 }
 
 /// Whether each gene of the universe is in `list`, with a note on the listed genes that are not in it.

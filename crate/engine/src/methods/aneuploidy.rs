@@ -18,6 +18,7 @@ use setwise_report::{
 };
 use setwise_stats::describe::median;
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     bands::BandLibrary,
@@ -77,7 +78,7 @@ impl Method for Aneuploidy {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(Takes::Log).await?;
         if cohort.sheet.samples.len() < LEAST_SAMPLES {
             let cause =
                 format!("An outlier cannot be told among only {}.", count(cohort.sheet.samples.len(), "sample"));

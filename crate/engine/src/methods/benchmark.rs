@@ -18,7 +18,7 @@ use variants::{Family, Variant};
 use crate::{
     Outcome,
     citations::{CANDIA, Citation},
-    enrichment::{self, Detail, Options, PMethod, Permute, Plan, Ranked, Source, Weights},
+    enrichment::{self, Detail, Options, PMethod, Permute, Plan, Source, Weights},
     job::Job,
     method::{About, Method, Need},
     options::Auto,
@@ -40,7 +40,7 @@ pub(crate) struct Benchmark {
     /// The exponents of a gene's score in its weight: GSEA is run once with each.
     weights: Weights,
     /// The nulls to try.
-    #[schemars(length(min = 1, max = 2))]
+    #[schemars(length(min = 1, max = 3))]
     permute: Vec<Permute>,
     /// How GSEA finds p. Multilevel applies to permuting genes alone.
     p_method: PMethod,
@@ -89,12 +89,14 @@ impl Method for Benchmark {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let weights = self.weights.distinct()?.to_vec();
-        let source = Source::of(job).await?;
-        let ranked = Ranked::new(job, source, &mut self.options).await?;
+        let source = Source::of(job, &self.options).await?;
+        // One ranking serves every null, so it must be one that can be rotated if any is a rotation.
+        let strictest = if self.permute.contains(&Permute::Rotations) { Permute::Rotations } else { Permute::Genes };
+        let (ranked, _) = enrichment::rank_for(job, source, &mut self.options, &mut Auto::Given(strictest)).await?;
         let mut controls = Controls::new(job, &ranked, &self.options, self.negatives).await?;
         let (mut plans, mut variants) = (Vec::new(), Vec::new());
-        for permute in [Permute::Genes, Permute::Samples].into_iter().filter(|permute| self.permute.contains(permute)) {
-            let is_unsuited = permute == Permute::Samples && self.p_method == PMethod::Multilevel;
+        for permute in [Permute::Genes, Permute::Samples, Permute::Rotations].into_iter().filter(|permute| self.permute.contains(permute)) {
+            let is_unsuited = permute != Permute::Genes && self.p_method == PMethod::Multilevel;
             let mut p_method = if is_unsuited { Auto::Auto } else { Auto::Given(self.p_method) };
             plans.push(Plan::new(job, &ranked, &mut self.options, permute, &mut p_method)?);
         }

@@ -19,7 +19,7 @@ use crate::{
     citations::Citation,
     job::Job,
     method::{About, Method, Need},
-    reflected::{Options, Reflected, SetTests},
+    reflected::{Options, Reflected, Residuals, SetTests},
 };
 
 pub(super) const CAMERA: Citation = Citation {
@@ -61,7 +61,7 @@ impl Method for Camera {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let (reflected, sets) = self.options.load(job).await?;
+        let (reflected, sets) = self.options.load(job, Residuals::AnyBasis).await?;
         job.reserve(2.0 * reflected.effects.len() as f64 + sets.len() as f64 * reflected.effects.ncols() as f64)?;
         let (tests, correlations) = self.test(&reflected, &sets.members);
         let correlation = match self.correlation {

@@ -18,7 +18,7 @@ use crate::{
     inputs::Study,
     job::Job,
     method::{About, Method, Need},
-    prepare::Step,
+    prepare::Takes,
 };
 
 /// Scores the evidence on each set in two cohorts, and shows where they agree.
@@ -52,27 +52,24 @@ impl Method for CompareCohorts {
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         self.ees.settle(&mut job.notes)?;
         let second_study = self.second_study(job)?;
-        let (mut options, mut steps) =
-            ([self.ees.clone(), self.ees.clone()], [job.recipe.prepare.clone(), job.recipe.prepare.clone()]);
+        let mut options = [self.ees.clone(), self.ees.clone()];
         let first = score(job, 1, async |job| {
-            let source = Source::of(job).await?;
-            steps[0].clone_from(&job.recipe.prepare);
+            let source = Source::of(job, &options[0].options).await?;
             options[0].score(job, source).await
         })
         .await?;
         let second = score(job, 2, async |job| {
-            let source = second_source(job, second_study, &mut steps[1]).await?;
+            let source = second_source(job, second_study, options[1].options.takes()).await?;
             options[1].score(job, source).await
         })
         .await?;
+        let steps = [&first, &second].map(|own| own.enriched.ranked.experiment().map(|own| &own.cohort.steps));
         // An automatic choice is recorded only if it suits both cohorts.
         if json!(options[0]) == json!(options[1]) {
             self.ees = options[0].clone();
+            job.steps_taken = steps[0].filter(|_| json!(steps[0]) == json!(steps[1])).cloned();
         }
-        if json!(steps[0]) == json!(steps[1]) {
-            job.recipe.prepare.clone_from(&steps[0]);
-        }
-        first.enriched.plan.warn_of_correlation(&mut job.notes);
+        [&first, &second].iter().for_each(|own| own.enriched.plan.warn_of_correlation(&mut job.notes));
         job.notes.info(
             "Fisher's test finds any association, opposition too, and takes overlapping sets as independent, so its p is \
              too small for a redundant collection. Read it beside the table.",
@@ -118,9 +115,9 @@ impl CompareCohorts {
     }
 }
 
-async fn second_source(job: &mut Job<'_>, study: Option<Study>, steps: &mut [Step]) -> Result<Source> {
+async fn second_source(job: &mut Job<'_>, study: Option<Study>, takes: Takes) -> Result<Source> {
     Ok(match study {
-        Some(study) => Source::Expression("second_expression", job.cohort_of(&study, steps).await?),
+        Some(study) => Source::Expression("second_expression", job.cohort_of(&study, &job.recipe.prepare.clone(), takes).await?),
         None => Source::Ranks("second_ranks", job.recipe.inputs.second_ranks.clone()),
     })
 }

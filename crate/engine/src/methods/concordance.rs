@@ -13,6 +13,7 @@ use setwise_report::{
 };
 use setwise_stats::describe::{Moments, median, paired, pearson, spearman};
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     cohort::Cohort,
@@ -52,7 +53,7 @@ impl Method for Concordance {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let first = job.cohort().await?;
+        let first = job.cohort(Takes::Any).await?;
         let study = Study {
             input: "second_expression",
             expression: job.recipe.inputs.second_expression.clone(),
@@ -60,7 +61,8 @@ impl Method for Concordance {
             labels: Default::default(),
             spec: None,
         };
-        let second = job.cohort_of(&study, &mut self.second_prepare).await?;
+        let second = job.cohort_of(&study, &self.second_prepare, Takes::Any).await?;
+        self.second_prepare = second.steps.to_vec();
         let (a, b) = (&first.expression, &second.expression);
         let (genes, samples) = (shared(&a.genes, &b.genes), shared(&a.samples, &b.samples));
         for (what, found, least, names) in
@@ -80,6 +82,7 @@ impl Method for Concordance {
         }
         let first_cut = first.select(&genes[0], &samples[0]);
         let second_cut = first_cut.with_values(b.select(&genes[1], &samples[1]), &second.key);
+        let second_cut = Cohort { steps: Rc::clone(&second.steps), ..second_cut };
         let gene_level =
             [(a, 0, &first_cut), (b, 1, &second_cut)].map(|(whole, side, cut)| log_scale(whole, &samples[side], cut));
         let by_gene = Agreement::new(&gene_level[0], &gene_level[1]);
@@ -125,7 +128,7 @@ fn shared(first: &[String], second: &[String]) -> [Vec<usize>; 2] {
 
 /// The cut matrix, as log2(CPM + 0.1) if it is counts. Library sizes are those of the whole.
 fn log_scale(whole: &Expression, samples: &[usize], cut: &Cohort) -> Rc<Expression> {
-    if !whole.is_counts() {
+    if whole.scale != setwise_data::Scale::Counts {
         return Rc::clone(&cut.expression);
     }
     let sizes = ndarray::Array1::from(whole.column_sums()).select(Along(0), samples);

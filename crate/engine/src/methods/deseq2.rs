@@ -11,6 +11,7 @@ use setwise_report::{
 };
 use setwise_stats::{adjust::benjamini_hochberg, describe::sorted};
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::FDR,
@@ -47,7 +48,7 @@ impl Method for Deseq2 {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(Takes::Counts).await?;
         let (design, model) = (cohort.design(&mut job.notes)?, Model::Deseq2(self.options));
         let fitted = model.fit(job, &cohort, &design).await?;
         let genes = cohort.expression.genes.clone();

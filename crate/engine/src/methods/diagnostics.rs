@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{Error, Notes, Result, Table, words::count};
 use setwise_stats::cluster::{Linkage, Tree, pearson_distances};
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     bands::BandLibrary,
@@ -78,11 +79,14 @@ impl Method for Diagnostics {
         uses: &[Need::Samples, Need::Variable, Need::Sets, Need::Cytobands],
     };
 
+    const TAKES_EVERY_GROUP: bool = true;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         if job.recipe.inputs.sets.is_empty() {
             job.recipe.inputs.sets = Files::Several(vec![format!("builtin:{}", BandLibrary::Leaves.name())]);
         }
-        let cohort = job.cohort().await?;
+        let mut cohort = job.cohort(Takes::Log).await?;
+        cohort.spec = Some(cohort.spec_of_every_group());
         let design = cohort.optional_design(&mut job.notes)?;
         let samples = design.samples.len() as f64;
         job.reserve(

@@ -12,7 +12,7 @@ use setwise_report::{Result, Table, words::count};
 use crate::{
     Outcome,
     citations::{CANDIA, FDR},
-    enrichment::{self, Detail, Enriched, Options, PMethod, Permute, Plan, Ranked, Source, Weights},
+    enrichment::{self, Detail, Enriched, Options, PMethod, Permute, Plan, Source, Weights},
     job::Job,
     method::{About, Method, Need},
     options::{Adjust, Auto},
@@ -32,12 +32,13 @@ pub(crate) struct Ees {
     /// How many runs must agree, at least, for a consensus. With fewer weights than this, all must.
     #[schemars(range(min = 1, max = 10))]
     min_ees: usize,
-    /// What is shuffled for the null.
+    /// Where the null comes from. Auto is samples if they can be relabelled in at least 1,000 ways, else rotations; and
+    /// genes only for a given ranking.
     permute: Auto<Permute>,
-    /// How p is found. Auto is multilevel when permuting genes, and same_sign when permuting samples.
+    /// How p is found. Auto is multilevel for genes, same_sign for samples, and pooled for rotations.
     p_method: Auto<PMethod>,
     #[serde(flatten)]
-    options: Options,
+    pub(super) options: Options,
 }
 
 impl Default for Ees {
@@ -48,7 +49,7 @@ impl Default for Ees {
             adjust: Adjust::Bh,
             alpha: 0.05,
             min_ees: 3,
-            permute: Auto::Given(Permute::Genes),
+            permute: Auto::Auto,
             p_method,
             options,
         }
@@ -88,7 +89,7 @@ impl Method for Ees {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         self.settle(&mut job.notes)?;
-        let source = Source::of(job).await?;
+        let source = Source::of(job, &self.options).await?;
         let consensus = Rc::new(self.score(job, source).await?);
         consensus.enriched.plan.warn_of_correlation(&mut job.notes);
         job.notes
@@ -120,8 +121,7 @@ impl Ees {
 
     /// Runs GSEA on `source` with every weight, recording automatic choices.
     pub(super) async fn score(&mut self, job: &mut Job<'_>, source: Source) -> Result<Consensus> {
-        let ranked = Ranked::new(job, source, &mut self.options).await?;
-        let permute = self.permute.settle(|| Permute::suited_to(&ranked, &mut job.notes));
+        let (ranked, permute) = enrichment::rank_for(job, source, &mut self.options, &mut self.permute).await?;
         let plan = Plan::new(job, &ranked, &mut self.options, permute, &mut self.p_method)?;
         let sets = ranked.sets(job, &self.options).await?;
         let enriched = enrichment::test(job, &ranked, &sets, plan, self.weights.distinct()?, Detail::PValues).await?;
@@ -188,10 +188,10 @@ impl Consensus {
         self.enriched.plan.describe(outcome, self.ees.len(), &self.options.weights.describe());
     }
 
-    /// The sets by decreasing |EES|, then by the product of their p-values, then by name.
+    /// The sets by decreasing |EES|, then by the product of their p-values, then as in the first run.
     fn order(&self) -> Vec<usize> {
         let ln_product = |set: usize| self.enriched.runs.iter().map(|run| libm::log(run.rows[set].p)).sum();
-        let mut order = self.enriched.sets.by_p(&(0..self.ees.len()).map(ln_product).collect::<Vec<f64>>());
+        let mut order = setwise_stats::rank::reorder(&self.enriched.by_strength(), &(0..self.ees.len()).map(ln_product).collect::<Vec<f64>>());
         order.sort_by_key(|&set| -self.ees[set].abs());
         order
     }
@@ -199,7 +199,7 @@ impl Consensus {
     fn summary(&self, order: &[usize]) -> String {
         let agreed: Vec<usize> =
             order.iter().copied().filter(|&set| self.group(self.ees[set]) != Group::Undetermined).collect();
-        let under = format!("under at least {} of {}", self.options.min_ees, count(self.runs(), "weight"));
+        let under = format!("under at least {} of {}{}", self.options.min_ees, count(self.runs(), "weight"), self.enriched.plan.scope());
         let found = agreed.iter().map(|&set| (set, f64::from(self.ees[set])));
         let all = agreed.iter().filter(|&&set| self.ees[set].unsigned_abs() as usize == self.runs()).count();
         match self.enriched.finding(found, &under) {

@@ -14,17 +14,11 @@ use setwise_stats::{
 
 use crate::{
     Outcome,
-    citations::Citation,
+    rotation::ROAST,
     exec::{Matrix, Task, block_size, ranges},
     job::Job,
     method::{About, Method, Need},
-    reflected::{Options, Reflected, SetTests},
-};
-
-const ROAST: Citation = Citation {
-    short: "Wu et al. 2010",
-    reference: "Wu D, Lim E, Vaillant F, Asselin-Labat ML, Visvader JE, Smyth GK (2010). ROAST: rotation gene set tests \
-                for complex microarray experiments. Bioinformatics 26, 2176-2182.",
+    reflected::{Options, Reflected, Residuals, SetTests},
 };
 
 /// The share of its degrees of freedom that a variance keeps when its greatest square is left out.
@@ -48,7 +42,7 @@ impl Method for Fry {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let (reflected, sets) = self.options.load(job).await?;
+        let (reflected, sets) = self.options.load(job, Residuals::OfQr).await?;
         let effects = standardized(&reflected);
         let (size, width) = (sets.members.total_size() as f64 / sets.len() as f64, effects.ncols() as f64);
         let cost = 5000.0 + size * width * (4.0 + size.min(width));

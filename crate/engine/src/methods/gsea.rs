@@ -13,7 +13,7 @@ use setwise_report::{
 use crate::{
     Outcome,
     citations::FDR,
-    enrichment::{self, Detail, Enriched, FGSEA, Options, PMethod, Permute, Plan, Ranked, Row, Source, collapse},
+    enrichment::{self, Detail, Enriched, FGSEA, Options, PMethod, Permute, Plan, Row, Source, collapse, rank_for},
     job::Job,
     method::{About, Method, Need},
     options::Auto,
@@ -26,12 +26,13 @@ const CUSTOMARY_Q: f64 = 0.25;
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Gsea {
-    /// What is shuffled for the null. Auto is samples if they can be relabelled in at least 1,000 ways, else genes.
+    /// Where the null comes from. Auto is samples if they can be relabelled in at least 1,000 ways, else rotations; and
+    /// genes only for a given ranking.
     permute: Auto<Permute>,
     /// The exponent of a gene's score in its weight: 0 counts all genes alike, and higher values stress the extremes.
     #[schemars(range(min = 0, max = 100))]
     weight: f64,
-    /// How p is found. Auto is multilevel when permuting genes, and same_sign when permuting samples.
+    /// How p is found. Auto is multilevel for genes, same_sign for samples, and pooled for rotations.
     p_method: Auto<PMethod>,
     #[serde(flatten)]
     options: Options,
@@ -59,9 +60,8 @@ impl Method for Gsea {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let source = Source::of(job).await?;
-        let ranked = Ranked::new(job, source, &mut self.options).await?;
-        let permute = self.permute.settle(|| Permute::suited_to(&ranked, &mut job.notes));
+        let source = Source::of(job, &self.options).await?;
+        let (ranked, permute) = rank_for(job, source, &mut self.options, &mut self.permute).await?;
         let plan = Plan::new(job, &ranked, &mut self.options, permute, &mut self.p_method)?;
         let sets = ranked.sets(job, &self.options).await?;
         let enriched = enrichment::test(job, &ranked, &sets, plan, &[self.weight], Detail::Full).await?;
@@ -82,7 +82,7 @@ impl Method for Gsea {
             }
         }
         let mut outcome = Outcome::new(summary);
-        outcome.table(table.select(&sets.by_p(&enriched.runs[0].p_values())));
+        outcome.table(table.select(&order));
         outcome.table(ranked.table());
         self.describe(&mut outcome, &enriched);
         figures::add(&mut outcome, enriched, order, self.alpha);
@@ -113,7 +113,7 @@ impl Gsea {
         enriched.ranked.describe(outcome);
         enriched.plan.describe(outcome, enriched.sets.len(), &format!("weight {}", self.weight));
         match enriched.plan.permute {
-            Permute::Genes => outcome.methods(format!("They were adjusted for multiple testing ({FDR})."), &[FDR]),
+            Permute::Genes | Permute::Rotations => outcome.methods(format!("They were adjusted for multiple testing ({FDR})."), &[FDR]),
             Permute::Samples => {
                 outcome.methods("The false discovery rate was estimated from the normalised null scores.", &[]);
             }
@@ -162,8 +162,8 @@ fn summary(enriched: &Enriched, order: &[usize], alpha: f64) -> String {
     let rows = &enriched.runs[0].rows;
     let within = |level: f64| order.iter().copied().filter(|&set| enriched.fdr(set) <= level).collect::<Vec<_>>();
     let (called, tested) = (within(alpha), count(rows.len(), "set"));
-    let shuffled = if enriched.plan.permute == Permute::Genes { "genes" } else { "samples" };
-    let rate = format!("at a false discovery rate of {}% (permuting {shuffled})", rounded(100.0 * alpha));
+    let null = enriched.plan.permute.describe();
+    let rate = format!("at a false discovery rate of {}% ({null}){}", rounded(100.0 * alpha), enriched.plan.scope());
     let customary = match within(CUSTOMARY_Q).len() {
         more if more > called.len() && enriched.plan.permute == Permute::Samples => {
             format!(" GSEA's customary cut-off of 25% passes {}.", count(more, "set"))

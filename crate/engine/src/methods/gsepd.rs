@@ -89,6 +89,11 @@ impl Method for Gsepd {
         uses: &[Need::Lengths],
     };
 
+    /// It filters by its own rule.
+    fn advised_for_counts() -> Vec<crate::prepare::Step> {
+        Vec::new()
+    }
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let model = Model::named(ModelName::Deseq2, &mut self.ranking_options)?;
         let comparisons = if self.all_pairs {

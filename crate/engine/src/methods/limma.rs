@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::Result;
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::FDR,
@@ -35,7 +36,7 @@ impl Method for Limma {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(Takes::Log).await?;
         let design = cohort.design(&mut job.notes)?;
         let model = Model::Limma(self.options);
         let effects = model.fit(job, &cohort, &design).await?.effects.clone();

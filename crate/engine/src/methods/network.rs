@@ -110,6 +110,12 @@ impl Method for Network {
         uses: &[Need::Samples, Need::Variable, Need::Sets, Need::Edges],
     };
 
+    const ADJUSTS: bool = false;
+
+    fn advised_for_counts() -> Vec<crate::prepare::Step> {
+        <Gsva as crate::scores::Scorer>::advised_for_counts()
+    }
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let activity = Activity::new(job, &mut self.gsva).await?;
         let means = if self.center_groups { activity.groups.len() } else { 1 };

@@ -16,6 +16,7 @@ use setwise_stats::{
     rank,
 };
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     exec::{Task, block_size, ranges},
@@ -126,7 +127,7 @@ async fn universe(job: &mut Job<'_>) -> Result<(Vec<String>, String)> {
     let (genes, source) = if !inputs.universe.is_empty() {
         (job.gene_list("universe", &inputs.universe).await?, "universe")
     } else if !inputs.expression.is_empty() {
-        (job.cohort().await?.expression.genes.clone(), "expression matrix")
+        (job.cohort(Takes::Any).await?.expression.genes.clone(), "expression matrix")
     } else if !inputs.ranks.is_empty() {
         (job.ranks("ranks", &inputs.ranks).await?.genes.clone(), "ranking")
     } else {

@@ -1,7 +1,9 @@
 //! The method `posterior`: whether a set holds more changed genes than its size predicts, in whichever direction
 //! (Jiang and Gentleman 2007). After one pass over the matrix, its cost is linear in the genes.
 
+mod counts;
 mod figures;
+mod relabelling;
 
 use std::rc::Rc;
 
@@ -9,21 +11,21 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::{
     Error, Result, Scope, Table,
-    words::{count, grouped, rounded},
+    words::{count, grouped},
 };
 use setwise_stats::{
-    adjust::benjamini_hochberg,
     describe::mean,
     distribution::normal_upper,
     mixture::{Family, Fit, MAX_ROUNDS, Mixture},
     special::ln_incomplete_beta,
 };
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::{Citation, FDR, JIANG},
     cohort::Cohort,
-    design::{Contrast, Design},
+    design::Design,
     differential::USUAL_FDR,
     job::Job,
     method::{About, Method, Need},
@@ -59,14 +61,19 @@ pub(crate) struct Posterior {
     /// Count a gene as up or down if its probability of having changed is at least this.
     #[schemars(range(min = 0, max = 1))]
     min_posterior: f64,
+    /// The false discovery rate at which a set counts as supported.
+    #[schemars(range(min = 0, max = 1))]
+    alpha: f64,
+    /// The number of relabellings of the samples.
+    #[schemars(range(min = 1, max = 1_000_000))]
+    permutations: usize,
     #[serde(flatten)]
     sizes: SizeOptions<10, ANY_SIZE>,
 }
 
 impl Default for Posterior {
     fn default() -> Self {
-        let (model, background, tail) = (ModelName::GammaGamma, Background::All, Tail::Normal);
-        Self { model, background, tail, min_posterior: 0.5, sizes: SizeOptions::default() }
+        Self { model: ModelName::GammaGamma, background: Background::All, tail: Tail::Normal, min_posterior: 0.5, alpha: USUAL_FDR, permutations: 1000, sizes: SizeOptions::default() }
     }
 }
 
@@ -99,28 +106,9 @@ enum Tail {
 
 /// The fitted model, with each gene's difference of means.
 struct Genes {
-    names: Vec<String>,
+    responses: Responses,
     effects: Vec<f64>,
     fit: Fit,
-}
-
-/// Every set against one estimate of the rate of change.
-struct Comparison {
-    expected: Vec<f64>,
-    p: Vec<f64>,
-    p_adjusted: Vec<f64>,
-}
-
-struct Counts {
-    sets: Sets,
-    contrast: Contrast,
-    observed: Vec<f64>,
-    by_gene: Comparison,
-    by_set: Comparison,
-    up: Vec<usize>,
-    down: Vec<usize>,
-    /// The sets by p.
-    order: Vec<usize>,
 }
 
 impl Method for Posterior {
@@ -133,7 +121,7 @@ impl Method for Posterior {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(Takes::Log).await?;
         let design = two_groups(&cohort, job)?;
         let (family, parameters, (model, source)) = match self.model {
             ModelName::GammaGamma => {
@@ -145,17 +133,28 @@ impl Method for Posterior {
         };
         let key = job.key(&(&cohort.key, &cohort.spec, self.model));
         let genes = job.cached("mixture", key, async |job| Genes::new(job, &cohort, &design, family)).await?;
-        let sets = job.sets(&genes.names, self.sizes.limits()).await?;
+        let sets = job.sets(&genes.responses.genes, self.sizes.limits()).await?;
         job.notes.info(
-            "The p-values treat genes as independent, and the model gives all genes one coefficient of variation. \
-             Neither holds well, so confirm a set with set_test.",
+            "The column p treats genes as independent, and the model gives all genes one coefficient of variation. Neither \
+             holds well, so a set is supported only if relabelled samples bear it out.",
         );
+        let observed = genes.sums(&sets);
+        let p_samples =
+            relabelling::p_values(job, (&genes, family), &design, &sets.members, &observed, self.permutations).await?;
+        let relabellings = design.relabellings(self.permutations, 0).count();
+        if self.alpha * (relabellings as f64) < sets.len() as f64 {
+            job.notes.info(format!(
+                "With {} and {}, one set alone cannot be supported. The method compare_groups has no such limit.",
+                count(relabellings, "relabelling"),
+                count(sets.len(), "set")
+            ));
+        }
         if sets.len() < 10 {
             job.notes.warn(format!("The _by_set columns rest on only {}.", count(sets.len(), "set")));
         }
-        let counts = Rc::new(self.count(sets, &genes, design.contrast.clone().unwrap_or_default()));
+        let counts = Rc::new(self.count(sets, &genes, design.contrast.clone().unwrap_or_default(), p_samples));
 
-        let mut outcome = Outcome::new(counts.summary(&genes));
+        let mut outcome = Outcome::new(counts.summary(self.alpha));
         outcome.table(counts.table());
         outcome.table(genes.table());
         let values = [genes.fit.share].into_iter().chain(genes.fit.parameters);
@@ -170,12 +169,15 @@ impl Method for Posterior {
         let sentences = format!(
             "The probability that each of {} differed ({}) came from the {model} mixture model ({source}). In each of {}, \
              their sum was compared with its expectation among {} by a one-sided {} tail ({JIANG}), adjusted for the \
-             false discovery rate ({FDR}).",
-            count(genes.names.len(), "gene"),
+             false discovery rate ({FDR}). A set was called supported if both that p and the one from {} of the samples, \
+             adjusted likewise, were at most {}.",
+            count(genes.responses.genes.len(), "gene"),
             design.describe(),
             count(counts.sets.len(), "gene set"),
             if matches!(self.background, Background::All) { "all genes" } else { "the genes of those sets" },
             if matches!(self.tail, Tail::Normal) { "normal" } else { "binomial" },
+            count(relabellings, "relabelling"),
+            self.alpha,
         );
         outcome.methods(sentences, &[source, JIANG, FDR]);
         Ok(outcome)
@@ -210,39 +212,22 @@ impl Genes {
         let effects = groups().map(|[test, reference]| mean(test) - mean(reference)).collect();
         let fit = Mixture::new(family, groups()).fit();
         if !fit.converged {
-            job.notes.warn(format!("The model had not settled after {} rounds.", grouped(MAX_ROUNDS)));
+            let cause = format!("The mixture model does not fit these data: it had not settled after {} rounds.", grouped(MAX_ROUNDS));
+            return Err(Error::new(cause, "Try the other model, or use compare_groups."));
         }
-        Ok(Self { names: responses.genes, effects, fit })
+        Ok(Self { responses, effects, fit })
+    }
+
+    /// The sum of the posterior probabilities in each set.
+    fn sums(&self, sets: &Sets) -> Vec<f64> {
+        sets.members.iter().map(|members| members.iter().map(|&gene| self.fit.posteriors[gene as usize]).sum()).collect()
     }
 
     fn table(&self) -> Table {
         Table::new("genes", "Each gene's probability of having changed")
-            .text("gene", &self.names)
+            .text("gene", &self.responses.genes)
             .numbers("effect", self.effects.iter().copied())
             .numbers("posterior", self.fit.posteriors.iter().copied())
-    }
-}
-
-impl Posterior {
-    fn count(&self, sets: Sets, genes: &Genes, contrast: Contrast) -> Counts {
-        let q = &genes.fit.posteriors;
-        let members = || sets.members.iter().map(|members| members.iter().map(|&gene| gene as usize));
-        let observed: Vec<f64> = members().map(|members| members.map(|gene| q[gene]).sum()).collect();
-        let sizes = || sets.sizes().map(|size| size as f64);
-        let against = |rate: f64| {
-            let p: Vec<f64> = observed.iter().zip(sizes()).map(|(&seen, size)| self.tail.p(seen, size, rate)).collect();
-            Comparison { expected: sizes().map(|size| size * rate).collect(), p_adjusted: benjamini_hochberg(&p), p }
-        };
-        let by_gene = against(match self.background {
-            Background::All => mean(q.iter().copied()),
-            Background::Sets => mean(sets.members.compact().0.into_iter().map(|gene| q[gene])),
-        });
-        let by_set = against(mean(observed.iter().zip(sizes()).map(|(seen, size)| seen / size)));
-        let [up, down] = [1.0, -1.0].map(|sign| {
-            let counts = |&gene: &usize| q[gene] >= self.min_posterior && sign * genes.effects[gene] > 0.0;
-            members().map(|members| members.filter(counts).count()).collect()
-        });
-        Counts { order: sets.by_p(&by_gene.p), sets, contrast, observed, by_gene, by_set, up, down }
     }
 }
 
@@ -255,42 +240,5 @@ impl Tail {
             Self::Binomial if observed == 0.0 => 1.0,
             Self::Binomial => libm::exp(ln_incomplete_beta(observed, size - observed + 1.0, rate, 1.0 - rate)),
         }
-    }
-}
-
-impl Counts {
-    fn summary(&self, genes: &Genes) -> String {
-        let first = self.order[0];
-        format!(
-            "About {} of {} changed, {}. At a false discovery rate of {USUAL_FDR}, they are concentrated in {} of {}. {} \
-             leads, with {} changed where {} would be expected ({} higher, {} lower; p {}).",
-            grouped(genes.fit.posteriors.iter().sum::<f64>().round() as usize),
-            count(genes.names.len(), "gene"),
-            self.contrast.label(),
-            grouped(self.by_gene.p_adjusted.iter().filter(|&&p| p <= USUAL_FDR).count()),
-            count(self.sets.len(), "set"),
-            self.sets.names[first],
-            rounded(self.observed[first]),
-            rounded(self.by_gene.expected[first]),
-            self.up[first],
-            self.down[first],
-            rounded(self.by_gene.p[first]),
-        )
-    }
-
-    fn table(&self) -> Table {
-        Table::new("sets", "Each set's count of changed genes")
-            .text("set", &self.sets.names)
-            .counts("size", self.sets.sizes())
-            .numbers("observed", self.observed.clone())
-            .numbers("expected", self.by_gene.expected.clone())
-            .numbers("p", self.by_gene.p.clone())
-            .numbers("p_adjusted", self.by_gene.p_adjusted.clone())
-            .numbers("expected_by_set", self.by_set.expected.clone())
-            .numbers("p_by_set", self.by_set.p.clone())
-            .numbers("p_by_set_adjusted", self.by_set.p_adjusted.clone())
-            .counts("up", self.up.clone())
-            .counts("down", self.down.clone())
-            .select(&self.order)
     }
 }

@@ -11,6 +11,7 @@ use setwise_report::{
 };
 use setwise_stats::{describe::sorted, linalg::Components};
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     cohort::Cohort,
@@ -39,7 +40,7 @@ impl Method for Prepare {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let filtered = spreads_at_filter(job).await?;
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(Takes::Any).await?;
         let values = &cohort.expression;
         job.reserve(values.stored().len() as f64 + 2.0 * values.genes.len() as f64 * values.samples.len() as f64)?;
         let spreads = match filtered {
@@ -58,7 +59,7 @@ impl Method for Prepare {
         outcome.table(table.matrix(&values.samples, values.dense().view()));
         let logged = on_log_scale(job, &cohort).await;
         outcome.figure(("pca", "Sample PCA", Scope::Overview), &logged, sample_pca);
-        if input.expression.is_counts() {
+        if input.expression.scale == setwise_data::Scale::Counts {
             outcome.figure(("library_sizes", "Library sizes", Scope::Overview), &input, library_sizes);
         } else {
             outcome.figure(("library_sizes", "Values by sample", Scope::Overview), &cohort, distributions);
@@ -74,7 +75,7 @@ impl Method for Prepare {
 async fn spreads_at_filter(job: &Job<'_>) -> Result<Option<(Vec<f64>, Option<f64>)>> {
     for (place, step) in job.recipe.prepare.iter().enumerate() {
         if let Step::FilterIqr(filter) = step {
-            let entering = job.aside().cohort_of(&job.study(), &mut job.recipe.prepare[..place].to_vec()).await?;
+            let entering = job.aside().cohort_of(&job.study(), &job.recipe.prepare[..place], Takes::Any).await?;
             let spreads = interquartile_ranges(job.runner(), &entering.expression).await?;
             let cut = filter.cut(&spreads);
             return Ok(Some((spreads, Some(cut))));
@@ -83,12 +84,12 @@ async fn spreads_at_filter(job: &Job<'_>) -> Result<Option<(Vec<f64>, Option<f64
     Ok(None)
 }
 
-/// Counts as log-CPM and any other values as they are, or why the counts cannot be converted.
+/// The values on a log scale, or why they cannot be converted.
 async fn on_log_scale(job: &Job<'_>, cohort: &Cohort) -> Result<Cohort> {
-    if !cohort.expression.is_counts() {
+    if cohort.expression.scale == setwise_data::Scale::Log {
         return Ok(cohort.clone());
     }
-    prepare::apply(&mut job.aside(), cohort.clone(), &mut [Step::log_cpm()]).await
+    prepare::apply(&mut job.aside(), cohort.clone(), &[], Takes::UnfilteredLog).await
 }
 
 fn sample_pca(cohort: &Result<Cohort>, picker: &mut Picker) -> Figure {

@@ -10,6 +10,7 @@ use setwise_report::{
 };
 use setwise_stats::describe::mean;
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     cohort::Cohort,
@@ -42,13 +43,7 @@ impl Method for Projection {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort().await?;
-        if cohort.expression.is_counts() {
-            return Err(Error::new(
-                "The values are read counts, but a projection needs a log scale.",
-                "Add the step vst, or use the method gsepd, which starts from counts.",
-            ));
-        }
+        let cohort = job.cohort(Takes::Log).await?;
         let design = cohort.any_design(&mut job.notes)?;
         two_groups(&design)?;
         if cohort.spec.as_ref().is_some_and(|spec| !spec.covariates.is_empty()) {

@@ -27,6 +27,7 @@ use crate::{
         samples::by_group,
         walk::walk_panels,
     },
+    prepare::Step,
     scores::{Scorer, Scores, score},
 };
 
@@ -47,8 +48,12 @@ pub(crate) struct Scoring<S: Scorer> {
 impl<S: Scorer> Method for Scoring<S> {
     const ABOUT: About = S::ABOUT;
 
+    fn advised_for_counts() -> Vec<Step> {
+        S::advised_for_counts()
+    }
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(self.scorer.takes()).await?;
         let design = cohort.has_variable().then(|| cohort.design(&mut job.notes)).transpose()?;
         let grouping = self.summarize_by.as_ref().map(|name| sheet_column(&cohort.sheet, name)).transpose()?;
         let scores = score(&mut self.scorer, job, &cohort).await?;

@@ -22,6 +22,7 @@ use setwise_stats::{
 };
 use stages::{Analysed, LEADING};
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::{Citation, FDR, JIANG},
@@ -87,7 +88,7 @@ impl Method for SetPca {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(Takes::Log).await?;
         let design = cohort.any_design(&mut job.notes)?;
         let df = Basis::new(&LinearModel { variable: None, ..design.model.clone() }).df();
         if df < 3 {
@@ -210,7 +211,7 @@ impl Found {
         self.by_component(table, |set, component| vec![set.share(component)])
             .numbers("p", self.p.iter().copied())
             .numbers("p_adjusted", benjamini_hochberg(&self.p))
-            .select(&self.sets.by_p(&self.p))
+            .select(&self.sets.by_significance(&self.p, &self.analysed.iter().map(|set| set.share(0)).collect::<Vec<_>>()))
     }
 
     fn loadings(&self) -> Table {

@@ -16,6 +16,7 @@ use setwise_report::{
     words::{count, grouped, listed},
 };
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::ORON,
@@ -100,7 +101,7 @@ impl Method for SexCheck {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(Takes::UnfilteredLog).await?;
         let record = Record::new(&cohort.sheet, self, &mut job.notes)?;
         let genes = y_genes(job, &cohort).await?;
         let checked =

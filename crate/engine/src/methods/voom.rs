@@ -9,6 +9,7 @@ use setwise_report::{
     figure::{Axis, Chart, Figure, Layer, Names, Paint},
 };
 
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::FDR,
@@ -42,7 +43,7 @@ impl Method for Voom {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(Takes::Counts).await?;
         let (design, model) = (cohort.design(&mut job.notes)?, Model::Voom(self.options));
         let fitted = model.fit(job, &cohort, &design).await?;
         let genes = cohort.expression.genes.clone();

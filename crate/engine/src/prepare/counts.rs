@@ -9,26 +9,19 @@ use setwise_report::{
     words::{listed, rounded},
 };
 use setwise_stats::{
-    describe::{Moments, mean, median, quantile_in_place},
+    describe::{mean, median, quantile_in_place},
     normalize::trimmed_mean_of_ratios,
     rank,
 };
 
+use super::automatic::not_counts;
 use crate::{
     citations::Citation,
     exec::{Matrix, Runner, Task, block_size, ranges},
 };
 
-/// Logged expression stays below this, and the counts of a real library do not.
-pub(crate) const LOGGED_BELOW: f64 = 30.0;
 /// Beyond this, a 64-bit number cannot tell one count from the next.
 const MAX_COUNT: f64 = 9e15;
-/// Estimated counts are whole wherever no read is ambiguous. Values rounded to one decimal are whole a tenth of the time.
-const WHOLE_SHARE: f64 = 0.2;
-/// Samples whose totals differ by more than this factor have not been scaled to a common depth.
-const UNEVEN: f64 = 1.25;
-/// Totals of TPM and CPM are a million at most, and those of FPKM are seldom more.
-const LIBRARY: f64 = 1.5e6;
 
 pub(crate) const TMM: Citation = Citation {
     short: "Robinson and Oshlack 2010",
@@ -47,34 +40,13 @@ pub(crate) enum Scaling {
     None,
 }
 
-/// The matrix's scale, with estimated counts taken as counts.
-pub(crate) fn scale_of(expression: &Expression) -> Scale {
-    let (scale, values) = (expression.scale(), expression.stored());
-    if scale != Scale::Log && values.iter().any(|value| value.is_nan()) {
-        return Scale::Linear;
-    } else if scale != Scale::Linear {
-        return scale;
-    }
-    // Large values are often rounded to whole numbers whatever they measure.
-    let small = || values.iter().filter(|&&value| value > 0.0 && value < LOGGED_BELOW);
-    let mostly_whole =
-        small().filter(|value| value.fract() == 0.0).count() as f64 > WHOLE_SHARE * small().count() as f64;
-    let totals = Moments::of(&expression.column_sums());
-    // Intensities have uneven totals too, but no small values.
-    let uneven_depth = small().next().is_some() && totals.max > LIBRARY && totals.max > UNEVEN * totals.min;
-    if mostly_whole || uneven_depth { Scale::Counts } else { Scale::Linear }
-}
-
 /// The library sizes of a matrix that can be taken for counts. `user` names what needs them, to start a sentence.
 pub(crate) fn library_sizes(counts: &Expression, user: &str, notes: &mut Notes) -> Result<Vec<f64>> {
-    let (mut possible, mut whole, mut large) = (true, true, false);
-    for &value in counts.stored() {
-        possible &= (0.0..=MAX_COUNT).contains(&value);
-        whole &= value == value.floor();
-        large |= value > LOGGED_BELOW;
+    if counts.scale == Scale::Log {
+        return Err(not_counts(user, counts.scale));
     }
-    if !possible {
-        return Err(not_counts(counts, user));
+    if !counts.stored().iter().fold(true, |possible, value| possible & (0.0..=MAX_COUNT).contains(value)) {
+        return Err(impossible_count(counts, user));
     }
     let sizes = counts.column_sums();
     if sizes.contains(&0.0) {
@@ -84,19 +56,14 @@ pub(crate) fn library_sizes(counts: &Expression, user: &str, notes: &mut Notes) 
             "Leave such samples out with the step keep_samples (names, exclude).",
         ));
     }
-    match (whole, large) {
-        (true, _) => {}
-        (false, true) => notes.info(format!("{user} took the fractional values for estimated counts.")),
-        (false, false) => notes.warn(format!(
-            "{user} needs read counts, but these values look logged: they are fractional, and none exceeds \
-             {LOGGED_BELOW}. If so, the result is not valid. Give the raw counts, or use limma on these values."
-        )),
+    if counts.has_fractions() {
+        notes.info(format!("{user} took the fractional values for estimated counts."));
     }
     Ok(sizes)
 }
 
 /// The refusal of the first value that no count can have.
-fn not_counts(counts: &Expression, user: &str) -> Error {
+fn impossible_count(counts: &Expression, user: &str) -> Error {
     let impossible = |gene: usize| {
         let row = counts.row(gene);
         row.iter().position(|value| !(0.0..=MAX_COUNT).contains(value)).map(|sample| (gene, sample, row[sample]))

@@ -20,12 +20,12 @@ use crate::job::Job;
 #[serde(default)]
 pub(crate) struct PerMillion {
     /// How library sizes are corrected.
-    normalize: Scaling,
+    pub(super) normalize: Scaling,
     /// Take logarithms to base 2.
-    log: bool,
+    pub(super) log: bool,
     /// With `log`: the reads added to each count of an average library, which damps the noise of small counts.
     #[schemars(range(min = 0, max = 1e6))]
-    prior_count: f64,
+    pub(super) prior_count: f64,
 }
 
 impl Default for PerMillion {
@@ -35,10 +35,6 @@ impl Default for PerMillion {
 }
 
 impl PerMillion {
-    pub(super) fn logged() -> Self {
-        Self { log: true, ..Self::default() }
-    }
-
     pub async fn cpm(&self, job: &mut Job<'_>, counts: &Expression) -> Result<Expression> {
         let sizes = self.effective_sizes(job, counts, "The step cpm").await?;
         self.divide(job, counts, &sizes, |_| 1.0)

@@ -16,7 +16,7 @@ use setwise_stats::{
 use super::{Sentence, counts::library_sizes};
 use crate::{
     citations::Citation,
-    cohort::{Cohort, sheet_column},
+    cohort::Cohort,
     design::Design,
     exec::{Matrix, Runner, Task, block_size, ranges},
     job::Job,
@@ -57,6 +57,11 @@ impl Default for DropGenes {
 }
 
 impl DropGenes {
+    /// Drops every row that has a missing value.
+    pub(super) fn with_gaps() -> Self {
+        Self { max_missing: 0.0, ..Self::default() }
+    }
+
     pub fn apply(&self, cohort: &Cohort) -> Cohort {
         let (expression, named) = (&cohort.expression, self.names.iter().collect::<FxHashSet<_>>());
         let samples = expression.samples.len();
@@ -74,7 +79,8 @@ impl DropGenes {
         let reasons = [
             (!self.prefix.is_empty()).then(|| format!("had an identifier starting with {}", self.prefix.join(" or "))),
             (!self.names.is_empty()).then(|| format!("were among {}", listed(&self.names))),
-            (self.max_missing < 1.0)
+            (self.max_missing == 0.0).then(|| "lacked a value".into()),
+            (self.max_missing > 0.0 && self.max_missing < 1.0)
                 .then(|| format!("lacked over {}% of their values", rounded(100.0 * self.max_missing))),
             self.constant.then(|| "were constant".into()),
         ];
@@ -203,16 +209,16 @@ impl Default for FilterCounts {
 
 impl FilterCounts {
     pub fn apply(&self, cohort: &Cohort, notes: &mut Notes) -> Result<Cohort> {
-        let mut spec = cohort.spec.clone().filter(|_| self.use_design).unwrap_or_default();
-        // Methods that take every level of a factor name none, and then all its groups count.
-        let is_factor = |name: &mut String| sheet_column(&cohort.sheet, name).is_ok_and(|own| own.numbers().is_none());
-        if spec.test.is_none() && spec.reference.is_none() {
-            spec.covariates.extend(spec.variable.take_if(is_factor));
-        }
+        let kept = self.passing(cohort, notes)?;
+        Ok(keep_rows(cohort, |gene| kept[gene]))
+    }
+
+    /// Whether each gene of the cohort has enough reads.
+    pub fn passing(&self, cohort: &Cohort, notes: &mut Notes) -> Result<Vec<bool>> {
+        let spec = if self.use_design { cohort.spec_of_every_group() } else { Default::default() };
         let design = Design::new(&cohort.sheet, &spec, &mut Notes::default())?;
         let counts = design.fitted(&cohort.expression);
-        let kept = self.kept(&counts, &library_sizes(&counts, "The step filter_counts", notes)?, &design.model);
-        Ok(keep_rows(cohort, |gene| kept[gene]))
+        Ok(self.kept(&counts, &library_sizes(&counts, "The step filter_counts", notes)?, &design.model))
     }
 
     /// Whether each gene has enough reads, given just the samples of `model`.

@@ -2,11 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::{Expression, Values};
+use setwise_data::{Expression, Scale, Setting, Values};
 use setwise_report::{Error, Result, words::rounded};
 use setwise_stats::{describe::median, normalize::equalize_quantiles};
 
-use super::{Sentence, counts::LOGGED_BELOW};
+use super::Sentence;
 use crate::{citations::Citation, exec::ranges, job::Job};
 
 pub(crate) const QUANTILES: Citation = Citation {
@@ -20,33 +20,39 @@ pub(crate) const QUANTILES: Citation = Citation {
 pub(crate) struct Log2 {
     /// What is added to each value first, so that 0 has a logarithm.
     #[schemars(range(min = -1e9, max = 1e9))]
-    offset: f64,
+    pub(super) offset: f64,
+    /// Values below this are raised to it first, as negative intensities must be after background subtraction.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 1e9))]
+    pub(super) floor: Option<f64>,
 }
 
 impl Default for Log2 {
     fn default() -> Self {
-        Self { offset: 1.0 }
+        Self { offset: 1.0, floor: None }
     }
 }
 
 impl Log2 {
     pub fn apply(&self, job: &mut Job, values: &Expression) -> Result<Expression> {
+        if values.scale == Scale::Log {
+            return Err(Error::new(
+                "The step log2 would take logarithms of values that are on a log scale already.",
+                format!("Take the step out. If the values are not logged, set the file's {}.", Setting::Scale),
+            ));
+        }
         let stored = values.stored();
+        let floor = self.floor.unwrap_or(f64::NEG_INFINITY);
         let has_unstored = (stored.len() as f64) < cells(values);
         let least = stored.iter().copied().fold(if has_unstored { 0.0 } else { f64::INFINITY }, f64::min);
-        if least + self.offset <= 0.0 {
+        if least.max(floor) + self.offset <= 0.0 {
             return Err(Error::new(
                 format!("The step log2 cannot take the logarithm of {} + {}.", rounded(least), self.offset),
-                "If the values are logged already, take the step out; otherwise raise its offset.",
+                "Raise its offset, or give it a floor.",
             ));
         }
-        if !stored.iter().any(|&value| value > LOGGED_BELOW) {
-            job.notes.warn(format!(
-                "No value exceeds {LOGGED_BELOW}, so the data may be logged already. If so, take out the step log2."
-            ));
-        }
-        let log = |value: f64| libm::log2(value + self.offset);
-        if self.offset == 1.0 {
+        let log = |value: f64| libm::log2(if value < floor { floor } else { value } + self.offset);
+        if self.offset == 1.0 && floor <= 0.0 {
             map_stored(job, values, |_, _, value| log(value))
         } else {
             map_rows(job, values, |_, row| row.iter_mut().for_each(|value| *value = log(*value)))
@@ -54,8 +60,16 @@ impl Log2 {
     }
 
     pub(super) fn describe(&self) -> Sentence {
-        (format!("Values were transformed to log2(x + {}).", self.offset), None)
+        let floor = self.floor.map(|floor| format!(", after raising those below {floor} to {floor}")).unwrap_or_default();
+        (format!("Values were transformed to log2(x + {}){floor}.", self.offset), None)
     }
+}
+
+pub(super) fn unlog_counts(job: &mut Job, logs: &Expression) -> Result<Expression> {
+    if logs.scale != Scale::Log || logs.stored().iter().any(|value| !value.is_nan() && !(0.0..50.0).contains(value)) {
+        return Err(Error::new("The step unlog_counts needs values of log2(count + 1), and these are not.", "Take it out."));
+    }
+    map_stored(job, logs, |_, _, log| (libm::exp2(log) - 1.0).round())
 }
 
 pub(super) fn quantile_normalize(job: &mut Job, values: &Expression) -> Result<Expression> {
@@ -93,7 +107,7 @@ fn cells(values: &Expression) -> f64 {
     values.genes.len() as f64 * values.samples.len() as f64
 }
 
-/// A dense copy in which `change` has rewritten each gene's row.
+/// A dense copy in which `change` has rewritten each gene's row. The caller sets its scale, if that is not log.
 pub(super) fn map_rows(job: &mut Job, values: &Expression, change: impl Fn(usize, &mut [f64])) -> Result<Expression> {
     job.reserve(values.stored().len() as f64 + cells(values))?;
     let mut matrix = values.dense().into_owned();
@@ -129,5 +143,5 @@ pub(super) fn map_stored(
         }
         changed.starts.push(changed.values.len());
     }
-    Ok(Expression { genes: values.genes.clone(), samples: values.samples.clone(), values: Values::Sparse(changed) })
+    Ok(Expression { genes: values.genes.clone(), samples: values.samples.clone(), values: Values::Sparse(changed), scale: Scale::Log })
 }

@@ -54,7 +54,8 @@ impl Reflected {
         (test, citation): (&str, Citation),
         columns: impl FnOnce(Table, &dyn Fn(Table) -> Table) -> Table,
     ) -> Outcome {
-        let (adjusted, order) = (benjamini_hochberg(&tests.p), sets.by_p(&tests.p));
+        let adjusted = benjamini_hochberg(&tests.p);
+        let order = sets.by_significance(&tests.p, &tests.statistic);
         let contrast = self.design.contrast.clone().unwrap_or_default();
         let table = Table::new("sets", &format!("Test of each set: {}", contrast.label()))
             .text("set", &sets.names)

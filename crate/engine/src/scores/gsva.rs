@@ -10,10 +10,10 @@ mod walks;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::{Expression, Values};
+use setwise_data::{Expression, Scale};
 use setwise_report::{
     Error, Notes, Result,
-    words::{count, rounded},
+    words::count,
 };
 use setwise_stats::{describe::Moments, kernel::Kernel, rank::Sorter};
 use walks::{Statistic, Walks};
@@ -24,6 +24,7 @@ use crate::{
     exec::Runner,
     method::{About, Need},
     options::Auto,
+    prepare::{Step, Takes},
 };
 
 /// From this many values a gene on, `auto` needs no kernel.
@@ -75,12 +76,6 @@ impl Default for Gsva {
 }
 
 impl Gsva {
-    /// The defaults, with other size limits.
-    pub fn with_sizes(min_size: usize, max_size: Option<usize>) -> Self {
-        let common = Common { sizes: crate::options::SizeOptions { min_size, max_size }, ..Common::default() };
-        Self { common, ..Self::default() }
-    }
-
     pub fn min_size(&self) -> usize {
         self.common.sizes.min_size
     }
@@ -120,22 +115,33 @@ impl Scorer for Gsva {
         self.common
     }
 
+    fn takes(&self) -> Takes {
+        match self.kernel.given() {
+            _ if self.is_sparse() => Takes::Any,
+            Some(KernelName::Poisson) => Takes::Counts,
+            Some(_) => Takes::Log,
+            None => Takes::WholeCountsOrLog { samples_below: MANY_VALUES },
+        }
+    }
+
+    fn advised_for_counts() -> Vec<Step> {
+        vec![Step::filter_counts(), Step::log_cpm()]
+    }
+
     fn settle(&mut self, expression: &Expression, genes: &mut Vec<usize>, notes: &mut Notes) -> Result<()> {
-        let sparse = self.sparse.settle(|| matches!(expression.values, Values::Sparse(_)));
+        let sparse = self.sparse.settle(|| expression.is_sparse());
         let values_each = if sparse { keep_sparse_genes(expression, genes, notes)? } else { expression.samples.len() };
+        let is_whole_counts = expression.scale == Scale::Counts && !expression.has_fractions();
         let kernel = self.kernel.settle(|| match values_each {
             MANY_VALUES.. => KernelName::None,
-            _ if expression.is_counts() => KernelName::Poisson,
+            _ if is_whole_counts => KernelName::Poisson,
             _ => KernelName::Gaussian,
         });
-        if kernel == KernelName::Poisson && !expression.is_counts() {
+        if kernel == KernelName::Poisson && !is_whole_counts {
             return Err(Error::new(
-                "The poisson kernel needs counts, but some values are negative or not whole.",
+                "The poisson kernel needs whole counts, and these values are not.",
                 "Set the option kernel to gaussian or auto.",
             ));
-        }
-        if expression.is_counts() {
-            warn_of_depth(expression, notes);
         }
         Ok(())
     }
@@ -209,15 +215,4 @@ fn keep_sparse_genes(expression: &Expression, genes: &mut Vec<usize>, notes: &mu
         notes.info(format!("Dropped {} whose non-zero values are all equal.", count(before - genes.len(), "gene")));
     }
     Ok((entries / genes.len().max(1) as u64) as usize)
-}
-
-fn warn_of_depth(expression: &Expression, notes: &mut Notes) {
-    let Moments { min, max, .. } = Moments::of(&expression.column_sums());
-    if max > 2.0 * min {
-        notes.warn(format!(
-            "Library sizes run from {} to {}, and nothing here corrects for sequencing depth. Add the step cpm with log.",
-            rounded(min),
-            rounded(max)
-        ));
-    }
 }

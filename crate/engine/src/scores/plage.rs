@@ -13,7 +13,7 @@ use setwise_stats::{
     membership::Membership,
 };
 
-use super::{Common, Computed, Input, Scorer, warn_of_counts};
+use super::{Common, Computed, Input, Scorer};
 use crate::{
     citations::Citation,
     exec::{Matrix, Runner, Task, block_size},
@@ -33,7 +33,7 @@ impl Scorer for Plage {
         name: "plage",
         title: "PLAGE",
         question: "What is the main pattern among a pathway's genes across the samples?",
-        needs: &[&[Need::Expression, Need::Sets]],
+        needs: &[&[Need::LogExpression, Need::Sets]],
         uses: &[Need::Variable],
     };
     const CITATION: Citation = Citation {
@@ -45,11 +45,6 @@ impl Scorer for Plage {
 
     fn common(&self) -> Common {
         self.common
-    }
-
-    fn settle(&mut self, expression: &Expression, _: &mut Vec<usize>, notes: &mut Notes) -> Result<()> {
-        warn_of_counts(expression, notes);
-        Ok(())
     }
 
     async fn compute(&self, runner: Runner<'_>, input: &Input<'_>, _: &mut Notes) -> Result<Computed> {

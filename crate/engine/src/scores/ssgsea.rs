@@ -7,7 +7,7 @@ use std::{rc::Rc, sync::OnceLock};
 use ndarray::{Array2, s};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::Expression;
+use setwise_data::{Expression, Scale};
 use setwise_report::{Notes, Result};
 use setwise_stats::{
     describe::Moments,
@@ -20,6 +20,7 @@ use crate::{
     citations::Citation,
     exec::{Matrix, Runner, Task, ranges},
     method::{About, Need},
+    prepare::{Step, Takes},
 };
 
 /// Scores a set by how high its genes rank within the one sample. Values must be comparable between genes, as TPM are.
@@ -31,13 +32,24 @@ pub(crate) struct Ssgsea {
     tau: f64,
     /// Divide the scores by the range of them all. Adding a set or a sample can then change every score.
     normalize: bool,
+    /// How genes with equal values are ranked.
+    ties: Ties,
     #[serde(flatten)]
     common: Common,
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Ties {
+    /// They share their mean rank, so the order of the rows does not matter.
+    Shared,
+    /// The earlier row comes first, as in the R package GSVA.
+    FileOrder,
+}
+
 impl Default for Ssgsea {
     fn default() -> Self {
-        Self { tau: 0.25, normalize: true, common: Common::default() }
+        Self { tau: 0.25, normalize: true, ties: Ties::Shared, common: Common::default() }
     }
 }
 
@@ -60,8 +72,16 @@ impl Scorer for Ssgsea {
         self.common
     }
 
+    fn takes(&self) -> Takes {
+        Takes::Ranks
+    }
+
+    fn advised_for_counts() -> Vec<Step> {
+        vec![Step::filter_counts()]
+    }
+
     fn settle(&mut self, expression: &Expression, _: &mut Vec<usize>, notes: &mut Notes) -> Result<()> {
-        if expression.is_counts() {
+        if expression.scale == Scale::Counts {
             notes.info("The values look like read counts, in which long genes rank high. The step tpm corrects that.");
         }
         Ok(())
@@ -70,7 +90,7 @@ impl Scorer for Ssgsea {
     async fn compute(&self, runner: Runner<'_>, input: &Input<'_>, notes: &mut Notes) -> Result<Computed> {
         let (genes, members) = (input.genes.to_vec(), input.members.clone());
         let task =
-            Areas { genes: genes.len(), members, min_size: input.min_size, tau: self.tau, powers: OnceLock::new() };
+            Areas { genes: genes.len(), members, min_size: input.min_size, tau: self.tau, ties: self.ties, powers: OnceLock::new() };
         let mut scores = Columns::new(input);
         let blocks = ranges(input.samples(), input.block_width(15.0, 1.0))
             .map(|samples| Matrix(input.expression.span(&genes, samples)));
@@ -87,7 +107,7 @@ impl Scorer for Ssgsea {
         let ranking = move |sample: usize| {
             let values = expression.span(&genes, sample..sample + 1).into_raw_vec_and_offset().0;
             let order = Sorter::default().descending(&values).to_vec();
-            let weights = task.weights(&values, &order).collect();
+            let weights = task.ranked(&values, &order).map(|gene| gene.weight).collect();
             (order, weights)
         };
         Ok(Computed { values, ranking: Some(Box::new(ranking)) })
@@ -95,8 +115,9 @@ impl Scorer for Ssgsea {
 
     fn describe(&self) -> String {
         format!(
-            ", with the exponent {}{}",
+            ", with the exponent {}, tied genes {}{}",
             self.tau,
+            if self.ties == Ties::Shared { "at their mean rank" } else { "in the order of the rows" },
             if self.normalize { " and scores divided by their range" } else { "" }
         )
     }
@@ -108,18 +129,31 @@ struct Areas {
     members: Membership,
     min_size: usize,
     tau: f64,
+    ties: Ties,
     /// rank^tau for every rank.
     #[serde(skip)]
     powers: OnceLock<Vec<f64>>,
 }
 
+/// What a gene adds to the sums of the sets that hold it.
+struct Ranked {
+    /// Its average rank, rounded down, to the power tau.
+    weight: f64,
+    /// Its rank from the bottom.
+    height: f64,
+}
+
 impl Areas {
-    /// The weight at each place of a descending `order`: the average rank, rounded down, to the power tau.
-    fn weights<'a>(&'a self, values: &'a [f64], order: &'a [u32]) -> impl Iterator<Item = f64> {
+    /// Each gene of a descending `order` in turn.
+    fn ranked<'a>(&'a self, values: &'a [f64], order: &'a [u32]) -> impl Iterator<Item = Ranked> {
         let powers =
             self.powers.get_or_init(|| (0..=self.genes).map(|rank| libm::pow(rank as f64, self.tau)).collect());
-        ties(values, order)
-            .flat_map(|(above, run)| std::iter::repeat_n(powers[order.len() - above - run.len() / 2], run.len()))
+        ties(values, order).flat_map(move |(above, run)| {
+            let highest = order.len() - above;
+            let weight = powers[highest - run.len() / 2];
+            let mean_offset = (self.ties == Ties::Shared).then_some(0.5 * (run.len() - 1) as f64);
+            (0..run.len()).map(move |offset| Ranked { weight, height: highest as f64 - mean_offset.unwrap_or(offset as f64) })
+        })
     }
 }
 
@@ -129,7 +163,7 @@ impl Task for Areas {
 
     fn run(&self, Matrix(block): Matrix) -> Matrix {
         let (mut sorter, mut scores) = (Sorter::default(), Array2::zeros((self.members.len(), block.ncols())));
-        // For each gene in each of two samples: w·c, w, c and 1, where w is its weight and c its places from the bottom.
+        // For each gene in each of two samples: w·c, w, c and 1, where w is its weight and c its height.
         let mut terms = vec![[[0.0; 4]; 2]; self.genes];
         for first in (0..block.ncols()).step_by(2) {
             let samples = first..block.ncols().min(first + 2);
@@ -141,9 +175,8 @@ impl Task for Areas {
                     terms.iter_mut().for_each(|terms| terms[slot] = [0.0; 4]);
                 }
                 ranked[slot] = order.len() as f64;
-                self.weights(&values, order).enumerate().for_each(|(place, weight)| {
-                    let height = (order.len() - place) as f64;
-                    terms[order[place] as usize][slot] = [weight * height, weight, height, 1.0];
+                self.ranked(&values, order).zip(order).for_each(|(Ranked { weight, height }, &gene)| {
+                    terms[gene as usize][slot] = [weight * height, weight, height, 1.0];
                 });
             }
             let sums = self.members.sums_of_eight(bytemuck::cast_slice(&terms));

@@ -3,11 +3,10 @@
 use ndarray::{Array2, Zip};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::Expression;
 use setwise_report::{Notes, Result};
 use setwise_stats::{membership::Membership, panels::LANES};
 
-use super::{Columns, Common, Computed, Input, Scorer, warn_of_counts};
+use super::{Columns, Common, Computed, Input, Scorer};
 use crate::{
     citations::Citation,
     exec::{Matrix, Runner, Task, ranges},
@@ -27,7 +26,7 @@ impl Scorer for Zscore {
         name: "zscore",
         title: "Combined z-score",
         question: "How far above or below average are a pathway's genes in each sample?",
-        needs: &[&[Need::Expression, Need::Sets]],
+        needs: &[&[Need::LogExpression, Need::Sets]],
         uses: &[Need::Variable],
     };
     const CITATION: Citation = Citation {
@@ -38,11 +37,6 @@ impl Scorer for Zscore {
 
     fn common(&self) -> Common {
         self.common
-    }
-
-    fn settle(&mut self, expression: &Expression, _: &mut Vec<usize>, notes: &mut Notes) -> Result<()> {
-        warn_of_counts(expression, notes);
-        Ok(())
     }
 
     async fn compute(&self, runner: Runner<'_>, input: &Input<'_>, _: &mut Notes) -> Result<Computed> {

@@ -2,6 +2,10 @@
 //!
 //! Draws are taken one at a time, in constant time a score, and the memory is that of the observed scores alone.
 
+mod pooled;
+
+pub use pooled::PooledTail;
+
 use super::SAME_SCORE;
 use crate::describe::sorted;
 

@@ -119,12 +119,6 @@ fn check(expression: &Expression, notes: &mut Notes) -> Result<()> {
         notes.warn(format!("These samples have no values at all: {}.", listed(empty)));
     }
     note_copies(matrix, &expression.samples, notes);
-    if expression.scale() == crate::Scale::Linear {
-        notes.info(
-            "The values have fractions but are not on a log scale. They may be estimated counts, which count methods \
-             accept, or a measure such as TPM, which those methods do not suit.",
-        );
-    }
     Ok(())
 }
 

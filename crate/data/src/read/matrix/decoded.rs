@@ -43,7 +43,7 @@ pub(super) fn finish(mut source: Source, corrections: &Corrections, notes: &mut 
         DecodedValues::Sparse(sparse) => Values::Sparse(market::sorted(sparse)?),
         DecodedValues::Stored(stored) => Values::Sparse(stored.load(&source, genes.len())?),
     };
-    let expression = Expression { genes, samples: sheet.samples.clone(), values };
+    let expression = Expression { genes, samples: sheet.samples.clone(), values, scale: Default::default() };
     let sheet = (!sheet.columns.is_empty()).then_some(sheet);
     Ok(ExpressionFile { expression, sheet, other_ids, has_cells, embedding })
 }

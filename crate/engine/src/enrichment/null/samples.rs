@@ -10,17 +10,14 @@ use serde::{Deserialize, Serialize};
 use setwise_data::Expression;
 use setwise_report::Result;
 use setwise_stats::{
-    enrichment::{Side, weights},
     membership::Membership,
-    rank::Sorter,
     relabel::Relabellings,
-    walk::{LANES, Ranking},
+    walk::LANES,
 };
 
 use super::{
-    Scores, blocks,
+    Scores, Walks, blocks,
     rescore::{Moderation, Rows, Shortcut},
-    walk_into,
 };
 use crate::{
     design::Design,
@@ -59,9 +56,7 @@ struct Walker {
     /// The ranked genes' rows, in the order that breaks ties. Sets and `observed` refer to this list.
     rows: Vec<u32>,
     observed: Vec<f64>,
-    sets: Membership,
-    exponents: Vec<f64>,
-    side: Side,
+    walks: Walks,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,26 +86,26 @@ impl<'a> Relabelled<'a> {
             Scorer::Reduce { shortcut, rows: Some(_), .. } => (None, values * shortcut.nanoseconds()),
             Scorer::Reduce { shortcut, rows: None, .. } => (Some((shortcut.clone(), &*cohort.expression)), 0.0),
         };
-        let walks = (2.0 * sets.total_size() as f64 + 20.0 * ranked.genes.len() as f64) * exponents.len() as f64;
-        // A walk costs the same for one ranking as for a whole vector of them, which matters unless refits dwarf it.
-        let block = match block_size(plan.draws, cost + walks) {
-            size if cost > 40.0 * walks => size,
-            size => size.clamp(LANES, BLOCK).next_multiple_of(LANES),
-        };
-
         let mut places: Vec<usize> = (0..ranked.genes.len()).collect();
         places.sort_by_cached_key(|&place| tie_key(&ranked.genes[place]));
         let mut items = vec![0; places.len()];
         (0..).zip(&places).for_each(|(item, &place)| items[place] = item);
+        let sets = sets.iter().map(|members| members.iter().map(|&place| items[place as usize])).collect();
+        let walks = Walks { sets, exponents: exponents.to_vec(), side: plan.side };
+        let walking = walks.nanoseconds(ranked.genes.len());
+        // A walk costs the same for one ranking as for a whole vector of them, which matters unless refits dwarf it.
+        let block = match block_size(plan.draws, cost + walking) {
+            size if cost > 40.0 * walking => size,
+            size => size.clamp(LANES, BLOCK).next_multiple_of(LANES),
+        };
+
         let walker = Walker {
             design: design.clone(),
             relabellings: design.relabellings(plan.draws, plan.seed),
             scorer,
             rows: places.iter().map(|&place| ranked.rows[place] as u32).collect(),
             observed: places.iter().map(|&place| ranked.scores[place]).collect(),
-            sets: sets.iter().map(|members| members.iter().map(|&place| items[place as usize])).collect(),
-            exponents: exponents.to_vec(),
-            side: plan.side,
+            walks,
         };
         Ok(Self { walker, by_genes, block })
     }
@@ -210,24 +205,10 @@ impl Task for Walker {
             Scorer::Reduce { shortcut, rows: Some(rows), .. } => Some(shortcut.reduce(rows, &variables)),
             _ => brought.map(|matrix| matrix.0),
         };
-        let mut sorter = Sorter::default();
-        let rank = |(number, draw): (usize, usize)| {
-            let scores = self.scores(draw, &variables[number], reduced.as_ref().map(|reduced| reduced.row(number)))?;
-            let order = sorter.descending(&scores).to_vec();
-            let sorted: Vec<f64> = order.iter().map(|&item| scores[item as usize]).collect();
-            Some((order, sorted))
+        let scores = |(number, draw): (usize, usize)| {
+            self.scores(draw, &variables[number], reduced.as_ref().map(|reduced| reduced.row(number)))
         };
-        let ranked: Vec<(Vec<u32>, Vec<f64>)> = draws.clone().enumerate().filter_map(rank).collect();
-        let walk = |&exponent: &f64| {
-            let mut scores = Array2::zeros((self.sets.len(), ranked.len()));
-            for (first, ranked) in (0..).step_by(LANES).zip(ranked.chunks(LANES)) {
-                let weights: Vec<Vec<f64>> = ranked.iter().map(|(_, sorted)| weights(sorted, exponent)).collect();
-                let rankings = ranked.iter().zip(&weights).map(|((order, _), weights)| Ranking { order, weights });
-                walk_into(&mut scores, first, &self.sets, &rankings.collect::<Vec<_>>(), self.side);
-            }
-            Matrix(scores)
-        };
-        Scores { end: draws.end, by_weight: self.exponents.iter().map(walk).collect() }
+        self.walks.score(draws.end, draws.enumerate().filter_map(scores))
     }
 }
 

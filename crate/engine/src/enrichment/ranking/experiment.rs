@@ -5,7 +5,7 @@ use std::{f64::consts::LN_10, rc::Rc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use setwise_data::{Expression, Scale};
+use setwise_data::Expression;
 use setwise_report::{
     Error, Notes, Result,
     words::{count, listed},
@@ -29,7 +29,7 @@ use crate::{
         options::{RankingName, Score},
     },
     job::Job,
-    prepare::Step,
+    prepare::Takes,
     recipe::schema,
 };
 
@@ -69,21 +69,10 @@ impl Experiment {
                 options.ranking_options.insert("median".into(), json!(median));
                 let design = cohort.any_design(&mut job.notes)?;
                 check_metric(metric, &cohort.expression, &design)?;
-                explain_metric(metric, is_counts, &design, &mut job.notes);
+                explain_metric(metric, &design, &mut job.notes);
                 (design, Rule::Metric(metric, if median { Centre::Median } else { Centre::Mean }))
             }
         };
-        if matches!(rule, Rule::Model(Model::Limma(_), ..)) && cohort.expression.scale() == Scale::Linear {
-            job.notes.warn(
-                "The values do not look logged, but limma expects a log scale. Add the step log2, or rank estimated \
-                 counts by voom.",
-            );
-        }
-        if is_counts && !job.recipe.prepare.iter().any(Step::filters_genes) {
-            job.notes.warn(
-                "Counts were ranked with no filter, so genes with few reads tie heavily. Add the step filter_counts.",
-            );
-        }
         Ok(Self { cohort, design, rule })
     }
 
@@ -157,6 +146,17 @@ impl Score {
 
 fn signed_p(statistic: f64, ln_p: f64) -> f64 {
     if statistic == 0.0 { 0.0 } else { (ln_p / LN_10).copysign(statistic) }
+}
+
+impl Options {
+    /// The values that the ranking needs.
+    pub fn takes(&self) -> Takes {
+        match self.ranking.given().map(kind) {
+            None => Takes::CountsOrLog,
+            Some(Kind::Model(model)) => model.takes(),
+            Some(Kind::Metric(_)) => Takes::Comparable,
+        }
+    }
 }
 
 enum Kind {
@@ -235,10 +235,7 @@ fn check_metric(metric: Metric, expression: &Expression, design: &Design) -> Res
     }
 }
 
-fn explain_metric(metric: Metric, is_counts: bool, design: &Design, notes: &mut Notes) {
-    if is_counts {
-        notes.warn("The values look like read counts, so the ranking follows sequencing depth. Add the step cpm.");
-    }
+fn explain_metric(metric: Metric, design: &Design, notes: &mut Notes) {
     if !design.terms().is_empty() {
         notes.info(format!(
             "A metric does not adjust for {}: pairs and factors only restrict how samples are permuted.",

@@ -14,19 +14,20 @@ use crate::{
 pub(super) enum Family {
     Genes,
     Samples,
+    Rotations,
     Signed,
     Unsigned,
 }
 
 impl Family {
-    pub const ALL: [Self; 4] = [Self::Genes, Self::Samples, Self::Signed, Self::Unsigned];
+    pub const ALL: [Self; 5] = [Self::Genes, Self::Samples, Self::Rotations, Self::Signed, Self::Unsigned];
 
     pub fn is_gsea(self) -> bool {
-        matches!(self, Self::Genes | Self::Samples)
+        matches!(self, Self::Genes | Self::Samples | Self::Rotations)
     }
 
     pub fn title(self) -> &'static str {
-        ["GSEA, permuting genes", "GSEA, permuting samples", "Signed ORA", "Unsigned ORA"][self as usize]
+        ["GSEA, permuting genes", "GSEA, permuting samples", "GSEA, rotating samples", "Signed ORA", "Unsigned ORA"][self as usize]
     }
 }
 
@@ -42,7 +43,7 @@ pub(super) struct Variant {
 
 impl Variant {
     fn new(family: Family, suffix: &str, label: String, p: impl IntoIterator<Item = f64>) -> Self {
-        let prefix = ["gsea_genes", "gsea_samples", "ora_signed", "ora_unsigned"][family as usize];
+        let prefix = ["gsea_genes", "gsea_samples", "gsea_rotations", "ora_signed", "ora_unsigned"][family as usize];
         // Ten digits, so that p-values which differ only by rounding tie.
         let value = |p: f64| if p.is_nan() { 1.0 } else { format!("{p:.9e}").parse().unwrap_or(p) };
         Self { family, name: format!("{prefix}_{suffix}"), label, values: p.into_iter().map(value).collect() }
@@ -50,7 +51,11 @@ impl Variant {
 }
 
 pub(super) fn of_gsea(enriched: &Enriched, weights: &Weights) -> Vec<Variant> {
-    let family = if enriched.plan.permute == Permute::Genes { Family::Genes } else { Family::Samples };
+    let family = match enriched.plan.permute {
+ Permute::Genes => Family::Genes,
+ Permute::Samples => Family::Samples,
+ Permute::Rotations => Family::Rotations,
+};
     let runs = enriched.runs.iter().zip(weights.names());
     runs.map(|(run, weight)| Variant::new(family, &weight, format!("weight {weight}"), run.p_values())).collect()
 }

@@ -117,10 +117,11 @@ impl Agreement {
             0 => "They oppose each other on none".into(),
             sets => format!("They oppose each other on {}", count(sets, "set")),
         };
+        let scope = self.cohorts.iter().map(|own| own.enriched.plan.scope()).max().unwrap_or_default();
         let agreed = match self.core.len() {
-            0 => format!("The cohorts agree on enrichment for none of the {tested} tested in both."),
+            0 => format!("The cohorts agree on enrichment for none of the {tested} tested in both{scope}."),
             core => format!(
-                "Of {tested} tested in both, the cohorts agree on {}: {} {} and {} {}.",
+                "Of {tested} tested in both, the cohorts agree on {}: {} {} and {} {}{scope}.",
                 grouped(core),
                 grouped(counts[2][2]),
                 ranked.direction(1.0),

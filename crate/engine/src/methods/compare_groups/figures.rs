@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use setwise_report::{
     Scope,
+    set_name::readable,
     figure::{Axis, Chart, Charts, Colours, Figure, Layer, Level, Names, Paint, Symbol},
     words::{count, grouped, listed, rounded},
 };
-use setwise_stats::distribution::t_critical;
 
 use super::{
     Comparison,
-    evidence::{Evidence, Test, Verdict},
+    evidence::{Evidence, Test},
     hinges,
 };
 use crate::{
@@ -19,6 +19,7 @@ use crate::{
     cohort::Cohort,
     differential::{Tested, Unit},
     picker::Picker,
+    verdict::Verdict,
     plots::{
         effects::{gene_by_group, volcano},
         heatmap::Clustered,
@@ -34,18 +35,18 @@ const FEW_SETS: usize = 8;
 /// The most themes that get a colour.
 const MAX_THEMES: usize = 6;
 
-/// Each test's heading, and what its p is.
-const TESTS: [(&str, &str); 4] =
-    [("Scores", "adjusted p"), ("GSEA genes", "adjusted p"), ("GSEA samples", "p"), ("camera", "p")];
+/// Each test's heading.
+const TESTS: [&str; 3] = ["Other samples", "Other genes", "camera"];
+const SCORE: &str = "Score (log2, relative to all genes)";
 
 pub(super) fn add(outcome: &mut Outcome, comparison: Comparison, genes: Tested, cohort: Cohort) {
     let view = &Rc::new(comparison);
-    outcome.figure(("evidence", "Evidence", Scope::Overview), view, |view, picker| view.grid(picker));
     outcome.figure(("effects", "Effects by theme", Scope::Overview), view, |view, picker| view.effects(picker));
+    outcome.figure(("evidence", "Evidence", Scope::Overview), view, |view, picker| view.grid(picker));
     outcome.figure(("heatmap", "Heatmap", Scope::Overview), view, |view, picker| {
         Clustered::leading(&view.scored.expression, Unit::Set, Some(&view.tested)).figure(
             &view.scored,
-            "GSVA scores",
+            "Set scores",
             picker,
         )
     });
@@ -53,10 +54,11 @@ pub(super) fn add(outcome: &mut Outcome, comparison: Comparison, genes: Tested, 
     outcome.figure(("volcano", "Volcano of genes", Scope::Overview), genes, |genes, picker| volcano(&genes.0, picker));
     outcome.figure(("set_by_group", "Scores by group", Scope::Set), view, |view, picker| view.scores_by_group(picker));
     outcome.figure(("enrichment", "Enrichment plot", Scope::Set), view, |view, picker| {
-        view.of_gsea(picker, |set, _| view.enriched.enrichment_plot(set))
+        let set = view.pick(picker);
+        view.enriched.enrichment_plot_with(set, view.small_print(set))
     });
     outcome.figure(("leading_edge", "Leading edge by sample", Scope::Set), view, |view, picker| {
-        view.of_gsea(picker, |set, picker| view.enriched.leading_edge_heatmap(set, picker))
+        view.enriched.leading_edge_heatmap(view.pick(picker), picker)
     });
     outcome.figure(("gene_by_group", "Expression by group", Scope::Gene), genes, |genes, picker| {
         gene_by_group(&genes.0, &genes.1, picker)
@@ -84,18 +86,9 @@ impl Comparison {
         Names::sets(sets.iter().map(|&set| &self.tested.names[set]))
     }
 
-    fn of_gsea(&self, picker: &mut Picker, draw: impl FnOnce(usize, &mut Picker) -> Figure) -> Figure {
-        let set = self.pick(picker);
-        match self.evidence[set].in_gsea {
-            Some(set) => draw(set, picker),
-            None => Figure::empty(&self.tested.names[set], "Too few of the set's genes could be ranked."),
-        }
-    }
-
     /// The verdict on a set with what qualifies it, and its colour.
     fn reading(&self, evidence: &Evidence) -> (String, Paint) {
         match (evidence.verdict, evidence.hinges.as_deref().unwrap_or_default()) {
-            (Verdict::Supported, []) if evidence.is_unanimous(self.alpha) => ("holds in every test".into(), Paint::INK),
             (Verdict::Supported, []) => ("supported".into(), Paint::INK),
             (Verdict::Supported, [only]) if only.chars().count() <= 9 => (format!("hinges on {only}"), Paint::ACCENT),
             (Verdict::Supported, all) => {
@@ -112,26 +105,21 @@ impl Comparison {
             (1..sets.len()).filter(|&row| self.evidence[sets[row]].verdict != self.evidence[sets[row - 1]].verdict);
         let rules = || changes.clone().map(|row| Layer::horizontal(row as f64 - 0.5).dotted());
 
-        let made: Vec<usize> =
-            (0..TESTS.len()).filter(|&test| evidence().any(|own| !own.tests()[test].p.is_nan())).collect();
-        let cell = |row: usize, column: usize| {
-            (column as f64, row as f64, self.evidence[sets[row]].tests()[made[column]], TESTS[made[column]].1)
-        };
-        let cells: Vec<(f64, f64, Test, &str)> = (0..sets.len())
-            .flat_map(|row| (0..made.len()).map(move |column| cell(row, column)))
-            .filter(|cell| !cell.2.p.is_nan())
-            .collect();
+        let tests = |own: &Evidence| [own.samples, own.genes, own.camera];
+        let made = if evidence().all(|own| own.camera.p.is_nan()) { &TESTS[..2] } else { &TESTS[..] };
+        let of_row = |(row, own)| (0..).zip(tests(own)).map(move |(column, test)| (f64::from(column), f64::from(row), test));
+        let cells: Vec<(f64, f64, Test)> = (0..).zip(evidence()).flat_map(of_row).filter(|cell| !cell.2.p.is_nan()).collect();
         let levels: [Level; 3] = [
             (self.tested.contrast.direction(1.0), Paint::UP).into(),
             (self.tested.contrast.direction(-1.0), Paint::DOWN).into(),
             ("not significant", Paint::MUTED, Symbol::Ring).into(),
         ];
-        let level = |test: Test| if test.p <= self.alpha { usize::from(test.sign < 0.0) } else { 2 };
+        let level = |test: Test| if test.p_adjusted <= self.alpha() { usize::from(test.statistic < 0.0) } else { 2 };
         let dots = Layer::points(cells.iter().map(|cell| cell.0), cells.iter().map(|cell| cell.1))
             .colours(Colours::levels("", levels, cells.iter().map(|cell| level(cell.2))))
-            .details(cells.iter().map(|cell| format!("{} {}", cell.3, rounded(cell.2.p))))
+            .details(cells.iter().map(|cell| format!("adjusted p {}", rounded(cell.2.p_adjusted))))
             .weight(1.5);
-        let tests = Chart::new(Names::plain(made.iter().map(|&test| TESTS[test].0)), self.names(&sets));
+        let tests = Chart::new(Names::plain(made), self.names(&sets));
 
         let (readings, paints): (Vec<String>, Vec<Paint>) = evidence().map(|own| self.reading(own)).unzip();
         let readings = Layer::text((0..).zip(readings).map(|(row, text)| (0.0, f64::from(row), text)));
@@ -141,10 +129,9 @@ impl Comparison {
             verdicts.layers(rules()).layer(readings.colours(Colours::each(paints))),
         ];
         let caption = format!(
-            "A filled dot is a test with p ≤ {}, adjusted in the first two columns. The test of the scores decides: a set is \
-             supported if that finds it and GSEA points the same way. GSEA permuting genes also finds sets between groups \
-             that do not differ. {} of {} are supported.",
-            self.alpha,
+            "A filled dot is a test with adjusted p ≤ {}. A set is supported if its difference would hold in other samples \
+             and stands out from that of other genes; camera decides nothing. {} of {} are supported.",
+            self.alpha(),
             grouped(self.with_verdict(Verdict::Supported).len()),
             count(self.evidence.len(), "set"),
         );
@@ -158,15 +145,12 @@ impl Comparison {
         sets.sort_by_key(|&set| leading.iter().position(|&other| theme(other) == theme(set)));
         let runs = || sets.chunk_by(|&a, &b| theme(a) == theme(b));
         let themes: Vec<usize> = runs().filter(|run| run.len() > 1).map(|run| theme(run[0])).take(MAX_THEMES).collect();
-        let levels = themes.iter().enumerate().map(|(number, &best)| (&*self.tested.names[best], Paint::group(number)));
-        let levels = levels.chain([(if themes.is_empty() { "" } else { "other" }, Paint::INK)]);
+        let levels = themes.iter().enumerate().map(|(number, &best)| (readable(&self.tested.names[best]), Paint::group(number)));
+        let levels = levels.chain([(if themes.is_empty() { "" } else { "other" }.into(), Paint::INK)]);
         let level = |&set: &usize| themes.iter().position(|&best| best == theme(set)).unwrap_or(themes.len());
         let colours = Colours::levels("Theme", levels, sets.iter().map(level));
 
-        let reach = |set: usize| effects.se[set] * effects.df.as_ref().map_or(f64::NAN, |df| t_critical(0.05, df[set]));
-        let intervals = Layer::intervals(
-            sets.iter().map(|&set| (effects.effect[set] - reach(set), effects.effect[set] + reach(set))),
-        );
+        let intervals = Layer::intervals(sets.iter().map(|&set| effects.interval(set)));
         let points = |supported: bool| {
             let is_shown = |set: usize| (self.evidence[set].verdict == Verdict::Supported) == supported;
             let across = sets.iter().map(|&set| if is_shown(set) { effects.effect[set] } else { f64::NAN });
@@ -176,7 +160,7 @@ impl Comparison {
                 .details(sets.iter().map(|&set| self.small_print(set)))
                 .weight(1.2)
         };
-        let across = Axis::linear(format!("Difference in GSVA score, {}", self.tested.contrast.label())).including(0.0);
+        let across = Axis::linear(format!("log2 fold change beyond all genes, {}", self.tested.contrast.label())).including(0.0);
         let chart = Chart::new(across, self.names(&sets))
             .layer(Layer::vertical(0.0))
             .layer(intervals.colours(colours.clone()))
@@ -187,14 +171,14 @@ impl Comparison {
     }
 
     fn small_print(&self, set: usize) -> String {
-        let Evidence { scores, verdict, .. } = &self.evidence[set];
-        format!("Effect {}, adjusted p {}, verdict {}", rounded(scores.sign), rounded(scores.p), verdict.name())
+        let [effect, p] = [&self.tested.effects.effect, &self.tested.p_adjusted].map(|all| rounded(all[set]));
+        format!("Effect {effect}, adjusted p {p}, verdict {}", self.evidence[set].verdict.name())
     }
 
     fn scores_by_group(&self, picker: &mut Picker) -> Figure {
         let set = self.pick(picker);
         let chart =
-            by_group(&self.scored, &self.scored.expression.row(set), "GSVA score", picker).note(self.small_print(set));
+            by_group(&self.scored, &self.scored.expression.row(set), SCORE, picker).note(self.small_print(set));
         let hinges = match self.evidence[set].hinges.as_deref() {
             None | Some([]) => String::new(),
             Some([only]) => format!(" The finding hinges on {only}."),

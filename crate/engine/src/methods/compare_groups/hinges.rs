@@ -1,13 +1,14 @@
 //! Which supported sets would lose their significance without one sample, or one pair.
 
 use setwise_report::Notes;
-use setwise_stats::{deletion::Deletions, distribution::t_two_sided};
+use setwise_stats::{deletion::Deletions, distribution::t_two_sided, linear::Fit};
 
-use super::evidence::{Evidence, Verdict};
+use super::{evidence::Evidence, scores::Centred};
 use crate::{
     cohort::{Cohort, sheet_column},
     design::Design,
-    differential::limma,
+    sets::Sets,
+    verdict::Verdict,
 };
 
 /// With fewer samples than this in a group, every finding hinges on every sample.
@@ -38,8 +39,15 @@ pub(super) fn can_try(design: &Design) -> bool {
     in_test.min(variable.len() - in_test) >= ENOUGH_IN_GROUP
 }
 
-/// Tests the same scores again without each sample or pair, and records those that a supported set needs.
-pub(super) fn find(evidence: &mut [Evidence], scores: &Cohort, design: &Design, alpha: f64, notes: &mut Notes) {
+/// Tests the scores of the supported sets again without each sample or pair, and records those that a set needs.
+pub(super) fn find(
+    evidence: &mut [Evidence],
+    genes: Centred,
+    sets: &Sets,
+    (cohort, design): (&Cohort, &Design),
+    alpha: f64,
+    notes: &mut Notes,
+) {
     let supported: Vec<usize> =
         (0..evidence.len()).filter(|&set| evidence[set].verdict == Verdict::Supported).collect();
     if supported.is_empty() {
@@ -51,15 +59,11 @@ pub(super) fn find(evidence: &mut [Evidence], scores: &Cohort, design: &Design, 
         ));
     }
     supported.iter().for_each(|&set| evidence[set].hinges = Some(Vec::new()));
-    let values = scores.expression.dense();
-    let deletions = Deletions::new(&design.model, values.view());
-    for (name, samples) in units(scores, design) {
-        let effects = limma::statistics(&deletions.without(&samples), Vec::new(), false, &mut Notes::default()).ok();
-        let p = |set: usize| {
-            let effects = effects.as_ref()?;
-            Some(t_two_sided(effects.statistic[set], effects.df.as_ref()?[set]))
-        };
-        for &set in supported.iter().filter(|&&set| !p(set).is_some_and(|p| p <= alpha)) {
+    let scores = genes.scores(&sets.select(&supported).members);
+    let deletions = Deletions::new(&design.model, scores.view());
+    for (name, samples) in units(cohort, design) {
+        let holds = |fit: &Fit| t_two_sided(fit.effect / (fit.unscaled_error * fit.variance.sqrt()), fit.df) <= alpha;
+        for (&set, _) in supported.iter().zip(deletions.without(&samples)).filter(|(_, fit)| !holds(fit)) {
             evidence[set].hinges.get_or_insert_default().push(name.clone());
         }
     }

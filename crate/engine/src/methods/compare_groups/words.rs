@@ -2,16 +2,19 @@
 
 use setwise_report::{
     Finding,
+    set_name::readable,
     words::{count, grouped, listed},
 };
 
-use super::{Comparison, evidence::Verdict, hinges};
+use super::{Comparison, hinges};
 use crate::{
     Outcome,
-    citations::{FDR, LIMMA},
-    differential::{limma, signed_finding},
+    citations::FDR,
+    differential::signed_finding,
     enrichment::GSEA,
     methods::camera::CAMERA,
+    rotation::ROAST,
+    verdict::Verdict,
 };
 
 /// The most samples or pairs that get a finding of their own.
@@ -27,47 +30,33 @@ pub(super) fn outcome(comparison: &Comparison) -> Outcome {
 }
 
 fn summary(comparison: &Comparison, supported: &[usize]) -> String {
-    let (tested, contrast) = (&comparison.tested, &comparison.tested.contrast);
-    let found: Vec<_> = supported.iter().map(|&set| (&*tested.names[set], tested.effects.effect[set])).collect();
-    let (sets, rate) = (count(tested.names.len(), "set"), tested.calling.describe());
-    let finding = signed_finding(&sets, &found, |sign| contrast.words(sign), &rate);
-    if let Some(finding) = finding {
-        return format!("{finding} {}", robustness(comparison, supported));
-    }
-    let between = match &contrast.levels {
-        Some((test, reference)) => format!("between {test} and {reference}"),
-        None => format!("with {}", contrast.variable),
-    };
-    let none = format!("None of the {sets} differs {between} {rate}.");
-    match comparison.with_verdict(Verdict::Suggestive).len() {
-        0 => none,
-        sets => format!(
-            "{none} The evidence on {} is only suggestive, as it often is between groups that do not differ.",
-            count(sets, "set")
-        ),
+    let Comparison { tested, design, .. } = comparison;
+    let sets = count(tested.names.len(), "set");
+    let units = count(hinges::units(&comparison.scored, design).len(), hinges::unit(design));
+    let basis = format!("in {units}, {}", tested.calling.describe());
+    let names: Vec<String> = supported.iter().map(|&set| readable(&tested.names[set])).collect();
+    let found: Vec<_> = names.iter().zip(supported).map(|(name, &set)| (name.as_str(), tested.effects.effect[set])).collect();
+    match signed_finding(&sets, &found, |sign| tested.contrast.words(sign), &basis) {
+        Some(finding) => finding + &weakness(comparison, supported),
+        None => format!("No difference {} is supported for any of the {sets}, {basis}.", tested.contrast.between()),
     }
 }
 
-/// How well the supported sets hold.
-fn robustness(comparison: &Comparison, supported: &[usize]) -> String {
-    let evidence = || supported.iter().map(|&set| &comparison.evidence[set]);
-    let unanimous = evidence().filter(|own| own.is_unanimous(comparison.alpha)).count();
-    let fragile = evidence().filter(|own| own.is_fragile()).count();
-    let (unit, tried) = (hinges::unit(&comparison.design), hinges::can_try(&comparison.design));
-    let (start, holding, hinging) = if supported.len() == 1 {
-        let holding = if unanimous == 1 { "holds" } else { "does not hold" };
-        ("It".into(), holding.into(), if fragile == 1 { "hinges" } else { "does not hinge" }.into())
-    } else {
-        let that = |number: usize, verb: &str| match number {
-            0 => format!("none {verb}s"),
-            1 => format!("1 {verb}s"),
-            _ if number == supported.len() => format!("all {verb}"),
-            _ => format!("{} {verb}", grouped(number)),
-        };
-        (format!("Of these {},", grouped(supported.len())), that(unanimous, "hold"), that(fragile, "hinge"))
-    };
-    let hinging: String = if tried { format!(", and {hinging} on a single {unit}") } else { String::new() };
-    format!("{start} {holding} under every test{hinging}.")
+/// A sentence on the supported sets that hinge on one sample or pair, after a space; or nothing.
+fn weakness(comparison: &Comparison, supported: &[usize]) -> String {
+    let hinges = |&set: &usize| comparison.evidence[set].hinges.as_ref().filter(|hinges| !hinges.is_empty());
+    let unit = hinges::unit(&comparison.design);
+    match &supported.iter().filter_map(hinges).collect::<Vec<_>>()[..] {
+        [] => String::new(),
+        [names] => {
+            let which = if supported.len() == 1 { "It" } else { "One of these findings" };
+            match &names[..] {
+                [name] => format!(" {which} hinges on the {unit} {name}."),
+                _ => format!(" {which} hinges on a single {unit}."),
+            }
+        }
+        several => format!(" Of these findings, {} hinge on a single {unit}.", grouped(several.len())),
+    }
 }
 
 /// The samples or pairs on which most findings hinge.
@@ -82,8 +71,8 @@ fn findings(comparison: &Comparison, supported: &[usize]) -> Vec<Finding> {
             "Without the {} {name}, {} would have p above {}: {}.",
             hinges::unit(&comparison.design),
             count(sets.len(), "supported set"),
-            comparison.alpha,
-            listed(sets.iter().map(|&set| &comparison.tested.names[set])),
+            comparison.alpha(),
+            listed(sets.iter().map(|&set| readable(&comparison.tested.names[set]))),
         ),
         figure: Some("evidence".into()),
         actions: Vec::new(),
@@ -92,25 +81,20 @@ fn findings(comparison: &Comparison, supported: &[usize]) -> Vec<Finding> {
 }
 
 fn methods(comparison: &Comparison, outcome: &mut Outcome) {
-    let Comparison { design, scores, enriched, alpha, .. } = comparison;
-    outcome.methods(&scores.methods.0, &[scores.methods.1]);
-    outcome.methods(limma::methods("set's score", design, false), &[LIMMA]);
+    let Comparison { design, enriched, .. } = comparison;
     enriched.ranked.describe(outcome);
-    enriched.plan.describe(outcome, enriched.sets.len(), "weight 1");
-    outcome.methods(
-        format!(
-            "A set was called supported if the adjusted p ({FDR}) of its score was at most {alpha} and its enrichment had \
-             the same sign, and otherwise suggestive if either adjusted p was."
-        ),
-        &[FDR],
+    let tests = format!(
+        "Each of {} was tested twice. Its mean t, less that of all genes, was compared with {} of the samples ({ROAST}), \
+         scaled for each set and pooled over the sets. The mean normal score of its ranks was compared with that of \
+         random sets of its size. A set was called supported if both adjusted p-values ({FDR}) were at most {} and the \
+         directions agreed. Effects are those on each sample's mean of the set's centred log2 values, less the mean of \
+         all genes. Leading edges came from GSEA ({GSEA}), and camera ({CAMERA}) was run for comparison.",
+        count(comparison.sets().len(), "gene set"),
+        count(enriched.plan.draws, "random rotation"),
+        comparison.alpha(),
     );
-    let relabelled = comparison.sample_plan.map(|plan| format!("by GSEA against {} and ", plan.describe_draws()));
-    let further = format!("{}by camera ({CAMERA}) with estimated correlations", relabelled.unwrap_or_default());
-    outcome.methods(format!("As further evidence, the sets were tested {further}."), &[GSEA, CAMERA]);
+    outcome.methods(tests, &[ROAST, FDR, GSEA, CAMERA]);
     if hinges::can_try(design) {
-        outcome.methods(
-            format!("The test of the scores was repeated without each {} in turn.", hinges::unit(design)),
-            &[],
-        );
+        outcome.methods(format!("Supported sets were tested again without each {} in turn.", hinges::unit(design)), &[]);
     }
 }

@@ -10,6 +10,7 @@ use setwise_report::{
 use setwise_stats::{adjust::benjamini_hochberg, describe::standardized, linalg::Components, rank::reorder};
 
 use super::Gsepd;
+use crate::prepare::Takes;
 use crate::{
     cohort::Cohort,
     design::Design,
@@ -59,7 +60,7 @@ pub(super) struct Fit {
 
 /// DESeq2 on the job's design.
 pub(super) async fn fit(job: &mut Job<'_>, model: Model) -> Result<Fit> {
-    let cohort = job.cohort().await?;
+    let cohort = job.cohort(Takes::Counts).await?;
     let design = cohort.design(&mut job.notes)?;
     two_groups(&design)?;
     Ok(Fit { fitted: model.fit(job, &cohort, &design).await?, cohort, design })

@@ -9,6 +9,7 @@ use super::{
     Gsepd,
     comparison::{Comparison, fit},
 };
+use crate::prepare::Takes;
 use crate::{
     cohort::sheet_column, design::DesignSpec, differential::model::Model, inputs::Study, job::Job, prepare::Step,
 };
@@ -36,7 +37,7 @@ impl Gsepd {
                     continue;
                 }
             }
-            job.recipe.prepare = part.recipe.prepare;
+            job.steps_taken = part.steps_taken;
             part.input_tables.into_iter().for_each(|table| job.input_table(table));
             accounts.push((label, part.notes));
         }
@@ -56,7 +57,7 @@ async fn designs(job: &mut Job<'_>) -> Result<Vec<(String, DesignSpec)>> {
     };
     let mut steps = job.recipe.prepare.clone();
     steps.retain(|step| matches!(step, Step::KeepSamples(_)));
-    let cohort = job.aside().cohort_of(&Study { spec: None, ..job.study() }, &mut steps).await?;
+    let cohort = job.aside().cohort_of(&Study { spec: None, ..job.study() }, &steps, Takes::Any).await?;
     let levels = sheet_column(&cohort.sheet, variable)?.levels();
     if !(2..=MAX_LEVELS).contains(&levels.len()) {
         return Err(Error::new(

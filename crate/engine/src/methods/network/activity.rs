@@ -15,6 +15,7 @@ use setwise_stats::{
     overlap::Overlaps,
 };
 
+use crate::prepare::Takes;
 use crate::{
     cohort::{Cohort, sheet_column},
     inputs::Study,
@@ -144,11 +145,11 @@ async fn scores(job: &mut Job<'_>, gsva: &mut Gsva) -> Result<(Cohort, Option<Rc
     };
     if !job.recipe.inputs.scores.is_empty() {
         let study = Study { input: "scores", expression: job.recipe.inputs.scores.clone(), ..job.study() };
-        let cohort = job.cohort_of(&study, &mut []).await?;
+        let cohort = job.cohort_of(&study, &[], Takes::Any).await?;
         check(cohort.expression.genes.len())?;
         return Ok((cohort, None));
     }
-    let cohort = job.cohort().await?;
+    let cohort = job.cohort(gsva.takes()).await?;
     check(job.aside().sets(&cohort.expression.genes, gsva.common().limits()).await?.len())?;
     let scored = score(gsva, job, &cohort).await?;
     Ok((Cohort { spec: cohort.spec, ..scored.cohort.clone() }, Some(scored)))
@@ -224,7 +225,7 @@ fn usable_rows(names: &[String], values: &Array2<f64>, groups: &[Group], notes: 
 /// The recipe's sets of these names, cut to the genes of the expression matrix if there is one.
 async fn members(job: &mut Job<'_>, names: &[String], min_size: usize) -> Result<(Vec<String>, Sets)> {
     let inputs = job.recipe.inputs.clone();
-    let measured = if inputs.expression.is_empty() { None } else { Some(job.cohort().await?.expression.genes.clone()) };
+    let measured = if inputs.expression.is_empty() { None } else { Some(job.cohort(Takes::Any).await?.expression.genes.clone()) };
     let written =
         job.gene_sets_down_to(min_size, "sets", &inputs.sets, measured.as_deref().unwrap_or_default()).await?;
     let genes = measured.unwrap_or_else(|| written.genes.clone());

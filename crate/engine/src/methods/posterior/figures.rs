@@ -2,12 +2,12 @@
 
 use setwise_report::figure::{Axis, Chart, Charts, Colours, Figure, Layer, Names, Paint};
 
-use super::Counts;
-use crate::{differential::USUAL_FDR, picker::Picker};
+use super::counts::Counts;
+use crate::{picker::Picker, verdict::Verdict};
 
 pub(super) fn observed(counts: &Counts) -> Figure {
-    let levels = [("other sets".to_owned(), Paint::MUTED), (format!("FDR ≤ {USUAL_FDR}"), Paint::ACCENT)];
-    let marked = counts.by_gene.p_adjusted.iter().map(|&p| usize::from(p <= USUAL_FDR));
+    let levels = [("other sets", Paint::MUTED), ("supported", Paint::ACCENT)];
+    let marked = counts.verdicts.iter().map(|&verdict| usize::from(verdict == Verdict::Supported));
     let points = Layer::points(counts.by_gene.expected.clone(), counts.observed.clone())
         .colours(Colours::levels("", levels, marked))
         .names(Names::sets(&counts.sets.names))

@@ -20,6 +20,7 @@ use super::{
     null::{Null, Scheme},
     signed,
 };
+use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::{Citation, FDR, JIANG, LIMMA, ORON},
@@ -57,7 +58,7 @@ impl TestedSets {
         options: TestOptions,
         weighting: Weighting,
     ) -> Result<Rc<Self>> {
-        let cohort = job.cohort().await?;
+        let cohort = job.cohort(Takes::Log).await?;
         let key = job.key(&(&cohort.key, &cohort.spec, job.sets_key(), options, weighting, job.recipe.seed));
         job.cached("set test", key, async |job| Self::compute(job, &cohort, options, weighting).await).await
     }
@@ -97,9 +98,7 @@ impl TestedSets {
 
     /// The sets by increasing p, and by decreasing |z| among equals.
     pub fn strongest(&self) -> Vec<usize> {
-        let mut order = rank::order(&self.z.iter().map(|z| -z.abs()).collect::<Vec<_>>());
-        order.sort_by(|&a, &b| self.tails[a].p().total_cmp(&self.tails[b].p()));
-        order
+        self.sets.by_significance(&self.tails.iter().map(|tails| tails.p()).collect::<Vec<_>>(), &self.z)
     }
 
     /// The normal quantile at each z's rank.
@@ -128,7 +127,7 @@ impl TestedSets {
             .numbers("z", self.z.iter().copied())
             .numbers("p_normal", self.z.iter().map(|z| 2.0 * normal_upper(z.abs())))
             .numbers("z_expected", self.z_expected());
-        more(table).select(&self.sets.by_p(&p))
+        more(table).select(&self.strongest())
     }
 
     pub fn summary(&self) -> String {

@@ -1,0 +1,16 @@
+//! The verdict on a set that must pass two tests.
+
+/// How many of the two it passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Supported,
+    Suggestive,
+    None,
+}
+
+impl Verdict {
+    /// As it is written in a table.
+    pub fn name(self) -> &'static str {
+        ["supported", "suggestive", "none"][self as usize]
+    }
+}
