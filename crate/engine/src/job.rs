@@ -27,7 +27,16 @@ pub(crate) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(session: &'a Session, host: &'a dyn Host, recipe: Recipe) -> Self {
-        Self { session, host, recipe, notes: Notes::default(), input_tables: Vec::new(), memory_needed: 0, steps_taken: None, scales: Rc::default() }
+        Self {
+            session,
+            host,
+            recipe,
+            notes: Notes::default(),
+            input_tables: Vec::new(),
+            memory_needed: 0,
+            steps_taken: None,
+            scales: Rc::default(),
+        }
     }
 
     /// A job on the same recipe with notes of its own, for a part whose remarks would mislead in the whole.
@@ -107,11 +116,10 @@ impl<'a> Job<'a> {
     }
 
     /// What identifies the contents of these files as they are read: for a key. A scale applies after the reading.
-    pub fn versions<'n>(
-        &self,
-        names: impl IntoIterator<Item = &'n String>,
-    ) -> Vec<(String, u64, Corrections)> {
-        let version = |name: &String| (name.clone(), self.host.version(name), Corrections { scale: None, ..self.corrections(name) });
+    pub fn versions<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Vec<(String, u64, Corrections)> {
+        let version = |name: &String| {
+            (name.clone(), self.host.version(name), Corrections { scale: None, ..self.corrections(name) })
+        };
         names.into_iter().map(version).collect()
     }
 }

@@ -240,8 +240,10 @@ impl Enriched {
         let mut enriched = vec![false; universe.sets.len()];
         self.hits.iter().for_each(|hit| enriched[hit.set] |= hit.p_adjusted <= USUAL_FDR);
         let enriched = enriched.iter().filter(|&&enriched| enriched).count();
-        let within =
-            format!("in the list of {} from a universe of {total}, at a false discovery rate of 5%; this describes the list only, and may not hold in other samples", grouped(listed));
+        let within = format!(
+            "in the list of {} from a universe of {total}, at a false discovery rate of 5%; this describes the list only, and may not hold in other samples",
+            grouped(listed)
+        );
         let Some(best) = self.ranked().find(|hit| hit.p_adjusted <= USUAL_FDR) else {
             return format!("None of the {sets} is over-represented {within}.");
         };

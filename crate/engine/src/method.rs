@@ -9,7 +9,10 @@ use setwise_report::{Error, Level, Notes, Result};
 use crate::{
     Later, Outcome, Recipe,
     job::Job,
-    methods::{METHODS, questions::{OPENING, QUESTIONS}},
+    methods::{
+        METHODS,
+        questions::{OPENING, QUESTIONS},
+    },
     prepare::Step,
     recipe::schema::{self, schema_of},
 };
@@ -105,7 +108,15 @@ impl Entry {
                 Ok(outcome)
             })
         }
-        Self { about: M::ABOUT, adjusts: M::ADJUSTS, takes_every_group: M::TAKES_EVERY_GROUP, advised_for_counts: M::advised_for_counts, schema: schema_of::<M>, presets: M::presets, run: run::<M> }
+        Self {
+            about: M::ABOUT,
+            adjusts: M::ADJUSTS,
+            takes_every_group: M::TAKES_EVERY_GROUP,
+            advised_for_counts: M::advised_for_counts,
+            schema: schema_of::<M>,
+            presets: M::presets,
+            run: run::<M>,
+        }
     }
 }
 

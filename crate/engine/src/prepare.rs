@@ -99,7 +99,10 @@ impl Step {
 
     /// Whether it makes the samples comparable.
     fn normalizes(&self) -> bool {
-        matches!(self, Self::Cpm(_) | Self::Rpkm(_) | Self::Tpm | Self::Vst | Self::QuantileNormalize | Self::CenterSamples)
+        matches!(
+            self,
+            Self::Cpm(_) | Self::Rpkm(_) | Self::Tpm | Self::Vst | Self::QuantileNormalize | Self::CenterSamples
+        )
     }
 
     fn scale_after(&self, before: Scale) -> Scale {

@@ -102,7 +102,13 @@ pub(crate) struct Reflected {
 }
 
 impl Reflected {
-    pub async fn new(job: &mut Job<'_>, cohort: &Cohort, design: Design, model: Model, residuals: Residuals) -> Result<Self> {
+    pub async fn new(
+        job: &mut Job<'_>,
+        cohort: &Cohort,
+        design: Design,
+        model: Model,
+        residuals: Residuals,
+    ) -> Result<Self> {
         let fitted = model.fit(job, cohort, &design).await?;
         let (names, voom) = (&cohort.expression.genes, fitted.voom());
         job.reserve(cohort.expression.stored().len() as f64 + 3.0 * names.len() as f64 * design.samples.len() as f64)?;

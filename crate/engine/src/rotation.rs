@@ -39,7 +39,11 @@ impl Rotatable {
         let matrix = &cohort.expression;
         job.reserve(matrix.stored().len() as f64 + 2.0 * rows.len() as f64 * design.samples.len() as f64)?;
         let responses = || rows.iter().map(|&row| design.gather(&matrix.row(row)));
-        let gapped = if matrix.has_gaps() { responses().filter(|row| row.iter().any(|value| value.is_nan())).count() } else { 0 };
+        let gapped = if matrix.has_gaps() {
+            responses().filter(|row| row.iter().any(|value| value.is_nan())).count()
+        } else {
+            0
+        };
         if gapped > 0 {
             job.notes.info(format!(
                 "{} of the {} lack some values. Their rotations rest on the values that they have.",

@@ -6,8 +6,8 @@ mod sets;
 use std::rc::Rc;
 
 use setwise_data::{
-    Expression, GeneSets, Library, Offer, Preview, Reading, SampleSheet, Scale, SetCard, Survey,
-    kind_of_identifiers, read,
+    Expression, GeneSets, Library, Offer, Preview, Reading, SampleSheet, Scale, SetCard, Survey, kind_of_identifiers,
+    read,
 };
 use setwise_report::{
     Error, Notes, Result,

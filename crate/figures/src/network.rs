@@ -5,6 +5,7 @@ mod springs;
 
 use std::cell::RefCell;
 
+use setwise_report::set_name::split_collection;
 use setwise_report::{
     figure::{Network, Node, Symbol},
     words::rounded,
@@ -16,7 +17,6 @@ use crate::{
     geometry::{ascending, extent, greatest},
     hit::{Area, Target},
     legend::{self, Glyph, Guide, Legend},
-    names::split_collection,
     palette::Palette,
     placer::{Label, Placer},
     scene::{Finish, Font, Stroke},

@@ -6,6 +6,7 @@ mod control;
 mod error;
 pub mod exports;
 pub mod figure;
+mod fingerprint;
 mod note;
 pub mod packed;
 mod report;
@@ -16,6 +17,7 @@ pub mod words;
 
 pub use control::{Control, ControlKind, Drawn, Settings};
 pub use error::{Error, Location, Result};
+pub use fingerprint::Fingerprint;
 pub use note::{Level, Note, Notes};
 pub use report::{Action, FigureEntry, Finding, Project, Report, Scope};
 pub use table::{Cell, Column, Table, Values};

@@ -25,7 +25,8 @@ pub fn readable(name: &str) -> String {
     }
     let spell = |(number, word): (usize, &str)| {
         // Symbols and abbreviations mostly have a digit, or no vowel.
-        let is_symbol = word.contains(|letter: char| letter.is_ascii_digit()) || !word.contains(['A', 'E', 'I', 'O', 'U', 'Y']);
+        let is_symbol =
+            word.contains(|letter: char| letter.is_ascii_digit()) || !word.contains(['A', 'E', 'I', 'O', 'U', 'Y']);
         match SPELLINGS.split(' ').find(|known| known.eq_ignore_ascii_case(word)) {
             Some(known) => known.to_owned(),
             None if is_symbol || !word.is_ascii() => word.to_owned(),
@@ -42,7 +43,13 @@ mod tests {
 
     #[test]
     fn words_are_in_lower_case_and_symbols_are_not() {
-        let names = ["HALLMARK_TNFA_SIGNALING_VIA_NFKB", "HALLMARK_P53_PATHWAY", "GOBP_T_CELL_ACTIVATION", "WP_APOPTOSIS", "MY_SET"];
+        let names = [
+            "HALLMARK_TNFA_SIGNALING_VIA_NFKB",
+            "HALLMARK_P53_PATHWAY",
+            "GOBP_T_CELL_ACTIVATION",
+            "WP_APOPTOSIS",
+            "MY_SET",
+        ];
         let expected = ["TNFA signaling via NFKB", "p53 pathway", "T cell activation", "Apoptosis", "MY_SET"];
         assert_eq!(names.map(readable), expected);
     }

@@ -6,9 +6,9 @@
 use ndarray::Array2;
 
 use crate::{
+    householder::HouseholderQr,
     linalg::scale,
     linear::{Basis, Fitter, LinearModel},
-    householder::HouseholderQr,
 };
 
 /// The orthonormal change of basis that gives a model's effects.
@@ -43,7 +43,8 @@ impl Helmert {
         let mut sums = vec![0.0; self.blocks];
         let mut contrasts = Vec::with_capacity(values.len());
         // Shifted by the first value, a constant response gives exact zeros.
-        for (&(block, earlier, factor), value) in self.observations.iter().zip(values.iter().map(|own| own - values[0])) {
+        for (&(block, earlier, factor), value) in self.observations.iter().zip(values.iter().map(|own| own - values[0]))
+        {
             if earlier > 0.0 {
                 contrasts.push((earlier * value - sums[block]) * factor);
             }
@@ -61,7 +62,8 @@ impl Decomposition {
         let covariates = model.covariates.iter().enumerate().filter(|column| !basis.redundant().contains(&column.0));
         let columns = covariates.map(|column| column.1).chain(&model.variable);
         let columns: Vec<Vec<f64>> = columns.map(|column| helmert.contrasts(column)).collect();
-        let matrix = Array2::from_shape_vec((columns.len(), columns[0].len()), columns.concat()).expect("equal columns");
+        let matrix =
+            Array2::from_shape_vec((columns.len(), columns[0].len()), columns.concat()).expect("equal columns");
         let mut reflections = HouseholderQr::default();
         reflections.factorize(matrix.view(), vec![1.0; matrix.ncols()]);
         Self { helmert, reflections, nuisance: LinearModel { variable: None, ..model.clone() }, df: basis.df() }

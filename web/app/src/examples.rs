@@ -38,9 +38,6 @@ pub static EXAMPLES: [Example; 4] = [
         title: "Four tissues",
         about: "Where do fat and blood fall between heart and muscle?",
         credit: "Illumina Human BodyMap 2.0",
-        preset: r#"{
-            "design": { "variable": "tissue", "test": "heart", "reference": "skeletal_muscle" },
-            "analysis": { "method": "projection" }
-        }"#,
+        preset: include_str!("../../assets/examples/tissues.json"),
     },
 ];

@@ -8,7 +8,7 @@ mod steps;
 use leptos::prelude::*;
 use serde_json::{Value, json};
 use setwise_data::Library;
-use setwise_model::{Input, SECOND_DESIGN, changes, form, questions};
+use setwise_model::{Input, SECOND_DESIGN, changes, form};
 use setwise_report::words::listed;
 
 use self::options::Slot;
@@ -48,14 +48,15 @@ pub fn view(app: App) -> AnyView {
 
 fn form_of_question(app: App) -> AnyView {
     let catalog = StoredValue::new(app.catalog.get().unwrap_or_default());
-    let text =
-        live(move || questions::of(&catalog.read_value(), &app.method.read().name).map_or("", |it| it.text).into());
+    let text = live(move || {
+        catalog.read_value().question_of(&app.method.read().name).map(|it| it.text.clone()).unwrap_or_default()
+    });
     let methods = Signal::derive(move || {
         let catalog = catalog.read_value();
-        let methods = questions::of(&catalog, &app.method.read().name).map(|question| question.methods);
-        methods
-            .unwrap_or_default()
-            .iter()
+        let question = catalog.question_of(&app.method.read().name);
+        question
+            .into_iter()
+            .flat_map(|question| catalog.methods_of(question))
             .map(|method| (method.name.clone(), method.title.clone()))
             .collect::<Options>()
     });

@@ -4,11 +4,17 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use setwise_report::{Error, Result};
 
+use crate::questions::Question;
+
 /// Every method, and the schema of the rest of a recipe.
 #[derive(Debug, Default, PartialEq, Deserialize)]
 pub struct Catalog {
     /// The methods.
     pub methods: Vec<Method>,
+    /// The questions that they answer, in order.
+    pub questions: Vec<Question>,
+    /// A form opens with the first of these methods that the data allow.
+    pub opening: Vec<String>,
     /// The JSON Schema of a recipe.
     pub recipe: Value,
 }
@@ -26,6 +32,10 @@ pub struct Method {
     pub needs: Vec<Vec<Need>>,
     /// What else it uses, if given.
     pub uses: Vec<Need>,
+    /// Whether its design may have covariates and pairs.
+    pub adjusts: bool,
+    /// Whether it takes every level of a variable at once, where a design names none.
+    pub takes_every_group: bool,
     /// The JSON Schema of its options.
     pub options: Value,
     /// Named choices of options.
@@ -42,8 +52,9 @@ impl Catalog {
         Self::deserialize(&serde_json::from_str::<Value>(text).map_err(Error::internal)?).map_err(Error::internal)
     }
 
-    /// The method of this name.
+    /// The method of this name, or the usual one for the question with this key.
     pub fn method(&self, name: &str) -> Option<&Method> {
+        let name = self.questions.iter().find(|question| question.key == name).map_or(name, |own| &own.methods[0]);
         self.methods.iter().find(|method| method.name == name)
     }
 

@@ -9,7 +9,6 @@ mod files;
 pub mod form;
 pub mod groups;
 mod plan;
-mod prepare;
 pub mod questions;
 pub mod rows;
 mod samples;

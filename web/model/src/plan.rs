@@ -7,8 +7,7 @@ use setwise_data::{DesignSpec, SampleSheet, Scale, Survey};
 use setwise_report::Action;
 
 use crate::{
-    Catalog, Comparisons, Input, Method, Need, Samples, Workspace, design, prepare, questions, samples::labels_for,
-    workspace::map_of,
+    Catalog, Comparisons, Input, Method, Need, Samples, Workspace, design, samples::labels_for, workspace::map_of,
 };
 
 /// The option that holds the design of a second cohort.
@@ -28,8 +27,8 @@ pub struct Situation {
     /// Those that can be read.
     inputs: BTreeMap<&'static str, Vec<String>>,
     scale: Option<Scale>,
-    sparse: bool,
-    wants_symbols: bool,
+    /// By method.
+    proposed_steps: Value,
 }
 
 /// A recipe that is ready to run.
@@ -57,7 +56,7 @@ impl Workspace {
     }
 
     fn bare_recipe_with(&self, inputs: BTreeMap<&str, Vec<String>>) -> Value {
-        let mut recipe = self.recipe_with(inputs, json!({ "method": "prepare" }));
+        let mut recipe = self.recipe_with(inputs, json!({ "method": "" }));
         // Reading draws nothing, so a mistyped seed must not stop it.
         recipe["seed"] = 1.into();
         recipe
@@ -105,15 +104,14 @@ impl Situation {
             offered,
             inputs,
             scale: survey.scale,
-            sparse: survey.sparse,
-            wants_symbols: survey.wants_symbols,
+            proposed_steps: serde_json::from_str(&survey.proposed_steps).unwrap_or_default(),
         }
     }
 
     /// What is wanting for `need`, in words that follow "needs".
     fn lack(&self, need: &Need) -> Option<String> {
         let words = match need.0.as_str() {
-            "counts" if self.scale == Some(Scale::Log) => "read counts",
+            "counts" if self.scale.is_some_and(|scale| scale != Scale::Counts) => "read counts",
             "variable" if self.design.variable.is_none() => "groups of samples",
             "two_groups" if self.design.test.is_none() => "two groups of samples",
             "samples" if !self.sheet.columns.is_empty() => return None,
@@ -157,7 +155,7 @@ impl Situation {
     /// The method in the form: the user's, or else the first that the data can answer.
     pub fn method<'c>(&self, catalog: &'c Catalog) -> Option<&'c Method> {
         let chosen = self.workspace.method.as_deref().and_then(|name| catalog.method(name));
-        chosen.or_else(|| questions::first_answerable(catalog, |method| self.missing(method).is_none()))
+        chosen.or_else(|| catalog.first_answerable(|method| self.missing(method).is_none()))
     }
 
     /// Whether `method`, run this way, works from the matrix.
@@ -184,22 +182,13 @@ impl Situation {
     pub fn takes_all_groups(&self, method: &Method) -> bool {
         let variable = self.sheet.columns.iter().find(|column| Some(&column.name) == self.design.variable.as_ref());
         let has_others = variable.is_some_and(|column| column.numbers().is_none() && design::levels(column).len() > 2);
-        method.name == questions::CHECK_SAMPLES && has_others
+        method.takes_every_group && has_others
     }
 
-    /// The user's steps for `method`, or else those that suit it and the matrix.
+    /// The user's steps for `method`, or else those that the engine proposes. It adds any that the method needs.
     pub fn steps(&self, method: &Method) -> Vec<Value> {
-        // Samples can be centred only after the method's own steps, which must then be spelt out.
-        let is_left_to_it = method.prepares_itself() && !self.workspace.remedies.contains(&Action::CenterSamples);
-        let scale = self.scale.filter(|_| !is_left_to_it);
-        let automatic = || {
-            // With no sets to be matched to, the rows would keep their IDs in the results.
-            let is_of_genes = self.wants_symbols && self.compares(method) && !method.takes("sets");
-            let naming = is_of_genes.then(|| json!({ "step": "map_ids", "keep_unmapped": true }));
-            let scaling = scale.map(|scale| prepare::automatic(method, self.options(method), scale, self.sparse));
-            naming.into_iter().chain(scaling.into_iter().flatten()).collect()
-        };
-        self.workspace.prepare.get(&method.name).and_then(Value::as_array).cloned().unwrap_or_else(automatic)
+        let steps = self.workspace.prepare.get(&method.name).unwrap_or(&self.proposed_steps[&method.name]);
+        steps.as_array().cloned().unwrap_or_default()
     }
 
     /// The steps with the remedies around them.
@@ -208,8 +197,7 @@ impl Situation {
         let is_left_out =
             |sample: &&String| remedies.iter().any(|it| matches!(it, Action::LeaveOut(name) if name == *sample));
         let left_out: Vec<&String> = self.sheet.samples.iter().filter(is_left_out).collect();
-        let stays_counts = self.scale != Some(Scale::Log) && prepare::models_counts(method, self.options(method));
-        let center = remedies.contains(&Action::CenterSamples) && !stays_counts;
+        let center = remedies.contains(&Action::CenterSamples);
         let first =
             (!left_out.is_empty()).then(|| json!({ "step": "keep_samples", "names": left_out, "exclude": true }));
         first.into_iter().chain(self.steps(method)).chain(center.then(|| json!({ "step": "center_samples" }))).collect()
@@ -257,7 +245,6 @@ impl Situation {
         let planned = |mut design: DesignSpec| {
             restrict(&mut design, method, &recipe["analysis"]);
             if self.takes_all_groups(method) {
-                design.covariates.splice(..0, design.variable.take());
                 (design.test, design.reference) = (None, None);
             }
             let mut recipe = recipe.clone();
@@ -270,23 +257,11 @@ impl Situation {
 
 /// Takes out the parts of a design that a method would refuse.
 fn restrict(design: &mut DesignSpec, method: &Method, analysis: &Value) {
-    if !method.adjusts() {
+    if !method.adjusts {
         (design.covariates, design.pair) = (Vec::new(), None);
     }
     if analysis["all_pairs"] == true {
         (design.test, design.reference) = (None, None);
-    }
-}
-
-impl Method {
-    /// Whether it brings the matrix to the scale that it needs.
-    pub fn prepares_itself(&self) -> bool {
-        self.name == "compare_groups"
-    }
-
-    /// Whether its design may have covariates and pairs.
-    pub fn adjusts(&self) -> bool {
-        self.name != "network"
     }
 }
 

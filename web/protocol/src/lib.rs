@@ -11,7 +11,7 @@ pub mod pieces;
 pub use drawing::{Drawing, Sealed};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use setwise_data::{Preview, SetCard, Survey};
-use setwise_report::{Error, FigureEntry, Report, Result, Settings, Table};
+use setwise_report::{Error, FigureEntry, Fingerprint, Report, Result, Settings, Table};
 
 /// What the page asks. Recipes are JSON text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +31,8 @@ pub enum Request {
         figure: String,
         /// The reader's choices.
         settings: Settings,
+        /// The tables of a run that was saved. If the recipe gives others now, no figure is drawn.
+        saved: Option<Fingerprint>,
     },
     /// Tell what each of the user's files is.
     Inspect {

@@ -56,8 +56,10 @@ impl Coordinator {
         Ok(match decode(request)? {
             Request::Catalog => send(Reply::Catalog(setwise_engine::catalog().to_string())),
             Request::Run { recipe } => send(Reply::Report(Cow::Borrowed(&run(&recipe).await?.report))),
-            Request::Draw { recipe, figure, settings } => {
-                send(Reply::Drawn(run(&recipe).await?.draw(&figure, &settings)?.into()))
+            Request::Draw { recipe, figure, settings, saved } => {
+                let outcome = run(&recipe).await?;
+                saved.map_or(Ok(()), |saved| saved.check(&outcome.report))?;
+                send(Reply::Drawn(outcome.draw(&figure, &settings)?.into()))
             }
             Request::Inspect { offers } => {
                 let offers: Vec<_> = serde_json::from_str(&offers).map_err(Error::internal)?;

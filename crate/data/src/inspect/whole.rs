@@ -20,7 +20,7 @@ pub(super) fn read(source: &Source, corrections: &Corrections, preview: &mut Pre
         Role::Expression => {
             let matrix = read::expression(std::slice::from_ref(source), corrections, notes)?.expression;
             // About the size of its text. Counts serve more methods than anything that was derived from them.
-            preview.merit = matrix.stored().len() as u64 * if matrix.is_counts() { 16 } else { 8 };
+            preview.merit = matrix.stored().len() as u64 * if matrix.has_fractions() { 8 } else { 16 };
             format!("{}, {}", count(matrix.genes.len(), "gene"), count(matrix.samples.len(), "sample"))
         }
         // What is taken from a sheet depends on its matrix.

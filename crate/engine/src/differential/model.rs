@@ -21,8 +21,8 @@ use super::{
     voom::{Voom, VoomOptions},
 };
 use crate::{
-    Outcome, citations::LIMMA, cohort::Cohort, design::Design, exec::Runner, job::Job, options::Auto,
-    prepare::Takes, recipe::schema,
+    Outcome, citations::LIMMA, cohort::Cohort, design::Design, exec::Runner, job::Job, options::Auto, prepare::Takes,
+    recipe::schema,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -103,7 +103,9 @@ impl Model {
         let values = &cohort.expression;
         let make = async |job: &mut Job<'_>| {
             let (effects, detail) = match self {
-                Self::Limma(options) => (limma::test(values, design, options.trend, &mut job.notes)?, Detail::Limma(options)),
+                Self::Limma(options) => {
+                    (limma::test(values, design, options.trend, &mut job.notes)?, Detail::Limma(options))
+                }
                 Self::Voom(options) => {
                     options.fit(job, cohort, design).await.map(|fit| (fit.0, Detail::Voom(fit.1)))?
                 }

@@ -79,12 +79,7 @@ impl Voom {
 }
 
 impl VoomOptions {
-    pub(super) async fn fit(
-        self,
-        job: &mut Job<'_>,
-        cohort: &Cohort,
-        design: &Design,
-    ) -> Result<(Effects, Voom)> {
+    pub(super) async fn fit(self, job: &mut Job<'_>, cohort: &Cohort, design: &Design) -> Result<(Effects, Voom)> {
         let values = &cohort.expression;
         job.reserve(2.0 * values.stored().len() as f64 + values.genes.len() as f64 * design.samples.len() as f64)?;
         let counts = design.fitted(values);

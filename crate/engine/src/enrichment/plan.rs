@@ -41,14 +41,16 @@ pub(crate) async fn rank_for(
     };
     let arrangements = cohort.any_design(&mut job.notes)?.relabellings(0, 0).arrangements();
     let is_automatic = permute.given().is_none();
-    let permute = permute.settle(|| if arrangements >= ENOUGH_RELABELLINGS { Permute::Samples } else { Permute::Rotations });
+    let permute =
+        permute.settle(|| if arrangements >= ENOUGH_RELABELLINGS { Permute::Samples } else { Permute::Rotations });
     if permute == Permute::Rotations {
         cohort.design(&mut job.notes)?;
         let few = format!("The samples can be labelled in only {}", count(arrangements as usize, "way"));
         match options.ranking.given() {
             Some(RankingName::Limma) => {}
             Some(_) => {
-                let start = if is_automatic { format!("{few}, so they must be rotated, but only") } else { "Only".into() };
+                let start =
+                    if is_automatic { format!("{few}, so they must be rotated, but only") } else { "Only".into() };
                 return Err(Error::new(
                     format!("{start} a ranking by limma can be rotated."),
                     "Set ranking to \"auto\". To keep this ranking, set permute to \"samples\", which gives coarse p-values, \
@@ -133,7 +135,11 @@ impl Plan {
 
     /// What ends a finding's main sentence: the limit of a null of random genes, or nothing.
     pub fn scope(self) -> &'static str {
-        if self.permute == Permute::Genes { "; this describes the ranking only, and may not hold in other samples" } else { "" }
+        if self.permute == Permute::Genes {
+            "; this describes the ranking only, and may not hold in other samples"
+        } else {
+            ""
+        }
     }
 
     /// The draws, for a sentence: `1,000 random gene sets of each size`.
@@ -161,7 +167,8 @@ impl Plan {
         let tested = format!("Enrichment of {} at {end} of the ranking", count(sets, "gene set"));
         let draws = self.describe_draws();
         let cited: &[_] = if self.permute == Permute::Rotations { &[GSEA, ROAST] } else { &[GSEA] };
-        outcome.methods(format!("{tested} was tested by GSEA ({GSEA}) with {weights}, against {draws}{redone}."), cited);
+        outcome
+            .methods(format!("{tested} was tested by GSEA ({GSEA}) with {weights}, against {draws}{redone}."), cited);
         match self.p_method {
             PMethod::Multilevel => {
                 let how = "by importance sampling or, where that was imprecise, by multilevel splitting";
@@ -169,7 +176,8 @@ impl Plan {
             }
             PMethod::SameSign => outcome.methods("P-values counted the null scores of the same sign.", &[]),
             PMethod::Absolute => outcome.methods("P-values counted the null scores of either sign.", &[]),
-            PMethod::Pooled => outcome.methods("P-values counted the normalised null scores of the same sign, of all sets together.", &[]),
+            PMethod::Pooled => outcome
+                .methods("P-values counted the normalised null scores of the same sign, of all sets together.", &[]),
         }
     }
 }

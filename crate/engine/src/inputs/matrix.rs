@@ -85,14 +85,16 @@ impl Job<'_> {
                 Ok(margins.judgement.apply(expression, scale, &mut job.notes))
             };
             let files = self.key(&(self.versions(study.expression.names()), scale));
-            let (expression, key) = self.match_rows(study.input, &files, &margins.ids, &margins.other_ids, take).await?;
+            let (expression, key) =
+                self.match_rows(study.input, &files, &margins.ids, &margins.other_ids, take).await?;
             let cohort = self.with_sheet(study, expression, &margins).await?;
             Cohort { key: self.key(&(&cohort.key, key)), ..cohort }
         } else {
             let raw = self.raw_cohort(study).await?;
             let mapped = self.prepared(&format!("mapped {}", study.input), raw, early, Takes::Any).await?;
             let take = async |_: &mut Job<'_>, _| Ok(Rc::clone(&mapped.expression));
-            let (expression, key) = self.match_rows(study.input, &mapped.key, &mapped.expression.genes, &[], take).await?;
+            let (expression, key) =
+                self.match_rows(study.input, &mapped.key, &mapped.expression.genes, &[], take).await?;
             Cohort { expression, key, ..mapped }
         };
         let slot = format!("{} {}", if takes == Takes::Any { "prepared" } else { "scaled" }, study.input);
@@ -158,7 +160,8 @@ impl Job<'_> {
             let judgement = Judgement::of(&file.expression);
             file.expression.scale = judgement.scale;
             job.reserve(file.expression.stored().len() as f64)?;
-            let margins = Margins { ids: file.expression.genes.clone(), other_ids: file.other_ids, sheet: file.sheet, judgement };
+            let margins =
+                Margins { ids: file.expression.genes.clone(), other_ids: file.other_ids, sheet: file.sheet, judgement };
             Ok(Loaded { expression: Rc::new(file.expression), margins: Rc::new(margins) })
         };
         self.cached(study.input, self.key(&self.versions(study.expression.names())), make).await
@@ -217,7 +220,13 @@ impl Job<'_> {
         let (sheet, runs) = &*self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
         let merged = runs.as_ref().map(|runs| Rc::new(expression.merge_runs(runs, &mut self.notes)));
         let key = self.key(&(key, expression.scale));
-        Ok(Cohort { expression: merged.unwrap_or(expression), sheet: Rc::clone(sheet), spec: study.spec.clone(), steps: Rc::default(), key })
+        Ok(Cohort {
+            expression: merged.unwrap_or(expression),
+            sheet: Rc::clone(sheet),
+            spec: study.spec.clone(),
+            steps: Rc::default(),
+            key,
+        })
     }
 }
 

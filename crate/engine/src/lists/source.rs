@@ -207,7 +207,10 @@ fn expressed_genes(cohort: &Cohort, list: &[String]) -> Result<(Vec<String>, &'s
         let passing = FilterCounts::default().passing(cohort, &mut Notes::default())?;
         (passing, "that have enough reads to test in the expression matrix, or are in the list")
     } else {
-        ((0..matrix.genes.len()).map(is_detected).collect(), "that are detected in the expression matrix, or are in the list")
+        (
+            (0..matrix.genes.len()).map(is_detected).collect(),
+            "that are detected in the expression matrix, or are in the list",
+        )
     };
     let list: FxHashSet<&String> = list.iter().collect();
     let kept = matrix.genes.iter().zip(expressed).filter(|&(gene, expressed)| expressed || list.contains(gene));

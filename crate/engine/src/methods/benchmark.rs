@@ -95,7 +95,10 @@ impl Method for Benchmark {
         let (ranked, _) = enrichment::rank_for(job, source, &mut self.options, &mut Auto::Given(strictest)).await?;
         let mut controls = Controls::new(job, &ranked, &self.options, self.negatives).await?;
         let (mut plans, mut variants) = (Vec::new(), Vec::new());
-        for permute in [Permute::Genes, Permute::Samples, Permute::Rotations].into_iter().filter(|permute| self.permute.contains(permute)) {
+        for permute in [Permute::Genes, Permute::Samples, Permute::Rotations]
+            .into_iter()
+            .filter(|permute| self.permute.contains(permute))
+        {
             let is_unsuited = permute != Permute::Genes && self.p_method == PMethod::Multilevel;
             let mut p_method = if is_unsuited { Auto::Auto } else { Auto::Given(self.p_method) };
             plans.push(Plan::new(job, &ranked, &mut self.options, permute, &mut p_method)?);

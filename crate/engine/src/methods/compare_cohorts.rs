@@ -117,7 +117,9 @@ impl CompareCohorts {
 
 async fn second_source(job: &mut Job<'_>, study: Option<Study>, takes: Takes) -> Result<Source> {
     Ok(match study {
-        Some(study) => Source::Expression("second_expression", job.cohort_of(&study, &job.recipe.prepare.clone(), takes).await?),
+        Some(study) => {
+            Source::Expression("second_expression", job.cohort_of(&study, &job.recipe.prepare.clone(), takes).await?)
+        }
         None => Source::Ranks("second_ranks", job.recipe.inputs.second_ranks.clone()),
     })
 }

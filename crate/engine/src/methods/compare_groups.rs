@@ -98,12 +98,20 @@ impl Method for CompareGroups {
         let mut evidence = evidence::gather(&of_samples, &of_genes, &camera, &effects.effect, self.alpha);
         let tested = evidence::tested(&evidence, sets, &design, effects, self.alpha);
         let errors: Vec<f64> = ranked.rows.iter().map(|&row| fitted.effects.se[row]).collect();
-        hinges::find(&mut evidence, centred.standardized(&errors), sets, (&cohort, &design), self.alpha, &mut job.notes);
+        hinges::find(
+            &mut evidence,
+            centred.standardized(&errors),
+            sets,
+            (&cohort, &design),
+            self.alpha,
+            &mut job.notes,
+        );
         evidence::group_into_themes(&mut evidence, &tested.order, &enriched);
 
         let names = cohort.expression.genes.clone();
         let genes = Tested::new(Unit::Gene, names, &design, fitted.effects.clone(), Calling::at(self.alpha));
-        let comparison = Comparison { design, scored: cohort.with_values(scores, "scores"), tested, enriched, evidence };
+        let comparison =
+            Comparison { design, scored: cohort.with_values(scores, "scores"), tested, enriched, evidence };
         let mut outcome = words::outcome(&comparison);
         outcome.table(comparison.table());
         outcome.table(crate::scores::table("scores", &comparison.scored.expression));
@@ -158,7 +166,13 @@ fn gene_model(ranked: &Ranked) -> (Model, &Fitted) {
 }
 
 /// camera's test of each set; NaN where too many values are missing.
-async fn camera(job: &mut Job<'_>, cohort: &Cohort, design: &Design, model: Model, enriched: &Enriched) -> Result<Vec<Test>> {
+async fn camera(
+    job: &mut Job<'_>,
+    cohort: &Cohort,
+    design: &Design,
+    model: Model,
+    enriched: &Enriched,
+) -> Result<Vec<Test>> {
     let Enriched { ranked, sets, .. } = enriched;
     let matrix = &cohort.expression;
     let is_complete = |&gene: &usize| !matrix.row(gene).iter().any(|value| value.is_nan());
@@ -168,7 +182,8 @@ async fn camera(job: &mut Job<'_>, cohort: &Cohort, design: &Design, model: Mode
     }
     let reflected = Reflected::new(job, cohort, design.clone(), model, Residuals::AnyBasis).await?;
     let rows: Vec<Option<usize>> = places_among(&reflected.genes, &ranked.genes).collect();
-    let in_camera = |members: &[u32]| members.iter().filter_map(|&rank| Some(rows[rank as usize]? as u32)).collect::<Vec<_>>();
+    let in_camera =
+        |members: &[u32]| members.iter().filter_map(|&rank| Some(rows[rank as usize]? as u32)).collect::<Vec<_>>();
     let (tests, _) = Camera::default().test(&reflected, &sets.members.iter().map(in_camera).collect());
     Ok(Test::adjusted(&tests.statistic, &tests.p))
 }

@@ -44,15 +44,7 @@ pub(crate) struct Ees {
 impl Default for Ees {
     fn default() -> Self {
         let (weights, p_method, options) = Default::default();
-        Self {
-            weights,
-            adjust: Adjust::Bh,
-            alpha: 0.05,
-            min_ees: 3,
-            permute: Auto::Auto,
-            p_method,
-            options,
-        }
+        Self { weights, adjust: Adjust::Bh, alpha: 0.05, min_ees: 3, permute: Auto::Auto, p_method, options }
     }
 }
 
@@ -191,7 +183,10 @@ impl Consensus {
     /// The sets by decreasing |EES|, then by the product of their p-values, then as in the first run.
     fn order(&self) -> Vec<usize> {
         let ln_product = |set: usize| self.enriched.runs.iter().map(|run| libm::log(run.rows[set].p)).sum();
-        let mut order = setwise_stats::rank::reorder(&self.enriched.by_strength(), &(0..self.ees.len()).map(ln_product).collect::<Vec<f64>>());
+        let mut order = setwise_stats::rank::reorder(
+            &self.enriched.by_strength(),
+            &(0..self.ees.len()).map(ln_product).collect::<Vec<f64>>(),
+        );
         order.sort_by_key(|&set| -self.ees[set].abs());
         order
     }
@@ -199,7 +194,12 @@ impl Consensus {
     fn summary(&self, order: &[usize]) -> String {
         let agreed: Vec<usize> =
             order.iter().copied().filter(|&set| self.group(self.ees[set]) != Group::Undetermined).collect();
-        let under = format!("under at least {} of {}{}", self.options.min_ees, count(self.runs(), "weight"), self.enriched.plan.scope());
+        let under = format!(
+            "under at least {} of {}{}",
+            self.options.min_ees,
+            count(self.runs(), "weight"),
+            self.enriched.plan.scope()
+        );
         let found = agreed.iter().map(|&set| (set, f64::from(self.ees[set])));
         let all = agreed.iter().filter(|&&set| self.ees[set].unsigned_abs() as usize == self.runs()).count();
         match self.enriched.finding(found, &under) {

@@ -14,11 +14,11 @@ use setwise_stats::{
 
 use crate::{
     Outcome,
-    rotation::ROAST,
     exec::{Matrix, Task, block_size, ranges},
     job::Job,
     method::{About, Method, Need},
     reflected::{Options, Reflected, Residuals, SetTests},
+    rotation::ROAST,
 };
 
 /// The share of its degrees of freedom that a variance keeps when its greatest square is left out.

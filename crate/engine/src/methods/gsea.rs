@@ -113,7 +113,9 @@ impl Gsea {
         enriched.ranked.describe(outcome);
         enriched.plan.describe(outcome, enriched.sets.len(), &format!("weight {}", self.weight));
         match enriched.plan.permute {
-            Permute::Genes | Permute::Rotations => outcome.methods(format!("They were adjusted for multiple testing ({FDR})."), &[FDR]),
+            Permute::Genes | Permute::Rotations => {
+                outcome.methods(format!("They were adjusted for multiple testing ({FDR})."), &[FDR])
+            }
             Permute::Samples => {
                 outcome.methods("The false discovery rate was estimated from the normalised null scores.", &[]);
             }

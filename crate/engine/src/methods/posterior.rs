@@ -73,7 +73,15 @@ pub(crate) struct Posterior {
 
 impl Default for Posterior {
     fn default() -> Self {
-        Self { model: ModelName::GammaGamma, background: Background::All, tail: Tail::Normal, min_posterior: 0.5, alpha: USUAL_FDR, permutations: 1000, sizes: SizeOptions::default() }
+        Self {
+            model: ModelName::GammaGamma,
+            background: Background::All,
+            tail: Tail::Normal,
+            min_posterior: 0.5,
+            alpha: USUAL_FDR,
+            permutations: 1000,
+            sizes: SizeOptions::default(),
+        }
     }
 }
 
@@ -212,7 +220,10 @@ impl Genes {
         let effects = groups().map(|[test, reference]| mean(test) - mean(reference)).collect();
         let fit = Mixture::new(family, groups()).fit();
         if !fit.converged {
-            let cause = format!("The mixture model does not fit these data: it had not settled after {} rounds.", grouped(MAX_ROUNDS));
+            let cause = format!(
+                "The mixture model does not fit these data: it had not settled after {} rounds.",
+                grouped(MAX_ROUNDS)
+            );
             return Err(Error::new(cause, "Try the other model, or use compare_groups."));
         }
         Ok(Self { responses, effects, fit })
@@ -220,7 +231,10 @@ impl Genes {
 
     /// The sum of the posterior probabilities in each set.
     fn sums(&self, sets: &Sets) -> Vec<f64> {
-        sets.members.iter().map(|members| members.iter().map(|&gene| self.fit.posteriors[gene as usize]).sum()).collect()
+        sets.members
+            .iter()
+            .map(|members| members.iter().map(|&gene| self.fit.posteriors[gene as usize]).sum())
+            .collect()
     }
 
     fn table(&self) -> Table {

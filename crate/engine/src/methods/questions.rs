@@ -22,16 +22,29 @@ const FIRST: &str = "Start here";
 const FURTHER: &str = "Look further";
 const METHODS: &str = "Compare methods";
 
-const fn ask(section: &'static str, key: &'static str, text: &'static str, methods: &'static [&'static str]) -> Question {
+const fn ask(
+    section: &'static str,
+    key: &'static str,
+    text: &'static str,
+    methods: &'static [&'static str],
+) -> Question {
     Question { key, section, text, methods, runs_all: false, follows_set: false }
 }
 
-/// A method that is not named here is still offered, under its own question.
+/// Every method stands under one of these.
 pub(crate) const QUESTIONS: &[Question] = &[
-    ask(FIRST, "pathways", "Which pathways differ between groups?", &["compare_groups", "camera", "fry", "set_test", "posterior"]),
+    ask(
+        FIRST,
+        "pathways",
+        "Which pathways differ between groups?",
+        &["compare_groups", "camera", "fry", "set_test", "posterior"],
+    ),
     ask(FIRST, "score_samples", "Score each sample", &["gsva", "ssgsea", "plage", "zscore"]),
     ask(FIRST, "gene_list", "What is in my gene list?", &["ora", "goseq"]),
-    Question { runs_all: true, ..ask(FIRST, "check_samples", "Check my samples", &["diagnostics", "sex_check", "aneuploidy"]) },
+    Question {
+        runs_all: true,
+        ..ask(FIRST, "check_samples", "Check my samples", &["diagnostics", "sex_check", "aneuploidy"])
+    },
     ask(FIRST, "ranked_genes", "Which pathways lead my ranked genes?", &["gsea"]),
     ask(FIRST, "changed_genes", "Which genes differ between groups?", &["voom", "deseq2", "limma"]),
     ask(FURTHER, "weightings", "Which findings hold under every weighting?", &["ees"]),

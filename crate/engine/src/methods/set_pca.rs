@@ -211,7 +211,9 @@ impl Found {
         self.by_component(table, |set, component| vec![set.share(component)])
             .numbers("p", self.p.iter().copied())
             .numbers("p_adjusted", benjamini_hochberg(&self.p))
-            .select(&self.sets.by_significance(&self.p, &self.analysed.iter().map(|set| set.share(0)).collect::<Vec<_>>()))
+            .select(
+                &self.sets.by_significance(&self.p, &self.analysed.iter().map(|set| set.share(0)).collect::<Vec<_>>()),
+            )
     }
 
     fn loadings(&self) -> Table {

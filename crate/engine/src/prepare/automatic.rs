@@ -71,7 +71,13 @@ impl Takes {
                 let depths = Moments::of(&counts.column_sums());
                 convert(Step::cpm(), "counts per million").filter(|_| depths.max > DEPTH_RATIO * depths.min)
             }
-            Self::WholeCountsOrLog { samples_below } if !counts.has_fractions() && (counts.is_sparse() || (counts.samples.len() < samples_below && !is_depth_confounded(cohort))) => None,
+            Self::WholeCountsOrLog { samples_below }
+                if !counts.has_fractions()
+                    && (counts.is_sparse()
+                        || (counts.samples.len() < samples_below && !is_depth_confounded(cohort))) =>
+            {
+                None
+            }
             Self::Log | Self::WholeCountsOrLog { .. } if can_filter => filter(),
             // Log-CPM would fill in every zero.
             _ if counts.is_sparse() => convert(Step::cpm_of_totals(), "counts per million"),
@@ -86,7 +92,11 @@ pub(super) fn check_gaps(counts: &Expression, notes: &mut Notes) -> Result<()> {
     let gapped: Vec<&String> = (0..counts.genes.len()).filter(has_gap).map(|gene| &counts.genes[gene]).collect();
     let remedy = "If a gap means that there was no read, write 0 there.";
     if 2 * gapped.len() <= counts.genes.len() {
-        notes.info(format!("Dropped {} with a missing count: {}. {remedy}", count(gapped.len(), "gene"), listed(gapped)));
+        notes.info(format!(
+            "Dropped {} with a missing count: {}. {remedy}",
+            count(gapped.len(), "gene"),
+            listed(gapped)
+        ));
         return Ok(());
     }
     let gaps = by_sample(counts, |values| values.iter().filter(|value| value.is_nan()).count());
@@ -123,7 +133,10 @@ fn step_for_linear(matrix: &Expression) -> Result<(Step, String)> {
                 "The values are too large for a log scale, but {} of them are negative and have no logarithm.",
                 percent(negative, values.len())
             ),
-            format!("Give the values before they were centred. To use them as they are, set the file's {} to log.", Setting::Scale),
+            format!(
+                "Give the values before they were centred. To use them as they are, set the file's {} to log.",
+                Setting::Scale
+            ),
         ));
     }
     let step = Step::log2(matrix.stored().iter().any(|&value| value < 0.0).then_some(0.0));

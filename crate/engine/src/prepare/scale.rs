@@ -60,14 +60,18 @@ impl Log2 {
     }
 
     pub(super) fn describe(&self) -> Sentence {
-        let floor = self.floor.map(|floor| format!(", after raising those below {floor} to {floor}")).unwrap_or_default();
+        let floor =
+            self.floor.map(|floor| format!(", after raising those below {floor} to {floor}")).unwrap_or_default();
         (format!("Values were transformed to log2(x + {}){floor}.", self.offset), None)
     }
 }
 
 pub(super) fn unlog_counts(job: &mut Job, logs: &Expression) -> Result<Expression> {
     if logs.scale != Scale::Log || logs.stored().iter().any(|value| !value.is_nan() && !(0.0..50.0).contains(value)) {
-        return Err(Error::new("The step unlog_counts needs values of log2(count + 1), and these are not.", "Take it out."));
+        return Err(Error::new(
+            "The step unlog_counts needs values of log2(count + 1), and these are not.",
+            "Take it out.",
+        ));
     }
     map_stored(job, logs, |_, _, log| (libm::exp2(log) - 1.0).round())
 }
@@ -143,5 +147,10 @@ pub(super) fn map_stored(
         }
         changed.starts.push(changed.values.len());
     }
-    Ok(Expression { genes: values.genes.clone(), samples: values.samples.clone(), values: Values::Sparse(changed), scale: Scale::Log })
+    Ok(Expression {
+        genes: values.genes.clone(),
+        samples: values.samples.clone(),
+        values: Values::Sparse(changed),
+        scale: Scale::Log,
+    })
 }

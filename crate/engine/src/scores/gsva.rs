@@ -11,10 +11,7 @@ mod walks;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_data::{Expression, Scale};
-use setwise_report::{
-    Error, Notes, Result,
-    words::count,
-};
+use setwise_report::{Error, Notes, Result, words::count};
 use setwise_stats::{describe::Moments, kernel::Kernel, rank::Sorter};
 use walks::{Statistic, Walks};
 

@@ -5,7 +5,6 @@
 use ndarray::{Array2, ArrayView1};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::Expression;
 use setwise_report::{Notes, Result};
 use setwise_stats::{
     describe::standardize,

@@ -89,8 +89,14 @@ impl Scorer for Ssgsea {
 
     async fn compute(&self, runner: Runner<'_>, input: &Input<'_>, notes: &mut Notes) -> Result<Computed> {
         let (genes, members) = (input.genes.to_vec(), input.members.clone());
-        let task =
-            Areas { genes: genes.len(), members, min_size: input.min_size, tau: self.tau, ties: self.ties, powers: OnceLock::new() };
+        let task = Areas {
+            genes: genes.len(),
+            members,
+            min_size: input.min_size,
+            tau: self.tau,
+            ties: self.ties,
+            powers: OnceLock::new(),
+        };
         let mut scores = Columns::new(input);
         let blocks = ranges(input.samples(), input.block_width(15.0, 1.0))
             .map(|samples| Matrix(input.expression.span(&genes, samples)));
@@ -152,7 +158,8 @@ impl Areas {
             let highest = order.len() - above;
             let weight = powers[highest - run.len() / 2];
             let mean_offset = (self.ties == Ties::Shared).then_some(0.5 * (run.len() - 1) as f64);
-            (0..run.len()).map(move |offset| Ranked { weight, height: highest as f64 - mean_offset.unwrap_or(offset as f64) })
+            (0..run.len())
+                .map(move |offset| Ranked { weight, height: highest as f64 - mean_offset.unwrap_or(offset as f64) })
         })
     }
 }

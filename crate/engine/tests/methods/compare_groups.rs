@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::{
     gsea::on_samples,
-    support::{Lab, Reading, fixture, normals},
+    support::{Lab, Reading, assert_uniform, normals},
 };
 
 /// `study.tsv`, in which each of `sets` sets of 15 genes moves together, and the treatment raises the first by `effect`.
@@ -25,58 +25,82 @@ fn recipe(expression: &str, adjust: Value) -> Value {
 }
 
 #[test]
-fn it_combines_the_other_methods_and_names_the_direction() {
+fn it_shows_the_other_methods_and_names_the_direction() {
     let lab = Lab::default();
     let outcome = lab.check(&recipe("expression.tsv", json!({})));
     assert_eq!(outcome.texts("sets", "verdict")[..2], ["supported"; 2]);
-    assert!(outcome.report.summary.contains("higher in treated than in control"), "{}", outcome.report.summary);
+    let summary = &outcome.report.summary;
+    assert!(summary.contains("higher in treated than in control") && summary.contains("in 12 samples"), "{summary}");
     for (column, analysis, theirs) in [
-        ("p_adjusted", json!({ "method": "gsva", "min_size": 15 }), "p_adjusted"),
         ("nes", json!({ "permute": "genes", "permutations": 200 }), "nes"),
-        ("p_samples", json!({ "permute": "samples", "permutations": 200 }), "p"),
         ("p_camera", json!({ "method": "camera" }), "p"),
     ] {
-        let other = lab.run(&on_samples("expression.tsv", json!({}), analysis));
-        assert_eq!(outcome.number("sets", "DOWN", column), other.number("sets", "DOWN", theirs), "{column}");
+        let other = lab.run(&on_samples("expression.tsv", json!({}), analysis)).number("sets", "DOWN", theirs);
+        assert!((outcome.number("sets", "DOWN", column) / other - 1.0).abs() < 1e-9, "{column}");
     }
-    assert!(lab.check(&recipe("gapped.tsv", json!({ "pair": "subject" }))).number("sets", "UP", "p_samples").is_nan());
+    let gapped = lab.check(&recipe("gapped.tsv", json!({ "pair": "subject" })));
+    assert!(gapped.number("sets", "UP", "p_samples") < 0.05 && gapped.report.summary.contains("6 pairs"));
+}
+
+#[test]
+fn the_effect_is_the_log_fold_change_beyond_all_genes() {
+    let mut normal = normals(1);
+    let value = |gene: usize, sample: usize| 8.0 + 0.01 * normal() + if gene < 15 && sample >= 6 { 2.0 } else { 0.0 };
+    let outcome = correlated(10, 0.0, 1).with_matrix("study.tsv", 150, 12, value).run(&recipe("study.tsv", json!({})));
+    let [low, effect, high] = ["effect_low", "effect", "effect_high"].map(|name| outcome.number("sets", "M0", name));
+    assert!((effect - 1.8).abs() < 0.01 && low < effect && effect < high);
 }
 
 #[test]
 fn groups_that_do_not_differ_seldom_get_a_supported_set() {
-    let verdicts =
-        |effect, seed| correlated(25, effect, seed).run(&recipe("study.tsv", json!({}))).texts("sets", "verdict");
-    let all: Vec<Vec<String>> = (0..30).map(|seed| verdicts(0.0, seed)).collect();
-    let studies_with = |verdict: &str| all.iter().filter(|study| study.iter().any(|own| own == verdict)).count();
-    assert!(studies_with("supported") <= 4 && studies_with("suggestive") >= 27);
-    assert_eq!(verdicts(4.0, 1)[0], "supported");
+    let run = |effect, seed| correlated(25, effect, seed).run(&recipe("study.tsv", json!({})));
+    let all: Vec<_> = (0..30).map(|seed| run(0.0, seed)).collect();
+    let with =
+        |column, text: &str| all.iter().filter(|study| study.texts("sets", column).contains(&text.into())).count();
+    assert!(with("verdict", "supported") <= 4 && with("why", "may not hold in other samples") >= 25);
+    assert_uniform(
+        &all.iter().flat_map(|study| study.numbers("sets", "p_samples")).step_by(3).collect::<Vec<_>>(),
+        0.0,
+    );
+    assert_eq!(run(4.0, 1).texts("sets", "verdict")[0], "supported");
 }
 
 #[test]
-fn a_finding_at_the_threshold_hinges_on_some_sample() {
-    let sets = fixture("inputs/sets.gmt").unwrap();
-    let lone = Lab::default().with("sets.gmt", sets.lines().next().unwrap());
-    let mut alone = recipe("expression.tsv", json!({}));
-    let p = lone.run(&alone).number("sets", "UP", "p");
-    assert_eq!(lone.run(&alone).texts("sets", "hinges_on"), [""]);
-    alone["analysis"]["alpha"] = json!(1.01 * p);
-    let outcome = lone.check(&alone);
-    assert!(outcome.texts("sets", "hinges_on")[0].starts_with('S') && !outcome.report.findings.is_empty());
-}
-
-#[test]
-fn counts_and_abundances_get_the_steps_that_suit_them() {
-    let steps = |lab: Lab, file: &str| {
-        let recipe: Value = serde_json::from_str(&lab.check(&recipe(file, json!({}))).report.recipe).unwrap();
-        recipe["prepare"].as_array().unwrap().iter().map(|step| step["step"].clone()).collect::<Vec<_>>()
+fn rotations_stay_calibrated_when_values_are_missing() {
+    let p_values = |seed: u64| {
+        let mut normal = normals(seed);
+        let shared: Vec<f64> = (0..12 * 25).map(|_| 0.7 * normal()).collect();
+        // Low values go missing, and most often in the first samples.
+        let value = |gene: usize, sample: usize| {
+            let value = shared[gene / 15 * 12 + sample] + normal();
+            if value < -0.8 - 0.1 * (sample * 5 % 12) as f64 { f64::NAN } else { 8.0 + value }
+        };
+        let lab = correlated(25, 0.0, seed).with_matrix("study.tsv", 375, 12, value);
+        lab.run(&recipe("study.tsv", json!({}))).numbers("sets", "p_samples")
     };
-    assert_eq!(steps(Lab::default(), "counts.tsv"), ["filter_counts", "cpm"]);
-    assert!(steps(Lab::default(), "expression.tsv").is_empty());
-    let mut normal = normals(1);
-    let mut level = move |gene: usize| (gene as f64 / 20.0 + 0.3 * normal()).exp();
-    let estimated = Lab::default().with_matrix("a.tsv", 240, 12, |gene, sample| {
-        (level(gene) * (1 + sample % 3) as f64).round() + 0.37 * f64::from(gene % 2 == 0)
-    });
-    assert_eq!(steps(estimated, "a.tsv"), ["filter_counts", "cpm"]);
-    assert_eq!(steps(Lab::default().with_matrix("a.tsv", 240, 12, |gene, _| level(gene) / 3.3), "a.tsv"), ["log2"]);
+    assert_uniform(&(0..20).flat_map(p_values).step_by(2).collect::<Vec<_>>(), 0.0);
+}
+
+#[test]
+fn a_set_that_changes_only_as_much_as_all_genes_is_not_supported() {
+    let mut normal = normals(2);
+    let changes: Vec<f64> = (0..375).map(|_| 2.0 * normal()).collect();
+    let value = |gene: usize, sample: usize| 8.0 + 0.2 * normal() + if sample >= 6 { changes[gene] } else { 0.0 };
+    let outcome = correlated(25, 0.0, 1).with_matrix("study.tsv", 375, 12, value).run(&recipe("study.tsv", json!({})));
+    assert!(!outcome.texts("sets", "verdict").contains(&"supported".into()));
+    assert!(outcome.report.summary.starts_with("No difference between treated and control"));
+}
+
+#[test]
+fn a_finding_near_the_threshold_hinges_on_some_sample() {
+    let lone = |effect| {
+        correlated(25, effect, 3)
+            .with("sets.gmt", (1..=15).fold("M0\tna".to_owned(), |line, gene| format!("{line}\tG{gene:03}")))
+    };
+    let mut alone = recipe("study.tsv", json!({}));
+    assert_eq!(lone(6.0).run(&alone).texts("sets", "hinges_on"), [""]);
+    alone["analysis"]["alpha"] = json!(1.01 * lone(1.0).run(&alone).number("sets", "M0", "p"));
+    let outcome = lone(1.0).check(&alone);
+    assert!(outcome.texts("sets", "hinges_on")[0].starts_with('S') && !outcome.report.findings.is_empty());
+    assert!(outcome.report.summary.contains("It hinges on"), "{}", outcome.report.summary);
 }

@@ -4,6 +4,7 @@ mod support;
 
 mod edges;
 mod engine;
+mod scale;
 mod scores;
 
 // Genes, and lists of them

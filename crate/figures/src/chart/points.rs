@@ -1,6 +1,7 @@
 //! Points: their sizes, their spread in a swarm, their thinning in a crowd, and their labels.
 
 use setwise_report::figure::{AxisKind, Chart, Layer, Mark, Symbol};
+use setwise_report::set_name::split_collection;
 
 use super::{
     Dimension,
@@ -14,7 +15,6 @@ use crate::{
     geometry::{ascending, greatest},
     hit::Area,
     legend::{Glyph, Guide},
-    names::split_collection,
     palette::Palette,
     placer::{Label, Placer},
     scene::{Align, Finish, Font, Text},

@@ -43,7 +43,8 @@ impl Posteriors {
                 // The densities add the two groups' squares, so one of them can carry both.
                 let within = whole.log_squares - first * (all - first) / all * (means[0] - means[1]).powi(2);
                 let apart = densities[1](Summary { sum: *sum, log_mean: means[0], log_squares: within })[3]
-                    + densities[2](Summary { sum: (whole.sum - *sum).max(0.0), log_mean: means[1], log_squares: 0.0 })[3];
+                    + densities[2](Summary { sum: (whole.sum - *sum).max(0.0), log_mean: means[1], log_squares: 0.0 })
+                        [3];
                 *sum = 1.0 / (1.0 + exp(same - apart) * (1.0 - self.share) / self.share);
             }
         }
@@ -62,7 +63,8 @@ mod tests {
     #[test]
     fn the_observed_labels_give_the_fitted_posteriors() {
         let mut random = stream(1, "test", &[]);
-        let value = |(row, column)| (row % 7) as f64 + random.random_range(0.0..1.0) + f64::from(row < 30 && column < 2);
+        let value =
+            |(row, column)| (row % 7) as f64 + random.random_range(0.0..1.0) + f64::from(row < 30 && column < 2);
         let values = Array2::from_shape_fn((200, 5), value);
         for family in [Family::GammaGamma, Family::LognormalNormal] {
             let groups = values.as_slice().unwrap().chunks(5).map(|row| [row[..2].to_vec(), row[2..].to_vec()]);

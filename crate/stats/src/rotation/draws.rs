@@ -14,9 +14,9 @@ use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    ebayes::EBayes,
     linalg::{normalize, product},
     random::stream,
-    ebayes::EBayes,
 };
 
 /// The most residual effects that one block of draws uses.
@@ -109,13 +109,16 @@ mod tests {
 
     fn noise(responses: usize, effects: usize) -> Array2<f64> {
         let mut random = stream(1, "test", &[]);
-        Array2::from_shape_fn((responses, effects), |(row, _)| (1 + row % 5) as f64 * random.sample::<f64, _>(StandardNormal))
+        Array2::from_shape_fn((responses, effects), |(row, _)| {
+            (1 + row % 5) as f64 * random.sample::<f64, _>(StandardNormal)
+        })
     }
 
     #[test]
     fn the_observed_statistic_is_the_moderated_t() {
         let effects = noise(300, 5);
-        let variances: Vec<f64> = effects.slice(s![.., 1..]).rows().into_iter().map(|row| row.dot(&row) / 4.0).collect();
+        let variances: Vec<f64> =
+            effects.slice(s![.., 1..]).rows().into_iter().map(|row| row.dot(&row) / 4.0).collect();
         let mut expected = effects.column(0).to_vec();
         EBayes::new(&[4.0; 300], None).unwrap().moderate(&mut expected, &variances);
         let observed = Rotations::moderated(effects.view(), None, 1).unwrap().observed(effects.view());

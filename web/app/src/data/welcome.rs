@@ -16,7 +16,7 @@ const PRIVACY: &str = "Your files are read and analysed on this computer, inside
 
 pub fn view(app: App) -> AnyView {
     let simulate = move || {
-        app.choose_method("power");
+        app.choose_method(setwise_model::questions::SAMPLE_SIZE);
         app.go(Step::Question);
     };
     let examples = div("examples", EXAMPLES.iter().map(|example| card(app, example)).collect());

@@ -90,7 +90,7 @@ fn form(app: App, sheet: Signal<Arc<SampleSheet>>, design: Cached<DesignSpec>, o
         when(move || has_levels() && comparisons() == Comparisons::One, move || form.test()),
         when(has_levels, move || form.reference()),
     ];
-    let adjusts = move || app.method.read().adjusts() && !form.other_columns().is_empty();
+    let adjusts = move || app.method.read().adjusts && !form.other_columns().is_empty();
     let adjusted = when(adjusts, move || div("row top", vec![form.pair(), form.covariates()]));
     div("design stack", vec![div("row top", compared), when(is_numeric, move || form.as_numbers()), adjusted])
 }

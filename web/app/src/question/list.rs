@@ -1,10 +1,7 @@
 //! The questions, each saying what it is missing.
 
 use leptos::prelude::*;
-use setwise_model::{
-    Method,
-    questions::{self, Question, SECTIONS},
-};
+use setwise_model::{Method, questions::Question};
 
 use crate::{
     state::App,
@@ -13,19 +10,15 @@ use crate::{
 
 pub fn view(app: App) -> AnyView {
     let catalog = app.catalog.get().unwrap_or_default();
-    let all = questions::all(&catalog);
-    let part = |heading: &'static str| {
-        section(
-            "",
-            heading,
-            all.iter().filter(|question| question.section == heading).map(|it| entry(app, it)).collect(),
-        )
+    let part = |questions: &[Question]| {
+        let entries = questions.iter().map(|it| entry(app, it, catalog.methods_of(it).cloned().collect()));
+        section("", questions[0].section.clone(), entries.collect())
     };
-    div("questions", SECTIONS.map(part).into())
+    div("questions", catalog.questions.chunk_by(|a, b| a.section == b.section).map(part).collect())
 }
 
-fn entry(app: App, question: &Question) -> AnyView {
-    let methods = StoredValue::new(question.methods.iter().copied().cloned().collect::<Vec<Method>>());
+fn entry(app: App, question: &Question, methods: Vec<Method>) -> AnyView {
+    let methods = StoredValue::new(methods);
     // The first of its methods that can run; failing that, the shortest account of what is missing.
     let best = Cached::new(move |_| {
         let (situation, methods) = (app.situation.read(), methods.read_value());
@@ -36,7 +29,7 @@ fn entry(app: App, question: &Question) -> AnyView {
     let is_chosen = Signal::derive(move || methods.read_value().iter().any(|it| it.name == app.method.read().name));
     let missing =
         dynamic(move || best.get().1.filter(|_| app.is_ready()).map_or_else(nothing, |text| span("missing", text)));
-    switch("entry", vec![span("text", question.text), missing].into_any(), is_chosen, move || {
+    switch("entry", vec![span("text", question.text.clone()), missing].into_any(), is_chosen, move || {
         app.choose_method(&best.get().0);
         crate::browser::reveal(".form");
     })

@@ -26,8 +26,7 @@ pub fn view(app: App) -> AnyView {
     );
     let summary = live(move || {
         let names: Vec<String> = steps().iter().map(form::step_name).collect();
-        let without = if method.read_value().prepares_itself() { "automatic" } else { "none" };
-        format!("Preparation: {}", if names.is_empty() { without.into() } else { names.join(", then ") })
+        format!("Preparation: {}", if names.is_empty() { "automatic".into() } else { names.join(", then ") })
     });
     fold(summary, move || {
         let field = form::Field::new("prepare", app.catalog.get().unwrap_or_default().field("prepare"));
@@ -54,7 +53,9 @@ pub fn editor(kinds: Vec<form::Field>, slot: Slot) -> AnyView {
         "stack",
         vec![
             each(keys, step),
-            Field::new("Add a step").help("Steps run in order, each on the result of the last.").select(offered, add),
+            Field::new("Add a step")
+                .help("Steps run in order. Any that the method still needs, such as taking logs, follow by themselves.")
+                .select(offered, add),
         ],
     )
 }

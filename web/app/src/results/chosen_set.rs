@@ -12,9 +12,6 @@ use crate::{
     widgets::{Cached, Latest, button, div, dynamic, effect, group, live, nothing, paragraph, refusal, section, span},
 };
 
-const FOLLOW_UPS: [(&str, &str); 2] =
-    [("split_overlap", "Which one carries the signal?"), ("set_pca", "Do these genes move together?")];
-
 pub fn view(shown: Shown) -> AnyView {
     let (app, run) = (shown.app, shown.run());
     if !run.has_sets() || !run.report.tables.iter().any(|table| table.values("set").is_some() && table.rows() > 0) {
@@ -50,8 +47,10 @@ pub fn view(shown: Shown) -> AnyView {
     });
     // They are asked of the sets in the form, so they are offered only while those are this run's.
     let is_current = run.completed["inputs"]["sets"] == serde_json::json!(app.situation.read().offered.get("sets"));
-    let follow_ups = FOLLOW_UPS.iter().filter(|question| is_current && question.0 != run.method());
-    let follow_ups = follow_ups.map(|&(method, question)| button("", question, move || app.run_method(method)));
+    let catalog = app.catalog.get().unwrap_or_default();
+    let follow_ups =
+        catalog.questions.iter().filter(|it| is_current && it.follows_set && it.methods[0] != run.method());
+    let follow_ups = follow_ups.cloned().map(|it| button("", it.text, move || app.run_method(&it.key)));
     let heading = live(move || set.get().unwrap_or("The chosen set".into()));
     section("card stack chosen", heading, vec![lists, div("row", follow_ups.collect())])
 }

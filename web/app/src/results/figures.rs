@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use setwise_figures::Style;
-use setwise_report::{Error, Scope, Settings};
+use setwise_report::{Error, Fingerprint, Scope, Settings};
 
 use super::{Shown, canvas, controls, save_figure};
 use crate::widgets::{
@@ -78,6 +78,10 @@ impl Plate {
             self.fetch(settings.get());
         };
         let failure = dynamic(move || match self.failure.get() {
+            Some(error) if error == Fingerprint::mismatch() => {
+                let rerun = move || self.shown.app.rerun(&self.shown.run(), self.shown.run().recipe.clone());
+                div("stack", vec![refusal(&error), div("row", vec![button("", "Run it with this release", rerun)])])
+            }
             Some(error) => div("stack", vec![refusal(&error), div("row", vec![button("", "Try again", retry)])]),
             None if self.picture.read().is_none() => self.waiting(),
             None => nothing(),

@@ -64,7 +64,7 @@ impl App {
         self.add_data(&name, browser::text_file(&name, text).into(), None);
         self.choose_input(&name, input);
         self.workspace.write().source = Some("genes".into());
-        self.choose_method("ora");
+        self.choose_method(setwise_model::questions::GENE_LIST);
         self.go(Step::Question);
     }
 

@@ -4,14 +4,9 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use serde_json::Value;
-use setwise_model::{
-    Method, changes,
-    form::Syntax,
-    questions::{CHECK_SAMPLES, FURTHER_CHECKS},
-    side_by_side,
-};
+use setwise_model::{Method, changes, form::Syntax, side_by_side};
 use setwise_protocol::{Drawing, Reply, Request};
-use setwise_report::{Error, Report, Result, Settings, words::count};
+use setwise_report::{Error, Fingerprint, Report, Result, Settings, words::count};
 use web_sys::AbortController;
 
 use super::{Activity, App, Step, new_stop};
@@ -34,6 +29,8 @@ pub struct Run {
     /// The names of the files that it read.
     pub files: Vec<String>,
     pub report: Report,
+    /// For a run from a project file: what its tables must still be, if figures are to be drawn for it.
+    saved: Option<Fingerprint>,
 }
 
 impl Run {
@@ -78,7 +75,8 @@ impl App {
             return self.queued.set(Some(name.into()));
         }
         let method = self.method.read_untracked();
-        if method.name != name || self.situation.read_untracked().missing(&method).is_some() {
+        let is_known = self.catalog.read_untracked().as_ref().is_some_and(|catalog| catalog.method(name).is_some());
+        if !is_known || self.situation.read_untracked().missing(&method).is_some() {
             return self.go(Step::Question);
         }
         let orders = self.orders(&method);
@@ -132,18 +130,18 @@ impl App {
     pub fn rerun_with(self, run: &Run, option: &str, value: &str) {
         let mut recipe: Value = serde_json::from_str(&run.recipe).unwrap_or_default();
         recipe["analysis"][option] = Syntax::Value.read(value);
-        self.start(
-            vec![Order { label: run.label.clone(), comparison: None, recipe: recipe.to_string() }],
-            run.files.clone(),
-        );
+        self.rerun(run, recipe.to_string());
+    }
+
+    /// Runs `recipe` on a run's files, as a new run.
+    pub fn rerun(self, run: &Run, recipe: String) {
+        self.start(vec![Order { label: run.label.clone(), comparison: None, recipe }], run.files.clone());
     }
 
     fn orders(self, method: &Method) -> Vec<Order> {
         let (situation, catalog) = (self.situation.read_untracked(), self.catalog.get_untracked().unwrap_or_default());
-        let further =
-            FURTHER_CHECKS.iter().filter(|_| method.name == CHECK_SAMPLES).filter_map(|it| catalog.method(it));
         let mut orders = Vec::new();
-        for method in [method].into_iter().chain(further) {
+        for method in catalog.with_companions(method) {
             for planned in situation.plan(method) {
                 let label = [Some(&method.title), planned.label.as_ref()].into_iter().flatten().cloned();
                 let comparison = planned.label.clone().filter(|_| situation.compares(method));
@@ -168,7 +166,7 @@ impl App {
                 _ if stop.signal().aborted() => return Ok(()),
                 Ok(Reply::Report(report)) => {
                     let batch = done.first().map(|first| first.1.number);
-                    done.push((comparison, self.add_run(label, recipe, report.into_owned(), batch)));
+                    done.push((comparison, self.add_run(label, recipe, report.into_owned(), batch, None)));
                 }
                 failed => refused.push((label, failed.err().unwrap_or_else(engine::unexpected))),
             }
@@ -187,12 +185,20 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn add_run(self, label: String, recipe: String, report: Report, batch: Option<usize>) -> Arc<Run> {
+    pub(super) fn add_run(
+        self,
+        label: String,
+        recipe: String,
+        report: Report,
+        batch: Option<usize>,
+        saved: Option<Fingerprint>,
+    ) -> Arc<Run> {
         *self.last_number.write_value() += 1;
         let (number, completed) =
             (self.last_number.get_value(), serde_json::from_str(&report.recipe).unwrap_or_default());
         let files = changes::named_inputs(&completed);
-        let run = Arc::new(Run { number, batch: batch.unwrap_or(number), label, recipe, completed, files, report });
+        let run =
+            Arc::new(Run { number, batch: batch.unwrap_or(number), label, recipe, completed, files, report, saved });
         self.runs.write().push(Arc::clone(&run));
         self.unsaved.set(true);
         run
@@ -238,7 +244,7 @@ impl App {
         let report =
             Report { title: "Side by side".into(), summary, tables: vec![table], figures, ..Report::default() };
         let numbers = setwise_report::words::listed(runs.iter().map(|run| run.1.number.to_string()));
-        self.shown.set(self.add_run(format!("Runs {numbers} side by side"), String::new(), report, None).number);
+        self.shown.set(self.add_run(format!("Runs {numbers} side by side"), String::new(), report, None, None).number);
         Ok(())
     }
 
@@ -253,7 +259,7 @@ impl App {
         let figure = figure.to_owned();
         let request = match run.report.tables.first().filter(|_| run.is_side_by_side()) {
             Some(table) => Request::DrawSideBySide { table: table.clone(), figure, settings },
-            None => Request::Draw { recipe: run.recipe.clone(), figure, settings },
+            None => Request::Draw { recipe: run.recipe.clone(), figure, settings, saved: run.saved.clone() },
         };
         let stop = self.stop_work.get_value();
         match self.ask_slowly(request, &stop, repeating).await {

@@ -9,7 +9,7 @@ use setwise_protocol::{
     extras::{FigureFormat, Request},
     painter::Task,
 };
-use setwise_report::{Error, Result, Table};
+use setwise_report::{Error, Fingerprint, Result, Table};
 use wasm_bindgen::JsCast;
 use web_sys::Blob;
 
@@ -101,10 +101,10 @@ impl App {
         self.attempt(async move {
             let mut figures = Vec::new();
             for entry in &run.report.figures {
-                figures.push((
-                    entry.name.clone(),
-                    self.draw(&run, &entry.name, self.selected.get_untracked(), unwatched).await?.figure,
-                ));
+                match self.draw(&run, &entry.name, self.selected.get_untracked(), unwatched).await {
+                    Err(error) if error == Fingerprint::mismatch() => break,
+                    drawn => figures.push((entry.name.clone(), drawn?.figure)),
+                }
             }
             let request = Request::Report { name: run.file_stem(), report: Cow::Borrowed(&run.report), figures };
             self.make(request, self.blobs_where(&|name| run.files.contains(name))).await
@@ -152,7 +152,8 @@ impl App {
         self.go(if project.runs.is_empty() { Step::Data } else { Step::Results });
         for (label, report) in project.runs {
             let lead = batches.next().flatten().and_then(|place| Some(self.runs.read_untracked().get(place)?.number));
-            self.shown.set(self.add_run(label, report.recipe.clone(), report, lead).batch);
+            let saved = Some(Fingerprint::of(&report));
+            self.shown.set(self.add_run(label, report.recipe.clone(), report, lead, saved).batch);
         }
         self.unsaved.set(false);
         Ok(())

@@ -3,14 +3,12 @@ use setwise_data::Role;
 use super::*;
 use crate::testing::{files, sheet};
 
-fn method(name: &str, needs: &[&str], uses: &str) -> Method {
-    let list = |needs: &str| needs.split_whitespace().map(|need| Need(need.into())).collect();
-    Method {
-        name: name.into(),
-        needs: needs.iter().copied().map(list).collect(),
-        uses: list(uses),
-        ..Method::default()
-    }
+fn catalog() -> Catalog {
+    Catalog::from_json(&setwise_engine::catalog().to_string()).unwrap()
+}
+
+fn method(name: &str) -> Method {
+    catalog().method(name).unwrap().clone()
 }
 
 fn situation_of(workspace: Workspace, survey: &Survey) -> Situation {
@@ -23,16 +21,29 @@ fn study(scale: Scale, change: impl FnOnce(&mut Workspace)) -> Situation {
     let mut workspace = Workspace { files, ..Workspace::default() };
     change(&mut workspace);
     let sheet = sheet(&[("group", "wt wt ko ko"), ("batch", "a b a b")]);
-    situation_of(workspace, &Survey { scale: Some(scale), sheet, ..Survey::default() })
+    let proposed_steps = json!({ "voom": [{ "step": "filter_counts" }] }).to_string();
+    situation_of(workspace, &Survey { scale: Some(scale), sheet, proposed_steps, ..Survey::default() })
 }
 
 #[test]
-fn counts_are_logged_for_a_method_that_needs_it_and_remedies_go_around_that() {
+fn every_method_stands_under_one_question_and_no_key_hides_a_method() {
+    let catalog = catalog();
+    let mut asked: Vec<&String> = catalog.questions.iter().flat_map(|question| &question.methods).collect();
+    let mut known: Vec<&String> = catalog.methods.iter().map(|method| &method.name).collect();
+    asked.sort();
+    known.sort();
+    assert_eq!(asked, known);
+    assert!(catalog.questions.iter().all(|question| !known.contains(&&question.key)));
+    assert_eq!(catalog.with_companions(catalog.method(crate::questions::CHECK_SAMPLES).unwrap()).len(), 3);
+}
+
+#[test]
+fn remedies_go_around_the_steps_that_the_engine_proposes() {
     let remedies = [Action::CenterSamples, Action::LeaveOut("s2".into()), Action::AddCovariate("batch".into())];
     let situation = study(Scale::Counts, |workspace| workspace.remedies = remedies.into());
-    let recipe = &situation.plan(&method("limma", &["log_expression variable"], ""))[0].recipe;
+    let recipe = &situation.plan(&method("voom"))[0].recipe;
     let steps: Vec<&Value> = recipe["prepare"].as_array().unwrap().iter().map(|step| &step["step"]).collect();
-    assert_eq!(steps, ["keep_samples", "filter_counts", "cpm", "center_samples"]);
+    assert_eq!(steps, ["keep_samples", "filter_counts", "center_samples"]);
     assert_eq!(
         recipe["design"],
         json!({"variable": "group", "test": "ko", "reference": "wt", "covariates": ["batch"]})
@@ -44,22 +55,22 @@ fn counts_are_logged_for_a_method_that_needs_it_and_remedies_go_around_that() {
 fn a_check_of_the_samples_takes_every_group() {
     let sheet = sheet(&[("tissue", "a a b b c c")]);
     let situation = situation_of(Workspace::default(), &Survey { sheet, ..Survey::default() });
-    let recipe = &situation.plan(&method("diagnostics", &["log_expression"], "variable"))[0].recipe;
-    assert_eq!(recipe["design"], json!({ "covariates": ["tissue"] }));
+    let recipe = &situation.plan(&method("diagnostics"))[0].recipe;
+    assert_eq!(recipe["design"], json!({ "variable": "tissue", "covariates": [] }));
 }
 
 #[test]
 fn what_is_missing_is_named() {
     let situation = study(Scale::Log, |_| {});
-    let missing = |needs| situation.missing(&method("m", &[needs], ""));
-    assert_eq!(missing("counts variable").unwrap(), "Needs read counts");
-    assert_eq!(missing("ranks second_ranks sets").unwrap(), "Needs ranked genes and a second ranking");
-    assert_eq!(missing("log_expression two_groups sets"), None);
+    let missing = |name| situation.missing(&method(name));
+    assert_eq!(missing("deseq2").unwrap(), "Needs read counts");
+    assert_eq!(missing("concordance").unwrap(), "Needs a second expression table");
+    assert_eq!(missing("projection"), None);
 }
 
 #[test]
 fn a_list_has_the_matrix_for_its_background_unless_that_is_the_source() {
-    let ora = method("ora", &["genes sets", "expression variable sets"], "universe");
+    let ora = method("ora");
     let recipe = |situation: Situation| situation.plan(&ora).remove(0).recipe;
     let from_list = recipe(study(Scale::Log, |_| {}));
     assert!(from_list["inputs"]["genes"] == "list.txt" && from_list["inputs"]["expression"] == "x.tsv");
@@ -70,7 +81,7 @@ fn a_list_has_the_matrix_for_its_background_unless_that_is_the_source() {
 
 #[test]
 fn an_adopted_recipe_is_planned_again_as_it_was() {
-    let gsva = method("gsva", &["expression sets"], "variable");
+    let gsva = method("gsva");
     let first = study(Scale::Counts, |workspace| {
         workspace.options.insert("gsva".into(), json!({ "tau": 2 }));
         workspace.settings.insert("seed".into(), json!(7));

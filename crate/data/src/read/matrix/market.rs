@@ -132,7 +132,8 @@ impl Market {
         let genes: Vec<_> = self.features.iter().zip(&kept).filter(|&(_, &kept)| kept).collect();
         let column = |column: usize| genes.iter().map(|(row, _)| row.cell(column).to_owned()).collect();
         let values = Values::Sparse(compress(self.blocks, &kept)?);
-        let expression = Expression { genes: column(self.id_column), samples: self.samples, values, scale: Default::default() };
+        let expression =
+            Expression { genes: column(self.id_column), samples: self.samples, values, scale: Default::default() };
         Ok(ExpressionFile::new(expression, None, column(1 - self.id_column)))
     }
 }

@@ -55,7 +55,13 @@ impl Rotated {
         Ok(Self { genes, task })
     }
 
-    pub async fn draw(&self, runner: Runner<'_>, stage: &str, draws: Range<usize>, take: impl FnMut(Scores)) -> Result<()> {
+    pub async fn draw(
+        &self,
+        runner: Runner<'_>,
+        stage: &str,
+        draws: Range<usize>,
+        take: impl FnMut(Scores),
+    ) -> Result<()> {
         runner.each(stage, &self.task, self.genes.blocks(draws, BLOCK), take).await
     }
 }

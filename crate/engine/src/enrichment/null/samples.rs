@@ -9,11 +9,7 @@ use ndarray::{Array2, ArrayView1, s};
 use serde::{Deserialize, Serialize};
 use setwise_data::Expression;
 use setwise_report::Result;
-use setwise_stats::{
-    membership::Membership,
-    relabel::Relabellings,
-    walk::LANES,
-};
+use setwise_stats::{membership::Membership, relabel::Relabellings, walk::LANES};
 
 use super::{
     Scores, Walks, blocks,

@@ -27,7 +27,8 @@ impl Family {
     }
 
     pub fn title(self) -> &'static str {
-        ["GSEA, permuting genes", "GSEA, permuting samples", "GSEA, rotating samples", "Signed ORA", "Unsigned ORA"][self as usize]
+        ["GSEA, permuting genes", "GSEA, permuting samples", "GSEA, rotating samples", "Signed ORA", "Unsigned ORA"]
+            [self as usize]
     }
 }
 
@@ -52,10 +53,10 @@ impl Variant {
 
 pub(super) fn of_gsea(enriched: &Enriched, weights: &Weights) -> Vec<Variant> {
     let family = match enriched.plan.permute {
- Permute::Genes => Family::Genes,
- Permute::Samples => Family::Samples,
- Permute::Rotations => Family::Rotations,
-};
+        Permute::Genes => Family::Genes,
+        Permute::Samples => Family::Samples,
+        Permute::Rotations => Family::Rotations,
+    };
     let runs = enriched.runs.iter().zip(weights.names());
     runs.map(|(run, weight)| Variant::new(family, &weight, format!("weight {weight}"), run.p_values())).collect()
 }

@@ -41,7 +41,13 @@ impl Task for Rotate {
 }
 
 /// Tests the sets of `enriched`, whose ranking is limma's.
-pub(super) async fn test(job: &mut Job<'_>, cohort: &Cohort, design: &Design, enriched: &Enriched, draws: usize) -> Result<Vec<Test>> {
+pub(super) async fn test(
+    job: &mut Job<'_>,
+    cohort: &Cohort,
+    design: &Design,
+    enriched: &Enriched,
+    draws: usize,
+) -> Result<Vec<Test>> {
     let sets = &enriched.sets.members;
     let key = job.key(&(&enriched.ranked.key, crate::cache::digest(sets), draws, job.recipe.seed));
     let make = async |job: &mut Job<'_>| {
@@ -50,8 +56,10 @@ pub(super) async fn test(job: &mut Job<'_>, cohort: &Cohort, design: &Design, en
         let kept = draws.min((MAX_KEPT / sets.len()).next_multiple_of(BLOCK));
         let first = job.runner().map(STAGE, &task, genes.blocks(0..kept, BLOCK)).await?;
         let squares = first.iter().map(|block| block.0.pow2().sum_axis(Axis(0))).reduce(|sum, part| sum + part);
-        let factors = squares.expect("there is a draw").mapv(|sum| if sum > 0.0 { (kept as f64 / sum).sqrt() } else { 0.0 });
-        let z = (&sets.relative_means(genes.rotations.observed(genes.effects.view()).view()).column(0) * &factors).to_vec();
+        let factors =
+            squares.expect("there is a draw").mapv(|sum| if sum > 0.0 { (kept as f64 / sum).sqrt() } else { 0.0 });
+        let z =
+            (&sets.relative_means(genes.rotations.observed(genes.effects.view()).view()).column(0) * &factors).to_vec();
 
         let magnitudes: Vec<f64> = z.iter().map(|z| z.abs()).collect();
         let mut tail = PooledTail::new(&magnitudes);

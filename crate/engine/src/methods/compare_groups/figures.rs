@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use setwise_report::{
     Scope,
-    set_name::readable,
     figure::{Axis, Chart, Charts, Colours, Figure, Layer, Level, Names, Paint, Symbol},
+    set_name::readable,
     words::{count, grouped, listed, rounded},
 };
 
@@ -19,12 +19,12 @@ use crate::{
     cohort::Cohort,
     differential::{Tested, Unit},
     picker::Picker,
-    verdict::Verdict,
     plots::{
         effects::{gene_by_group, volcano},
         heatmap::Clustered,
         samples::by_group,
     },
+    verdict::Verdict,
 };
 
 /// The most sets in the evidence grid and the plot of effects.
@@ -107,8 +107,10 @@ impl Comparison {
 
         let tests = |own: &Evidence| [own.samples, own.genes, own.camera];
         let made = if evidence().all(|own| own.camera.p.is_nan()) { &TESTS[..2] } else { &TESTS[..] };
-        let of_row = |(row, own)| (0..).zip(tests(own)).map(move |(column, test)| (f64::from(column), f64::from(row), test));
-        let cells: Vec<(f64, f64, Test)> = (0..).zip(evidence()).flat_map(of_row).filter(|cell| !cell.2.p.is_nan()).collect();
+        let of_row =
+            |(row, own)| (0..).zip(tests(own)).map(move |(column, test)| (f64::from(column), f64::from(row), test));
+        let cells: Vec<(f64, f64, Test)> =
+            (0..).zip(evidence()).flat_map(of_row).filter(|cell| !cell.2.p.is_nan()).collect();
         let levels: [Level; 3] = [
             (self.tested.contrast.direction(1.0), Paint::UP).into(),
             (self.tested.contrast.direction(-1.0), Paint::DOWN).into(),
@@ -145,7 +147,8 @@ impl Comparison {
         sets.sort_by_key(|&set| leading.iter().position(|&other| theme(other) == theme(set)));
         let runs = || sets.chunk_by(|&a, &b| theme(a) == theme(b));
         let themes: Vec<usize> = runs().filter(|run| run.len() > 1).map(|run| theme(run[0])).take(MAX_THEMES).collect();
-        let levels = themes.iter().enumerate().map(|(number, &best)| (readable(&self.tested.names[best]), Paint::group(number)));
+        let levels =
+            themes.iter().enumerate().map(|(number, &best)| (readable(&self.tested.names[best]), Paint::group(number)));
         let levels = levels.chain([(if themes.is_empty() { "" } else { "other" }.into(), Paint::INK)]);
         let level = |&set: &usize| themes.iter().position(|&best| best == theme(set)).unwrap_or(themes.len());
         let colours = Colours::levels("Theme", levels, sets.iter().map(level));
@@ -160,7 +163,8 @@ impl Comparison {
                 .details(sets.iter().map(|&set| self.small_print(set)))
                 .weight(1.2)
         };
-        let across = Axis::linear(format!("log2 fold change beyond all genes, {}", self.tested.contrast.label())).including(0.0);
+        let across =
+            Axis::linear(format!("log2 fold change beyond all genes, {}", self.tested.contrast.label())).including(0.0);
         let chart = Chart::new(across, self.names(&sets))
             .layer(Layer::vertical(0.0))
             .layer(intervals.colours(colours.clone()))
@@ -177,8 +181,7 @@ impl Comparison {
 
     fn scores_by_group(&self, picker: &mut Picker) -> Figure {
         let set = self.pick(picker);
-        let chart =
-            by_group(&self.scored, &self.scored.expression.row(set), SCORE, picker).note(self.small_print(set));
+        let chart = by_group(&self.scored, &self.scored.expression.row(set), SCORE, picker).note(self.small_print(set));
         let hinges = match self.evidence[set].hinges.as_deref() {
             None | Some([]) => String::new(),
             Some([only]) => format!(" The finding hinges on {only}."),

@@ -36,7 +36,8 @@ impl Centred {
     /// Sets by samples, from the values that are observed.
     pub fn scores(&self, sets: &Membership) -> Array2<f64> {
         let Some(observed) = &self.observed else { return sets.relative_means(self.values.view()) };
-        sets.sums(self.values.view()) / sets.sums(observed.view()) - self.values.sum_axis(Axis(0)) / observed.sum_axis(Axis(0))
+        sets.sums(self.values.view()) / sets.sums(observed.view())
+            - self.values.sum_axis(Axis(0)) / observed.sum_axis(Axis(0))
     }
 }
 

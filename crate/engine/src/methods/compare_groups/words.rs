@@ -8,12 +8,7 @@ use setwise_report::{
 
 use super::{Comparison, hinges};
 use crate::{
-    Outcome,
-    citations::FDR,
-    differential::signed_finding,
-    enrichment::GSEA,
-    methods::camera::CAMERA,
-    rotation::ROAST,
+    Outcome, citations::FDR, differential::signed_finding, enrichment::GSEA, methods::camera::CAMERA, rotation::ROAST,
     verdict::Verdict,
 };
 
@@ -35,7 +30,8 @@ fn summary(comparison: &Comparison, supported: &[usize]) -> String {
     let units = count(hinges::units(&comparison.scored, design).len(), hinges::unit(design));
     let basis = format!("in {units}, {}", tested.calling.describe());
     let names: Vec<String> = supported.iter().map(|&set| readable(&tested.names[set])).collect();
-    let found: Vec<_> = names.iter().zip(supported).map(|(name, &set)| (name.as_str(), tested.effects.effect[set])).collect();
+    let found: Vec<_> =
+        names.iter().zip(supported).map(|(name, &set)| (name.as_str(), tested.effects.effect[set])).collect();
     match signed_finding(&sets, &found, |sign| tested.contrast.words(sign), &basis) {
         Some(finding) => finding + &weakness(comparison, supported),
         None => format!("No difference {} is supported for any of the {sets}, {basis}.", tested.contrast.between()),
@@ -95,6 +91,7 @@ fn methods(comparison: &Comparison, outcome: &mut Outcome) {
     );
     outcome.methods(tests, &[ROAST, FDR, GSEA, CAMERA]);
     if hinges::can_try(design) {
-        outcome.methods(format!("Supported sets were tested again without each {} in turn.", hinges::unit(design)), &[]);
+        outcome
+            .methods(format!("Supported sets were tested again without each {} in turn.", hinges::unit(design)), &[]);
     }
 }

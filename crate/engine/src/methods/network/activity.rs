@@ -225,7 +225,8 @@ fn usable_rows(names: &[String], values: &Array2<f64>, groups: &[Group], notes: 
 /// The recipe's sets of these names, cut to the genes of the expression matrix if there is one.
 async fn members(job: &mut Job<'_>, names: &[String], min_size: usize) -> Result<(Vec<String>, Sets)> {
     let inputs = job.recipe.inputs.clone();
-    let measured = if inputs.expression.is_empty() { None } else { Some(job.cohort(Takes::Any).await?.expression.genes.clone()) };
+    let measured =
+        if inputs.expression.is_empty() { None } else { Some(job.cohort(Takes::Any).await?.expression.genes.clone()) };
     let written =
         job.gene_sets_down_to(min_size, "sets", &inputs.sets, measured.as_deref().unwrap_or_default()).await?;
     let genes = measured.unwrap_or_else(|| written.genes.clone());

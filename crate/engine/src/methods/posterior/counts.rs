@@ -56,7 +56,8 @@ impl Posterior {
             (false, _) => Verdict::None,
         };
         let verdicts = by_gene.p_adjusted.iter().zip(benjamini_hochberg(&p_samples)).map(verdict).collect();
-        let excess = observed.iter().zip(&by_gene.expected).map(|(seen, expected)| (seen - expected).max(0.0) / expected.sqrt());
+        let excess =
+            observed.iter().zip(&by_gene.expected).map(|(seen, expected)| (seen - expected).max(0.0) / expected.sqrt());
         let order = sets.by_significance(&by_gene.p, &excess.collect::<Vec<_>>());
         Counts { order, sets, contrast, observed, by_gene, by_set, p_samples, verdicts, up, down }
     }
@@ -64,9 +65,11 @@ impl Posterior {
 
 impl Counts {
     pub fn summary(&self, alpha: f64) -> String {
-        let supported: Vec<usize> = self.order.iter().copied().filter(|&set| self.verdicts[set] == Verdict::Supported).collect();
+        let supported: Vec<usize> =
+            self.order.iter().copied().filter(|&set| self.verdicts[set] == Verdict::Supported).collect();
         let sets = count(self.sets.len(), "set");
-        let more = format!("more changed genes than expected ({}), {}", self.contrast.label(), Calling::at(alpha).describe());
+        let more =
+            format!("more changed genes than expected ({}), {}", self.contrast.label(), Calling::at(alpha).describe());
         let Some(&first) = supported.first() else { return format!("None of the {sets} is shown to hold {more}.") };
         format!(
             "Of {sets}, {} hold{} {more}. The clearest is {}, with {} changed where {} would be expected ({} higher, {} lower).",

@@ -48,7 +48,8 @@ pub(super) async fn p_values(
         let divisions = Array2::from_shape_vec((batch.len(), samples), labels.collect()).expect("a label a sample");
         let task = Relabel(Posteriors::new(family, &genes.fit, divisions));
         let cost = batch.len() as f64 * (50.0 + samples as f64);
-        let blocks = rows.chunks(block_size(rows.len(), cost)).map(|rows| Matrix(genes.responses.values.select(Axis(0), rows)));
+        let blocks =
+            rows.chunks(block_size(rows.len(), cost)).map(|rows| Matrix(genes.responses.values.select(Axis(0), rows)));
         let mut posteriors = Array2::zeros((0, batch.len()));
         let gather = |Matrix(part)| posteriors.append(Axis(0), part.view()).expect("blocks are alike");
         job.runner().each("Relabelling the samples", &task, blocks, gather).await?;

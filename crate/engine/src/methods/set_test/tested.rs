@@ -10,7 +10,7 @@ use setwise_report::{
 use setwise_stats::{
     adjust::benjamini_hochberg,
     distribution::{normal_quantile, normal_upper},
-    rank::{self, average_ranks},
+    rank::average_ranks,
 };
 
 use super::{
