@@ -80,6 +80,7 @@ fn estimated_counts_of_transcripts_are_summed_and_unknown_ones_are_refused() {
     let mut chip = Chip::default();
     ["ENST91", "ENST92"].iter().for_each(|transcript| chip.insert(transcript, "TP53"));
     let counts = Expression::new(ids("ENST91.1 ENST92.1"), ids("s"), array![[500.5], [499.5]]);
+    let counts = Expression { scale: crate::Scale::Linear, ..counts };
     let rename = |chip| Renaming::new(&counts.genes, &[], &ids("TP53"), chip, &built_in());
     let refusal = check_transcripts(&counts.genes, &rename(None).unknown(), false, &mut Notes::default());
     assert!(refusal.unwrap_err().remedy.contains("tx2gene"));

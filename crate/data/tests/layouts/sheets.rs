@@ -1,5 +1,6 @@
 //! Sample sheets whose rows are not one for each sample, or whose words have two meanings.
 
+use setwise_data::Scale;
 use setwise_data::{SampleSheet, read::SheetFile};
 
 use super::*;
@@ -45,8 +46,12 @@ fn runs_of_one_sample_are_found_by_the_sheet_or_by_their_lanes() {
 #[test]
 fn the_runs_of_counts_are_summed_and_those_of_logarithms_averaged() {
     let samples = ["A", "B", "A"].map(String::from);
-    for (cells, merged) in [("1|2|4", [5.0, 2.0]), ("1.5|2|2.5", [2.0, 2.0]), ("NA|2|2.5", [2.5, 2.0])] {
-        let runs = matrix(&table("gene|r1|r2|r3", cells)).unwrap();
+    for (cells, scale, merged) in [
+        ("1|2|4", Scale::Counts, [5.0, 2.0]),
+        ("1.5|2|2.5", Scale::Log, [2.0, 2.0]),
+        ("NA|2|2.5", Scale::Log, [2.5, 2.0]),
+    ] {
+        let runs = setwise_data::Expression { scale, ..matrix(&table("gene|r1|r2|r3", cells)).unwrap() };
         assert_eq!(*runs.merge_runs(&samples, &mut Notes::default()).row(0), merged);
     }
 }
