@@ -91,6 +91,18 @@ visit("a correction does not change a file's role", async (visitor) => {
   await says(visitor, "book.xlsx", /genes, \d+ samples/);
 });
 
+visit("the scale of a matrix is shown, and can be corrected and taken back", async (visitor) => {
+  await visitor.add(example("androgen.tsv.gz"), example("androgen-samples.tsv"));
+  await correct(visitor, "androgen.tsv.gz", "Scale", "values not on a log scale");
+  await says(visitor, "androgen.tsv.gz", "7 samples, values not on a log scale");
+  await score(visitor);
+  assert.equal((await visitor.recipe()).files["androgen.tsv.gz"].scale, "linear");
+  await visitor.press("Data");
+  await correct(visitor, "androgen.tsv.gz", "Scale", "");
+  await says(visitor, "androgen.tsv.gz", "7 samples, read counts");
+  assert.equal(await visitor.field("Scale").locator("option:checked").innerText(), "Automatic: read counts");
+});
+
 visit("a list and its background can both be pasted, and a second list leaves the first", async (visitor) => {
   for (const [genes, button] of [[INTERFERON, "Use this list"], [[...INTERFERON, ...OTHERS], "Use as background"], [INTERFERON.slice(1), "Use this list"]]) {
     await visitor.press("Data");

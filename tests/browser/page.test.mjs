@@ -121,7 +121,7 @@ visit("a correction to how a file is read is saved in the recipe", async (visito
   await visitor.field("Identifier column").first().selectOption("gene");
   await visitor.choose("Score each sample");
   await visitor.run();
-  assert.deepEqual((await visitor.recipe()).files, { "two-ids.tsv": { id_column: "gene" } });
+  assert.equal((await visitor.recipe()).files["two-ids.tsv"].id_column, "gene");
 });
 
 visit("every method of the catalogue has a form with help for each option", async (visitor, page) => {

@@ -1,6 +1,6 @@
 //! The corrections to how a file is read, as menus.
 
-use setwise_data::{Columns, Corrections, DecimalMark, Orientation, Preview, Role, Setting};
+use setwise_data::{Columns, Corrections, DecimalMark, Orientation, Preview, Role, Scale, Setting};
 
 use crate::form::plain;
 
@@ -10,8 +10,8 @@ pub struct Menu {
     pub label: &'static str,
     /// The values on offer for a file, each with its label.
     pub options: fn(&Preview) -> Vec<(String, String)>,
-    /// The value by which a file was read, if that is known.
-    pub in_use: fn(&Preview) -> Option<String>,
+    /// The value by which a file was read, if that is known, given the scale that was found for it.
+    pub in_use: fn(&Preview, Option<Scale>) -> Option<String>,
     /// The user's choice.
     pub get: fn(&Corrections) -> Option<String>,
     /// Makes a choice, and forgets any others that it makes meaningless.
@@ -19,60 +19,67 @@ pub struct Menu {
 }
 
 /// Every menu.
-pub static MENUS: [Menu; 9] = [
+pub static MENUS: [Menu; 10] = [
     Menu {
         label: Setting::Worksheet.label(),
         options: |preview| plain(&preview.worksheets),
-        in_use: |preview| preview.worksheet.clone(),
+        in_use: |preview, _| preview.worksheet.clone(),
         get: |chosen| chosen.worksheet.clone(),
         set: |chosen, worksheet| *chosen = Corrections { worksheet, ..Corrections::default() },
     },
     Menu {
         label: Setting::Object.label(),
         options: |preview| plain(&preview.objects),
-        in_use: |preview| preview.objects.first().cloned(),
+        in_use: |preview, _| preview.objects.first().cloned(),
         get: |chosen| chosen.object.clone(),
         set: |chosen, object| *chosen = Corrections { object, ..Corrections::default() },
     },
     Menu {
         label: Setting::Layer.label(),
         options: |preview| plain(&preview.layers),
-        in_use: |preview| preview.layers.first().cloned(),
+        in_use: |preview, _| preview.layers.first().cloned(),
         get: |chosen| chosen.layer.clone(),
         set: |chosen, name| chosen.layer = name,
     },
     Menu {
+        label: Setting::Scale.label(),
+        options: |preview| for_matrix(preview, &SCALES.map(|scale| scale.1)),
+        in_use: |_, scale| name_of(&SCALES, scale),
+        get: |chosen| name_of(&SCALES, chosen.scale),
+        set: |chosen, name| chosen.scale = named(&SCALES, name),
+    },
+    Menu {
         label: Setting::Columns.label(),
-        options: |preview| plain(KINDS.iter().filter(|_| preview.role == Some(Role::Expression)).map(|kind| kind.1)),
-        in_use: |_| None,
+        options: |preview| for_matrix(preview, &KINDS.map(|kind| kind.1)),
+        in_use: |_, _| None,
         get: |chosen| name_of(&KINDS, chosen.columns),
         set: |chosen, name| chosen.columns = named(&KINDS, name),
     },
     Menu {
         label: Setting::IdColumn.label(),
         options: |preview| plain(&preview.id_columns),
-        in_use: |preview| preview.id_column.clone(),
+        in_use: |preview, _| preview.id_column.clone(),
         get: |chosen| chosen.id_column.clone(),
         set: |chosen, name| chosen.id_column = name,
     },
     Menu {
         label: Setting::ValueColumn.label(),
         options: |preview| plain(&preview.value_columns),
-        in_use: |_| None,
+        in_use: |_, _| None,
         get: |chosen| chosen.value_column.clone(),
         set: |chosen, name| chosen.value_column = name,
     },
     Menu {
         label: Setting::Comparison.label(),
         options: |preview| plain(&preview.comparisons),
-        in_use: |preview| preview.comparisons.first().cloned(),
+        in_use: |preview, _| preview.comparisons.first().cloned(),
         get: |chosen| chosen.cluster.clone(),
         set: |chosen, name| chosen.cluster = name,
     },
     Menu {
         label: Setting::Orientation.label(),
         options: |preview| preview.orientation.map_or_else(Vec::new, |_| plain(WAYS.map(|way| way.1))),
-        in_use: |preview| name_of(&WAYS, preview.orientation),
+        in_use: |preview, _| name_of(&WAYS, preview.orientation),
         get: |chosen| name_of(&WAYS, chosen.orientation),
         set: |chosen, name| (chosen.orientation, chosen.id_column) = (named(&WAYS, name), None),
     },
@@ -84,7 +91,7 @@ pub static MENUS: [Menu; 9] = [
             Some(Role::Expression) if !preview.layers.is_empty() => Vec::new(),
             _ => plain(MARKS.map(|mark| mark.1)),
         },
-        in_use: |_| None,
+        in_use: |_, _| None,
         get: |chosen| name_of(&MARKS, chosen.decimal),
         set: |chosen, name| chosen.decimal = named(&MARKS, name),
     },
@@ -92,8 +99,17 @@ pub static MENUS: [Menu; 9] = [
 
 const WAYS: [(Orientation, &str); 2] =
     [(Orientation::SamplesInColumns, "columns"), (Orientation::SamplesInRows, "rows")];
+const SCALES: [(Scale, &str); 3] = [
+    (Scale::Counts, Scale::Counts.describe()),
+    (Scale::Linear, Scale::Linear.describe()),
+    (Scale::Log, Scale::Log.describe()),
+];
 const KINDS: [(Columns, &str); 2] = [(Columns::Samples, "samples"), (Columns::Cells, "single cells")];
 const MARKS: [(DecimalMark, &str); 2] = [(DecimalMark::Point, "point (1.5)"), (DecimalMark::Comma, "comma (1,5)")];
+
+fn for_matrix(preview: &Preview, values: &[&str]) -> Vec<(String, String)> {
+    plain(if preview.role == Some(Role::Expression) { values } else { &[] })
+}
 
 fn name_of<T: PartialEq + Copy>(known: &[(T, &str)], value: Option<T>) -> Option<String> {
     known.iter().find(|known| Some(known.0) == value).map(|known| known.1.into())
@@ -101,4 +117,24 @@ fn name_of<T: PartialEq + Copy>(known: &[(T, &str)], value: Option<T>) -> Option
 
 fn named<T: Copy>(known: &[(T, &str)], name: Option<String>) -> Option<T> {
     known.iter().find(|known| Some(known.1) == name.as_deref()).map(|known| known.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_correction_of_one_value_has_a_menu_that_gives_back_its_choice() {
+        let preview =
+            Preview { role: Some(Role::Expression), orientation: Some(Orientation::SamplesInRows), ..<_>::default() };
+        let mut fields = std::collections::BTreeSet::new();
+        for menu in &MENUS {
+            let value = (menu.options)(&preview).pop().map_or("any".into(), |option| option.0);
+            let mut corrections = Corrections::default();
+            (menu.set)(&mut corrections, Some(value.clone()));
+            assert_eq!((menu.get)(&corrections), Some(value), "{}", menu.label);
+            fields.extend(serde_json::json!(corrections).as_object().unwrap().keys().cloned());
+        }
+        assert_eq!(fields.len(), format!("{:?}", Corrections::default()).matches("None").count(), "{fields:?}");
+    }
 }

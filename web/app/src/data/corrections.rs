@@ -37,8 +37,9 @@ fn menu(card: Card, &Menu { label, options, in_use, get, set }: &Menu) -> AnyVie
         if !bound.get().is_empty() && options.iter().all(|option| option.0 != bound.get()) {
             options.push((bound.get(), bound.get()));
         }
-        let found =
-            options.iter().find(|option| bound.get().is_empty() && Some(&option.0) == card.of_preview(in_use).as_ref());
+        let scale = card.app.survey.read().scale.filter(|_| card.serving() == Some("expression"));
+        let in_use = card.of_preview(|preview| in_use(preview, scale)).filter(|_| bound.get().is_empty());
+        let found = options.iter().find(|option| Some(&option.0) == in_use.as_ref());
         let automatic = found.map_or("Automatic".into(), |option| format!("Automatic: {}", option.1));
         options.insert(0, (String::new(), automatic));
         options
