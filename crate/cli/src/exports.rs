@@ -39,6 +39,8 @@ pub struct Options {
 enum Format {
     /// Each figure as PDF
     Pdf,
+    /// Each figure as PNG, at 300 dpi
+    Png,
     /// All the tables in results.xlsx
     Xlsx,
     /// GCT, RNK, GMT and EnrichmentMap files, where the tables allow
@@ -102,6 +104,9 @@ impl<'a> Exports<'a> {
             save(folder, &format!("{name}.svg"), plate.svg().as_bytes())?;
             if self.wants(Format::Pdf) {
                 save(folder, &format!("{name}.pdf"), &setwise_export::pdf(&scene, notes))?;
+            }
+            if self.wants(Format::Png) {
+                save(folder, &format!("{name}.png"), &setwise_export::png(&scene, notes)?)?;
             }
             if let Some(graph) = setwise_export::graphml(&drawn.figure) {
                 save(folder, &format!("{name}.graphml"), graph.as_bytes())?;

@@ -1,4 +1,10 @@
-//! The output folder. Files are written aside and moved in together, and only Setwise's own are ever replaced.
+//! The output folder. One run at a time writes to it. Files are staged and then moved in together, and only those that
+//! Setwise wrote, and that nobody has edited, are ever replaced.
+
+mod lock;
+mod manifest;
+#[cfg(unix)]
+mod signals;
 
 use std::{
     collections::BTreeSet,
@@ -11,14 +17,17 @@ use std::{
 use setwise_report::{Error, Result};
 use tempfile::TempDir;
 
-/// Lists the files of the last run, one a line.
-const MANIFEST: &str = ".setwise-files";
+use self::{lock::Lock, manifest::Manifest};
+
+/// The completed recipe. The user's own, or an edited one, may have this name too.
+pub const RECIPE: &str = "recipe.json";
+
 /// A folder that is about to receive a result.
 pub struct Folder {
     path: PathBuf,
     /// The last run's files, less any that this run reads.
-    replaceable: BTreeSet<String>,
-    written: BTreeSet<String>,
+    replaceable: Manifest,
+    written: Manifest,
     scaffold: Arc<Mutex<Scaffold>>,
 }
 
@@ -26,6 +35,7 @@ pub struct Folder {
 struct Scaffold {
     /// Where files are written.
     staging: Option<TempDir>,
+    lock: Option<Lock>,
     /// The output folder, if this run made it.
     created: Option<PathBuf>,
 }
@@ -38,6 +48,7 @@ impl Scaffold {
     /// A folder that holds a result stays: removing one fails unless it is empty.
     fn clear(&mut self) {
         self.staging = None;
+        self.lock = None;
         if let Some(folder) = self.created.take() {
             let _ = fs::remove_dir(folder);
         }
@@ -50,32 +61,36 @@ impl Folder {
         let created = !path.exists();
         let path =
             fs::create_dir_all(path).and_then(|()| path.canonicalize()).map_err(|error| unwritable(path, &error))?;
-        tempfile::tempfile_in(&path).map_err(|error| unwritable(&path, &error))?;
+        let lock = Lock::take(&path)?;
         let inputs: BTreeSet<PathBuf> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-        let manifest = fs::read_to_string(path.join(MANIFEST)).unwrap_or_default();
-        let is_ours =
-            |name: &&str| Path::new(name).file_name() == Some(name.as_ref()) && !inputs.contains(&path.join(name));
-        let replaceable = manifest.lines().filter(is_ours).map(String::from).collect();
-        let scaffold = Arc::new(Mutex::new(Scaffold { staging: None, created: created.then(|| path.clone()) }));
-        Ok(Self { path, replaceable, written: BTreeSet::new(), scaffold })
+        let mut replaceable = Manifest::read(&path);
+        let is_recipe_edited = replaceable.is_edited(&path, RECIPE);
+        replaceable.forget(|name| inputs.contains(&path.join(name)) || (name == RECIPE && is_recipe_edited));
+        let scaffold = Scaffold { staging: None, lock: Some(lock), created: created.then(|| path.clone()) };
+        let folder = Self { path, replaceable, written: Manifest::default(), scaffold: Arc::new(Mutex::new(scaffold)) };
+        folder.refuse_edited()?;
+        Ok(folder)
     }
 
-    /// Has Ctrl-C, or a scheduler's request to stop, leave the folder with one whole result: the last or the new.
+    fn refuse_edited(&self) -> Result<()> {
+        let Some(name) = self.replaceable.names().find(|name| self.replaceable.is_edited(&self.path, name)) else {
+            return Ok(());
+        };
+        let cause = "This file of the last result has been edited, and a new result would replace it.";
+        let remedy = "Rename or delete the file, or choose another folder with --out.";
+        Err(Error::new(cause, remedy).in_file(&self.path.join(name).to_string_lossy()))
+    }
+
+    /// Has Ctrl-C, a closed terminal or a scheduler's request to stop leave one whole result: the last or the new.
     #[cfg(unix)]
     pub fn tidy_on_interruption(&self) -> Result<()> {
-        use signal_hook::{
-            consts::{SIGINT, SIGTERM},
-            iterator::Signals,
-            low_level::emulate_default_handler,
-        };
-
-        let mut signals = Signals::new([SIGINT, SIGTERM]).map_err(Error::internal)?;
+        let mut signals = signals::that_stop_a_run().map_err(Error::internal)?;
         let scaffold = Arc::clone(&self.scaffold);
         std::thread::spawn(move || {
             for signal in signals.forever() {
                 let mut scaffold = Scaffold::lock(&scaffold);
                 scaffold.clear();
-                let _ = emulate_default_handler(signal);
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
             }
         });
         Ok(())
@@ -99,9 +114,8 @@ impl Folder {
                 Error::new(cause, "Choose another folder with --out.").in_file(&self.path.join(name).to_string_lossy())
             );
         }
-        self.stage(name, fill).map_err(|error| unwritable(&self.path.join(name), &error))?;
-        self.written.insert(name.into());
-        Ok(())
+        let staged = self.stage(name, fill).and_then(|staged| self.written.add(name, &staged));
+        staged.map_err(|error| unwritable(&self.path.join(name), &error))
     }
 
     fn stage(&self, name: &str, fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Result<PathBuf> {
@@ -118,20 +132,21 @@ impl Folder {
         Ok(path)
     }
 
-    /// Puts the new result in the place of the last.
+    /// Replaces the last result with the new one.
     pub fn commit(self) -> Result<()> {
+        // A run can be long enough for a file to be edited meanwhile.
+        self.refuse_edited()?;
         self.swap().map_err(|error| unwritable(&self.path, &error))
     }
 
     fn swap(&self) -> io::Result<()> {
-        let manifest: String = self.written.iter().flat_map(|name| [name, "\n"]).collect();
-        let staged = self.stage(MANIFEST, |file| file.write_all(manifest.as_bytes()))?;
+        let staged = self.stage(Manifest::NAME, |file| self.written.write(file))?;
         // Nothing more is written from here on, so a full disk cannot cost the last result.
         let _uninterrupted = Scaffold::lock(&self.scaffold);
-        for name in self.replaceable.iter().filter(|name| self.path.join(name).is_file()) {
+        for name in self.replaceable.names().filter(|name| self.path.join(name).is_file()) {
             fs::remove_file(self.path.join(name))?;
         }
-        let mut names = [MANIFEST].into_iter().chain(self.written.iter().map(String::as_str));
+        let mut names = [Manifest::NAME].into_iter().chain(self.written.names());
         names.try_for_each(|name| fs::rename(staged.with_file_name(name), self.path.join(name)))
     }
 }

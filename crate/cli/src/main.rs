@@ -54,7 +54,7 @@ enum Command {
 struct Run {
     /// The recipe, a JSON file
     recipe: PathBuf,
-    /// The folder for the results. An earlier result in it is replaced; no other file is ever touched
+    /// The folder for the results. An earlier result in it is replaced unless it was edited; no other file is ever touched
     #[arg(long, short, value_name = "DIR")]
     out: PathBuf,
     /// How many threads to use; the results do not depend on it [default: one for each core]

@@ -6,7 +6,10 @@ use serde_json::Value;
 use setwise_engine::Outcome;
 use setwise_report::{Error, Result};
 
-use crate::{folder::Folder, terminal::Terminal};
+use crate::{
+    folder::{Folder, RECIPE},
+    terminal::Terminal,
+};
 
 /// Writes the tables and the completed recipe.
 pub fn write(outcome: &Outcome, terminal: &Terminal, folder: &mut Folder) -> Result<()> {
@@ -16,7 +19,7 @@ pub fn write(outcome: &Outcome, terminal: &Terminal, folder: &mut Folder) -> Res
     }
     let recipe = relocated(&report.recipe, terminal, folder.path())?;
     // Results may go to the folder that holds the user's own recipe.
-    let name = if folder.may_write("recipe.json") { "recipe.json" } else { "recipe.completed.json" };
+    let name = if folder.may_write(RECIPE) { RECIPE } else { "recipe.completed.json" };
     folder.write(name, |file| writeln!(file, "{recipe:#}"))
 }
 

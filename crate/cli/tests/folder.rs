@@ -43,7 +43,7 @@ fn assert_refused(output: &Output, words: &str) {
 }
 
 #[test]
-fn a_new_result_takes_the_place_of_the_last_and_of_nothing_else() {
+fn a_new_result_replaces_the_last_and_nothing_else() {
     let study = study();
     assert!(run(&study, "zscore.json", "out").status.success());
     fs::write(study.path().join("out/notes.txt"), "mine").unwrap();
@@ -60,6 +60,39 @@ fn a_file_of_the_user_is_never_replaced() {
     let before = contents(study.path());
     assert_refused(&run(&study, "zscore.json", "."), "scores.tsv");
     assert!(contents(study.path()) == before);
+}
+
+#[test]
+fn an_edited_result_is_never_replaced() {
+    let study = study();
+    let out = study.path().join("out");
+    assert!(run(&study, "zscore.json", "out").status.success());
+    let edited = fs::read_to_string(out.join("scores.tsv")).unwrap().replace("SET", "set");
+    fs::write(out.join("scores.tsv"), edited).unwrap();
+    let before = contents(&out);
+    assert_refused(&run(&study, "prepare.json", "out"), "scores.tsv: This file of the last result has been edited");
+    assert!(contents(&out) == before);
+    fs::rename(out.join("scores.tsv"), out.join("mine.tsv")).unwrap();
+    assert!(run(&study, "zscore.json", "out").status.success());
+}
+
+#[test]
+fn an_edited_recipe_runs_into_its_own_folder_and_is_kept() {
+    let study = study();
+    let recipe = study.path().join("out/recipe.json");
+    assert!(run(&study, "zscore.json", "out").status.success());
+    let edited = fs::read_to_string(&recipe).unwrap() + "\n";
+    fs::write(&recipe, &edited).unwrap();
+    assert!(run(&study, "out/recipe.json", "out").status.success());
+    assert!(fs::read_to_string(&recipe).unwrap() == edited && recipe.with_extension("completed.json").exists());
+}
+
+#[test]
+fn a_result_that_was_listed_without_checksums_is_replaced() {
+    let study = study();
+    fs::write(study.path().join("scores.tsv"), "from 0.1.0").unwrap();
+    fs::write(study.path().join(".setwise-files"), "scores.tsv\n").unwrap();
+    assert!(run(&study, "zscore.json", ".").status.success());
 }
 
 #[test]
@@ -102,23 +135,83 @@ fn a_write_that_fails_leaves_the_last_result() {
 }
 
 #[cfg(unix)]
-#[test]
-fn an_interruption_while_writing_leaves_the_last_result() {
-    use std::{os::unix::process::ExitStatusExt, process::Stdio, thread, time::Duration};
+mod meanwhile {
+    use std::{
+        os::unix::process::ExitStatusExt,
+        process::{Child, Stdio},
+        sync::Arc,
+        thread,
+        time::Duration,
+    };
 
-    let study = study();
-    assert!(run(&study, "prepare.json", "out").status.success());
-    let (out, mut command) = (study.path().join("out"), Command::new(SETWISE));
-    let before = contents(&out);
-    // The warning about this choice fills a pipe that nobody reads, which holds the run once its figures are written.
-    let choice = format!("nothing={}", "x".repeat(100_000));
-    command.args(["run", "zscore.json", "--out", "out", "--show", &choice]).current_dir(&study).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    while contents(&out) == before {
-        assert!(child.try_wait().unwrap().is_none());
-        thread::sleep(Duration::from_millis(5));
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    use super::*;
+
+    /// A run into `out` that has written a figure, and waits until its standard error is read. `setup` is for its shell.
+    fn held_run(study: &TempDir, setup: &str) -> Child {
+        // A signal that this process catches has its default action in a child, even if the tests run under nohup.
+        signal_hook::flag::register(SIGHUP, Arc::default()).unwrap();
+        // The warning about this choice fills the pipe.
+        let choice = format!("nothing={}", "x".repeat(100_000));
+        let script = format!(r#"{setup} exec "$0" run zscore.json --out out --show "$1""#);
+        let mut command = Command::new("sh");
+        command.args(["-c", &script, SETWISE, &choice]).current_dir(study).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        while !fs::read_dir(study.path().join("out")).unwrap().any(|entry| entry.unwrap().path().is_dir()) {
+            assert!(child.try_wait().unwrap().is_none());
+            thread::sleep(Duration::from_millis(5));
+        }
+        child
     }
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    assert_eq!(child.wait().unwrap().signal(), Some(2));
-    assert!(contents(&out) == before);
+
+    fn study_with_a_result() -> TempDir {
+        let study = study();
+        assert!(run(&study, "prepare.json", "out").status.success());
+        study
+    }
+
+    fn send(signal: i32, child: &Child) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+    }
+
+    #[test]
+    fn an_interruption_while_writing_leaves_the_last_result() {
+        let study = study_with_a_result();
+        let before = contents(&study.path().join("out"));
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            let mut child = held_run(&study, "");
+            send(signal, &child);
+            assert_eq!(child.wait().unwrap().signal(), Some(signal));
+            assert!(contents(&study.path().join("out")) == before);
+        }
+    }
+
+    #[test]
+    fn a_run_under_nohup_outlives_its_terminal() {
+        let study = study_with_a_result();
+        let child = held_run(&study, r#"trap "" HUP;"#);
+        send(SIGHUP, &child);
+        assert!(child.wait_with_output().unwrap().status.success());
+    }
+
+    #[test]
+    fn a_second_run_is_refused_until_the_first_ends_however_it_ends() {
+        let study = study_with_a_result();
+        let mut first = held_run(&study, "");
+        assert_refused(&run(&study, "prepare.json", "out"), "Another run");
+        first.kill().unwrap();
+        first.wait().unwrap();
+        assert!(run(&study, "prepare.json", "out").status.success());
+    }
+
+    #[test]
+    fn a_result_that_is_edited_during_a_run_is_kept() {
+        let study = study_with_a_result();
+        let child = held_run(&study, "");
+        let table = study.path().join("out/expression.tsv");
+        fs::write(&table, "mine").unwrap();
+        assert_refused(&child.wait_with_output().unwrap(), "has been edited");
+        assert_eq!(fs::read_to_string(table).unwrap(), "mine");
+    }
 }

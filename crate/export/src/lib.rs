@@ -3,15 +3,21 @@
 //! The light text formats (TSV, GCT, RNK, GMT) are in `setwise-report`, and SVG is in `setwise-figures`.
 
 mod checksum;
+#[cfg(any(feature = "pdf", feature = "png"))]
+mod fonts;
 mod graphml;
 pub mod html;
 #[cfg(feature = "pdf")]
 mod pdf;
+#[cfg(feature = "png")]
+mod png;
 #[cfg(feature = "project")]
 pub mod project;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
+#[cfg(feature = "png")]
+pub use self::png::png;
 pub use checksum::Checksum;
 pub use graphml::graphml;
 #[cfg(feature = "pdf")]

@@ -10,9 +10,10 @@ use setwise_figures::{
     Colour, Point, Rect, Scene,
     scene::{Finish, Raster, Shape, Text},
 };
-use setwise_report::{Notes, words::listed};
+use setwise_report::Notes;
 
 use self::font::Font;
+use crate::fonts;
 
 const POINTS_A_PIXEL: f32 = 0.75;
 
@@ -26,11 +27,7 @@ pub fn pdf(scene: &Scene, notes: &mut Notes) -> Vec<u8> {
     page.rectangle(Rect { left: 0.0, top: 0.0, width: scene.width, height: scene.height }, scene.background());
     scene.shapes.iter().for_each(|shape| page.shape(shape));
 
-    let lacking: BTreeSet<char> = page.fonts.iter().flat_map(Font::lacking).collect();
-    if !lacking.is_empty() {
-        let lacking = listed(lacking.iter().map(char::to_string));
-        notes.warn(format!("The PDF's font has no {lacking}, which show as boxes. SVG and PNG show every script."));
-    }
+    fonts::warn_of_missing(scene, "PDF", notes);
     page.document(&scene.title, pdf_writer::Rect::new(0.0, 0.0, width, height))
 }
 

@@ -10,6 +10,7 @@ use subsetter::GlyphRemapper;
 use ttf_parser::Face;
 
 use super::deflated;
+use crate::fonts;
 
 const IDENTITY: SystemInfo = SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
 const BUNDLED: &str = "the bundled font is valid";
@@ -26,15 +27,15 @@ pub(super) struct Font {
 
 impl Font {
     pub fn regular() -> Self {
-        Self::new("Arimo-Regular", include_bytes!("../../fonts/Arimo-Regular.ttf"))
+        Self::new("Arimo-Regular", false)
     }
 
     pub fn bold() -> Self {
-        Self::new("Arimo-Bold", include_bytes!("../../fonts/Arimo-Bold.ttf"))
+        Self::new("Arimo-Bold", true)
     }
 
-    fn new(name: &'static str, data: &'static [u8]) -> Self {
-        Self { name, data, face: Face::parse(data, 0).expect(BUNDLED), used: Vec::new(), codes: BTreeMap::new() }
+    fn new(name: &'static str, bold: bool) -> Self {
+        Self { name, data: fonts::data(bold), face: fonts::face(bold), used: Vec::new(), codes: BTreeMap::new() }
     }
 
     /// The text's codes, and its width in ems.
@@ -48,10 +49,6 @@ impl Font {
             bytes.extend(code.to_be_bytes());
         }
         (bytes, text.chars().map(|character| f64::from(self.advance(character))).sum::<f64>() / 1000.0)
-    }
-
-    pub fn lacking(&self) -> impl Iterator<Item = char> {
-        self.used.iter().copied().filter(|&character| self.face.glyph_index(character).is_none())
     }
 
     fn advance(&self, character: char) -> f32 {
