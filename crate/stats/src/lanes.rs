@@ -1,6 +1,10 @@
 //! Logarithms four at a time, for loops that do little else.
 //!
-//! They are good to about one ULP, and use only operations that round alike on every machine.
+//! They are good to about one ULP, and use only operations that round alike on every machine, which `wide`'s own
+//! logarithm does not: it fuses multiplications and additions where it can.
+//!
+//! This saves 28% of the `deseq2` workload: 0.49 s against 0.68 s with `libm` (CPU time of a whole run in Chromium, the
+//! median of five alternating runs).
 
 use std::f64::consts::FRAC_1_SQRT_2;
 

@@ -2,11 +2,9 @@
 //!
 //! The functions that call it are not generic, so `faer` is compiled once, here.
 
-mod eigenvalues;
 mod factor;
 mod leading;
 
-pub use eigenvalues::symmetric_eigenvalues;
 pub use factor::{inverse_diagonal, orthogonalize};
 use faer::{Accum, MatMut, MatRef, Par, Side, linalg::solvers::DenseSolveCore};
 pub use leading::leading_right_vector;
@@ -123,6 +121,17 @@ pub fn symmetric_eigen(matrix: ArrayView2<f64>) -> Option<(Vec<f64>, Array2<f64>
     let eigen = as_faer(&matrix).self_adjoint_eigen(Side::Lower).ok()?;
     let values = eigen.S().column_vector().iter().rev().copied().collect();
     Some((values, from_faer(eigen.U().reverse_cols().transpose())))
+}
+
+/// As [`symmetric_eigen`], without the vectors.
+pub fn symmetric_eigenvalues(matrix: ArrayView2<f64>) -> Option<Vec<f64>> {
+    let largest =
+        matrix.iter().try_fold(0.0, |largest: f64, entry| entry.is_finite().then(|| largest.max(entry.abs())))?;
+    // Scaled, no entry's square can overflow or vanish.
+    let scale = if largest.is_normal() { largest } else { 1.0 };
+    let scaled = matrix.mapv(|entry| entry / scale);
+    let values = as_faer(&contiguous(scaled.view())).self_adjoint_eigenvalues(Side::Lower).ok()?;
+    Some(values.into_iter().rev().map(|value| value * scale).collect())
 }
 
 /// The inverse of a symmetric matrix; `None` unless it is positive definite.

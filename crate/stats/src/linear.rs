@@ -3,9 +3,6 @@
 //! Blocks (pairs, or the intercept as a single block) are eliminated by centring, and the few other columns are
 //! orthogonalised. So a fit costs O(n·columns) however many blocks there are, and new weights O(n·columns²).
 
-mod batch;
-
-pub(crate) use batch::{BatchFitter, RESPONSES};
 use serde::{Deserialize, Serialize};
 
 use crate::linalg::{add_scaled, dot, normalize, project_out};

@@ -3,6 +3,9 @@
 //! With r a response's correlation with the labels, t = √df·u and u = r/√(1 - r²). Here r and the sums of u are found in
 //! 32 bits, twice as many at a time as [`Refit`] can, with a bound on the error. Only a sum that comes that close to its
 //! span is found again by [`Refit`], so the counts are exact.
+//!
+//! This saves 22% of the `settest` workload: 0.31 s against 0.40 s with [`Refit`] alone (CPU time of a whole run in
+//! Chromium, the median of five alternating runs).
 
 use std::cell::OnceCell;
 

@@ -1,4 +1,7 @@
 //! A costly smooth function as Chebyshev series on short pieces, for when it is wanted at many thousands of points.
+//!
+//! This saves 55% of the `permuted-paired` workload when genes are scored by `signed_p`: 2.9 s against 6.5 s with a tail
+//! of t computed for each gene (CPU time of a whole run in Chromium, the median of three alternating runs).
 
 use std::f64::consts::PI;
 

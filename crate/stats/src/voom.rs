@@ -3,16 +3,16 @@
 //! Rows are fitted once without weights. Lowess then relates √s to each row's level, and a value's weight is that curve,
 //! at the value's own fitted level, to the power -4. [`VoomWeighting`] holds all that does not depend on the model.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
-use wide::f64x8;
 
 use crate::{
-    linear::{BatchFitter, Fit, LinearModel, RESPONSES},
+    linear::{Fit, Fitter, LinearModel},
     lowess::{Curve, Lowess},
 };
 
 const SPAN: f64 = 0.5;
+const ROW_MAJOR: &str = "the values are row-major";
 
 /// The fixed part of the weighting.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,59 +39,49 @@ impl VoomWeighting {
 
     /// The trend of complete, row-major `values` under a model of full rank.
     pub fn trend(&self, values: ArrayView2<f64>, model: &LinearModel) -> MeanVarianceTrend {
-        let spreads = each_row(values, model, |rows| rows.variances().map(|variance| variance.sqrt().sqrt()));
+        let mut fitter = Fitter::new(model);
+        let spreads: Vec<f64> = rows(values).map(|row| fitter.fit(row).variance.sqrt().sqrt()).collect();
         MeanVarianceTrend { curve: self.smoother.smooth(&spreads), spreads }
     }
 
     /// The weight of each value.
     pub fn weights(&self, values: ArrayView2<f64>, model: &LinearModel, trend: &MeanVarianceTrend) -> Array2<f64> {
+        let mut fitter = Fitter::new(model);
         let mut weights = Array2::zeros(values.dim());
-        let (mut blocks, mut lanes) = (weights.axis_chunks_iter_mut(Axis(0), RESPONSES), Vec::new());
-        each_row(values, model, |rows| {
-            self.weigh(rows, &trend.curve, &mut lanes);
-            let mut block = blocks.next().expect("the shapes agree");
-            for (&column, lanes) in rows.order().iter().zip(&lanes) {
-                block.column_mut(column).into_iter().zip(lanes.to_array()).for_each(|(entry, weight)| *entry = weight);
-            }
-            [(); RESPONSES]
-        });
+        for (row, weights) in rows(values).zip(weights.rows_mut()) {
+            self.weigh(row, &mut fitter, &trend.curve, weights.into_slice().expect(ROW_MAJOR));
+        }
         weights
     }
 
     /// Each row's weighted fit.
     pub fn fit(&self, values: ArrayView2<f64>, model: &LinearModel, trend: &MeanVarianceTrend) -> Vec<Fit> {
-        let mut weights = Vec::new();
-        each_row(values, model, |rows| {
-            self.weigh(rows, &trend.curve, &mut weights);
-            rows.weighted(&weights)
-        })
+        let mut fitter = Fitter::new(model);
+        let mut weights = vec![0.0; values.ncols()];
+        let fit = |row| {
+            self.weigh(row, &mut fitter, &trend.curve, &mut weights);
+            fitter.fit_weighted(row, weights.iter().copied())
+        };
+        rows(values).map(fit).collect()
     }
 
+    /// Reads a row's weights from the curve, at its fitted values without weights.
     #[inline(never)]
-    fn weigh(&self, rows: &BatchFitter, curve: &Curve, weights: &mut Vec<f64x8>) {
+    fn weigh(&self, row: &[f64], fitter: &mut Fitter, curve: &Curve, weights: &mut [f64]) {
         // It keeps a weight finite where replicates are identical, and is lost in rounding everywhere else.
         const LEAST_VARIANCE: f64 = 1e-40;
-        weights.clear();
-        weights.extend(rows.fitted().zip(rows.order()).map(|(fitted, &column)| fitted + self.offsets[column]));
-        curve.read(bytemuck::cast_slice_mut(weights));
+        fitter.fit(row);
+        let fitted = row.iter().zip(fitter.residuals()).map(|(value, residual)| value - residual);
+        for ((level, fitted), offset) in weights.iter_mut().zip(fitted).zip(&self.offsets) {
+            *level = fitted + offset;
+        }
+        curve.read(weights);
         weights.iter_mut().for_each(|root| *root = 1.0 / ((*root * *root) * (*root * *root) + LEAST_VARIANCE));
     }
 }
 
-/// What `work` finds for each row, given a few at a time with their unweighted fits.
-fn each_row<T>(
-    values: ArrayView2<f64>,
-    model: &LinearModel,
-    mut work: impl FnMut(&mut BatchFitter) -> [T; RESPONSES],
-) -> Vec<T> {
-    let mut rows = BatchFitter::new(model);
-    let mut found = Vec::with_capacity(values.nrows() + RESPONSES);
-    for some in values.to_slice().expect("the values are row-major").chunks(RESPONSES * values.ncols()) {
-        rows.load(some);
-        found.extend(work(&mut rows));
-    }
-    found.truncate(values.nrows());
-    found
+fn rows(values: ArrayView2<'_, f64>) -> impl Iterator<Item = &[f64]> {
+    values.to_slice().expect(ROW_MAJOR).chunks(values.ncols())
 }
 
 #[cfg(test)]

@@ -1,11 +1,8 @@
 //! A subset of the ranks, as a bit for each. Its members come out in order without a sort.
 
-use std::ops::Range;
-
 /// How many members of a word are listed without a branch.
 const AT_ONCE: usize = 4;
 
-#[derive(Clone)]
 pub(super) struct Bits(Vec<u64>);
 
 impl Bits {
@@ -33,18 +30,12 @@ impl Bits {
         self.0[rank as usize / 64] ^= 1 << (rank % 64);
     }
 
-    /// The members, in increasing order.
+    /// The members, in increasing order. A few are written for each word of 64 ranks whether it has them or not, which
+    /// is faster than finding out.
     #[inline(never)]
     pub fn list<'a>(&self, room: &'a mut [u32]) -> &'a [u32] {
-        self.list_words(0..self.0.len(), room)
-    }
-
-    /// The members within some words of 64 ranks. A few are written for each word whether it has them or not, which is
-    /// faster than finding out.
-    #[inline(always)]
-    pub fn list_words<'a>(&self, words: Range<usize>, room: &'a mut [u32]) -> &'a [u32] {
         let mut count = 0;
-        for (start, &word) in (64 * words.start as u32..).step_by(64).zip(&self.0[words]) {
+        for (start, &word) in (0_u32..).step_by(64).zip(&self.0) {
             let mut bits = word;
             loop {
                 for rank in &mut room[count..count + AT_ONCE] {

@@ -2,7 +2,7 @@
 //!
 //! A population of random subsets is driven upward: at each level the lower half is replaced by copies of the upper,
 //! and all are mixed by swaps that keep them above the median. A probability P costs about -log2 P levels, each of some
-//! 150 swaps for every member, and a swap takes nearly constant time (see [`super::chain`]).
+//! 150 swaps for every member, and a swap walks the whole subset.
 
 use libm::exp;
 use rand::RngExt;
@@ -30,14 +30,14 @@ pub(super) fn estimate(null: &Null, targets: &[Target], min_p: f64, random: &mut
     let ln_share = |count: usize| digamma(count as f64) - digamma(POPULATION as f64 + 1.0);
     let mut ln_level = 0.0;
     loop {
-        let mut keys: Vec<(Key, usize)> = chains.iter_mut().map(|chain| chain.key(&track)).zip(0..).collect();
+        let mut keys: Vec<(Key, usize)> = chains.iter().map(|chain| chain.key(&track)).zip(0..).collect();
         keys.sort_unstable();
         let low = count_low(&keys);
         let bound = keys[low - 1].0;
         let is_reached = |number: &mut usize| low == POPULATION || targets[*number].score - SAME_SCORE <= bound.top();
         for number in pending.extract_if(.., is_reached) {
             let target = targets[number];
-            let count = chains.iter().filter(|chain| null.reaches(&chain.ranks(), target.score)).count();
+            let count = chains.iter().filter(|chain| null.reaches(chain.ranks(), target.score)).count();
             let found = Estimate::new(ln_level + ln_share(count.max(1)), target, min_p);
             estimates[number] = if count > 0 { found } else { Estimate::below(found.p) };
         }
