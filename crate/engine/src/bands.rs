@@ -91,7 +91,7 @@ impl Job<'_> {
 
     /// Each gene's path from its chromosome downward. It refuses if no gene has one.
     pub async fn band_paths(&mut self, genes: &[String]) -> Result<Vec<Vec<Node>>> {
-        let own_file = "give the input \"cytobands\", a table with the columns gene and band";
+        let own_file = "give a table of chromosome bands (cytobands) with the columns gene and band";
         if genes.is_empty() {
             let cause = "Chromosome bands are built for the genes of the data, and there are no data.";
             return Err(Error::new(cause, "Give an expression matrix, a ranking or a universe of genes."));

@@ -211,7 +211,10 @@ fn paired_rows<'a>(
                 listed(names),
                 listed(samples)
             ),
-            "Use the same names in both files. Samples are never paired by their order.",
+            format!(
+                "Use the same names in both files, or match them under {}. Samples are never paired by their order.",
+                crate::Setting::SampleNames
+            ),
         ));
     }
     let altered = found.iter().filter(|(sample, row)| *sample != row.cell(id));

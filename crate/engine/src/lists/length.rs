@@ -82,7 +82,7 @@ impl Goseq {
         let by_length = by_length(&lengths, &universe.genes);
         if bias == Bias::Length && 2 * by_length.len() < lengths.len() {
             job.notes.warn(format!(
-                "Only {} of the {} have a length, so little of the bias can be corrected. Give a \"lengths\" file with \
+                "Only {} of the {} have a length, so little of the bias can be corrected. Give a table of gene lengths with \
                  the same kind of identifier as the data.",
                 grouped(by_length.len()),
                 count(lengths.len(), "gene")

@@ -192,7 +192,7 @@ async fn universe_of_list(job: &mut Job<'_>, list: &[String]) -> Result<(Vec<Str
     }
     job.notes.warn(
         "No universe was given, so every gene of the sets stands for it. Genes that your experiment could not have found \
-         then inflate significance: give all the measured genes as \"universe\".",
+         then inflate significance: give all the measured genes as a background gene list.",
     );
     Ok((job.gene_sets("sets", &inputs.sets, &[]).await?.genes.clone(), "that the sets hold"))
 }

@@ -98,7 +98,7 @@ async fn with_lengths(job: &mut Job<'_>, counts: &Expression) -> Result<(Express
     let lengths = job.lengths(&counts.genes).await?;
     let (known, unknown): (Vec<usize>, Vec<usize>) = (0..lengths.len()).partition(|&gene| lengths[gene] > 0.0);
     let examples = listed(unknown.iter().map(|&gene| &counts.genes[gene]));
-    let remedy = "Give a \"lengths\" file with the same kind of identifier as the matrix.";
+    let remedy = "Give a table of gene lengths with the same kind of identifier as the matrix.";
     if known.is_empty() {
         return Err(Error::new(format!("No gene has a length: none is known for {examples}."), remedy));
     }

@@ -47,7 +47,7 @@ impl ListOptions {
         if !rows.is_empty() && rows.iter().all(|row| row.2 <= 0.05) {
             notes.warn(
                 "Every gene of this table is significant, so it looks filtered, and the test has no other genes to compare \
-                 them with. Give the table of all tested genes, or give these as \"genes\" with a \"universe\".",
+                 them with. Give the table of all tested genes, or use these as a gene list, with a background.",
             );
         }
         let zeros = rows.iter().filter(|row| row.2 == 0.0).count();
