@@ -1,5 +1,7 @@
 //! A recipe's `design`, as the page fills it in and the engine reads it.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +23,58 @@ pub struct DesignSpec {
     /// The column that pairs or blocks the samples, such as the patient.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pair: Option<String>,
+    /// How to read covariates that hold numbers. Otherwise, 3 to 12 whole numbers that each recur are categories.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub types: BTreeMap<String, ColumnType>,
+    /// The column that says which samples come from one subject; "auto" to find it by its name, or "none".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    /// What to test among three or more groups, in place of one test level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub levels: Option<Levels>,
+    /// For a variable of numbers: test a curve of any shape, as a natural spline with so many degrees of freedom.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1, max = 20))]
+    pub curve: Option<usize>,
+    /// Test whether the variable's effect differs between two levels of another column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub differs_by: Option<DiffersBy>,
+    /// Run the analysis apart in each level of this column, such as each cell type.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub for_each: Option<String>,
+}
+
+/// How a column of numbers enters a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ColumnType {
+    /// As labels, each with an effect of its own.
+    Category,
+    /// As a slope.
+    Number,
+}
+
+/// What is tested among several groups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Levels {
+    /// Whether any group differs from the others, in one joint test.
+    Any,
+    /// Each group against the reference.
+    Each,
+    /// Every pair of groups.
+    Pairs,
+}
+
+/// The two levels between which an effect may differ: an interaction.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct DiffersBy {
+    /// The sample sheet's column.
+    pub column: String,
+    /// The result is the effect at this level, minus the effect at the reference.
+    pub test: String,
+    /// The level to compare it with.
+    pub reference: String,
 }
 
 impl DesignSpec {
@@ -42,9 +96,12 @@ impl DesignSpec {
 
     /// For a heading: `tumour vs normal`, or the column's name.
     pub fn label(&self) -> Option<String> {
-        match (&self.test, &self.reference) {
-            (Some(test), Some(reference)) => Some(format!("{test} vs {reference}")),
-            _ => self.variable.clone(),
-        }
+        let mut label = match (&self.test, &self.reference) {
+            (Some(test), Some(reference)) => format!("{test} vs {reference}"),
+            _ => self.variable.clone()?,
+        };
+        label.extend(self.differs_by.iter().flat_map(|other| [", by ", &other.column]));
+        label.extend(self.for_each.iter().flat_map(|column| [", for each ", column]));
+        Some(label)
     }
 }

@@ -30,7 +30,7 @@ pub use cells::{CellBlock, Embedding, Encoding, NO_ROW, NumberType, PackedCells,
 pub use chip::{Chip, Reading};
 pub use corrections::{Columns, Corrections, DecimalMark, Orientation, Role, file_of, sheet_key};
 pub use decoded::{Contents, Decoded, DecodedMatrix, DecodedValues, Selection, Worksheet};
-pub use design::DesignSpec;
+pub use design::{ColumnType, DesignSpec, DiffersBy, Levels};
 pub use expression::{Expression, Values};
 pub use inspect::{Inspector, Offer, Piece, Preview, group, inspect};
 pub use library::Library;

@@ -51,19 +51,6 @@ impl Expression {
         let targets: Vec<usize> = samples.iter().map(|sample| names.place(sample) as usize).collect();
         let names = names.into_names();
         let summed = self.scale == Scale::Counts;
-        let mut values = Array2::zeros((self.genes.len(), names.len()));
-        for (gene, mut merged) in values.rows_mut().into_iter().enumerate() {
-            let mut runs = vec![0.0; names.len()];
-            for (&target, value) in targets.iter().zip(&*self.row(gene)).filter(|(_, value)| !value.is_nan()) {
-                merged[target] += value;
-                runs[target] += 1.0;
-            }
-            merged
-                .iter_mut()
-                .zip(runs)
-                .filter(|&(_, runs)| !summed || runs == 0.0)
-                .for_each(|(sum, runs)| *sum /= runs);
-        }
         let example = listed(self.samples.iter().zip(&targets).filter(|&(_, &target)| target == 0).map(|(run, _)| run));
         notes.info(format!(
             "The matrix's {} are runs of {}, and were {}: {} is {example}.",
@@ -72,6 +59,31 @@ impl Expression {
             if summed { "summed" } else { "averaged" },
             names[0]
         ));
+        self.merge_columns(&targets.into_iter().map(Some).collect::<Vec<_>>(), names)
+    }
+
+    /// A column for each of `names`, from the columns that have its index as their target: the sum of counts, and the
+    /// mean of other values. Missing values are skipped.
+    #[must_use]
+    #[inline(never)]
+    pub fn merge_columns(&self, targets: &[Option<usize>], names: Vec<String>) -> Self {
+        let mut sizes = vec![0.0; names.len()];
+        targets.iter().flatten().for_each(|&target| sizes[target] += 1.0);
+        let mut values = Array2::zeros((self.genes.len(), names.len()));
+        for (gene, mut merged) in values.rows_mut().into_iter().enumerate() {
+            let mut observed = sizes.clone();
+            let (columns, row) = self.non_zero(gene);
+            for (&column, value) in columns.iter().zip(&*row) {
+                match targets[column as usize] {
+                    Some(target) if value.is_nan() => observed[target] -= 1.0,
+                    Some(target) => merged[target] += value,
+                    None => {}
+                }
+            }
+            let means =
+                merged.iter_mut().zip(observed).filter(|&(_, observed)| self.scale != Scale::Counts || observed == 0.0);
+            means.for_each(|(sum, observed)| *sum /= observed);
+        }
         Self { scale: self.scale, ..Self::new(self.genes.clone(), names, values) }
     }
 

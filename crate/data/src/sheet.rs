@@ -27,6 +27,30 @@ impl SheetColumn {
         self.values.iter().map(|value| value.as_ref().map_or(Some(f64::NAN), number)).collect()
     }
 
+    /// The distinct values in the order in which they are shown and compared: numbers by value, and names with their
+    /// numbers by value, so that `d2` comes before `d10`.
+    pub fn ordered_levels(&self) -> Vec<&str> {
+        let mut levels = self.levels();
+        if self.numbers().is_some() {
+            levels.sort_by(|a, b| a.parse().unwrap_or(0.0_f64).total_cmp(&b.parse().unwrap_or(0.0)));
+        } else {
+            levels.sort_by_cached_key(|level| {
+                let runs = level.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+                let padding = |run: &[u8]| if run[0].is_ascii_digit() { 20_usize.saturating_sub(run.len()) } else { 0 };
+                runs.flat_map(|run| std::iter::repeat_n(&b'0', padding(run)).chain(run)).copied().collect::<Vec<u8>>()
+            });
+        }
+        levels
+    }
+
+    /// Whether its name says that it holds subjects: `Patient`, `donor_id`.
+    pub fn names_subjects(&self) -> bool {
+        let name: String =
+            self.name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
+        let stem = name.strip_suffix("id").or(name.strip_prefix("id")).unwrap_or(&name);
+        "subject patient donor individual participant person animal mouse".split(' ').any(|word| word == stem)
+    }
+
     /// The distinct values, in byte order.
     pub fn levels(&self) -> Vec<&str> {
         let mut levels: Vec<&str> = self.values.iter().flatten().map(String::as_str).collect();

@@ -6,7 +6,7 @@ use setwise_data::{Expression, SampleSheet, SheetColumn};
 use setwise_report::{Error, Notes, Result};
 
 use crate::{
-    design::{Design, DesignSpec},
+    design::{Design, DesignSpec, Tests},
     prepare::Step,
     recipe::schema::unknown,
 };
@@ -17,7 +17,10 @@ pub(crate) struct Cohort {
     pub expression: Rc<Expression>,
     /// A row for each column of `expression`, in the same order. With no sheet, it has no columns.
     pub sheet: Rc<SampleSheet>,
+    /// The design as it is fitted to these samples, which may be pools.
     pub spec: Option<DesignSpec>,
+    /// The recipe's design with its automatic choices made, once that has been done.
+    pub settled: Option<DesignSpec>,
     /// The steps that the matrix has been through, with their automatic choices made.
     pub steps: Rc<Vec<Step>>,
     /// What identifies `expression` and `sheet`, for [`crate::job::Job::cached`].
@@ -25,9 +28,15 @@ pub(crate) struct Cohort {
 }
 
 impl Cohort {
-    /// The design of a method that estimates the variable's effect. It refuses one that cannot.
+    /// The design of a method that estimates the effect of two levels or a slope. It refuses one that cannot.
     pub fn design(&self, notes: &mut Notes) -> Result<Design> {
-        let design = self.any_design(notes)?;
+        self.design_for(Tests::Plain, notes)
+    }
+
+    /// As [`Cohort::design`], for a method that `tests` more than that.
+    pub fn design_for(&self, tests: Tests, notes: &mut Notes) -> Result<Design> {
+        let design = Design::new(&self.sheet, &self.spec.clone().unwrap_or_default(), notes)?;
+        design.check_hypothesis(tests)?;
         design.check_effect()?;
         Ok(design)
     }
@@ -39,17 +48,29 @@ impl Cohort {
 
     /// The design as given, which may lack a variable or replicates. With none, all samples share one intercept.
     pub fn any_design(&self, notes: &mut Notes) -> Result<Design> {
-        Design::new(&self.sheet, &self.spec.clone().unwrap_or_default(), notes)
+        let design = Design::new(&self.sheet, &self.spec.clone().unwrap_or_default(), notes)?;
+        design.check_hypothesis(Tests::Plain)?;
+        Ok(design)
     }
 
     /// The design, in which a variable that holds groups and names no two of them becomes a covariate.
     pub fn spec_of_every_group(&self) -> DesignSpec {
         let mut spec = self.spec.clone().unwrap_or_default();
         let is_factor = |name: &mut String| sheet_column(&self.sheet, name).is_ok_and(|own| own.numbers().is_none());
-        if spec.test.is_none() && spec.reference.is_none() {
+        if spec.test.is_none() && spec.reference.is_none() && spec.levels.is_none() && spec.differs_by.is_none() {
             spec.covariates.splice(..0, spec.variable.take_if(is_factor));
         }
         spec
+    }
+
+    /// The same cohort, with the design's automatic choices made. Subjects count only if the method `tests` the variable.
+    pub fn settle(self, tests: bool, notes: &mut Notes) -> Result<Self> {
+        let Some(spec) = self.spec.as_ref().filter(|_| self.settled.is_none()) else { return Ok(self) };
+        let as_fitted = self.spec_of_every_group();
+        let choices = crate::design::settle(&self.sheet, &as_fitted, tests, notes)?;
+        let settled = DesignSpec { pair: choices.pair, types: choices.types, subject: choices.subject, ..spec.clone() };
+        let subject = settled.subject.clone().filter(|_| tests);
+        Ok(Self { spec: Some(DesignSpec { subject, ..settled.clone() }), settled: Some(settled), ..self })
     }
 
     /// Whether the recipe names a variable of interest.

@@ -1,66 +1,31 @@
 //! From a recipe's `design` and a sample sheet to the fitted samples and their linear model.
 
+mod cells;
+mod contrast;
+mod hypothesis;
+mod pools;
+mod refusals;
+mod settle;
 mod terms;
 
 use std::rc::Rc;
 
+pub(crate) use cells::Cell;
+pub(crate) use contrast::{Contrast, Joint};
+pub(crate) use hypothesis::levels_from;
 use ndarray::Array2;
+pub(crate) use pools::pool_subjects;
+pub(crate) use refusals::Tests;
 use serde::{Deserialize, Serialize};
+pub(crate) use settle::settle;
 pub(crate) use setwise_data::DesignSpec;
-use setwise_data::{Expression, SampleSheet};
-use setwise_report::{
-    Error, Notes, Result,
-    words::{count, listed},
-};
+use setwise_data::{ColumnType, Expression, SampleSheet};
+use setwise_report::{Notes, Result, words::listed};
 use setwise_stats::{
     linear::{Basis, LinearModel},
     relabel::Relabellings,
 };
-use terms::{Column, Terms};
-
-/// The variable of interest, under its names in the sheet.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Contrast {
-    pub variable: String,
-    /// The test and the reference level; `None` if the variable is numeric.
-    pub levels: Option<(String, String)>,
-}
-
-impl Contrast {
-    /// What a positive or negative effect means: `higher in tumour than in normal`, `lower with greater age`.
-    pub fn direction(&self, effect: f64) -> String {
-        let way = way(effect);
-        match &self.levels {
-            Some((test, reference)) => format!("{way} in {test} than in {reference}"),
-            None => format!("{way} with greater {}", self.variable),
-        }
-    }
-
-    /// [`Contrast::direction`], and the same in one word.
-    pub fn words(&self, effect: f64) -> (String, &'static str) {
-        (self.direction(effect), way(effect))
-    }
-
-    /// To follow "a difference": `between tumour and normal`, `with age`.
-    pub fn between(&self) -> String {
-        match &self.levels {
-            Some((test, reference)) => format!("between {test} and {reference}"),
-            None => format!("with {}", self.variable),
-        }
-    }
-
-    /// For titles and axes: `tumour vs normal`, `per unit of age`.
-    pub fn label(&self) -> String {
-        match &self.levels {
-            Some((test, reference)) => format!("{test} vs {reference}"),
-            None => format!("per unit of {}", self.variable),
-        }
-    }
-}
-
-fn way(effect: f64) -> &'static str {
-    if effect < 0.0 { "lower" } else { "higher" }
-}
+use terms::{Column, Terms, number_groups};
 
 /// The fitted samples and their model. It can be sent to a task.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -68,101 +33,149 @@ pub(crate) struct Design {
     /// The fitted samples, as increasing columns of the matrix. All else here has an entry for each of these.
     pub samples: Vec<usize>,
     pub contrast: Option<Contrast>,
-    /// The pairs as blocks, the covariates' and interactions' columns, and the variable: 1 for test and 0 for
-    /// reference, or its numbers.
+    /// The blocks; the columns of the covariates, the interactions and the hypothesis; and the last tested column as the
+    /// variable. For two levels that is 1 for test and 0 for reference.
     pub model: LinearModel,
+    /// How many of the model's last columns are tested.
+    pub tested: usize,
     /// Samples share a stratum if they agree in `pair` and in every factor among the covariates.
     pub strata: Vec<usize>,
     /// The sheet's name for `pair`.
     pub pair: Option<String>,
+    /// The sheet's name for the subjects, if they are known.
+    pub subject: Option<String>,
+    /// The variable's own columns, before any product with `groups`.
+    pub own_columns: Vec<Vec<f64>>,
+    /// With `differs_by`: 1 at its test level, and 0 at its reference.
+    pub groups: Option<Vec<f64>>,
+    /// The groups that a joint test compares; empty for any other.
+    pub cells: Vec<Cell>,
+    /// The column whose levels are the blocks.
+    blocking: Option<String>,
+    /// The columns that are adjusted for. They open the model's covariates.
     columns: Vec<Column>,
+    /// The covariates that hold numbers, but are fitted as categories.
+    numbered: Vec<String>,
 }
 
 impl Design {
-    /// Use [`crate::cohort::Cohort::design`] or its sibling.
+    /// Use [`crate::cohort::Cohort::design`] or its siblings.
     pub fn new(sheet: &SampleSheet, spec: &DesignSpec, notes: &mut Notes) -> Result<Self> {
         let terms = Terms::new(sheet, spec)?;
         let samples = terms.fitted_samples(sheet, notes)?;
-        let columns = terms.columns(&samples)?;
-        let model = model_of(terms.blocks(&samples), &columns, terms.variable_values(&samples));
-        let (strata, pair) = (terms.strata(&samples), terms.pair.map(|pair| pair.name.clone()));
-        let design = Self { samples, contrast: terms.contrast, model, strata, pair, columns };
+        let blocking = terms.blocking(&samples);
+        let columns = terms.columns(&samples, blocking)?;
+        let (contrast, own_columns) = terms.hypothesis.as_ref().map(|hypothesis| hypothesis.describe(&samples)).unzip();
+        let contrast = contrast.map(|contrast| Contrast { at: terms.baseline(&samples), ..contrast });
+        let own_columns = own_columns.unwrap_or_default();
+        let joint = terms.hypothesis.as_ref().filter(|_| contrast.as_ref().is_some_and(|own| own.joint.is_some()));
+        let numbered =
+            terms.types.iter().filter(|(column, kind)| *kind == ColumnType::Category && column.numbers().is_some());
+        let mut design = Self {
+            model: model_of(number_groups(blocking.as_slice(), &samples), &columns, own_columns.last().cloned()),
+            tested: 1,
+            strata: terms.strata(&samples),
+            pair: terms.pair.map(|pair| pair.name.clone()),
+            subject: spec.subject.clone().filter(|name| !["auto", "none"].contains(&name.as_str())),
+            groups: terms.hypothesis.as_ref().and_then(|own| Some(own.differs_by.as_ref()?.of(&samples))),
+            cells: joint.map(|hypothesis| cells::cells(hypothesis, &samples)).unwrap_or_default(),
+            blocking: blocking.map(|column| column.name.clone()),
+            numbered: numbered.map(|typed| typed.0.name.clone()).collect(),
+            samples,
+            contrast,
+            own_columns,
+            columns,
+        };
+        if !design.is_plain() {
+            design.check_no_interaction()?;
+            (design.model, design.tested) = design.model_with(design.model.blocks.clone(), &design.columns);
+        }
 
-        let basis = Basis::new(&design.model);
-        if !basis.redundant().is_empty() {
-            let names = listed(basis.redundant().iter().map(|&column| &design.columns[column].label));
+        let redundant = design.redundant();
+        if !redundant.is_empty() {
+            let names = listed(redundant.iter().map(|&column| &design.columns[column].label));
             notes.info(format!("Dropped from the model, as the other terms already account for it: {names}."));
         }
-        if let Some(column) = design.columns.iter().find(|column| column.times_variable) {
+        if let Some(level) = design.contrast.as_ref().and_then(|contrast| contrast.at.as_ref()) {
             notes.info(format!(
-                "The model has the interaction {}, so the effect is that at the other term's first level, or where it is 0.",
-                column.term
+                "A covariate is an interaction with the variable, so the effect is that at the other term's first level, \
+                 or where it is 0: at {level}. To test the interaction itself, use differs_by."
             ));
         }
         Ok(design)
     }
 
-    /// Refuses unless the variable's effect and its error can be estimated.
-    pub fn check_effect(&self) -> Result<()> {
-        let Some(Contrast { variable, .. }) = &self.contrast else {
-            return Err(Error::new(
-                "This method compares samples, but the design names no variable.",
-                "Give a sample sheet, and a design with \"variable\", \"test\" and \"reference\".",
-            ));
-        };
-        let basis = Basis::new(&self.model);
-        if basis.variable().is_none() {
-            return Err(self.confounded(variable));
-        }
-        if basis.df() == 0 {
-            return Err(Error::new(
-                format!(
-                    "There is no replication: the model has {} for {}, which leaves nothing to measure the noise by.",
-                    count(basis.rank(), "coefficient"),
-                    count(self.samples.len(), "sample")
-                ),
-                "Add replicate samples, or adjust for fewer covariates.",
-            ));
-        }
-        Ok(())
+    /// Whether it tests two levels or a slope, and so has a variable that can be relabelled.
+    pub fn is_plain(&self) -> bool {
+        !self.is_joint() && self.groups.is_none()
     }
 
-    fn confounded(&self, variable: &str) -> Error {
-        let is_free = |model: &LinearModel| Basis::new(model).variable().is_some();
-        let without = |term: &str| {
-            let columns: Vec<Column> = self.columns.iter().filter(|column| column.term != term).cloned().collect();
-            let blocks =
-                self.model.blocks.iter().map(|&block| if self.pair.as_deref() == Some(term) { 0 } else { block });
-            model_of(blocks.collect(), &columns, self.model.variable.clone())
-        };
-        if !is_free(&model_of(vec![0; self.samples.len()], &[], self.model.variable.clone())) {
-            return Error::new(
-                format!("{variable} has the same value in every fitted sample."),
-                "Choose a column that varies.",
-            );
+    /// Whether it tests several columns together, without a direction.
+    pub fn is_joint(&self) -> bool {
+        self.contrast.as_ref().is_some_and(|contrast| contrast.joint.is_some())
+    }
+
+    /// The model of the hypothesis with these blocks and adjusting `columns`, and how many columns it tests.
+    fn model_with(&self, blocks: Vec<usize>, columns: &[Column]) -> (LinearModel, usize) {
+        let mut model = model_of(blocks, columns, self.own_columns.last().cloned());
+        let mut tested = self.own_columns.clone();
+        if let Some(groups) = &self.groups {
+            model.covariates.extend(self.own_columns.iter().chain([groups]).cloned());
+            tested.iter_mut().flatten().zip(groups.iter().cycle()).for_each(|(value, group)| *value *= group);
         }
-        let terms = self.terms();
-        let culprits: Vec<&str> = terms.iter().copied().filter(|term| is_free(&without(term))).collect();
-        let culprits = listed(if culprits.is_empty() { terms } else { culprits });
-        Error::new(
-            format!("{variable} is confounded with {culprits}: the data cannot tell their effects apart."),
-            format!("Take {culprits} out of the design, or add samples in which they differ."),
-        )
+        let first = model.covariates.len();
+        model.covariates.extend(tested);
+        model.variable = None;
+        // If no tested column is left, the first stays to show that it is confounded.
+        for &column in Basis::new(&model).redundant().iter().rev().filter(|&&column| column >= first) {
+            if model.covariates.len() > first + 1 {
+                model.covariates.remove(column);
+            }
+        }
+        let tested = model.covariates.len() - first;
+        model.variable = model.covariates.pop();
+        (model, tested)
+    }
+
+    /// The model without the tested columns.
+    pub fn reduced(&self) -> LinearModel {
+        self.model.without_last(self.tested)
+    }
+
+    /// The adjusting columns that the others account for.
+    fn redundant(&self) -> Vec<usize> {
+        Basis::new(&self.model).redundant().iter().copied().filter(|&column| column < self.columns.len()).collect()
     }
 
     /// The covariates, interactions and pair, by name.
     pub fn terms(&self) -> Vec<&str> {
         let mut terms: Vec<&str> =
-            self.columns.iter().map(|column| column.term.as_str()).chain(self.pair.as_deref()).collect();
+            self.columns.iter().map(|column| column.term.as_str()).chain(self.blocking.as_deref()).collect();
         terms.dedup();
         terms
     }
 
-    /// For a methods paragraph: `tumour vs normal, adjusted for sex and patient`.
+    /// For a methods paragraph, the model that is fitted: `tumour vs normal, paired by patient, adjusted for age`.
     pub fn describe(&self) -> String {
-        let adjusted =
-            if self.terms().is_empty() { String::new() } else { format!(", adjusted for {}", listed(self.terms())) };
-        format!("{}{adjusted}", self.contrast.as_ref().map_or("the mean".into(), Contrast::label))
+        let mut text = self.contrast.as_ref().map_or("the mean".into(), Contrast::label);
+        if let Some(Joint::Curve(_)) = self.contrast.as_ref().and_then(|contrast| contrast.joint) {
+            text += &format!(", as a natural cubic spline with {} degrees of freedom", self.own_columns.len());
+        }
+        if let Some(pair) = &self.pair {
+            let blocks = self.model.blocks.iter().max().map_or(0, |last| last + 1);
+            text += &format!(", {} by {pair}", if self.samples.len() <= 2 * blocks { "paired" } else { "blocked" });
+        }
+        let redundant = self.redundant();
+        let is_fitted = |term: &&str| {
+            let mut columns = self.columns.iter().enumerate().filter(|column| column.1.term == *term).peekable();
+            Some(*term) != self.pair.as_deref()
+                && (columns.peek().is_none() || columns.any(|column| !redundant.contains(&column.0)))
+        };
+        let name = |term: &str| {
+            if self.numbered.iter().any(|own| own == term) { format!("{term} as a category") } else { term.into() }
+        };
+        let adjusted: Vec<String> = self.terms().into_iter().filter(is_fitted).map(name).collect();
+        if adjusted.is_empty() { text } else { format!("{text}, adjusted for {}", adjusted.join(", ")) }
     }
 
     /// The variable's value in each fitted sample; empty if there is no variable.
@@ -186,13 +199,15 @@ impl Design {
         Self { model: model_of(self.model.blocks.clone(), &self.columns, Some(variable)), ..self.clone() }
     }
 
-    /// The model matrix in full, samples by columns: ones, covariates, interactions, pairs and the variable, less any
+    /// The model matrix in full, samples by columns: ones, covariates, interactions, pairs and the hypothesis, less any
     /// column that those before it account for. It costs O(N·P²), so prefer [`Design::model`].
     pub fn matrix(&self) -> Array2<f64> {
         let LinearModel { blocks, covariates, variable } = &self.model;
         let indicator = |block: usize| blocks.iter().map(|&own| f64::from(own == block)).collect();
         let pairs = (1..=blocks.iter().copied().max().unwrap_or(0)).map(indicator);
-        let covariates = covariates.iter().cloned().chain(pairs).chain(variable.clone()).collect();
+        let (adjusting, of_hypothesis) = covariates.split_at(self.columns.len());
+        let covariates =
+            adjusting.iter().cloned().chain(pairs).chain(of_hypothesis.iter().chain(variable).cloned()).collect();
         let plain = LinearModel { blocks: vec![0; blocks.len()], covariates, variable: None };
         let basis = Basis::new(&plain);
         let kept: Vec<usize> =

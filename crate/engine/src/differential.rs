@@ -2,6 +2,7 @@
 
 pub(crate) mod deseq2;
 pub(crate) mod limma;
+pub(crate) mod means;
 pub(crate) mod model;
 pub(crate) mod voom;
 
@@ -19,6 +20,7 @@ use setwise_stats::{
 use crate::{
     citations::FDR,
     design::{Contrast, Design},
+    outcome::Calls,
 };
 
 /// What a model finds for each row, in the rows' own order. NaN is a value that could not be estimated.
@@ -31,6 +33,8 @@ pub(crate) struct Effects {
     /// The degrees of freedom of a t statistic; `None` for a normal one.
     pub df: Option<Vec<f64>>,
     pub p: Vec<f64>,
+    /// For a joint test, how many columns it tests. Its statistic is F or a likelihood ratio, and it has no effect.
+    pub df_tested: Option<Vec<f64>>,
 }
 
 impl Effects {
@@ -75,11 +79,13 @@ pub(crate) enum Call {
     No,
     Up,
     Down,
+    /// Of a joint test, which has no direction.
+    Yes,
 }
 
 impl Call {
     pub fn name(self) -> &'static str {
-        ["no", "up", "down"][self as usize]
+        ["no", "up", "down", "yes"][self as usize]
     }
 }
 
@@ -149,7 +155,26 @@ impl Tested {
         Self { unit, names, contrast, effects, p_adjusted, calling, order }
     }
 
+    pub fn is_joint(&self) -> bool {
+        self.effects.df_tested.is_some()
+    }
+
+    /// For a grid of several comparisons.
+    pub fn calls(&self) -> Calls {
+        let label = if self.unit == Unit::Set { "Effect" } else { "log2 fold change" };
+        Calls {
+            noun: self.unit.noun(),
+            names: self.names.clone(),
+            effects: (!self.is_joint()).then(|| (label, self.effects.effect.clone())),
+            p: self.effects.p.clone(),
+            is_called: (0..self.names.len()).map(|row| self.call(row) != Call::No).collect(),
+        }
+    }
+
     pub fn call(&self, row: usize) -> Call {
+        if self.is_joint() {
+            return if self.p_adjusted[row] <= self.calling.alpha { Call::Yes } else { Call::No };
+        }
         self.calling.call(self.effects.effect[row], self.p_adjusted[row])
     }
 
@@ -168,6 +193,7 @@ impl Tested {
             ("se", Some(&effects.se)),
             ("mean", Some(&effects.mean)),
             ("statistic", Some(&effects.statistic)),
+            ("df_tested", effects.df_tested.as_ref()),
             ("df", effects.df.as_ref()),
             ("p", Some(&effects.p)),
             ("p_adjusted", Some(&self.p_adjusted)),
@@ -202,7 +228,10 @@ pub(crate) fn signed_finding(
         down if up == 0 || down == 0 => format!("{} {}", are(found.len()), words(sign).0),
         down => format!("{} {} and {} {}", are(up), words(1.0).0, are(down), words(-1.0).1),
     };
-    let which =
-        if found.len() == 1 { format!("It is {best}") } else { format!("The clearest is {best} ({})", words(sign).1) };
+    let which = match words(sign).1 {
+        _ if found.len() == 1 => format!("It is {best}"),
+        "" => format!("The clearest is {best}"),
+        sense => format!("The clearest is {best} ({sense})"),
+    };
     Some(format!("Of {tested}, {counted}, {criterion}. {which}."))
 }

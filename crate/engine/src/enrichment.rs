@@ -20,7 +20,7 @@ use std::{
 };
 
 pub(crate) use estimate::{Detail, Row, Run};
-pub(crate) use options::{Options, PMethod, Permute, RankingName, Score};
+pub(crate) use options::{Options, PMethod, Permute, RankingName, Score, SideName};
 pub(crate) use plan::{Plan, rank_for};
 pub(crate) use ranking::{Ranked, Source};
 use setwise_report::Result;

@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use serde::Serialize;
-use setwise_data::{Corrections, Scale};
+use setwise_data::{Corrections, DesignSpec, Scale};
 use setwise_report::{Error, Notes, Result, Table};
 
 use crate::{Host, Recipe, Session, cache::Entry, exec::Runner, prepare::Step};
@@ -21,6 +21,10 @@ pub(crate) struct Job<'a> {
     pub memory_needed: u64,
     /// The recipe's steps as they were taken, with those that the method needed.
     pub steps_taken: Option<Rc<Vec<Step>>>,
+    /// The recipe's design with its automatic choices made.
+    pub design_taken: Option<DesignSpec>,
+    /// Whether the method tests the design's variable, so that samples of one subject must not count as replicates.
+    pub tests_variable: bool,
     /// The scale of each matrix that any part of the run has read, by its first file.
     pub scales: Rc<RefCell<BTreeMap<String, Scale>>>,
 }
@@ -35,22 +39,29 @@ impl<'a> Job<'a> {
             input_tables: Vec::new(),
             memory_needed: 0,
             steps_taken: None,
+            design_taken: None,
+            tests_variable: false,
             scales: Rc::default(),
         }
     }
 
     /// A job on the same recipe with notes of its own, for a part whose remarks would mislead in the whole.
     pub fn aside(&self) -> Self {
-        Self { scales: Rc::clone(&self.scales), ..Self::new(self.session, self.host, self.recipe.clone()) }
+        Self {
+            scales: Rc::clone(&self.scales),
+            tests_variable: self.tests_variable,
+            ..Self::new(self.session, self.host, self.recipe.clone())
+        }
     }
 
-    /// Writes the steps that were taken and the scales that were found into the recipe.
+    /// Writes the steps that were taken, the design's choices and the scales that were found into the recipe.
     pub fn complete_recipe(&mut self) {
         if let Some(steps) = self.steps_taken.take() {
             self.recipe.prepare = Rc::unwrap_or_clone(steps);
         }
-        for (file, scale) in self.scales.take() {
-            self.recipe.files.entry(file).or_default().scale = Some(scale);
+        self.recipe.design = self.design_taken.take().or(self.recipe.design.take());
+        for (file, &scale) in &*self.scales.borrow() {
+            self.recipe.files.entry(file.clone()).or_default().scale = Some(scale);
         }
     }
 

@@ -8,6 +8,7 @@ mod bands;
 mod cache;
 mod citations;
 mod cohort;
+mod comparisons;
 mod design;
 mod differential;
 mod enrichment;

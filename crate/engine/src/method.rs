@@ -7,7 +7,7 @@ use setwise_data::{Expression, Scale};
 use setwise_report::{Error, Level, Notes, Result};
 
 use crate::{
-    Later, Outcome, Recipe,
+    Later, Outcome, Recipe, comparisons,
     job::Job,
     methods::{
         METHODS,
@@ -23,6 +23,8 @@ pub(crate) trait Method: Serialize + DeserializeOwned + JsonSchema + 'static {
     const ABOUT: About;
     /// Whether its design may have covariates and pairs.
     const ADJUSTS: bool = true;
+    /// Whether it tests the design's variable, if there is one. A method that looks at samples one by one does not.
+    const TESTS_VARIABLE: bool = true;
     /// Whether it takes every level of a variable at once, where a design names none.
     const TAKES_EVERY_GROUP: bool = false;
 
@@ -103,6 +105,7 @@ impl Entry {
         fn run<'j, M: Method>(job: &'j mut Job<'_>, options: Value) -> Later<'j, Outcome> {
             Box::pin(async move {
                 let mut method: M = schema::read(options, "analysis")?;
+                job.tests_variable = M::TESTS_VARIABLE;
                 let outcome = method.run(job).await?;
                 job.recipe.analysis.options = serde_json::from_value(json!(method)).map_err(Error::internal)?;
                 Ok(outcome)
@@ -126,8 +129,15 @@ pub(crate) async fn run(job: &mut Job<'_>) -> Result<Outcome> {
     let names = || METHODS.iter().map(|entry| entry.about.name);
     let entry = METHODS.iter().find(|entry| entry.about.name == name);
     let entry = entry.ok_or_else(|| schema::unknown("method", name, names()))?;
-    let options = Value::Object(job.recipe.analysis.options.clone());
-    let outcome = (entry.run)(job, options).await.map_err(|error| with_warnings(error, &job.notes))?;
+    let run_one = async |job: &mut Job<'_>| {
+        let options = Value::Object(job.recipe.analysis.options.clone());
+        (entry.run)(job, options).await.map_err(|error| with_warnings(error, &job.notes))
+    };
+    let outcome = if comparisons::are_several(&job.recipe) {
+        comparisons::run(job, run_one).await?
+    } else {
+        run_one(job).await?
+    };
     Ok(outcome.complete(entry.about.title, job))
 }
 

@@ -1,6 +1,6 @@
 //! What a method returns: a report, and the means to draw its figures.
 
-use std::fmt::Write;
+use std::{fmt::Write, rc::Rc};
 
 use setwise_report::{Drawn, FigureEntry, Finding, Report, Result, Scope, Settings, Table, figure::Figure};
 
@@ -13,6 +13,19 @@ pub struct Outcome {
     /// The finding, the tables and the notes.
     pub report: Report,
     makers: Vec<Maker>,
+    /// What it found of each set or gene, for a grid of several comparisons.
+    pub(crate) calls: Option<Calls>,
+}
+
+/// What one comparison found of each set or gene.
+pub(crate) struct Calls {
+    /// `set` or `gene`.
+    pub noun: &'static str,
+    pub names: Vec<String>,
+    /// What an effect is, and each one; `None` for a test that has no direction.
+    pub effects: Option<(&'static str, Vec<f64>)>,
+    pub p: Vec<f64>,
+    pub is_called: Vec<bool>,
 }
 
 impl Outcome {
@@ -27,7 +40,7 @@ impl Outcome {
 
     /// An outcome whose finding, with its direction, is `summary`.
     pub(crate) fn new(summary: impl Into<String>) -> Self {
-        Self { report: Report { summary: summary.into(), ..Report::default() }, makers: Vec::new() }
+        Self { report: Report { summary: summary.into(), ..Report::default() }, makers: Vec::new(), calls: None }
     }
 
     /// Adds a table. The first is the one that the page opens with.
@@ -50,6 +63,26 @@ impl Outcome {
         let data = data.clone();
         self.report.figures.push(FigureEntry { name: name.into(), label: label.into(), scope });
         self.makers.push(Box::new(move |picker| make(&data, picker)));
+    }
+
+    /// Adds the figures of `parts`, each with a choice among the parts that have it. A part is a label and an outcome.
+    pub(crate) fn figures_of(&mut self, parts: &Rc<Vec<(String, Self)>>) {
+        for entry in parts.iter().flat_map(|part| &part.1.report.figures) {
+            if self.report.figures.iter().any(|known| known.name == entry.name) {
+                continue;
+            }
+            let name = entry.name.clone();
+            self.figure((&entry.name, &entry.label, entry.scope), parts, move |parts, picker| {
+                let maker = |part: &Self| part.report.figures.iter().position(|figure| figure.name == name);
+                let having: Vec<_> =
+                    parts.iter().filter_map(|(label, part)| Some((label, &part.makers[maker(part)?]))).collect();
+                let labels: Vec<&String> = having.iter().map(|part| part.0).collect();
+                let (label, make) = having[picker.choice("comparison", "Comparison", &labels, 0)];
+                let mut figure = make(picker);
+                figure.caption = format!("{label}. {}", figure.caption);
+                figure
+            });
+        }
     }
 
     /// Adds sentences, in the past tense and with this run's settings, to the methods paragraph.
@@ -76,9 +109,17 @@ impl Outcome {
         report.notes = std::mem::take(&mut job.notes);
         report.tables.append(&mut job.input_tables);
         report.recipe = serde_json::to_string_pretty(&job.recipe).expect("a recipe is plain data");
+        let subject =
+            job.recipe.design.as_ref().and_then(|design| design.subject.as_ref()).filter(|_| job.tests_variable);
+        let subjects =
+            subject.filter(|name| !["auto", "none"].contains(&name.as_str())).map_or_else(String::new, |name| {
+                format!(
+                    " Each {name} counted as one replicate: any samples of one {name} in the same group were pooled."
+                )
+            });
         let version = env!("CARGO_PKG_VERSION");
         report.methods = format!(
-            "The analysis was run in Setwise {version} (seed {}).{prepared}{}{}",
+            "The analysis was run in Setwise {version} (seed {}).{prepared}{subjects}{}{}",
             job.recipe.seed,
             crate::inputs::describe(&job.recipe),
             report.methods

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use setwise_data::{Expression, Scale};
 use setwise_report::{Error, Result, words::count};
 
-use crate::{citations::Citation, cohort::Cohort, job::Job};
+use crate::{citations::Citation, cohort::Cohort, design::pool_subjects, job::Job};
 
 /// One step, with its options.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -65,6 +65,11 @@ impl Step {
     /// `cpm` with `log`, and otherwise its defaults.
     pub fn log_cpm() -> Self {
         Self::Cpm(depth::PerMillion { log: true, ..Default::default() })
+    }
+
+    /// `keep_samples` of those with this value in a column.
+    pub fn keep_level(column: &str, value: &str) -> Self {
+        Self::KeepSamples(samples::KeepSamples::of_level(column, value))
     }
 
     fn cpm() -> Self {
@@ -177,7 +182,35 @@ pub(crate) fn before_matching(steps: &[Step]) -> usize {
 }
 
 /// Applies the user's `steps` in order, and then those that lead to the values that the method `takes`.
-pub(crate) async fn apply(job: &mut Job<'_>, mut cohort: Cohort, steps: &[Step], takes: Takes) -> Result<Cohort> {
+///
+/// Once the samples have been chosen, the design is settled. Counts of one subject are then summed at once, while other
+/// values are averaged last.
+pub(crate) async fn apply_to_study(job: &mut Job<'_>, cohort: Cohort, steps: &[Step], takes: Takes) -> Result<Cohort> {
+    let chosen = steps.iter().rposition(|step| matches!(step, Step::KeepSamples(_))).map_or(0, |last| last + 1);
+    let cohort = apply_own(job, cohort, &steps[..chosen], takes).await?.settle(job.tests_variable, &mut job.notes)?;
+    if cohort.expression.scale == Scale::Counts {
+        let pooled = pool_subjects(cohort, &mut job.notes)?;
+        return apply(job, pooled, &steps[chosen..], takes).await;
+    }
+    pool_subjects(apply(job, cohort, &steps[chosen..], takes).await?, &mut job.notes)
+}
+
+/// The cohort's samples that `steps` keep, without any gene.
+pub(crate) fn samples_kept(cohort: &Cohort, steps: &[Step]) -> Result<Cohort> {
+    let bare = cohort.select(&[], &(0..cohort.sheet.samples.len()).collect::<Vec<_>>());
+    steps.iter().try_fold(
+        bare,
+        |cohort, step| if let Step::KeepSamples(keep) = step { keep.apply(&cohort) } else { Ok(cohort) },
+    )
+}
+
+/// As [`apply_to_study`], leaving the design and the subjects as they are.
+pub(crate) async fn apply(job: &mut Job<'_>, cohort: Cohort, steps: &[Step], takes: Takes) -> Result<Cohort> {
+    let cohort = apply_own(job, cohort, steps, takes).await?;
+    lead_to(job, cohort, takes).await
+}
+
+async fn apply_own(job: &mut Job<'_>, mut cohort: Cohort, steps: &[Step], takes: Takes) -> Result<Cohort> {
     for step in steps {
         // Medians are subtracted on a log scale. A method that stays with counts corrects for depth by itself.
         if matches!(step, Step::CenterSamples) && takes != Takes::Any && cohort.expression.scale != Scale::Log {
@@ -189,7 +222,7 @@ pub(crate) async fn apply(job: &mut Job<'_>, mut cohort: Cohort, steps: &[Step],
         }
         cohort = apply_one(job, cohort, step.clone()).await?;
     }
-    lead_to(job, cohort, takes).await
+    Ok(cohort)
 }
 
 async fn lead_to(job: &mut Job<'_>, mut cohort: Cohort, takes: Takes) -> Result<Cohort> {

@@ -22,7 +22,7 @@ use setwise_stats::{
 
 use crate::{
     cohort::Cohort,
-    design::Design,
+    design::{Design, Tests},
     differential::model::{Model, ModelName},
     exec::{Matrix, Task, block_size, ranges},
     job::Job,
@@ -66,7 +66,7 @@ impl Options {
     pub async fn load(&mut self, job: &mut Job<'_>, residuals: Residuals) -> Result<(Reflected, Sets)> {
         let takes = self.ranking.given().map_or(Takes::CountsOrLog, |given| given.name().takes());
         let cohort = job.cohort(takes).await?;
-        let design = cohort.design(&mut job.notes)?;
+        let design = cohort.design_for(Tests::Signed, &mut job.notes)?;
         let is_counts = ModelName::default_for(&cohort.expression) == ModelName::Voom;
         let name = self.ranking.settle(|| if is_counts { LinearModel::Voom } else { LinearModel::Limma }).name();
         let model = Model::named(name, &mut self.ranking_options)?;
@@ -128,7 +128,7 @@ impl Reflected {
         }
 
         let effects = if voom.is_none() && residuals == Residuals::AnyBasis {
-            Decomposition::new(&design.model).effects(rows.iter().map(|&gene| values(gene)))
+            Decomposition::new(&design.model, 1).effects(rows.iter().map(|&gene| values(gene)))
         } else {
             qr_effects(job, &design, &rows, &values, voom.map(|voom| voom.weights(&design))).await?
         };

@@ -74,6 +74,16 @@ pub fn beta_upper(x: f64, a: f64, b: f64) -> f64 {
     exp(ln_incomplete_beta(b, a, 1.0 - x, x))
 }
 
+/// Pr(F > f), for F on `df1` and finite `df2` degrees of freedom.
+pub fn f_upper(f: f64, df1: f64, df2: f64) -> f64 {
+    let total = df2 + df1 * f;
+    if f > 0.0 {
+        libm::exp(crate::special::ln_incomplete_beta(0.5 * df2, 0.5 * df1, df2 / total, df1 * f / total))
+    } else {
+        f + 1.0
+    }
+}
+
 /// The f with Pr(F > f) = p, for F on `df1` and `df2` degrees of freedom.
 pub fn f_critical(p: f64, df1: f64, df2: f64) -> f64 {
     let ln_upper = |f: f64| ln_incomplete_beta(0.5 * df2, 0.5 * df1, df2 / (df2 + df1 * f), df1 * f / (df2 + df1 * f));

@@ -8,10 +8,10 @@ use libm::{exp, log};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    describe::{mean, median_in_place, quantile, sorted},
+    describe::{mean, median_in_place},
     linalg::{add_scaled, dot},
-    linear::RANK_TOLERANCE,
     special::{digamma, solve_decreasing, trigamma},
+    spline::natural_basis,
 };
 
 /// The fixed part of the estimation: degrees of freedom and the trend's basis.
@@ -116,43 +116,10 @@ impl EBayes {
     }
 }
 
-/// Natural cubic splines of `covariate` with up to four knots at its quantiles, less the constant.
+/// The trend's columns: a natural spline of `covariate`, with up to four knots.
 fn spline_basis(covariate: &[f64], df: &[f64], informative: usize) -> Vec<Vec<f64>> {
-    let weights: Vec<f64> = df.iter().map(|&df| f64::from(df > 0.0)).collect();
-    let values = sorted(covariate.iter().zip(df).filter(|pair| *pair.1 > 0.0).map(|pair| *pair.0));
-    let wanted = 1 + [3, 6, 30].iter().filter(|&&least| informative >= least).count();
-    let count = wanted.min(values.chunk_by(|a, b| a == b).count());
-    if count < 2 {
-        return Vec::new();
-    }
-    let mut knots: Vec<f64> = (0..count).map(|knot| quantile(&values, knot as f64 / (count - 1) as f64)).collect();
-    knots.dedup();
-
-    // The truncated power basis of Hastie, Tibshirani and Friedman (2009), equations 5.4 and 5.5.
-    let (first, last, penultimate) = (knots[0], knots[knots.len() - 1], knots[knots.len() - 2]);
-    let cubic = |x: f64, knot: f64| ((x - knot).max(0.0).powi(3) - (x - last).max(0.0).powi(3)) / (last - knot);
-    let at = |function: &dyn Fn(f64) -> f64| {
-        covariate.iter().map(|&x| function(if x.is_nan() { first } else { x })).collect()
-    };
-    let curved = knots[..knots.len() - 2].iter().map(|&knot| at(&|x| cubic(x, knot) - cubic(x, penultimate)));
-    let columns: Vec<Vec<f64>> = [at(&|_| 1.0), at(&|x| x - first)].into_iter().chain(curved).collect();
-
-    // Orthonormal over the informative entries, while the others are carried along to read the curve.
-    let inner =
-        |a: &[f64], b: &[f64]| a.iter().zip(b).zip(&weights).map(|((a, b), weight)| a * b * weight).sum::<f64>();
-    let mut basis: Vec<Vec<f64>> = Vec::new();
-    for mut column in columns {
-        let whole = inner(&column, &column).sqrt();
-        for unit in basis.iter().chain(&basis) {
-            let along = inner(unit, &column);
-            add_scaled(&mut column, -along, unit);
-        }
-        let length = inner(&column, &column).sqrt();
-        if length > RANK_TOLERANCE * whole {
-            basis.push(column.iter().map(|entry| entry / length).collect());
-        }
-    }
-    basis.split_off(1)
+    let knots = 1 + [3, 6, 30].iter().filter(|&&least| informative >= least).count();
+    natural_basis(covariate, &df.iter().map(|&df| df > 0.0).collect::<Vec<_>>(), knots)
 }
 
 #[cfg(test)]

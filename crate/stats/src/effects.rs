@@ -1,4 +1,4 @@
-//! A response as independent effects: the variable's, and then one for each residual degree of freedom.
+//! A response as independent effects: those of the tested columns, and then one for each residual degree of freedom.
 //!
 //! Blocks are removed by Helmert contrasts, and only the few other columns by reflections. So a response costs
 //! O(n·columns) however many blocks there are. Use it for tests that do not depend on the basis of the residual space.
@@ -15,9 +15,11 @@ use crate::{
 pub struct Decomposition {
     helmert: Helmert,
     reflections: HouseholderQr,
-    /// The model without its variable.
+    /// The model without its tested columns.
     nuisance: LinearModel,
-    df: usize,
+    /// The tested columns and the residual degrees of freedom together.
+    width: usize,
+    tested: usize,
 }
 
 /// Each observation but the first of its block, against the mean of the earlier ones there.
@@ -55,8 +57,8 @@ impl Helmert {
 }
 
 impl Decomposition {
-    /// For a model whose variable can be estimated.
-    pub fn new(model: &LinearModel) -> Self {
+    /// For a model whose last `tested` columns, the variable among them, can be estimated.
+    pub fn new(model: &LinearModel, tested: usize) -> Self {
         let basis = Basis::new(model);
         let helmert = Helmert::new(&model.blocks);
         let covariates = model.covariates.iter().enumerate().filter(|column| !basis.redundant().contains(&column.0));
@@ -66,7 +68,7 @@ impl Decomposition {
             Array2::from_shape_vec((columns.len(), columns[0].len()), columns.concat()).expect("equal columns");
         let mut reflections = HouseholderQr::default();
         reflections.factorize(matrix.view(), vec![1.0; matrix.ncols()]);
-        Self { helmert, reflections, nuisance: LinearModel { variable: None, ..model.clone() }, df: basis.df() }
+        Self { helmert, reflections, nuisance: model.without_last(tested), width: basis.df() + tested, tested }
     }
 
     /// Responses by effects.
@@ -74,7 +76,7 @@ impl Decomposition {
     /// A missing value is taken to be just what the blocks and covariates predict. The other residuals are then scaled
     /// up, so that every effect of such a response still has the response's variance on average.
     pub fn effects(&self, responses: impl ExactSizeIterator<Item = Vec<f64>>) -> Array2<f64> {
-        let shape = (responses.len(), self.df + 1);
+        let shape = (responses.len(), self.width);
         let mut effects = Vec::with_capacity(shape.0 * shape.1);
         let mut fitter = Fitter::new(&self.nuisance);
         for mut response in responses {
@@ -83,7 +85,7 @@ impl Decomposition {
                 response.copy_from_slice(fitter.residuals());
                 scale(&mut response, (shape.1 as f64 / df.max(1.0)).sqrt());
             }
-            effects.extend(self.reflections.effects(self.helmert.contrasts(&response)));
+            effects.extend(self.reflections.last_effects(self.helmert.contrasts(&response), self.tested));
         }
         Array2::from_shape_vec(shape, effects).expect("an effect for the variable and each degree of freedom")
     }
@@ -114,7 +116,7 @@ mod tests {
             };
             let response = column();
             let fit = Fitter::new(&model).fit(&response);
-            let effects = Decomposition::new(&model).effects([response].into_iter());
+            let effects = Decomposition::new(&model, 1).effects([response].into_iter());
             assert_close(effects[[0, 0]], fit.effect / fit.unscaled_error, 1e-9);
             assert_close(effects.iter().skip(1).map(|effect| effect * effect).sum(), fit.variance * fit.df, 1e-9);
         }

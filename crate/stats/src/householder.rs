@@ -40,14 +40,19 @@ impl HouseholderQr {
     }
 
     /// The effect of the last column, and then those of the residual space.
-    #[inline(never)]
     pub fn effects(&self, response: impl IntoIterator<Item = f64>) -> Vec<f64> {
+        self.last_effects(response, 1)
+    }
+
+    /// The same for the last `count` columns. Only the last one's effect is sure to have the sign of its coefficient.
+    #[inline(never)]
+    pub fn last_effects(&self, response: impl IntoIterator<Item = f64>, count: usize) -> Vec<f64> {
         let mut values: Vec<f64> = response.into_iter().zip(&self.roots).map(|(value, root)| value * root).collect();
         let (whole, normals) = (dot(&values, &values), self.normals.chunks_exact(self.roots.len()));
-        let last = normals.len() - 1;
+        let last = normals.len() - count;
         normals.enumerate().for_each(|(column, normal)| reflect(&mut values[column..], &normal[column..]));
         let mut effects = values.split_off(last);
-        effects[0] *= self.sign;
+        effects[count - 1] *= self.sign;
         // A constant response leaves only rounding.
         if dot(&effects, &effects) <= 1e-28 * whole {
             effects.fill(0.0);

@@ -46,6 +46,7 @@ pub mod screen;
 pub mod smooth;
 pub mod special;
 pub mod spectrum;
+pub mod spline;
 pub mod tabulate;
 pub mod tails;
 pub mod top_ranks;

@@ -23,6 +23,15 @@ pub struct LinearModel {
     pub variable: Option<Vec<f64>>,
 }
 
+impl LinearModel {
+    /// The model without its last `count` columns: the variable, and the covariates before it.
+    #[must_use]
+    pub fn without_last(&self, count: usize) -> Self {
+        let covariates = self.covariates[..self.covariates.len() + 1 - count].to_vec();
+        Self { blocks: self.blocks.clone(), covariates, variable: None }
+    }
+}
+
 /// What least squares finds for one response.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fit {

@@ -76,6 +76,17 @@ impl<'a> Solver<'a> {
         self.counts_changed();
     }
 
+    /// The row in hand, with any outlier replaced, in the order in which it was loaded.
+    pub fn row(&self) -> Vec<f64> {
+        let mut row = vec![0.0; self.sizes.len()];
+        self.layout
+            .order
+            .iter()
+            .zip(&self.likelihood.counts)
+            .for_each(|(&observation, &count)| row[observation] = count);
+        row
+    }
+
     fn counts_changed(&mut self) {
         let counts = self.likelihood.counts.iter().zip(&self.sizes);
         self.normalized.iter_mut().zip(counts).for_each(|(entry, (count, size))| *entry = count / size);

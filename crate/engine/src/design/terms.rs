@@ -1,20 +1,19 @@
 //! The terms of a design, found in the sample sheet and turned into columns of numbers.
 
 use serde::{Deserialize, Serialize};
-use setwise_data::{SampleSheet, SheetColumn};
+use setwise_data::{ColumnType, SampleSheet, SheetColumn};
 use setwise_report::{
     Error, Notes, Result,
     words::{count, listed},
 };
 
-use super::{Contrast, DesignSpec};
-use crate::{
-    cohort::{find_name, sheet_column},
-    recipe::schema::unknown,
-};
+use super::{DesignSpec, hypothesis::Hypothesis};
+use crate::cohort::sheet_column;
 
-/// The most columns that covariates and interactions may have. Pairs are not counted.
+/// The most columns that covariates and interactions may have. Blocks are not counted.
 const MAX_COLUMNS: usize = 1000;
+/// A covariate with more levels than this is fitted as blocks, whose cost does not grow with their number.
+const MANY_LEVELS: usize = 20;
 
 /// One column of a covariate or an interaction.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,26 +29,20 @@ pub(super) struct Column {
 
 /// The sheet's columns that a design uses.
 pub(super) struct Terms<'s> {
-    pub contrast: Option<Contrast>,
+    pub hypothesis: Option<Hypothesis<'s>>,
     pub pair: Option<&'s SheetColumn>,
-    /// The variable's column, and its value for every sample: NaN for one that takes no part.
-    variable: Option<(&'s SheetColumn, Vec<f64>)>,
-    covariates: Vec<&'s SheetColumn>,
+    pub covariates: Vec<&'s SheetColumn>,
     interactions: Vec<Vec<&'s SheetColumn>>,
+    /// The columns whose type is given.
+    pub types: Vec<(&'s SheetColumn, ColumnType)>,
 }
 
 impl<'s> Terms<'s> {
     pub fn new(sheet: &'s SampleSheet, spec: &DesignSpec) -> Result<Self> {
-        let find = |name: &Option<String>| name.as_ref().map(|name| sheet_column(sheet, name)).transpose();
-        let (column, pair) = (find(&spec.variable)?, find(&spec.pair)?);
-        let (contrast, values) = column.map(|column| contrast(column, spec)).transpose()?.unzip();
-        if column.is_none() && (spec.test.is_some() || spec.reference.is_some()) {
-            return Err(Error::new(
-                "The design has levels but no \"variable\".",
-                "Name the sheet's column that holds them.",
-            ));
-        }
-        let (mut covariates, mut interactions) = (Vec::new(), Vec::new());
+        let hypothesis = Hypothesis::new(sheet, spec)?;
+        let pair = spec.pair.as_ref().map(|name| sheet_column(sheet, name)).transpose()?;
+        let mut covariates = Vec::new();
+        let mut interactions = Vec::new();
         for name in &spec.covariates {
             match sheet_column(sheet, name) {
                 Err(_) if name.contains(':') => {
@@ -59,12 +52,30 @@ impl<'s> Terms<'s> {
                 found => covariates.push(found?),
             }
         }
+        let variable = hypothesis.as_ref().map(|hypothesis| hypothesis.variable.column);
         for &part in interactions.iter().flatten() {
-            if !covariates.contains(&part) && ![column, pair].contains(&Some(part)) {
+            if !covariates.contains(&part) && ![variable, pair].contains(&Some(part)) {
                 covariates.push(part);
             }
         }
-        Ok(Self { contrast, pair, variable: column.zip(values), covariates, interactions })
+        let typed = |(name, &kind): (&String, &ColumnType)| match sheet_column(sheet, name)? {
+            column if kind == ColumnType::Number && column.numbers().is_none() => Err(Error::new(
+                format!("The design takes {name} as numbers, but it holds {}.", listed(column.levels())),
+                "Take it out of \"types\".",
+            )),
+            column => Ok((column, kind)),
+        };
+        let types = spec.types.iter().map(typed).collect::<Result<_>>()?;
+        Ok(Self { hypothesis, pair, covariates, interactions, types })
+    }
+
+    fn variable(&self) -> Option<&'s SheetColumn> {
+        self.hypothesis.as_ref().map(|hypothesis| hypothesis.variable.column)
+    }
+
+    /// The column's numbers, unless it is a category.
+    pub fn numbers(&self, column: &SheetColumn) -> Option<Vec<f64>> {
+        column.numbers().filter(|_| self.pair != Some(column) && !self.types.contains(&(column, ColumnType::Category)))
     }
 
     /// The samples that take part, with notes that list the others.
@@ -77,54 +88,49 @@ impl<'s> Terms<'s> {
                 notes.info(format!("Left out of the fit, {why}: {} ({names}).", count(dropped.len(), "sample")));
             }
         };
-        for column in self.variable.iter().map(|variable| variable.0).chain(self.covariates.clone()).chain(self.pair) {
+        for factor in self.hypothesis.iter().flat_map(Hypothesis::factors) {
+            let column = factor.column;
             leave_out(format!("with {} missing", column.name), &|sample| column.values[sample].is_some());
-            if let Some((_, values)) = &self.variable {
-                leave_out(format!("at other levels of {}", column.name), &|sample| !values[sample].is_nan());
-            }
+            leave_out(format!("at other levels of {}", column.name), &|sample| !factor.values[sample].is_nan());
+        }
+        for column in self.covariates.iter().chain(&self.pair) {
+            leave_out(format!("with {} missing", column.name), &|sample| column.values[sample].is_some());
         }
 
         let remedy =
             "Fill in the missing values of the sample sheet, or take the column that lacks them out of the design.";
-        if let Some(Contrast { variable, levels: Some((test, reference)) }) = &self.contrast {
-            let values = self.variable_values(&fitted).unwrap_or_default();
-            if let Some((level, _)) = [(test, 1.0), (reference, 0.0)].iter().find(|(_, value)| !values.contains(value))
-            {
-                return Err(Error::new(
-                    format!("No sample with {variable} {level} has all the values that the design uses."),
-                    remedy,
-                ));
-            }
-        }
+        self.hypothesis.iter().try_for_each(|hypothesis| hypothesis.check_levels(&fitted, remedy))?;
         if fitted.is_empty() {
             return Err(Error::new("No sample has all the values that the design uses.", remedy));
         }
         Ok(fitted)
     }
 
-    pub fn variable_values(&self, samples: &[usize]) -> Option<Vec<f64>> {
-        self.variable.as_ref().map(|(_, values)| samples.iter().map(|&sample| values[sample]).collect())
-    }
-
-    pub fn blocks(&self, samples: &[usize]) -> Vec<usize> {
-        number_groups(self.pair.as_slice(), samples)
+    /// The column whose levels are the model's blocks: the pair, or else a category with many levels.
+    pub fn blocking(&self, samples: &[usize]) -> Option<&'s SheetColumn> {
+        let is_plain = |column: &&SheetColumn| {
+            self.numbers(column).is_none() && !self.interactions.iter().flatten().any(|part| part == column)
+        };
+        let sized =
+            self.covariates.iter().copied().filter(is_plain).map(|column| (levels_of(column, samples).len(), column));
+        self.pair.or_else(|| sized.filter(|own| own.0 > MANY_LEVELS).max_by_key(|own| own.0).map(|own| own.1))
     }
 
     pub fn strata(&self, samples: &[usize]) -> Vec<usize> {
-        let factors = self.covariates.iter().copied().filter(|column| column.numbers().is_none());
+        let factors = self.covariates.iter().copied().filter(|column| self.numbers(column).is_none());
         number_groups(&factors.chain(self.pair).collect::<Vec<_>>(), samples)
     }
 
-    /// The columns of the covariates, then of the interactions.
-    pub fn columns(&self, samples: &[usize]) -> Result<Vec<Column>> {
+    /// The columns of the covariates that are not `blocking`, then of the interactions.
+    pub fn columns(&self, samples: &[usize], blocking: Option<&SheetColumn>) -> Result<Vec<Column>> {
         let mut columns = Vec::new();
-        for parts in self.covariates.iter().map(std::slice::from_ref).chain(self.interactions.iter().map(Vec::as_slice))
-        {
+        let covariates = self.covariates.iter().filter(|&&column| Some(column) != blocking).map(std::slice::from_ref);
+        for parts in covariates.chain(self.interactions.iter().map(Vec::as_slice)) {
             let term = parts.iter().map(|part| part.name.as_str()).collect::<Vec<_>>().join(":");
             let ones = Column { term, label: String::new(), values: vec![1.0; samples.len()], times_variable: false };
             let mut products = vec![ones];
             for &part in parts {
-                if parts.len() > 1 && self.variable.as_ref().is_some_and(|variable| variable.0 == part) {
+                if parts.len() > 1 && self.variable() == Some(part) {
                     products.iter_mut().for_each(|column| column.times_variable = true);
                 } else {
                     products = self.multiply(&products, part, samples, MAX_COLUMNS - columns.len())?;
@@ -135,17 +141,25 @@ impl<'s> Terms<'s> {
         Ok(columns)
     }
 
+    /// Where the variable's effect is taken, if covariates interact with it: `sex F and age 0`.
+    pub fn baseline(&self, samples: &[usize]) -> Option<String> {
+        let variable = self.variable()?;
+        let others = self.interactions.iter().filter(|parts| parts.contains(&variable)).flatten();
+        let first = |part: &&SheetColumn| {
+            format!("{} {}", part.name, if self.numbers(part).is_some() { "0" } else { levels_of(part, samples)[0] })
+        };
+        Some(listed(others.filter(|&&part| part != variable).map(first))).filter(|levels| !levels.is_empty())
+    }
+
     /// The products of `columns` with each column of `part`, if there are no more than `room`.
     fn multiply(&self, columns: &[Column], part: &SheetColumn, samples: &[usize], room: usize) -> Result<Vec<Column>> {
-        let numbers = part.numbers().filter(|_| self.pair != Some(part));
-        let mut levels: Vec<&str> = samples.iter().filter_map(|&sample| part.values[sample].as_deref()).collect();
-        levels.sort_unstable();
-        levels.dedup();
+        let numbers = self.numbers(part);
+        let levels = levels_of(part, samples);
         let levels = if numbers.is_some() { &[""] } else { &levels[1..] };
         if levels.len() * columns.len() > room {
             return Err(Error::new(
                 format!("With {}, the covariates need more than {MAX_COLUMNS} columns.", part.name),
-                "Give a column that names subjects as \"pair\" instead, or take it out of the design.",
+                "Give a column that names subjects as \"subject\" instead, or take it out of the design.",
             ));
         }
         let value = |level: &str, sample: usize| match &numbers {
@@ -161,43 +175,16 @@ impl<'s> Terms<'s> {
     }
 }
 
-/// The contrast that `spec` asks for, and the variable's value for every sample.
-fn contrast(column: &SheetColumn, spec: &DesignSpec) -> Result<(Contrast, Vec<f64>)> {
-    let (variable, known) = (column.name.clone(), column.levels());
-    let remedy =
-        format!("Give the design both a \"test\" and a \"reference\" level; {variable} has {}.", listed(&known));
-    match (&spec.test, &spec.reference) {
-        (Some(test), Some(reference)) => {
-            let level = |name: &str| {
-                let place = find_name(&known, name)
-                    .ok_or_else(|| unknown(&format!("level of {variable}"), name, known.clone()));
-                place.map(|place| known[place].to_owned())
-            };
-            let (test, reference) = (level(test)?, level(reference)?);
-            if test == reference {
-                return Err(Error::new(format!("The design compares {test} with itself."), remedy));
-            }
-            let code = |value: &Option<String>| match value {
-                Some(value) if *value == test => 1.0,
-                Some(value) if *value == reference => 0.0,
-                _ => f64::NAN,
-            };
-            let values = column.values.iter().map(code).collect();
-            Ok((Contrast { variable, levels: Some((test, reference)) }, values))
-        }
-        (None, None) => match column.numbers() {
-            Some(numbers) => Ok((Contrast { variable, levels: None }, numbers)),
-            None => Err(Error::new(
-                format!("{variable} holds groups, not numbers, but the design does not say which to compare."),
-                remedy,
-            )),
-        },
-        _ => Err(Error::new("The design names only one level.", remedy)),
-    }
+/// The distinct values that `samples` have, in byte order.
+pub(super) fn levels_of<'c>(column: &'c SheetColumn, samples: &[usize]) -> Vec<&'c str> {
+    let mut levels: Vec<&str> = samples.iter().filter_map(|&sample| column.values[sample].as_deref()).collect();
+    levels.sort_unstable();
+    levels.dedup();
+    levels
 }
 
 /// Numbers the samples' distinct combinations of values, in byte order.
-fn number_groups(columns: &[&SheetColumn], samples: &[usize]) -> Vec<usize> {
+pub(super) fn number_groups(columns: &[&SheetColumn], samples: &[usize]) -> Vec<usize> {
     let values = |&sample: &usize| columns.iter().map(|column| &column.values[sample]).collect::<Vec<_>>();
     setwise_stats::rank::renumbered(&samples.iter().map(values).collect::<Vec<_>>())
 }

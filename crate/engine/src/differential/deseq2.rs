@@ -105,15 +105,17 @@ impl Deseq2Options {
         let sizes = size_factors(&fitted, ("DESeq2", "Use voom, which has no such need."), &mut job.notes)?;
         let counts =
             Counts { genes: fitted.genes.len(), rows: &|genes| fitted.span(genes, 0..sizes.len()), sizes: &sizes };
-        self.test(job.runner(), &counts, &design.model, &mut job.notes).await
+        let reduced = design.is_joint().then(|| design.reduced());
+        self.test(job.runner(), &counts, &design.model, reduced.as_ref(), &mut job.notes).await
     }
 
-    /// All that follows the size factors.
+    /// All that follows the size factors. With a `reduced` model, the test is the likelihood ratio against it.
     pub(super) async fn test(
         self,
         runner: Runner<'_>,
         counts: &Counts<'_>,
         model: &LinearModel,
+        reduced: Option<&LinearModel>,
         notes: &mut Notes,
     ) -> Result<(Effects, Deseq2)> {
         let layout = Layout::new(model);
@@ -127,19 +129,29 @@ impl Deseq2Options {
             );
         }
         let outliers = Outliers::new(&layout, self.replace_outliers);
-        let genes = counts.test(runner, layout, (prior, outliers), &own).await?;
+        let reduced = reduced.map(Layout::new);
+        let df_tested = reduced.as_ref().map(|reduced| (layout.columns() - reduced.columns()) as f64);
+        let genes = counts.test(runner, (layout, reduced), (prior, outliers), &own).await?;
         self.note_outliers(&genes, notes);
         warn_of_bounds(&genes, notes);
 
         let column = |value: &dyn Fn(&GeneFit) -> f64| genes.iter().map(value).collect::<Vec<f64>>();
         let withheld = |gene: &GeneFit| self.cooks_cutoff && gene.outlier.remains;
+        let statistic = |gene: &GeneFit| if df_tested.is_some() { gene.ratio } else { gene.statistic() };
+        let p = |gene: &GeneFit| match df_tested {
+            _ if withheld(gene) || statistic(gene).is_nan() => f64::NAN,
+            Some(df) => setwise_stats::distribution::chi_square_upper(gene.ratio.max(0.0), df),
+            None => 2.0 * normal_upper(gene.statistic().abs()),
+        };
+        let if_signed = |value: f64| if df_tested.is_some() { f64::NAN } else { value };
         let effects = Effects {
-            effect: column(&|gene| gene.estimate.effect),
-            se: column(&|gene| gene.estimate.error),
+            effect: column(&|gene| if_signed(gene.estimate.effect)),
+            se: column(&|gene| if_signed(gene.estimate.error)),
             mean: column(&|gene| gene.mean),
-            statistic: column(&GeneFit::statistic),
+            statistic: column(&statistic),
             df: None,
-            p: column(&|gene| if withheld(gene) { f64::NAN } else { 2.0 * normal_upper(gene.statistic().abs()) }),
+            p: column(&p),
+            df_tested: df_tested.map(|df| vec![df; genes.len()]),
         };
         let detail = Deseq2 {
             options: self,
@@ -175,10 +187,11 @@ impl Deseq2Options {
             _ => format!(" Outlying counts (Cook's distance) {}.", treatments.trim_start_matches("otherwise ")),
         };
         format!(
-            "Each gene was tested in {} ({}) by a Wald test in DESeq2's negative binomial model, with median-of-ratios \
+            "Each gene was tested in {} ({}) by a {} test in DESeq2's negative binomial model, with median-of-ratios \
              size factors and dispersions shrunk towards {trend} ({DESEQ2}).{outliers}",
             count(design.samples.len(), "sample"),
             design.describe(),
+            if design.is_joint() { "likelihood ratio" } else { "Wald" },
         )
     }
 }

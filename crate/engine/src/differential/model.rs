@@ -214,7 +214,9 @@ impl Refitter {
                     rows: &|genes| values.select(ndarray::Axis(0), genes),
                     sizes,
                 };
-                Runner::inline(async |runner| options.test(runner, &counts, model, notes).await).ok().map(|fit| fit.0)
+                Runner::inline(async |runner| options.test(runner, &counts, model, None, notes).await)
+                    .ok()
+                    .map(|fit| fit.0)
             }
         }
     }

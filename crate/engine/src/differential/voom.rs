@@ -16,6 +16,7 @@ use setwise_report::{
 use setwise_stats::{
     describe::mean,
     lanes::take_logs,
+    linear::{Fit, Fitter},
     normalize::equalize_quantiles,
     voom::{MeanVarianceTrend, VoomWeighting},
 };
@@ -109,8 +110,13 @@ impl VoomOptions {
             (0..means.len()).map(|gene| if has_reads(gene) { means[gene] + usual } else { f64::NAN }).collect();
         let precision = VoomWeighting::new(&levels, offsets);
         let trend = precision.trend(logs.view(), &design.model);
-        let effects =
-            limma::moderate(&precision.fit(logs.view(), &design.model, &trend), means, false, &mut job.notes)?;
+        let fits = precision.fit(logs.view(), &design.model, &trend);
+        let effects = if design.is_joint() {
+            let reduced = reduced_fits(&logs, &precision.weights(logs.view(), &design.model, &trend), design);
+            limma::moderate_jointly(&fits, &reduced, means, false, &mut job.notes)?
+        } else {
+            limma::moderate(&fits, means, false, &mut job.notes)?
+        };
         let log_cpm = Rc::new(Expression::new(counts.genes.clone(), counts.samples.clone(), logs));
         Ok((effects, Voom { log_cpm, library_sizes, factors, levels, trend, precision }))
     }
@@ -125,6 +131,14 @@ impl VoomOptions {
             format!("Counts were converted to log2 counts per million{normalised}, and weighted by voom ({VOOM}).");
         outcome.methods(sentence, cited);
     }
+}
+
+/// Each gene's fit without the tested columns, under the `weights` of the full model.
+fn reduced_fits(logs: &Array2<f64>, weights: &Array2<f64>, design: &Design) -> Vec<Fit> {
+    let reduced = design.reduced();
+    let mut fitter = Fitter::new(&reduced);
+    let rows = logs.as_slice().expect("the matrix is row-major").chunks_exact(logs.ncols());
+    rows.zip(weights.rows()).map(|(row, weights)| fitter.fit_weighted(row, weights.iter().copied())).collect()
 }
 
 /// log2 of counts per million of these library sizes, with half a read added.

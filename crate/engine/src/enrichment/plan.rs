@@ -10,7 +10,14 @@ use setwise_report::{
 use setwise_stats::enrichment::Side;
 
 use super::{FGSEA, GSEA, Options, PMethod, Permute, Ranked, RankingName, Source, options::SideName};
-use crate::{Outcome, job::Job, options::Auto, prepare::Takes, rotation::ROAST};
+use crate::{
+    Outcome,
+    design::{Design, Tests},
+    job::Job,
+    options::Auto,
+    prepare::Takes,
+    rotation::ROAST,
+};
 
 /// From this many distinct relabellings on, `auto` permutes samples.
 const ENOUGH_RELABELLINGS: f64 = 1000.0;
@@ -39,13 +46,29 @@ pub(crate) async fn rank_for(
     let Source::Expression(input, mut cohort) = source else {
         return Ok((Ranked::new(job, source, options).await?, permute.settle(|| Permute::Genes)));
     };
-    let arrangements = cohort.any_design(&mut job.notes)?.relabellings(0, 0).arrangements();
+    let design = Design::new(&cohort.sheet, &cohort.spec.clone().unwrap_or_default(), &mut job.notes)?;
+    design.check_hypothesis(Tests::Signed)?;
+    if !design.is_plain() && permute.given() == Some(Permute::Samples) {
+        return Err(Error::new(
+            "An interaction cannot be tested by relabelling the samples.",
+            "Set permute to \"auto\", which rotates them.",
+        ));
+    }
+    let arrangements = if design.is_plain() { design.relabellings(0, 0).arrangements() } else { 0.0 };
     let is_automatic = permute.given().is_none();
     let permute =
         permute.settle(|| if arrangements >= ENOUGH_RELABELLINGS { Permute::Samples } else { Permute::Rotations });
     if permute == Permute::Rotations {
-        cohort.design(&mut job.notes)?;
-        let few = format!("The samples can be labelled in only {}", count(arrangements as usize, "way"));
+        design.check_effect()?;
+        if crate::rotation::groups_of_subjects(&design).is_some() {
+            let cause =
+                "This method takes the samples as the replicates, but here the slopes of whole subjects are compared.";
+            return Err(Error::new(cause, "Use compare_groups, which rotates whole subjects."));
+        }
+        let few = match design.is_plain() {
+            true => format!("The samples can be labelled in only {}", count(arrangements as usize, "way")),
+            false => "The samples of an interaction cannot be relabelled".into(),
+        };
         match options.ranking.given() {
             Some(RankingName::Limma) => {}
             Some(_) => {

@@ -66,20 +66,37 @@ enum Origin {
 impl Ranked {
     /// Ranks the genes of `source`, recording automatic choices in `options`.
     pub async fn new(job: &mut Job<'_>, source: Source, options: &mut Options) -> Result<Rc<Self>> {
-        let (input, origin, (scores, label), key) = match source {
+        match source {
             Source::Ranks(input, files) => {
                 let ranks = job.ranks(input, &files).await?;
                 let scored = table::scores(&ranks, options.score, &mut job.notes)?;
-                (input, Origin::Table(ranks), scored, String::new())
+                Self::of(job, input, Origin::Table(ranks), scored, String::new())
             }
             Source::Expression(input, cohort) => {
                 let experiment = Experiment::new(job, cohort, options).await?;
-                let Cohort { key, spec, .. } = &experiment.cohort;
-                let key = job.key(&(key, spec, options.ranking, &options.ranking_options, options.score));
-                let scored = experiment.scores();
-                (input, Origin::Experiment(Box::new(experiment)), scored, key)
+                Self::of_experiment(job, input, experiment)
             }
+        }
+    }
+
+    /// Ranks the genes of an experiment by its rule.
+    pub fn of_experiment(job: &mut Job<'_>, input: &'static str, experiment: Experiment) -> Result<Rc<Self>> {
+        let Cohort { key, spec, .. } = &experiment.cohort;
+        let key = match &experiment.rule {
+            Rule::Model(model, _, score) => job.key(&(key, spec, model, score)),
+            Rule::Metric(metric, centre) => job.key(&(key, spec, metric, centre)),
         };
+        let scored = experiment.scores();
+        Self::of(job, input, Origin::Experiment(Box::new(experiment)), scored, key)
+    }
+
+    fn of(
+        job: &mut Job<'_>,
+        input: &'static str,
+        origin: Origin,
+        (scores, label): (Vec<f64>, String),
+        key: String,
+    ) -> Result<Rc<Self>> {
         let names = match &origin {
             Origin::Table(ranks) => &ranks.genes,
             Origin::Experiment(experiment) => &experiment.cohort.expression.genes,

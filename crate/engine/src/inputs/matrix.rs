@@ -33,6 +33,13 @@ pub(crate) struct Study {
     pub spec: Option<DesignSpec>,
 }
 
+/// Which of a cohort's runs of steps this is. The design is settled, and subjects are pooled, in the main one.
+#[derive(Clone, Copy)]
+enum Stage {
+    Main,
+    Other,
+}
+
 /// A matrix as its files hold it.
 struct Loaded {
     expression: Rc<Expression>,
@@ -62,6 +69,7 @@ impl Job<'_> {
         // A look at the genes alone does not replace the record of the method's own steps.
         if takes != Takes::Any || self.steps_taken.is_none() {
             self.steps_taken = Some(Rc::clone(&cohort.steps));
+            self.design_taken.clone_from(&cohort.settled);
         }
         Ok(cohort)
     }
@@ -91,23 +99,23 @@ impl Job<'_> {
             Cohort { key: self.key(&(&cohort.key, key)), ..cohort }
         } else {
             let raw = self.raw_cohort(study).await?;
-            let mapped = self.prepared(&format!("mapped {}", study.input), raw, early, Takes::Any).await?;
+            let mapped =
+                self.prepared(&format!("mapped {}", study.input), raw, early, Takes::Any, Stage::Other).await?;
             let take = async |_: &mut Job<'_>, _| Ok(Rc::clone(&mapped.expression));
             let (expression, key) =
                 self.match_rows(study.input, &mapped.key, &mapped.expression.genes, &[], take).await?;
             Cohort { expression, key, ..mapped }
         };
-        let slot = format!("{} {}", if takes == Takes::Any { "prepared" } else { "scaled" }, study.input);
-        let cohort = self.prepared(&slot, matched, late, takes).await?;
         if takes != Takes::Any && scale == margins.judgement.scale {
-            margins.judgement.check_samples(&cohort.expression.samples)?;
+            margins.judgement.check_samples(|| prepare::samples_kept(&matched, late))?;
         }
-        Ok(cohort)
+        let slot = format!("{} {}", if takes == Takes::Any { "prepared" } else { "scaled" }, study.input);
+        self.prepared(&slot, matched, late, takes, Stage::Main).await
     }
 
     /// The cohort that was read for `input`, taken on to other values.
     pub async fn rescaled(&mut self, input: &str, cohort: Cohort, takes: Takes) -> Result<Cohort> {
-        let cohort = self.prepared(&format!("rescaled {input}"), cohort, &[], takes).await?;
+        let cohort = self.prepared(&format!("rescaled {input}"), cohort, &[], takes, Stage::Other).await?;
         self.steps_taken = Some(Rc::clone(&cohort.steps));
         Ok(cohort)
     }
@@ -133,17 +141,29 @@ impl Job<'_> {
         Ok((margins, scale))
     }
 
-    async fn prepared(&mut self, slot: &str, cohort: Cohort, steps: &[Step], takes: Takes) -> Result<Cohort> {
-        if steps.is_empty() && takes == Takes::Any {
+    async fn prepared(
+        &mut self,
+        slot: &str,
+        cohort: Cohort,
+        steps: &[Step],
+        takes: Takes,
+        stage: Stage,
+    ) -> Result<Cohort> {
+        if steps.is_empty() && takes == Takes::Any && cohort.spec.is_none() {
             return Ok(cohort);
         }
         let inputs = &self.recipe.inputs;
         let annotation = self.versions(inputs.chip.names().iter().chain(inputs.lengths.names()));
-        let key = self.key(&(&cohort.key, steps, takes, &cohort.spec, annotation, self.recipe.matching));
-        let make = async |job: &mut Job<'_>| prepare::apply(job, cohort.clone(), steps, takes).await;
+        let design = (&cohort.spec, self.tests_variable);
+        let key = self.key(&(&cohort.key, steps, takes, design, annotation, self.recipe.matching));
+        let make = async |job: &mut Job<'_>| match stage {
+            Stage::Main => prepare::apply_to_study(job, cohort.clone(), steps, takes).await,
+            Stage::Other => prepare::apply(job, cohort.clone(), steps, takes).await,
+        };
         let prepared = self.cached(slot, key.clone(), make).await?;
-        // If no step was needed, what was computed from the matrix stays valid under another design.
-        Ok(if prepared.steps.len() == cohort.steps.len() { cohort } else { Cohort { key, ..Cohort::clone(&prepared) } })
+        // If the matrix is as it was, what was computed from it stays valid under another design.
+        let is_same = prepared.steps.len() == cohort.steps.len() && prepared.sheet.samples == cohort.sheet.samples;
+        Ok(Cohort { key: if is_same { cohort.key } else { key }, ..Cohort::clone(&prepared) })
     }
 
     async fn matrix(&mut self, study: &Study) -> Result<Rc<Loaded>> {
@@ -224,6 +244,7 @@ impl Job<'_> {
             expression: merged.unwrap_or(expression),
             sheet: Rc::clone(sheet),
             spec: study.spec.clone(),
+            settled: None,
             steps: Rc::default(),
             key,
         })

@@ -12,6 +12,8 @@ use setwise_report::{
 };
 use setwise_stats::describe::{Moments, median, median_in_place};
 
+use crate::cohort::Cohort;
+
 /// Logged expression seldom exceeds this. Logged protein intensities do, but all of them are then large.
 const USUAL_LOG: f64 = 30.0;
 /// No logged measurement reaches this, and placeholders such as -99 and 9999 do.
@@ -152,8 +154,12 @@ impl Judgement {
         matrix
     }
 
-    /// Refuses if any of `samples` is on another scale than the rest.
-    pub fn check_samples(&self, samples: &[String]) -> Result<()> {
+    /// Refuses if any of the samples that are `kept` is on another scale than the rest.
+    pub fn check_samples(&self, kept: impl FnOnce() -> Result<Cohort>) -> Result<()> {
+        if self.odd_samples.is_empty() {
+            return Ok(());
+        }
+        let samples = &kept()?.sheet.samples;
         let odd: Vec<&String> = self.odd_samples.iter().filter(|&name| samples.contains(name)).collect();
         if odd.is_empty() {
             return Ok(());

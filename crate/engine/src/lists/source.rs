@@ -18,7 +18,7 @@ use super::{Selecting, Universe};
 use crate::{
     Outcome,
     cohort::Cohort,
-    design::{Contrast, Design},
+    design::{Contrast, Design, Tests},
     differential::{
         Call, Effects, Tested, Unit,
         model::{Model, ModelOptions},
@@ -118,7 +118,8 @@ impl ListOptions {
             ));
         }
         let cohort = job.cohort(self.model.takes()).await?;
-        let (design, model) = (cohort.design(&mut job.notes)?, self.model.settle(&cohort.expression)?);
+        let (design, model) =
+            (cohort.design_for(Tests::Signed, &mut job.notes)?, self.model.settle(&cohort.expression)?);
         let effects = &model.fit(job, &cohort, &design).await?.effects;
         if matches!(model, Model::Deseq2(_)) {
             job.notes.info("P-values were adjusted over the whole universe, without DESeq2's independent filtering.");

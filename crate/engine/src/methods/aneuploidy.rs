@@ -77,6 +77,8 @@ impl Method for Aneuploidy {
         uses: &[Need::Samples, Need::Variable, Need::Cytobands],
     };
 
+    const TESTS_VARIABLE: bool = false;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::Log).await?;
         if cohort.sheet.samples.len() < LEAST_SAMPLES {

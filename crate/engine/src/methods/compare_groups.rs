@@ -11,11 +11,12 @@ mod hinges;
 mod scores;
 mod words;
 
+use std::rc::Rc;
+
 use evidence::{Evidence, Test};
 use schemars::JsonSchema;
 use scores::Centred;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, json};
 use setwise_data::Expression;
 use setwise_report::{Notes, Result, Table, words::count};
 
@@ -23,15 +24,16 @@ use super::camera::Camera;
 use crate::{
     Outcome,
     cohort::Cohort,
-    design::Design,
-    differential::{
-        Calling, Tested, USUAL_FDR, Unit,
-        model::{Fitted, Model},
+    design::{Design, Tests},
+    differential::{Calling, Tested, USUAL_FDR, Unit, limma::LimmaOptions, means, model::Model},
+    enrichment::{
+        self, Detail, Enriched, PMethod, Permute, Plan, Ranked, Score, SideName,
+        ranking::{Experiment, Rule},
     },
-    enrichment::{self, Detail, Enriched, PMethod, Permute, Plan, Ranked, Source, ranking::Rule},
     job::Job,
     method::{About, Method, Need},
     options::{Auto, SizeOptions},
+    outcome::Calls,
     prepare::Takes,
     reflected::{Reflected, Residuals},
     sets::{Sets, places_among},
@@ -65,7 +67,7 @@ struct Comparison {
     /// Sets by samples.
     scored: Cohort,
     /// The effect on each set's score, with the larger p of the two tests.
-    tested: Tested,
+    tested: Rc<Tested>,
     /// GSEA against random sets of genes, for the sets, their normalised scores and their leading edges.
     enriched: Enriched,
     evidence: Vec<Evidence>,
@@ -82,21 +84,23 @@ impl Method for CompareGroups {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = testable(job.cohort(Takes::Log).await?, &mut job.notes)?;
-        let design = cohort.design(&mut job.notes)?;
-        let enriched = self.gsea(job, &cohort).await?;
+        let design = cohort.design_for(Tests::Joint, &mut job.notes)?;
+        let model = Model::Limma(LimmaOptions { trend: cohort.needs_trend() });
+        let fitted = model.fit(job, &cohort, &design).await?;
+        let rule = Rule::Model(model, Rc::clone(&fitted), Score::Statistic);
+        let enriched = self.gsea(job, Experiment { cohort: cohort.clone(), design: design.clone(), rule }).await?;
         let Enriched { ranked, sets, .. } = &enriched;
-        let (model, fitted) = gene_model(ranked);
 
-        let of_samples = by_samples::test(job, &cohort, &design, &enriched, self.permutations).await?;
-        let of_genes = by_genes::test(&ranked.scores, &sets.members);
+        let (of_samples, statistics) = &*by_samples::test(job, &cohort, &design, &enriched, self.permutations).await?;
+        let of_genes = by_genes::test(statistics.view(), &sets.members);
         let camera = camera(job, &cohort, &design, model, &enriched).await?;
 
         job.reserve(3.0 * (ranked.rows.len() + sets.len()) as f64 * design.samples.len() as f64)?;
         let centred = Centred::new(&cohort.expression, &ranked.rows);
         let scores = Expression::new(sets.names.clone(), cohort.sheet.samples.clone(), centred.scores(&sets.members));
         let effects = scores::effects(&scores, &design);
-        let mut evidence = evidence::gather(&of_samples, &of_genes, &camera, &effects.effect, self.alpha);
-        let tested = evidence::tested(&evidence, sets, &design, effects, self.alpha);
+        let mut evidence = evidence::gather(of_samples, &of_genes, &camera, &effects.effect, self.alpha);
+        let tested = Rc::new(evidence::tested(&evidence, sets, &design, effects, self.alpha));
         let errors: Vec<f64> = ranked.rows.iter().map(|&row| fitted.effects.se[row]).collect();
         hinges::find(
             &mut evidence,
@@ -116,22 +120,22 @@ impl Method for CompareGroups {
         outcome.table(comparison.table());
         outcome.table(crate::scores::table("scores", &comparison.scored.expression));
         outcome.table(genes.table(|table| table));
+        let Comparison { tested, design, scored, evidence, .. } = &comparison;
+        let is_called = evidence.iter().map(|own| own.verdict == Verdict::Supported).collect();
+        outcome.calls = Some(Calls { is_called, ..tested.calls() });
+        means::add(&mut outcome, tested, comparison.with_verdict(Verdict::Supported), design, &scored.expression);
         figures::add(&mut outcome, comparison, genes, cohort);
         Ok(outcome)
     }
 }
 
 impl CompareGroups {
-    /// Ranks the genes by limma's moderated t, and finds each set's enrichment in that ranking.
-    async fn gsea(&self, job: &mut Job<'_>, cohort: &Cohort) -> Result<Enriched> {
-        let mut options = enrichment::Options {
-            ranking: Auto::Given(enrichment::RankingName::Limma),
-            ranking_options: Map::from_iter([("trend".into(), json!(cohort.needs_trend()))]),
-            permutations: self.permutations,
-            sizes: self.sizes,
-            ..enrichment::Options::default()
-        };
-        let ranked = Ranked::new(job, Source::Expression("expression", cohort.clone()), &mut options).await?;
+    /// Ranks the genes by their moderated statistic, and finds each set's enrichment in that ranking.
+    async fn gsea(&self, job: &mut Job<'_>, experiment: Experiment) -> Result<Enriched> {
+        let side = Auto::Given(if experiment.design.is_joint() { SideName::Up } else { SideName::Both });
+        let mut options =
+            enrichment::Options { side, permutations: self.permutations, sizes: self.sizes, ..Default::default() };
+        let ranked = Ranked::of_experiment(job, "expression", experiment)?;
         let sets = ranked.sets(job, &options).await?;
         // Its notes speak of options and columns that this method does not have.
         let job = &mut job.aside();
@@ -142,7 +146,7 @@ impl CompareGroups {
 
 /// The fitted samples, and the genes that vary among them. Constant genes would spoil the prior and the ranks of the rest.
 fn testable(cohort: Cohort, notes: &mut Notes) -> Result<Cohort> {
-    let design = cohort.design(notes)?;
+    let design = cohort.design_for(Tests::Joint, notes)?;
     let matrix = &cohort.expression;
     let varies = |&gene: &usize| {
         let row = matrix.row(gene);
@@ -158,14 +162,7 @@ fn testable(cohort: Cohort, notes: &mut Notes) -> Result<Cohort> {
     Ok(if is_whole { cohort } else { cohort.select(&genes, &design.samples) })
 }
 
-fn gene_model(ranked: &Ranked) -> (Model, &Fitted) {
-    match ranked.experiment().map(|experiment| &experiment.rule) {
-        Some(Rule::Model(model, fitted, _)) => (*model, fitted),
-        _ => unreachable!("the genes were ranked by limma"),
-    }
-}
-
-/// camera's test of each set; NaN where too many values are missing.
+/// camera's test of each set; NaN for a joint test, or where too many values are missing.
 async fn camera(
     job: &mut Job<'_>,
     cohort: &Cohort,
@@ -176,7 +173,9 @@ async fn camera(
     let Enriched { ranked, sets, .. } = enriched;
     let matrix = &cohort.expression;
     let is_complete = |&gene: &usize| !matrix.row(gene).iter().any(|value| value.is_nan());
-    if 2 * (0..matrix.genes.len()).filter(is_complete).count() < matrix.genes.len().max(6) {
+    if design.is_joint() {
+        return Ok(vec![Test::UNKNOWN; sets.len()]);
+    } else if 2 * (0..matrix.genes.len()).filter(is_complete).count() < matrix.genes.len().max(6) {
         job.notes.info("Most genes lack a value in some sample, and camera needs them all, so p_camera is NA.");
         return Ok(vec![Test::UNKNOWN; sets.len()]);
     }

@@ -52,6 +52,8 @@ impl Method for Concordance {
         uses: &[Need::Samples],
     };
 
+    const TESTS_VARIABLE: bool = false;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let first = job.cohort(Takes::Any).await?;
         let study = Study {

@@ -15,6 +15,7 @@ use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::FDR,
+    design::Tests,
     differential::{
         Calling, Effects, Tested, Unit,
         deseq2::{
@@ -25,7 +26,7 @@ use crate::{
     },
     job::Job,
     method::{About, Method, Need},
-    plots::effects::add_gene_figures,
+    plots::effects::add_gene_results,
 };
 
 /// Tests each gene with a negative binomial model, shrinking the dispersions towards a trend.
@@ -49,7 +50,7 @@ impl Method for Deseq2 {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::Counts).await?;
-        let (design, model) = (cohort.design(&mut job.notes)?, Model::Deseq2(self.options));
+        let (design, model) = (cohort.design_for(Tests::Joint, &mut job.notes)?, Model::Deseq2(self.options));
         let fitted = model.fit(job, &cohort, &design).await?;
         let genes = cohort.expression.genes.clone();
         let mut tested = Tested::new(Unit::Gene, genes, &design, fitted.effects.clone(), self.calling);
@@ -64,7 +65,7 @@ impl Method for Deseq2 {
         outcome.table(tested.table(|table| table).numbers("dispersion", dispersions));
         let samples = Table::new("samples", "Each sample's normalisation").text("sample", &log_values.sheet.samples);
         outcome.table(samples.numbers("size_factor", detail.size_factors.clone()));
-        add_gene_figures(&mut outcome, &tested, &log_values);
+        add_gene_results(&mut outcome, &tested, &log_values, &design);
         outcome.figure(("dispersions", "Dispersions", Scope::Overview), &(fitted, tested), |(fitted, tested), _| {
             dispersion_plot(fitted, &tested.names)
         });

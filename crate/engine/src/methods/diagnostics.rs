@@ -80,6 +80,7 @@ impl Method for Diagnostics {
     };
 
     const TAKES_EVERY_GROUP: bool = true;
+    const TESTS_VARIABLE: bool = false;
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         if job.recipe.inputs.sets.is_empty() {

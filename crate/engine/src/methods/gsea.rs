@@ -17,6 +17,7 @@ use crate::{
     job::Job,
     method::{About, Method, Need},
     options::Auto,
+    outcome::Calls,
 };
 
 /// The cut-off that users of GSEA desktop apply to its q.
@@ -84,6 +85,13 @@ impl Method for Gsea {
         let mut outcome = Outcome::new(summary);
         outcome.table(table.select(&order));
         outcome.table(ranked.table());
+        outcome.calls = Some(Calls {
+            noun: "set",
+            names: sets.names.clone(),
+            effects: Some(("NES", enriched.runs[0].rows.iter().map(|row| row.nes).collect())),
+            p: enriched.runs[0].p_values(),
+            is_called: (0..sets.len()).map(|set| enriched.fdr(set) <= self.alpha).collect(),
+        });
         self.describe(&mut outcome, &enriched);
         figures::add(&mut outcome, enriched, order, self.alpha);
         Ok(outcome)

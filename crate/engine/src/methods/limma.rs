@@ -10,10 +10,11 @@ use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::FDR,
+    design::Tests,
     differential::{Calling, Tested, Unit, limma::LimmaOptions, model::Model},
     job::Job,
     method::{About, Method, Need},
-    plots::effects::add_gene_figures,
+    plots::effects::add_gene_results,
 };
 
 /// Tests each gene with a linear model, shrinking the variances towards a common prior.
@@ -37,14 +38,14 @@ impl Method for Limma {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::Log).await?;
-        let design = cohort.design(&mut job.notes)?;
+        let design = cohort.design_for(Tests::Joint, &mut job.notes)?;
         let model = Model::Limma(self.options);
         let effects = model.fit(job, &cohort, &design).await?.effects.clone();
         let tested = Rc::new(Tested::new(Unit::Gene, cohort.expression.genes.clone(), &design, effects, self.calling));
 
         let mut outcome = Outcome::new(tested.summary());
         outcome.table(tested.table(|table| table));
-        add_gene_figures(&mut outcome, &tested, &cohort);
+        add_gene_results(&mut outcome, &tested, &cohort, &design);
         model.describe(&mut outcome, &design);
         outcome.methods(self.calling.methods(), &[FDR]);
         Ok(outcome)

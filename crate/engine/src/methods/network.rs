@@ -116,6 +116,8 @@ impl Method for Network {
         <Gsva as crate::scores::Scorer>::advised_for_counts()
     }
 
+    const TESTS_VARIABLE: bool = false;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let activity = Activity::new(job, &mut self.gsva).await?;
         let means = if self.center_groups { activity.groups.len() } else { 1 };

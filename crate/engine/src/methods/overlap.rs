@@ -64,6 +64,8 @@ impl Method for SetOverlap {
         uses: &[Need::Universe, Need::Expression, Need::Ranks],
     };
 
+    const TESTS_VARIABLE: bool = false;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let (genes, cut) = universe(job).await?;
         let sets = job.sets(&genes, self.sizes.limits()).await?;

@@ -38,6 +38,8 @@ impl Method for Prepare {
         uses: &[Need::Samples, Need::Lengths],
     };
 
+    const TESTS_VARIABLE: bool = false;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let filtered = spreads_at_filter(job).await?;
         let cohort = job.cohort(Takes::Any).await?;

@@ -42,6 +42,8 @@ impl Method for Projection {
         uses: &[],
     };
 
+    const TESTS_VARIABLE: bool = false;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::Log).await?;
         let design = cohort.any_design(&mut job.notes)?;

@@ -17,14 +17,15 @@ use crate::{
     Outcome,
     citations::{FDR, LIMMA},
     cohort::{Cohort, sheet_column},
-    differential::{Calling, Tested, Unit, limma},
+    design::Tests,
+    differential::{Calling, Tested, Unit, limma, means},
     job::Job,
     method::{About, Method},
     picker::Picker,
     plots::{
         effects::volcano,
         heatmap::{Clustered, most_variable},
-        samples::by_group,
+        profiles::by_design,
         walk::walk_panels,
     },
     prepare::Step,
@@ -54,7 +55,7 @@ impl<S: Scorer> Method for Scoring<S> {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(self.scorer.takes()).await?;
-        let design = cohort.has_variable().then(|| cohort.design(&mut job.notes)).transpose()?;
+        let design = cohort.has_variable().then(|| cohort.design_for(Tests::Joint, &mut job.notes)).transpose()?;
         let grouping = self.summarize_by.as_ref().map(|name| sheet_column(&cohort.sheet, name)).transpose()?;
         let scores = score(&mut self.scorer, job, &cohort).await?;
         let matrix = &scores.cohort.expression;
@@ -71,6 +72,8 @@ impl<S: Scorer> Method for Scoring<S> {
         outcome.methods(&scores.methods.0, &[scores.methods.1]);
         if let Some((tested, design)) = tested.as_ref().zip(design.as_ref()) {
             outcome.table(tested.table(|table| table.counts("size", scores.sets.sizes())));
+            outcome.calls = Some(tested.calls());
+            means::add(&mut outcome, tested, tested.called(), design, matrix);
             outcome.methods(limma::methods("set's score", design, self.trend), &[LIMMA]);
             outcome.methods(self.calling.methods(), &[FDR]);
         }
@@ -88,7 +91,7 @@ impl<S: Scorer> Method for Scoring<S> {
         outcome.figure(("heatmap", "Heatmap", Scope::Overview), &cohort, move |cohort, picker| {
             clustered.figure(cohort, &title, picker)
         });
-        if let Some(tested) = &tested {
+        if let Some(tested) = tested.as_ref().filter(|tested| !tested.is_joint()) {
             outcome.figure(("volcano", "Volcano", Scope::Overview), tested, |tested, picker| volcano(tested, picker));
         }
         if !cohort.sheet.columns.is_empty() {
@@ -103,12 +106,8 @@ impl<S: Scorer> Method for Scoring<S> {
         });
         outcome.figure(("set_by_group", "Scores by group", Scope::Set), &data, move |(cohort, label), picker| {
             let set = picker.set(&cohort.expression.genes, leading);
-            let chart = by_group(cohort, &cohort.expression.row(set), label, picker);
-            Figure::new(
-                &cohort.expression.genes[set],
-                "The set's score in each sample. Boxes span the quartiles.",
-                chart,
-            )
+            let (chart, key) = by_design(cohort, &cohort.expression.row(set), label, picker);
+            Figure::new(&cohort.expression.genes[set], format!("The set's score in each sample. {key}"), chart)
         });
         if scores.ranking.is_some() {
             outcome.figure(("walk", "A sample's walk", Scope::Set), &scores, move |scores, picker| {

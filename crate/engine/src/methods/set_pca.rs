@@ -87,6 +87,8 @@ impl Method for SetPca {
         uses: &[Need::Samples, Need::Variable, Need::Cytobands],
     };
 
+    const TESTS_VARIABLE: bool = false;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::Log).await?;
         let design = cohort.any_design(&mut job.notes)?;

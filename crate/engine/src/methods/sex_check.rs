@@ -100,6 +100,8 @@ impl Method for SexCheck {
         uses: &[Need::Samples, Need::Cytobands],
     };
 
+    const TESTS_VARIABLE: bool = false;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::UnfilteredLog).await?;
         let record = Record::new(&cohort.sheet, self, &mut job.notes)?;

@@ -13,6 +13,7 @@ use crate::prepare::Takes;
 use crate::{
     Outcome,
     citations::FDR,
+    design::Tests,
     differential::{
         Calling, Tested, Unit,
         model::{Fitted, Model},
@@ -20,7 +21,7 @@ use crate::{
     },
     job::Job,
     method::{About, Method, Need},
-    plots::effects::add_gene_figures,
+    plots::effects::add_gene_results,
 };
 
 /// Tests each gene with a linear model on log counts, weighting each value by the precision of its count.
@@ -44,7 +45,7 @@ impl Method for Voom {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::Counts).await?;
-        let (design, model) = (cohort.design(&mut job.notes)?, Model::Voom(self.options));
+        let (design, model) = (cohort.design_for(Tests::Joint, &mut job.notes)?, Model::Voom(self.options));
         let fitted = model.fit(job, &cohort, &design).await?;
         let genes = cohort.expression.genes.clone();
         let tested = Rc::new(Tested::new(Unit::Gene, genes, &design, fitted.effects.clone(), self.calling));
@@ -56,7 +57,7 @@ impl Method for Voom {
         outcome.table(
             samples.numbers("library_size", voom.library_sizes.clone()).numbers("norm_factor", voom.factors.clone()),
         );
-        add_gene_figures(&mut outcome, &tested, &fitted.log_values(&cohort, &design));
+        add_gene_results(&mut outcome, &tested, &fitted.log_values(&cohort, &design), &design);
         outcome.figure(("mean_variance", "Mean-variance trend", Scope::Overview), &fitted, |fitted, _| trend(fitted));
         model.describe(&mut outcome, &design);
         outcome.methods(self.calling.methods(), &[FDR]);

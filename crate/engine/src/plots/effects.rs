@@ -9,24 +9,31 @@ use setwise_report::{
 };
 use setwise_stats::adjust::bonferroni;
 
-use super::{heatmap::Clustered, histogram, samples::by_group, surprise};
+use super::{heatmap::Clustered, histogram, profiles::by_design, surprise};
 use crate::{
     Outcome,
     cohort::Cohort,
-    differential::{Call, Tested, Unit},
+    design::Design,
+    differential::{Call, Tested, Unit, means},
     picker::Picker,
 };
 
-/// Adds the figures that every test of genes has. `cohort` holds the genes on a log scale.
-pub(crate) fn add_gene_figures(outcome: &mut Outcome, tested: &Rc<Tested>, cohort: &Cohort) {
-    outcome.figure(("volcano", "Volcano", Scope::Overview), tested, |tested, picker| volcano(tested, picker));
+/// Adds what every test of genes has beside its table. `cohort` holds the genes on a log scale.
+pub(crate) fn add_gene_results(outcome: &mut Outcome, tested: &Rc<Tested>, cohort: &Cohort, design: &Design) {
+    outcome.calls = Some(tested.calls());
+    means::add(outcome, tested, tested.called(), design, &cohort.expression);
+    if !tested.is_joint() {
+        outcome.figure(("volcano", "Volcano", Scope::Overview), tested, |tested, picker| volcano(tested, picker));
+    }
     let data = (Rc::clone(tested), cohort.clone());
     outcome.figure(("heatmap", "Heatmap", Scope::Overview), &data, |(tested, cohort), picker| {
         Clustered::leading(&cohort.expression, Unit::Gene, Some(tested)).figure(cohort, "Gene expression", picker)
     });
-    outcome.figure(("effect_by_mean", "Effect against mean", Scope::Overview), tested, |tested, picker| {
-        by_mean(tested, picker)
-    });
+    if !tested.is_joint() {
+        outcome.figure(("effect_by_mean", "Effect against mean", Scope::Overview), tested, |tested, picker| {
+            by_mean(tested, picker)
+        });
+    }
     outcome
         .figure(("p_histogram", "Histogram of p", Scope::Overview), tested, |tested, _| p_histogram(&tested.effects.p));
     outcome.figure(("gene_by_group", "Expression by group", Scope::Gene), &data, |(tested, cohort), picker| {
@@ -37,8 +44,8 @@ pub(crate) fn add_gene_figures(outcome: &mut Outcome, tested: &Rc<Tested>, cohor
 /// One gene in each sample. `cohort` holds the genes on a log scale.
 pub(crate) fn gene_by_group(tested: &Tested, cohort: &Cohort, picker: &mut Picker) -> Figure {
     let gene = picker.gene(&tested.names, tested.order[0]);
-    let chart = by_group(cohort, &cohort.expression.row(gene), "Expression (log scale)", picker);
-    Figure::new(&tested.names[gene], "The gene's expression in each sample. Boxes span the quartiles.", chart)
+    let (chart, key) = by_design(cohort, &cohort.expression.row(gene), "Expression (log scale)", picker);
+    Figure::new(&tested.names[gene], format!("The gene's expression in each sample. {key}"), chart)
 }
 
 /// Effect against -log10 p, with the called rows marked.

@@ -60,16 +60,7 @@ pub(crate) fn as_scale(column: &SheetColumn) -> Option<Vec<f64>> {
 
 /// The column's levels in the order of their colours: the reference, the test, then the rest.
 pub(crate) fn ordered_levels<'c>(cohort: &Cohort, column: &'c SheetColumn) -> Vec<&'c str> {
-    let mut levels = column.levels();
-    if column.numbers().is_some() {
-        levels.sort_by(|a, b| a.parse().unwrap_or(0.0_f64).total_cmp(&b.parse().unwrap_or(0.0)));
-    } else {
-        // c2 comes before c10.
-        levels.sort_by_key(|level| {
-            let stem = level.trim_end_matches(|letter: char| letter.is_ascii_digit());
-            (stem, level[stem.len()..].parse::<u64>().ok())
-        });
-    }
+    let mut levels = column.ordered_levels();
     if let Some(spec) = &cohort.spec
         && variable_place(cohort).is_some_and(|place| cohort.sheet.columns[place].name == column.name)
     {

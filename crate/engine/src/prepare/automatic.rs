@@ -7,12 +7,12 @@ use setwise_report::{
 };
 use setwise_stats::{
     describe::{Moments, median},
-    distribution::t_two_sided,
+    distribution::f_upper,
     linear::Fitter,
 };
 
 use super::{Step, filter::FilterCounts, scale::by_sample};
-use crate::{cohort::Cohort, inputs::some_values};
+use crate::{cohort::Cohort, design::Tests, inputs::some_values};
 
 /// Samples whose medians span more log2 units than this have not been normalised.
 const MAX_MEDIAN_SPAN: f64 = 2.0;
@@ -177,10 +177,16 @@ fn has_many_low(cohort: &Cohort) -> bool {
 
 /// Whether library sizes go with the design's variable, so that a method blind to them would find differences.
 fn is_depth_confounded(cohort: &Cohort) -> bool {
-    let Ok(design) = cohort.design(&mut Notes::default()) else { return false };
+    let Ok(design) = cohort.design_for(Tests::Joint, &mut Notes::default()) else { return false };
     let depths: Vec<f64> = design.gather(&cohort.expression.column_sums()).into_iter().map(libm::log1p).collect();
-    let fit = Fitter::new(&design.model).fit(&depths);
-    let variable = Moments::of(design.variable());
-    let p = t_two_sided(fit.effect / (fit.unscaled_error * fit.variance.sqrt()), fit.df);
-    p < 0.01 || fit.effect.abs() * (variable.max - variable.min) > libm::log(DEPTH_RATIO)
+    let [full, reduced] = [&design.model, &design.reduced()].map(|model| {
+        let mut fitter = Fitter::new(model);
+        (fitter.fit(&depths), fitter.residuals().to_vec())
+    });
+    let explained: Vec<f64> = reduced.1.iter().zip(&full.1).map(|(without, with)| without - with).collect();
+    let tested = design.tested as f64;
+    let p =
+        f_upper(explained.iter().map(|part| part * part).sum::<f64>() / tested / full.0.variance, tested, full.0.df);
+    let Moments { min, max, .. } = Moments::of(&explained);
+    p < 0.01 || max - min > libm::log(DEPTH_RATIO)
 }

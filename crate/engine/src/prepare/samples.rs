@@ -28,6 +28,10 @@ pub(crate) struct KeepSamples {
 }
 
 impl KeepSamples {
+    pub(super) fn of_level(column: &str, value: &str) -> Self {
+        Self { column: Some(column.into()), values: vec![value.into()], ..Self::default() }
+    }
+
     pub fn apply(&self, cohort: &Cohort) -> Result<Cohort> {
         let sheet = &cohort.sheet;
         let (texts, wanted): (Vec<Option<&str>>, _) = match (&self.column, &self.values[..], &self.names[..]) {

@@ -15,6 +15,7 @@ use crate::{
     citations::{Citation, FDR},
     design::Contrast,
     differential::{USUAL_FDR, signed_finding},
+    outcome::Calls,
     picker::Picker,
     plots::{
         effects::p_histogram,
@@ -75,6 +76,13 @@ impl Reflected {
         });
 
         let mut outcome = Outcome::new(view.summary());
+        outcome.calls = Some(Calls {
+            noun: "set",
+            names: view.sets.names.clone(),
+            effects: Some(("Statistic", view.tests.statistic.clone())),
+            p: view.tests.p.clone(),
+            is_called: view.adjusted.iter().map(|&p| p <= USUAL_FDR).collect(),
+        });
         outcome.table(table.select(&view.order));
         self.model.describe(&mut outcome, &self.design);
         let sets = count(view.sets.len(), "gene set");

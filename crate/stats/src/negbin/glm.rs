@@ -42,6 +42,18 @@ impl Solver<'_> {
         Estimate { effect: effect / LN_2, error: variance.sqrt() / LN_2, is_confined }
     }
 
+    /// The row's log-likelihood at its fit with dispersion `alpha`, less terms that are the same for every model.
+    #[inline(never)]
+    pub fn fitted_log_likelihood(&mut self, alpha: f64) -> f64 {
+        if self.layout.columns() == 1 {
+            self.coefficients.fill(0.0);
+            self.coefficients[0] = libm::log(self.mean());
+        } else {
+            self.fit(alpha);
+        }
+        self.log_likelihood(alpha, 1e-100)
+    }
+
     /// Sets the coefficients, and the predictors, floored means and weights that go with them.
     pub(super) fn fit(&mut self, alpha: f64) {
         self.start();

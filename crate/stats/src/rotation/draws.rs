@@ -2,6 +2,7 @@
 //!
 //! A rotation is a random unit vector r, the same for all responses. With e a response's effects, b = e·r takes the place
 //! of the variable's effect and |e|² − b² that of the residual sum of squares. A block of draws is one matrix product.
+//! With several tested effects, a rotation is as many orthonormal vectors.
 //!
 //! With many degrees of freedom, each block of draws uses an evenly spaced share of the residual effects, and gives the
 //! variable's effect the weight that it has among all. The cost of a draw then does not grow with the samples.
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ebayes::EBayes,
-    linalg::{normalize, product},
+    linalg::{dot, normalize, product, project_out, scale},
     random::stream,
 };
 
@@ -27,6 +28,7 @@ const MAX_RESIDUALS: usize = 64;
 pub struct Rotations {
     bases: Vec<f64>,
     slope: f64,
+    tested: usize,
     /// The residual degrees of freedom.
     df: usize,
     /// The degrees of freedom of the statistics.
@@ -35,16 +37,16 @@ pub struct Rotations {
 }
 
 impl Rotations {
-    /// For responses by effects, the variable's first, with limma's prior. That follows `means`, if they are given.
-    pub fn moderated(effects: ArrayView2<f64>, means: Option<&[f64]>, seed: u64) -> Option<Self> {
-        let df = (effects.ncols() - 1) as f64;
-        let variances: Vec<f64> = effects.slice(s![.., 1..]).rows().into_iter().map(|row| row.dot(&row) / df).collect();
-        let ebayes = EBayes::new(&vec![df; variances.len()], means)?;
-        let prior = ebayes.prior(&variances);
-        let base = |(row, effect): (usize, &f64)| ebayes.posterior(&prior, row, variances[row] + effect * effect / df);
-        let bases = effects.column(0).iter().enumerate().map(base).collect();
+    /// For responses by effects, of which the first are `tested`, with limma's prior. That follows `means`, if given.
+    pub fn moderated(effects: ArrayView2<f64>, tested: usize, means: Option<&[f64]>, seed: u64) -> Option<Self> {
+        let df = effects.ncols() - tested;
+        let mean_squares =
+            |part: ArrayView2<f64>| part.rows().into_iter().map(|row| row.dot(&row) / df as f64).collect::<Vec<_>>();
+        let ebayes = EBayes::new(&vec![df as f64; effects.nrows()], means)?;
+        let prior = ebayes.prior(&mean_squares(effects.slice(s![.., tested..])));
+        let bases = mean_squares(effects).into_iter().enumerate().map(|(row, all)| ebayes.posterior(&prior, row, all));
         let statistic_df = ebayes.posterior_df(&prior, 0);
-        Some(Self { bases, slope: 1.0 / (df + prior.df), df: effects.ncols() - 1, statistic_df, seed })
+        Some(Self { bases: bases.collect(), slope: 1.0 / (df as f64 + prior.df), tested, df, statistic_df, seed })
     }
 
     /// The same draws, whose statistic is the rotated effect itself.
@@ -53,9 +55,14 @@ impl Rotations {
         Self { bases: vec![1.0; self.bases.len()], slope: 0.0, ..self }
     }
 
-    /// Each response's statistic without any rotation, as one column.
+    /// The number of tested effects, and so of statistics in each draw.
+    pub fn tested(&self) -> usize {
+        self.tested
+    }
+
+    /// Responses by their statistics without any rotation.
     pub fn observed(&self, effects: ArrayView2<f64>) -> Array2<f64> {
-        let mut statistics = effects.slice(s![.., ..1]).as_standard_layout().into_owned();
+        let mut statistics = effects.slice(s![.., ..self.tested]).as_standard_layout().into_owned();
         self.studentize(&mut statistics);
         statistics
     }
@@ -63,7 +70,8 @@ impl Rotations {
     /// The effects that the block of draws with this number uses.
     pub fn share_of(&self, effects: ArrayView2<f64>, block: usize) -> Array2<f64> {
         let shares = self.df.div_ceil(MAX_RESIDUALS);
-        let columns: Vec<usize> = [0].into_iter().chain((1 + block % shares..=self.df).step_by(shares)).collect();
+        let residuals = (self.tested + block % shares..effects.ncols()).step_by(shares);
+        let columns: Vec<usize> = (0..self.tested).chain(residuals).collect();
         let mut share = Vec::with_capacity(effects.nrows() * columns.len());
         for row in effects.as_slice().expect("row-major").chunks_exact(effects.ncols()) {
             share.extend(columns.iter().map(|&column| row[column]));
@@ -71,17 +79,23 @@ impl Rotations {
         Array2::from_shape_vec((effects.nrows(), columns.len()), share).expect("a value a cell")
     }
 
-    /// Responses by `draws`, from what [`Rotations::share_of`] gave.
+    /// Responses by the statistics of each of `draws` in turn, from what [`Rotations::share_of`] gave.
     pub fn statistics(&self, share: ArrayView2<f64>, draws: Range<usize>) -> Array2<f64> {
-        let stretch = (self.df as f64 / (share.ncols() - 1) as f64).sqrt();
-        let mut directions = Array2::zeros((draws.len(), share.ncols()));
-        for (draw, direction) in draws.zip(directions.rows_mut()) {
+        let width = share.ncols();
+        let shrink = ((width - self.tested) as f64 / self.df as f64).sqrt();
+        let mut directions = Vec::with_capacity(draws.len() * self.tested * width);
+        for draw in draws {
             let mut random = stream(self.seed, "rotation", &[draw as u64]);
-            let direction = direction.into_slice().expect("row-major");
-            direction.fill_with(|| random.sample(StandardNormal));
-            direction[0] /= stretch;
-            normalize(direction);
+            let first = directions.len();
+            for _ in 0..self.tested {
+                let mut direction: Vec<f64> = (0..width).map(|_| random.sample(StandardNormal)).collect();
+                scale(&mut direction[..self.tested], shrink);
+                project_out(&mut direction, &directions[first..]);
+                normalize(&mut direction);
+                directions.extend(direction);
+            }
         }
+        let directions = ArrayView2::from_shape((directions.len() / width, width), &directions).expect("whole rows");
         let mut statistics = product(share, directions.t());
         self.studentize(&mut statistics);
         statistics
@@ -89,17 +103,29 @@ impl Rotations {
 
     fn studentize(&self, effects: &mut Array2<f64>) {
         for (row, &base) in effects.rows_mut().into_iter().zip(&self.bases) {
-            studentize_row(row.into_slice().expect("row-major"), base, self.slope);
+            let row = row.into_slice().expect("row-major");
+            if self.tested == 1 {
+                studentize_each(row, base, self.slope);
+            } else {
+                row.chunks_exact_mut(self.tested).for_each(|draw| {
+                    let factor = deviation(base, self.slope, dot(draw, draw)).recip();
+                    scale(draw, factor);
+                });
+            }
         }
     }
 }
 
+/// The moderated standard deviation, when the tested effects have this sum of `squares`.
+#[inline(always)]
+fn deviation(base: f64, slope: f64, squares: f64) -> f64 {
+    let variance = base - slope * squares;
+    if variance > f64::MIN_POSITIVE { variance } else { f64::MIN_POSITIVE }.sqrt()
+}
+
 #[inline(never)]
-fn studentize_row(effects: &mut [f64], base: f64, slope: f64) {
-    for effect in effects {
-        let variance = base - slope * *effect * *effect;
-        *effect /= if variance > f64::MIN_POSITIVE { variance } else { f64::MIN_POSITIVE }.sqrt();
-    }
+fn studentize_each(effects: &mut [f64], base: f64, slope: f64) {
+    effects.iter_mut().for_each(|effect| *effect /= deviation(base, slope, *effect * *effect));
 }
 
 #[cfg(test)]
@@ -121,7 +147,7 @@ mod tests {
             effects.slice(s![.., 1..]).rows().into_iter().map(|row| row.dot(&row) / 4.0).collect();
         let mut expected = effects.column(0).to_vec();
         EBayes::new(&[4.0; 300], None).unwrap().moderate(&mut expected, &variances);
-        let observed = Rotations::moderated(effects.view(), None, 1).unwrap().observed(effects.view());
+        let observed = Rotations::moderated(effects.view(), 1, None, 1).unwrap().observed(effects.view());
         observed.iter().zip(expected).for_each(|(&got, expected)| assert_close(got, expected, 1e-12));
     }
 
@@ -129,7 +155,7 @@ mod tests {
     fn every_effect_has_the_same_weight_over_the_blocks() {
         for count in [4, 201] {
             let effects = Array2::eye(count);
-            let rotations = Rotations::moderated(effects.view(), None, 1).unwrap().of_effects();
+            let rotations = Rotations::moderated(effects.view(), 1, None, 1).unwrap().of_effects();
             let block = |number: usize| {
                 let share = rotations.share_of(effects.view(), number);
                 rotations.statistics(share.view(), 1000 * number..1000 * (number + 1)).pow2().sum_axis(ndarray::Axis(1))

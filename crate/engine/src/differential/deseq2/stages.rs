@@ -33,13 +33,13 @@ impl Counts<'_> {
     pub(super) async fn test(
         &self,
         runner: Runner<'_>,
-        layout: Layout,
+        (layout, reduced): (Layout, Option<Layout>),
         (prior, outliers): (Option<Prior>, Option<Outliers>),
         own: &[f64],
     ) -> Result<Vec<GeneFit>> {
         let block = |genes: Vec<usize>| (Matrix((self.rows)(&genes)), genes.iter().map(|&gene| own[gene]).collect());
         let blocks = self.blocks(&layout).map(block);
-        let task = Tests { layout, sizes: self.sizes.to_vec(), prior, outliers };
+        let task = Tests { layout, reduced, sizes: self.sizes.to_vec(), prior, outliers };
         Ok(runner.map("Testing each gene", &task, blocks).await?.concat())
     }
 }
@@ -72,12 +72,21 @@ pub(super) struct GeneFit {
     pub dispersion: f64,
     pub estimate: Estimate,
     pub outlier: Outlier,
+    /// Twice the gain in log-likelihood over the reduced model, if there is one.
+    pub ratio: f64,
 }
 
 impl GeneFit {
     fn without_reads(effect_and_error: f64) -> Self {
         let estimate = Estimate { effect: effect_and_error, error: effect_and_error, is_confined: false };
-        Self { mean: 0.0, own_dispersion: f64::NAN, dispersion: f64::NAN, estimate, outlier: Outlier::default() }
+        Self {
+            mean: 0.0,
+            own_dispersion: f64::NAN,
+            dispersion: f64::NAN,
+            estimate,
+            outlier: Outlier::default(),
+            ratio: effect_and_error,
+        }
     }
 
     pub fn statistic(&self) -> f64 {
@@ -88,6 +97,7 @@ impl GeneFit {
 #[derive(Serialize, Deserialize)]
 struct Tests {
     layout: Layout,
+    reduced: Option<Layout>,
     sizes: Vec<f64>,
     prior: Option<Prior>,
     outliers: Option<Outliers>,
@@ -97,7 +107,14 @@ impl Tests {
     fn fit(&self, solver: &mut Solver, own_dispersion: f64) -> GeneFit {
         let dispersion = self.prior.map_or(own_dispersion, |prior| solver.shrunk_dispersion(own_dispersion, &prior));
         let estimate = solver.estimate(dispersion);
-        GeneFit { mean: solver.mean(), own_dispersion, dispersion, estimate, outlier: Outlier::default() }
+        GeneFit {
+            mean: solver.mean(),
+            own_dispersion,
+            dispersion,
+            estimate,
+            outlier: Outlier::default(),
+            ratio: f64::NAN,
+        }
     }
 
     fn gene(&self, solver: &mut Solver, own_dispersion: f64) -> GeneFit {
@@ -125,9 +142,16 @@ impl Task for Tests {
 
     fn run(&self, (Matrix(counts), own): Self::Block) -> Vec<GeneFit> {
         let mut solver = Solver::new(&self.layout, &self.sizes);
+        let mut reduced = self.reduced.as_ref().map(|layout| Solver::new(layout, &self.sizes));
         let test = |(row, own): (ndarray::ArrayView1<f64>, f64)| {
             solver.load(row.as_slice().expect("rows are contiguous"));
-            self.gene(&mut solver, own)
+            let mut fit = self.gene(&mut solver, own);
+            if let Some(reduced) = reduced.as_mut().filter(|_| fit.mean > 0.0) {
+                reduced.load(&solver.row());
+                fit.ratio = 2.0
+                    * (solver.fitted_log_likelihood(fit.dispersion) - reduced.fitted_log_likelihood(fit.dispersion));
+            }
+            fit
         };
         counts.rows().into_iter().zip(own).map(test).collect()
     }

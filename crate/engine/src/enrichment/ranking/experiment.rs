@@ -19,7 +19,7 @@ use setwise_stats::{
 use crate::{
     Outcome,
     cohort::Cohort,
-    design::{Contrast, Design},
+    design::{Contrast, Design, Tests},
     differential::{
         Effects,
         model::{Fitted, Model, ModelName},
@@ -59,7 +59,7 @@ impl Experiment {
         let (design, rule) = match kind(options.ranking.settle(usual)) {
             Kind::Model(name) => {
                 let model = Model::named(name, &mut options.ranking_options)?;
-                let design = cohort.design(&mut job.notes)?;
+                let design = cohort.design_for(Tests::Signed, &mut job.notes)?;
                 let fitted = model.fit(job, &cohort, &design).await?;
                 (design, Rule::Model(model, fitted, options.score))
             }
@@ -82,6 +82,7 @@ impl Experiment {
             Rule::Model(model, fitted, score) => {
                 let label = match (score, model) {
                     (Score::Statistic, Model::Deseq2(_)) => "Wald statistic",
+                    (Score::Statistic, _) if self.design.is_joint() => "moderated F",
                     (Score::Statistic, _) => "moderated t",
                     (Score::SignedP, _) => "signed -log10 p",
                     (Score::Effect, _) => "log2 fold change",

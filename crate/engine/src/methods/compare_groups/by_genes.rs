@@ -3,25 +3,40 @@
 //! Normal scores depend on the ranks alone, so a few huge statistics cannot carry a set. Their mean over a random set is
 //! so nearly normal that no draws are needed.
 
+use ndarray::{Array2, ArrayView2};
 use setwise_stats::{
-    describe::Moments,
-    distribution::{normal_quantile, normal_upper},
+    describe::standardize,
+    distribution::{chi_square_upper, normal_quantile, normal_upper},
+    linalg::{normalize, project_out},
     membership::Membership,
     rank::average_ranks,
 };
 
 use super::evidence::Test;
 
-/// Tests sets of the genes that have these `statistics`.
-pub(super) fn test(statistics: &[f64], sets: &Membership) -> Vec<Test> {
-    let genes = statistics.len() as f64;
-    let scores: Vec<f64> = average_ranks(statistics).iter().map(|rank| normal_quantile((rank - 0.5) / genes)).collect();
-    let all = Moments::of(&scores);
-    let standardize = |members: &[u32]| {
+/// Tests sets of genes, from genes by their `statistics`. With several, the squares of their independent parts are summed.
+pub(super) fn test(statistics: ArrayView2<f64>, sets: &Membership) -> Vec<Test> {
+    let genes = statistics.nrows();
+    let mut orthonormal = Vec::new();
+    for column in statistics.columns() {
+        let ranks = average_ranks(&column.to_vec());
+        let mut scores: Vec<f64> = ranks.iter().map(|rank| normal_quantile((rank - 0.5) / genes as f64)).collect();
+        standardize(&mut scores);
+        project_out(&mut scores, &orthonormal);
+        if normalize(&mut scores) > 1e-6 {
+            orthonormal.extend(scores);
+        }
+    }
+    let scores = Array2::from_shape_vec((orthonormal.len() / genes, genes), orthonormal).expect("whole rows");
+    let test = |(sums, members): (ndarray::ArrayView1<f64>, &[u32])| {
         let size = members.len() as f64;
-        let mean = members.iter().map(|&gene| scores[gene as usize]).sum::<f64>() / size;
-        (mean - all.mean) / (all.variance * (1.0 / size - 1.0 / genes)).sqrt()
+        let variance = size * (1.0 - size / genes as f64) / (genes - 1) as f64;
+        match sums.as_slice().expect("row-major") {
+            [] => (0.0, 1.0),
+            [sum] => (sum / variance.sqrt(), 2.0 * normal_upper(sum.abs() / variance.sqrt())),
+            _ => ((sums.dot(&sums) / variance).sqrt(), chi_square_upper(sums.dot(&sums) / variance, sums.len() as f64)),
+        }
     };
-    let z: Vec<f64> = sets.iter().map(standardize).collect();
-    Test::adjusted(&z, &z.iter().map(|z| 2.0 * normal_upper(z.abs())).collect::<Vec<_>>())
+    let (z, p): (Vec<f64>, Vec<f64>) = sets.sums(scores.t()).rows().into_iter().zip(sets.iter()).map(test).unzip();
+    Test::adjusted(&z, &p)
 }

@@ -47,11 +47,12 @@ pub(super) struct Evidence {
     pub theme: Option<usize>,
 }
 
-/// The evidence on each set, whose score has one of `effects`.
+/// The evidence on each set, whose score has one of `effects`. A joint test has none, and needs no direction.
 pub(super) fn gather(samples: &[Test], genes: &[Test], camera: &[Test], effects: &[f64], alpha: f64) -> Vec<Evidence> {
     let gather = |(set, effect): (usize, &f64)| {
         let [samples, genes, camera] = [samples, genes, camera].map(|tests| tests[set]);
-        let point_one_way = samples.statistic * genes.statistic > 0.0 && samples.statistic * effect > 0.0;
+        let point_one_way =
+            effect.is_nan() || (samples.statistic * genes.statistic > 0.0 && samples.statistic * effect > 0.0);
         let (verdict, why) = match (samples.p_adjusted <= alpha, genes.p_adjusted <= alpha) {
             (true, true) if point_one_way => (Verdict::Supported, None),
             (true, true) => (Verdict::Suggestive, Some("has no clear direction")),

@@ -22,7 +22,7 @@ use crate::{
     plots::{
         effects::{gene_by_group, volcano},
         heatmap::Clustered,
-        samples::by_group,
+        profiles::by_design,
     },
     verdict::Verdict,
 };
@@ -41,7 +41,10 @@ const SCORE: &str = "Score (log2, relative to all genes)";
 
 pub(super) fn add(outcome: &mut Outcome, comparison: Comparison, genes: Tested, cohort: Cohort) {
     let view = &Rc::new(comparison);
-    outcome.figure(("effects", "Effects by theme", Scope::Overview), view, |view, picker| view.effects(picker));
+    let is_joint = view.design.is_joint();
+    if !is_joint {
+        outcome.figure(("effects", "Effects by theme", Scope::Overview), view, |view, picker| view.effects(picker));
+    }
     outcome.figure(("evidence", "Evidence", Scope::Overview), view, |view, picker| view.grid(picker));
     outcome.figure(("heatmap", "Heatmap", Scope::Overview), view, |view, picker| {
         Clustered::leading(&view.scored.expression, Unit::Set, Some(&view.tested)).figure(
@@ -51,7 +54,10 @@ pub(super) fn add(outcome: &mut Outcome, comparison: Comparison, genes: Tested, 
         )
     });
     let genes = &Rc::new((genes, cohort));
-    outcome.figure(("volcano", "Volcano of genes", Scope::Overview), genes, |genes, picker| volcano(&genes.0, picker));
+    if !is_joint {
+        outcome
+            .figure(("volcano", "Volcano of genes", Scope::Overview), genes, |genes, picker| volcano(&genes.0, picker));
+    }
     outcome.figure(("set_by_group", "Scores by group", Scope::Set), view, |view, picker| view.scores_by_group(picker));
     outcome.figure(("enrichment", "Enrichment plot", Scope::Set), view, |view, picker| {
         let set = view.pick(picker);
@@ -116,7 +122,16 @@ impl Comparison {
             (self.tested.contrast.direction(-1.0), Paint::DOWN).into(),
             ("not significant", Paint::MUTED, Symbol::Ring).into(),
         ];
-        let level = |test: Test| if test.p_adjusted <= self.alpha() { usize::from(test.statistic < 0.0) } else { 2 };
+        let [higher, _, neither] = levels.clone();
+        let levels = if self.design.is_joint() {
+            vec![Level { label: "significant".into(), ..higher }, neither]
+        } else {
+            levels.to_vec()
+        };
+        let last = levels.len() - 1;
+        let level = |test: Test| {
+            if test.p_adjusted <= self.alpha() { usize::from(test.statistic < 0.0 && last > 1) } else { last }
+        };
         let dots = Layer::points(cells.iter().map(|cell| cell.0), cells.iter().map(|cell| cell.1))
             .colours(Colours::levels("", levels, cells.iter().map(|cell| level(cell.2))))
             .details(cells.iter().map(|cell| format!("adjusted p {}", rounded(cell.2.p_adjusted))))
@@ -176,21 +191,19 @@ impl Comparison {
 
     fn small_print(&self, set: usize) -> String {
         let [effect, p] = [&self.tested.effects.effect, &self.tested.p_adjusted].map(|all| rounded(all[set]));
-        format!("Effect {effect}, adjusted p {p}, verdict {}", self.evidence[set].verdict.name())
+        let start = if self.design.is_joint() { "Adjusted".into() } else { format!("Effect {effect}, adjusted") };
+        format!("{start} p {p}, verdict {}", self.evidence[set].verdict.name())
     }
 
     fn scores_by_group(&self, picker: &mut Picker) -> Figure {
         let set = self.pick(picker);
-        let chart = by_group(&self.scored, &self.scored.expression.row(set), SCORE, picker).note(self.small_print(set));
+        let (chart, key) = by_design(&self.scored, &self.scored.expression.row(set), SCORE, picker);
+        let chart = chart.note(self.small_print(set));
         let hinges = match self.evidence[set].hinges.as_deref() {
             None | Some([]) => String::new(),
             Some([only]) => format!(" The finding hinges on {only}."),
             Some(names) => format!(" The finding hinges on each of {}.", listed(names)),
         };
-        Figure::new(
-            &self.tested.names[set],
-            format!("The set's score in each sample. Boxes span the quartiles.{hinges}"),
-            chart,
-        )
+        Figure::new(&self.tested.names[set], format!("The set's score in each sample. {key}{hinges}"), chart)
     }
 }

@@ -14,9 +14,13 @@ use crate::{
 /// With fewer samples than this in a group, every finding hinges on every sample.
 const ENOUGH_IN_GROUP: usize = 4;
 
-/// What is left out in turn: `pair` or `sample`.
+/// What is left out in turn: `subject`, `pair` or `sample`.
 pub(super) fn unit(design: &Design) -> &'static str {
-    if design.pair.is_some() { "pair" } else { "sample" }
+    match (&design.subject, &design.pair) {
+        (Some(subject), pair) if pair.as_ref().is_none_or(|pair| pair == subject) => "subject",
+        (_, Some(_)) => "pair",
+        _ => "sample",
+    }
 }
 
 /// The name of each sample or pair, with its samples. Every sample of `cohort` is fitted.
@@ -36,7 +40,7 @@ pub(super) fn units(cohort: &Cohort, design: &Design) -> Vec<(String, Vec<usize>
 pub(super) fn can_try(design: &Design) -> bool {
     let (variable, has_groups) = (design.variable(), design.contrast.as_ref().is_some_and(|own| own.levels.is_some()));
     let in_test = if has_groups { variable.iter().filter(|&&value| value == 1.0).count() } else { variable.len() / 2 };
-    in_test.min(variable.len() - in_test) >= ENOUGH_IN_GROUP
+    in_test.min(variable.len() - in_test) >= ENOUGH_IN_GROUP && !design.is_joint()
 }
 
 /// Tests the scores of the supported sets again without each sample or pair, and records those that a set needs.
@@ -50,7 +54,7 @@ pub(super) fn find(
 ) {
     let supported: Vec<usize> =
         (0..evidence.len()).filter(|&set| evidence[set].verdict == Verdict::Supported).collect();
-    if supported.is_empty() {
+    if supported.is_empty() || design.is_joint() {
         return;
     } else if !can_try(design) {
         return notes.info(format!(

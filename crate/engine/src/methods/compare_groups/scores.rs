@@ -49,6 +49,11 @@ fn centre(row: &mut [f64]) {
 
 /// The variable's effect on each set's score, with its standard error, by least squares.
 pub(super) fn effects(scores: &Expression, design: &Design) -> Effects {
+    if design.is_joint() {
+        let [effect, se, tested] =
+            [f64::NAN, f64::NAN, design.tested as f64].map(|value| vec![value; scores.genes.len()]);
+        return Effects { effect, se, df_tested: Some(tested), ..Effects::default() };
+    }
     let mut fitter = Fitter::new(&design.model);
     let fits: Vec<Fit> = (0..scores.genes.len()).map(|set| fitter.fit(&scores.row(set))).collect();
     Effects {

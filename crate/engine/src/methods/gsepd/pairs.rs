@@ -1,7 +1,7 @@
 //! `all_pairs`: each pair of levels analysed just as it would be alone.
 
 use setwise_report::{
-    Error, Note, Notes, Result,
+    Error, Result,
     words::{count, grouped},
 };
 
@@ -41,7 +41,7 @@ impl Gsepd {
             part.input_tables.into_iter().for_each(|table| job.input_table(table));
             accounts.push((label, part.notes));
         }
-        merge(&accounts, &mut job.notes);
+        crate::comparisons::merge_notes(&accounts, &mut job.notes);
         refusal.filter(|_| comparisons.is_empty()).map_or(Ok(comparisons), Err)
     }
 }
@@ -73,20 +73,6 @@ async fn designs(job: &mut Job<'_>) -> Result<Vec<(String, DesignSpec)>> {
     let designs: Vec<_> = pairs.map(|(first, second)| design(levels[first], levels[second])).collect();
     job.reserve(designs.len() as f64 * NUMBERS_A_GENE * cohort.expression.genes.len() as f64)?;
     Ok(designs)
-}
-
-/// Adds each pair's notes under its label, except those that all the pairs have.
-fn merge(accounts: &[(String, Notes)], notes: &mut Notes) {
-    for (label, own) in accounts {
-        for note in own.iter() {
-            let is_shared = accounts.iter().all(|(_, other)| other.contains(note));
-            notes.push(if is_shared {
-                note.clone()
-            } else {
-                Note { text: format!("{label}: {}", note.text), ..*note }
-            });
-        }
-    }
 }
 
 pub(super) fn summary(comparisons: &[Comparison]) -> String {
