@@ -62,9 +62,9 @@ visit("groups from the samples' names are compared in all pairs, side by side", 
   await visitor.field("Comparisons").selectOption("All pairs");
   await visitor.unfold("Advanced options");
   await visitor.enter("Permutations", "100");
-  assert.equal((await visitor.run()).split("\n").length, 6);
-  assert.equal(await page.locator(".runs button").count(), 7);
-  await visitor.figure("Evidence in each run");
+  assert.match(await visitor.run(), /of the 6 comparisons/);
+  assert.equal(await page.locator(".runs button").count(), 1);
+  await visitor.figure("All comparisons");
 });
 
 visit("a pasted list gives an answer in two clicks", async (visitor) => {

@@ -45,6 +45,15 @@ influenza <- function() {
   write_example("influenza", round(flu$eset.full[, as.character(samples$sample)], 3), samples)
 }
 
+time_course <- function() {
+  flu <- package_data("fluExample", "qusage")
+  samples <- with(flu$flu.meta, data.frame(
+    sample = SampleID, subject = Subject, hours = Hours.Numeric, symptoms = ifelse(Condition == "sx", "yes", "no"),
+    sex = Gender, age = Age
+  ))
+  write_example("time-course", round(flu$eset.full[, as.character(samples$sample)], 2), samples)
+}
+
 # Counts of transcripts, summed by gene.
 tissues <- function() {
   counts <- as.matrix(package_data("IlluminaBodymap", "rgsepd")$IlluminaBodymap)
@@ -59,4 +68,5 @@ suppressPackageStartupMessages(library(Biobase))
 leukaemia()
 androgen()
 influenza()
+time_course()
 tissues()

@@ -11,7 +11,7 @@ pub struct Example {
     pub preset: &'static str,
 }
 
-pub static EXAMPLES: [Example; 4] = [
+pub static EXAMPLES: [Example; 5] = [
     Example {
         name: "all",
         title: "Leukaemia subtypes",
@@ -32,6 +32,13 @@ pub static EXAMPLES: [Example; 4] = [
         about: "Paired blood samples, before and after infection.",
         credit: "Huang et al. 2011",
         preset: "{}",
+    },
+    Example {
+        name: "time-course",
+        title: "Influenza over time",
+        about: "17 people at 15 times. Do those who fall ill respond differently?",
+        credit: "Huang et al. 2011",
+        preset: include_str!("../../assets/examples/time-course.json"),
     },
     Example {
         name: "tissues",

@@ -1,31 +1,21 @@
-//! A first guess at the design from the sample sheet, and the comparisons that a design stands for.
+//! A first guess at the design from the sample sheet.
 
+mod offers;
+
+pub use offers::{account, offers};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use setwise_data::{DesignSpec, SampleSheet, SheetColumn};
 
 const OF_INTEREST: &str = "group condition treatment phenotype class genotype disease diagnosis status subtype type";
 const NUISANCES: &str = "sex gender batch lane run plate site replicate rep date age";
 const INDIVIDUALS: &str = "subject patient donor pair individual participant mouse animal line";
 const CONTROLS: &str = "control ctrl ctl untreated vehicle dmso mock placebo normal healthy wt wildtype wild \
-    baseline before pre sham neg negative reference unstimulated uninfected scramble low other none no false 0 0h d0 t0";
+    baseline before pre sham neg negative reference unstimulated uninfected noninfected naive untransfected uninduced scramble low other none no false 0 0h d0 t0";
 /// A column with more levels than this names samples or holds measurements.
 const MOST_GROUPS: usize = 12;
 /// So many of a column's levels are searched for a control.
 const MOST_SEARCHED: usize = 200;
-
-/// Which pairs of levels to compare.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Comparisons {
-    /// The test level with the reference.
-    #[default]
-    One,
-    /// Every other level with the reference.
-    AgainstReference,
-    /// Every level with every other.
-    AllPairs,
-}
 
 /// A column's values in order of first appearance, each with its number of samples.
 pub fn levels(column: &SheetColumn) -> Vec<(&str, usize)> {
@@ -90,6 +80,14 @@ pub fn within(sheet: &SampleSheet, variable: &str) -> DesignSpec {
     if levels.len() < 2 || (levels.len() > 4 && column.numbers().is_some()) {
         return design;
     }
+    // Numbered levels, such as days, start with the earliest.
+    if levels.iter().all(|level| level.0.contains(|letter: char| letter.is_ascii_digit())) {
+        let numbers: Vec<f64> = levels.iter().map(|level| first_number(level.0)).collect();
+        levels = crate::rows::order_by(levels.len(), &|a, b| numbers[a].total_cmp(&numbers[b]))
+            .into_iter()
+            .map(|index| levels[index])
+            .collect();
+    }
     let doubt = |&(level, samples): &(&str, usize)| (samples < 2, mentions(level, CONTROLS).unwrap_or(usize::MAX));
     let mut take_likeliest = || {
         let place = (0..levels.len()).min_by_key(|&place| doubt(&levels[place]))?;
@@ -99,6 +97,25 @@ pub fn within(sheet: &SampleSheet, variable: &str) -> DesignSpec {
     let pairing = sheet.columns.iter().filter(|other| is_paired_by(&design, column, other));
     let pair = pairing.min_by_key(|other| mentions(&other.name, INDIVIDUALS).is_none());
     DesignSpec { pair: pair.map(|pair| pair.name.clone()), ..design }
+}
+
+/// The first number in a level's name.
+fn first_number(level: &str) -> f64 {
+    let is_part = |letter: char| letter.is_ascii_digit() || letter == '.';
+    level
+        .parse()
+        .ok()
+        .or_else(|| level.split(|letter| !is_part(letter)).find_map(|part| part.parse().ok()))
+        .unwrap_or(0.0)
+}
+
+/// The likeliest comparison within another column, adjusted as `before` is.
+pub fn with_variable(before: &DesignSpec, sheet: &SampleSheet, variable: &str) -> DesignSpec {
+    let design = within(sheet, variable);
+    let is_free = |name: &String| name != variable && design.pair.as_ref() != Some(name);
+    let covariates = before.covariates.iter().filter(|name| is_free(name)).cloned().collect();
+    let subject = before.subject.clone().filter(|name| name != variable);
+    DesignSpec { covariates, subject, types: before.types.clone(), ..design }
 }
 
 /// Whether most values of `other` are shared by one test and one reference sample, and none by more.
@@ -124,32 +141,18 @@ fn is_paired_by(design: &DesignSpec, variable: &SheetColumn, other: &SheetColumn
 pub fn fits(design: &DesignSpec, sheet: &SampleSheet) -> bool {
     let find = |name: &str| sheet.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name));
     let adjusted = design.covariates.iter().filter(|term| find(term).is_none()).flat_map(|term| term.split(':'));
-    let mut names = adjusted.chain(design.variable.as_deref()).chain(design.pair.as_deref());
-    let values = design.variable.as_deref().and_then(find).map_or(&[][..], |column| &column.values);
+    let subject = design.subject.as_deref().filter(|name| !["auto", "none"].contains(name));
+    let single = [design.variable.as_deref(), design.pair.as_deref(), design.for_each.as_deref(), subject];
+    let mut names = adjusted.chain(single.into_iter().flatten()).chain(design.types.keys().map(String::as_str));
+    let has_level = |column: Option<&String>, level: &String| {
+        column.and_then(|name| find(name)).is_some_and(|column| column.values.iter().flatten().any(|own| own == level))
+    };
     names.all(|name| find(name).is_some())
-        && [&design.test, &design.reference].iter().all(|level| level.is_none() || values.contains(level))
-}
-
-/// A design for each comparison.
-pub(crate) fn expand(design: &DesignSpec, comparisons: Comparisons, sheet: &SampleSheet) -> Vec<DesignSpec> {
-    let variable = design.variable.as_deref().and_then(|name| column(sheet, name));
-    let (Some(variable), Some(reference)) = (variable, design.reference.as_deref()) else {
-        return vec![design.clone()];
-    };
-    let others = levels(variable).into_iter().map(|level| level.0).filter(|&level| level != reference);
-    let levels: Vec<&str> = [reference].into_iter().chain(others).collect();
-    let references = match comparisons {
-        Comparisons::One => return vec![design.clone()],
-        Comparisons::AgainstReference => 1,
-        Comparisons::AllPairs => levels.len(),
-    };
-    let pair = |reference: &str, test: &str| DesignSpec {
-        test: Some(test.into()),
-        reference: Some(reference.into()),
-        ..design.clone()
-    };
-    let pairs = (0..references).flat_map(|first| levels[first + 1..].iter().map(move |&test| (first, test)));
-    pairs.map(|(first, test)| pair(levels[first], test)).collect()
+        && design.test.iter().chain(&design.reference).all(|level| has_level(design.variable.as_ref(), level))
+        && design
+            .differs_by
+            .iter()
+            .all(|other| [&other.test, &other.reference].iter().all(|level| has_level(Some(&other.column), level)))
 }
 
 #[cfg(test)]
@@ -184,13 +187,12 @@ mod tests {
     }
 
     #[test]
-    fn several_comparisons_start_from_the_reference() {
-        let sheet = sheet(&[("group", "a a control control b b")]);
-        let labels = |comparisons| {
-            expand(&propose(&sheet), comparisons, &sheet).iter().filter_map(DesignSpec::label).collect::<Vec<_>>()
-        };
-        assert_eq!(labels(Comparisons::AgainstReference), ["a vs control", "b vs control"]);
-        assert_eq!(labels(Comparisons::AllPairs), ["a vs control", "b vs control", "b vs a"]);
+    fn the_reference_is_the_control_or_the_earliest() {
+        assert_eq!(
+            proposed(&[("state", "InfluenzaA InfluenzaA NonInfected NonInfected")]).0,
+            "InfluenzaA vs NonInfected"
+        );
+        assert_eq!(proposed(&[("day", "d10 d10 d2 d2")]).0, "d10 vs d2");
     }
 
     #[test]

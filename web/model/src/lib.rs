@@ -18,7 +18,7 @@ mod testing;
 mod workspace;
 
 pub use catalog::{Catalog, Method, Need};
-pub use design::{Comparisons, levels};
+pub use design::levels;
 pub use files::{DataFile, Files, INPUTS, Input, numbered};
 pub use plan::{Planned, SECOND_DESIGN, Situation};
 pub use samples::Samples;

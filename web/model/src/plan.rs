@@ -6,9 +6,7 @@ use serde_json::{Map, Value, json};
 use setwise_data::{DesignSpec, SampleSheet, Scale, Survey};
 use setwise_report::Action;
 
-use crate::{
-    Catalog, Comparisons, Input, Method, Need, Samples, Workspace, design, samples::labels_for, workspace::map_of,
-};
+use crate::{Catalog, Input, Method, Need, Samples, Workspace, design, samples::labels_for, workspace::map_of};
 
 /// The option that holds the design of a second cohort.
 pub const SECOND_DESIGN: &str = "second_design";
@@ -34,7 +32,7 @@ pub struct Situation {
 /// A recipe that is ready to run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Planned {
-    /// What tells it from the others: its comparison, if it has one.
+    /// Its comparison, if it has one.
     pub label: Option<String>,
     /// The recipe.
     pub recipe: Value,
@@ -113,7 +111,7 @@ impl Situation {
         let words = match need.0.as_str() {
             "counts" if self.scale.is_some_and(|scale| scale != Scale::Counts) => "read counts",
             "variable" if self.design.variable.is_none() => "groups of samples",
-            "two_groups" if self.design.test.is_none() => "two groups of samples",
+            "two_groups" if self.design.reference.is_none() => "two groups of samples",
             "samples" if !self.sheet.columns.is_empty() => return None,
             _ => {
                 let input = need.input().filter(|input| !self.inputs.contains_key(input))?;
@@ -169,11 +167,6 @@ impl Situation {
         reads_samples && (method.takes("variable") || method.takes("two_groups"))
     }
 
-    /// Whether `method`, run this way, is a comparison, so that several can be shown side by side.
-    pub fn compares(&self, method: &Method) -> bool {
-        self.way(method).1.iter().any(|need| need.input().is_none())
-    }
-
     fn options(&self, method: &Method) -> &Value {
         self.workspace.options.get(&method.name).unwrap_or(&Value::Null)
     }
@@ -224,8 +217,8 @@ impl Situation {
         )
     }
 
-    /// The recipes that `method` amounts to: one, or one for each comparison.
-    pub fn plan(&self, method: &Method) -> Vec<Planned> {
+    /// The recipe that `method` amounts to.
+    pub fn plan(&self, method: &Method) -> Planned {
         let mut analysis = json!({ "method": method.name });
         let options = self.options(method).as_object();
         options.into_iter().flatten().for_each(|(name, value)| analysis[name] = value.clone());
@@ -239,19 +232,15 @@ impl Situation {
             recipe["prepare"] = self.all_steps(method).into();
         }
         if !self.takes_design(method) || self.design == DesignSpec::default() {
-            return vec![Planned { label: None, recipe }];
+            return Planned { label: None, recipe };
         }
-        let comparisons = if self.compares(method) { self.workspace.comparisons } else { Comparisons::One };
-        let planned = |mut design: DesignSpec| {
-            restrict(&mut design, method, &recipe["analysis"]);
-            if self.takes_all_groups(method) {
-                (design.test, design.reference) = (None, None);
-            }
-            let mut recipe = recipe.clone();
-            recipe["design"] = json!(design);
-            Planned { label: design.label(), recipe }
-        };
-        design::expand(&self.design, comparisons, &self.sheet).into_iter().map(planned).collect()
+        let mut design = self.design.clone();
+        restrict(&mut design, method, &recipe["analysis"]);
+        if self.takes_all_groups(method) {
+            (design.test, design.reference) = (None, None);
+        }
+        recipe["design"] = json!(design);
+        Planned { label: design.label(), recipe }
     }
 }
 
@@ -259,6 +248,9 @@ impl Situation {
 fn restrict(design: &mut DesignSpec, method: &Method, analysis: &Value) {
     if !method.adjusts {
         (design.covariates, design.pair) = (Vec::new(), None);
+    }
+    if method.takes_every_group || analysis["all_pairs"] == true {
+        *design = DesignSpec { levels: None, curve: None, differs_by: None, for_each: None, ..design.clone() };
     }
     if analysis["all_pairs"] == true {
         (design.test, design.reference) = (None, None);

@@ -78,13 +78,18 @@ pub fn text<'t>(table: &'t Table, column: &str, row: usize) -> Option<&'t str> {
     if let Cell::Text(text) = table.values(column)?.cell(row) { Some(text) } else { None }
 }
 
-/// The columns of a table that say which set, gene and sample a row is about.
+/// The columns of a table that say which set, gene, sample and comparison a row is about.
 pub struct Subjects<'t>(Vec<(&'static str, &'t Values)>);
 
 impl<'t> Subjects<'t> {
     /// Finds them once, since a table may have a column for each of 50,000 cells.
     pub fn of(table: &'t Table) -> Self {
-        Self(["set", "gene", "sample"].into_iter().filter_map(|name| Some((name, table.values(name)?))).collect())
+        Self(
+            ["set", "gene", "sample", "comparison"]
+                .into_iter()
+                .filter_map(|name| Some((name, table.values(name)?)))
+                .collect(),
+        )
     }
 
     /// Those of one row, each under the name of its column.

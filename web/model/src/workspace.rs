@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use setwise_data::{Corrections, DesignSpec, SampleSheet, sheet_key};
 use setwise_report::{Action, Error, Result};
 
-use crate::{Comparisons, Files, design, form::items, groups::Grouping, samples::labelled};
+use crate::{Files, design, form::items, groups::Grouping, samples::labelled};
 
 /// Values that add to or replace the sheet's: column, then sample, then value.
 pub type Labels = BTreeMap<String, BTreeMap<String, Option<String>>>;
@@ -28,8 +28,6 @@ pub struct Workspace {
     pub labels: Labels,
     /// What to compare.
     pub design: Option<DesignSpec>,
-    /// Which pairs of levels to compare.
-    pub comparisons: Comparisons,
     /// The method.
     pub method: Option<String>,
     /// The input to work from, where the method could take any of several.
@@ -69,7 +67,21 @@ impl Workspace {
             return last_recipe.map_or(Ok(()), |recipe| workspace.adopt(recipe)).map(|()| workspace);
         }
         let refusal = |error| Error::new(format!("The project's forms cannot be read: {error}."), "Use another copy.");
-        Self::deserialize(&serde_json::from_str::<Value>(text).map_err(refusal)?).map_err(refusal)
+        let mut saved: Value = serde_json::from_str(text).map_err(refusal)?;
+        // Some projects of format 1 hold a choice of several comparisons beside the design, which they may leave unsaid.
+        let levels = [("against_reference", "each"), ("all_pairs", "pairs")]
+            .into_iter()
+            .find(|old| saved["comparisons"] == old.0);
+        if let Some((_, levels)) = levels {
+            if saved["design"].is_null() {
+                saved["design"] =
+                    last_recipe.and_then(|text| serde_json::from_str::<Value>(text).ok()).unwrap_or_default()["design"]
+                        .take();
+            }
+            saved["design"]["levels"] = levels.into();
+            saved["design"]["test"] = Value::Null;
+        }
+        Self::deserialize(&saved).map_err(refusal)
     }
 
     /// The built-in libraries in use: Hallmark, unless the user brought sets or chose otherwise.
@@ -145,7 +157,7 @@ impl Workspace {
                 }
             }
         }
-        *self = Self { comparisons: Comparisons::One, remedies: Vec::new(), source: None, ..next };
+        *self = Self { remedies: Vec::new(), source: None, ..next };
         Ok(())
     }
 
@@ -228,6 +240,16 @@ mod tests {
         workspace.files.set_previews(previews.collect());
         let recipe = workspace.bare_recipe();
         assert_eq!([&recipe["inputs"], &recipe["files"]], [&inputs, &files]);
+    }
+
+    #[test]
+    fn a_saved_choice_of_all_pairs_becomes_part_of_the_design() {
+        let saved = r#"{"comparisons": "all_pairs", "design": {"variable": "tissue", "test": "b", "reference": "a"}}"#;
+        let design = Workspace::reopen(saved, &[], None).unwrap().design.unwrap();
+        assert_eq!(
+            (design.levels, design.test, design.reference),
+            (Some(setwise_data::Levels::Pairs), None, Some("a".into()))
+        );
     }
 
     #[test]

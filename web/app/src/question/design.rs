@@ -1,13 +1,14 @@
 //! What to compare, and what to adjust for.
 
+mod further;
+
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use serde_json::json;
-use setwise_data::{DesignSpec, SampleSheet, SheetColumn};
+use setwise_data::{DesignSpec, Levels, SampleSheet, SheetColumn};
 use setwise_model::{
-    Comparisons,
-    design::{self, within},
+    design::{self, with_variable},
     levels,
 };
 use setwise_protocol::{Reply, Request};
@@ -16,7 +17,7 @@ use setwise_report::words::count;
 use super::options::Slot;
 use crate::{
     state::App,
-    widgets::{Bound, Cached, Field, Latest, Options, check, div, each, effect, plain, when},
+    widgets::{Bound, Cached, Field, Latest, Options, check, div, dynamic, each, effect, live, paragraph, plain, when},
 };
 
 /// A menu of levels stops here. A column with more names its samples, or holds measurements.
@@ -80,19 +81,24 @@ fn form(app: App, sheet: Signal<Arc<SampleSheet>>, design: Cached<DesignSpec>, o
     let has_levels =
         move || design.read().reference.is_some() && !app.situation.read().takes_all_groups(&app.method.read());
     let is_numeric = move || variable.read().iter().any(|column| column.numbers().is_some());
-    let has_several = move || {
-        option.is_none() && has_levels() && form.levels().len() > 2 && app.situation.read().compares(&app.method.read())
-    };
-    let comparisons = move || if has_several() { app.workspace.read().comparisons } else { Comparisons::One };
+    // A second cohort has one plain comparison, and a check of the samples has none.
+    let is_open = move || option.is_none() && !app.method.read().takes_every_group && app.method.read().adjusts;
     let compared = vec![
         form.variable(),
-        when(has_several, move || form.comparisons()),
-        when(move || has_levels() && comparisons() == Comparisons::One, move || form.test()),
+        when(move || is_open() && has_levels() && form.levels().len() > 2, move || form.comparisons()),
+        when(move || has_levels() && design.read().levels.is_none(), move || form.test()),
         when(has_levels, move || form.reference()),
     ];
     let adjusts = move || app.method.read().adjusts && !form.other_columns().is_empty();
-    let adjusted = when(adjusts, move || div("row top", vec![form.pair(), form.covariates()]));
-    div("design stack", vec![div("row top", compared), when(is_numeric, move || form.as_numbers()), adjusted])
+    let parts = vec![
+        when(is_open, move || dynamic(move || form.offers())),
+        div("row top", compared),
+        when(is_numeric, move || form.as_numbers()),
+        paragraph("soft", live(move || design::account(&sheet.get(), &design.read()))),
+        when(adjusts, move || div("row top", vec![form.pair(), form.covariates()])),
+        when(move || adjusts() && is_open(), move || form.further()),
+    ];
+    div("design stack", parts)
 }
 
 impl Form {
@@ -126,7 +132,7 @@ impl Form {
 
     fn variable(self) -> AnyView {
         let options = Signal::derive(move || [vec![(String::new(), "Nothing".into())], plain(self.columns())].concat());
-        let change = move |name: String| self.edit(|design| *design = within(&self.sheet.get(), &name));
+        let change = move |name: String| self.edit(|design| *design = with_variable(design, &self.sheet.get(), &name));
         Field::new("Compare by")
             .select(options, Bound::new(move || self.design.get().variable.unwrap_or_default(), change))
     }
@@ -147,25 +153,41 @@ impl Form {
             Field::new("Take the column as numbers").help("Tests for a trend, instead of comparing two groups.");
         check(
             field,
-            move || self.design.read().test.is_none(),
+            move || self.design.read().reference.is_none(),
             move |numeric| {
                 let mut levels = self.levels().into_iter().map(|level| level.0).filter(|_| !numeric);
-                self.edit(|design| (design.reference, design.test) = (levels.next(), levels.next()));
+                self.edit(|design| {
+                    *design = DesignSpec {
+                        reference: levels.next(),
+                        test: levels.next(),
+                        levels: None,
+                        curve: None,
+                        ..design.clone()
+                    }
+                });
             },
         )
     }
 
     fn comparisons(self) -> AnyView {
-        const WAYS: [(Comparisons, &str); 3] = [
-            (Comparisons::One, "Two groups"),
-            (Comparisons::AgainstReference, "Each against the reference"),
-            (Comparisons::AllPairs, "All pairs"),
+        const CHOICES: [(Option<Levels>, &str); 4] = [
+            (None, "Two groups"),
+            (Some(Levels::Each), "Each against the reference"),
+            (Some(Levels::Pairs), "All pairs"),
+            (Some(Levels::Any), "Any difference"),
         ];
-        let workspace = self.app.workspace;
-        let get = move || WAYS.iter().find(|way| way.0 == workspace.read().comparisons).map_or("", |way| way.1).into();
-        let set =
-            move |label| workspace.write().comparisons = WAYS.iter().find(|way| way.1 == label).unwrap_or(&WAYS[0]).0;
-        Field::new("Comparisons").select(plain(WAYS.map(|way| way.1)), Bound::new(get, set))
+        let get = move || {
+            CHOICES.iter().find(|choice| choice.0 == self.design.read().levels).map_or("", |choice| choice.1).into()
+        };
+        let set = move |label| {
+            let levels = CHOICES.iter().find(|choice| choice.1 == label).and_then(|choice| choice.0);
+            let mut others = self.levels().into_iter().map(|level| Some(level.0)).filter(|_| levels.is_none());
+            self.edit(|design| {
+                design.test = others.find(|level| *level != design.reference).flatten();
+                design.levels = levels;
+            });
+        };
+        Field::new("Comparisons").select(plain(CHOICES.map(|choice| choice.1)), Bound::new(get, set))
     }
 
     fn pair(self) -> AnyView {

@@ -35,7 +35,8 @@ pub fn view(shown: Shown) -> AnyView {
         let (Some(set), run) = (set.get(), shown.run()) else {
             return paragraph("soft", "Choose a set in a table or a figure.");
         };
-        let found = found_genes(&run, &set).map(|(label, genes)| gene_list(app, label, genes));
+        let found = found_genes(&run, &set, app.selected.read().get("comparison"))
+            .map(|(label, genes)| gene_list(app, label, genes));
         let members = match card.get() {
             Ok(SetCard { description, genes }) => {
                 [paragraph("soft", description), gene_list(app, "All members", genes)]
@@ -56,11 +57,12 @@ pub fn view(shown: Shown) -> AnyView {
 }
 
 /// The genes that the analysis singled out in a set, with what they are.
-fn found_genes(run: &Run, set: &str) -> Option<(&'static str, Vec<String>)> {
+fn found_genes(run: &Run, set: &str, comparison: Option<&String>) -> Option<(&'static str, Vec<String>)> {
     let columns = rows::GENE_LISTS.into_iter().zip(["Leading edge", "In your list"]);
     columns.into_iter().find_map(|(column, label)| {
         let table = run.report.tables.iter().find(|table| table.values(column).is_some())?;
-        let row = (0..table.rows()).find(|&row| rows::text(table, "set", row) == Some(set))?;
+        let own = (0..table.rows()).filter(|&row| rows::text(table, "set", row) == Some(set));
+        let row = own.min_by_key(|&row| rows::text(table, "comparison", row) != comparison.map(String::as_str))?;
         let genes = rows::text(table, column, row)?.split(',').filter(|gene| !gene.is_empty());
         Some((label, genes.map(String::from).collect()))
     })

@@ -6,14 +6,11 @@ use leptos::prelude::*;
 use serde_json::Value;
 use setwise_model::{Method, changes, form::Syntax, side_by_side};
 use setwise_protocol::{Drawing, Reply, Request};
-use setwise_report::{Error, Fingerprint, Report, Result, Settings, words::count};
+use setwise_report::{Error, Fingerprint, Report, Result, Settings};
 use web_sys::AbortController;
 
 use super::{Activity, App, Step, new_stop};
 use crate::{engine, widgets::effect};
-
-/// More comparisons than this at once would take long and could not be read side by side.
-const MOST_COMPARISONS: usize = 66;
 
 /// One finished analysis, or several side by side.
 pub struct Run {
@@ -55,7 +52,6 @@ impl Run {
 /// A recipe waiting its turn.
 struct Order {
     label: String,
-    comparison: Option<String>,
     recipe: String,
 }
 
@@ -80,11 +76,6 @@ impl App {
             return self.go(Step::Question);
         }
         let orders = self.orders(&method);
-        if orders.len() > MOST_COMPARISONS {
-            let cause =
-                format!("That is {}, and the page runs up to {MOST_COMPARISONS}.", count(orders.len(), "comparison"));
-            return self.refuse(Error::new(cause, "Compare each group with one reference, or choose two groups."));
-        }
         let files = self.situation.read().offered.values().flatten().cloned().collect();
         self.start(orders, files);
     }
@@ -135,52 +126,41 @@ impl App {
 
     /// Runs `recipe` on a run's files, as a new run.
     pub fn rerun(self, run: &Run, recipe: String) {
-        self.start(vec![Order { label: run.label.clone(), comparison: None, recipe }], run.files.clone());
+        self.start(vec![Order { label: run.label.clone(), recipe }], run.files.clone());
     }
 
     fn orders(self, method: &Method) -> Vec<Order> {
         let (situation, catalog) = (self.situation.read_untracked(), self.catalog.get_untracked().unwrap_or_default());
-        let mut orders = Vec::new();
-        for method in catalog.with_companions(method) {
-            for planned in situation.plan(method) {
-                let label = [Some(&method.title), planned.label.as_ref()].into_iter().flatten().cloned();
-                let comparison = planned.label.clone().filter(|_| situation.compares(method));
-                orders.push(Order {
-                    label: label.collect::<Vec<_>>().join(": "),
-                    comparison,
-                    recipe: planned.recipe.to_string(),
-                });
-            }
-        }
-        orders
+        let order = |method: &Method| {
+            let planned = situation.plan(method);
+            let label = [Some(&method.title), planned.label.as_ref()].into_iter().flatten().cloned();
+            Order { label: label.collect::<Vec<_>>().join(": "), recipe: planned.recipe.to_string() }
+        };
+        catalog.with_companions(method).into_iter().map(order).collect()
     }
 
     /// Runs each in turn. One that is refused does not stop the others, and it is an error only if all are.
     async fn run_orders(self, orders: Vec<Order>, stop: &AbortController) -> Result<()> {
-        let (mut done, mut refused, total) = (Vec::<(Option<String>, Arc<Run>)>::new(), Vec::new(), orders.len());
-        for (place, Order { label, comparison, recipe }) in (1..).zip(orders) {
+        let (mut done, mut refused, total) = (Vec::<Arc<Run>>::new(), Vec::new(), orders.len());
+        for (place, Order { label, recipe }) in (1..).zip(orders) {
             let title = if total > 1 { format!("{label} ({place} of {total})") } else { label.clone() };
             self.running.set(Some(Activity { title, ..Activity::default() }));
             let reply = self.ask_slowly(Request::Run { recipe: recipe.clone() }, stop, self.running).await;
             match reply {
                 _ if stop.signal().aborted() => return Ok(()),
                 Ok(Reply::Report(report)) => {
-                    let batch = done.first().map(|first| first.1.number);
-                    done.push((comparison, self.add_run(label, recipe, report.into_owned(), batch, None)));
+                    let batch = done.first().map(|first| first.number);
+                    done.push(self.add_run(label, recipe, report.into_owned(), batch, None));
                 }
                 failed => refused.push((label, failed.err().unwrap_or_else(engine::unexpected))),
             }
         }
-        let Some((_, first)) = done.first() else { return refused.into_iter().next().map_or(Ok(()), |it| Err(it.1)) };
+        let Some(first) = done.first() else { return refused.into_iter().next().map_or(Ok(()), |it| Err(it.1)) };
         self.shown.set(first.number);
         if !refused.is_empty() {
             let reasons: Vec<String> =
                 refused.iter().map(|(label, error)| format!("{label} could not run. {error}")).collect();
             self.remark(reasons.join("\n"));
-        }
-        let compared: Vec<_> = done.into_iter().filter_map(|(comparison, run)| Some((comparison?, run))).collect();
-        if compared.len() > 1 && side_by_side::tested(&compared[0].1.report).is_some() {
-            self.join(&compared).await?;
         }
         Ok(())
     }

@@ -41,7 +41,7 @@ fn every_method_stands_under_one_question_and_no_key_hides_a_method() {
 fn remedies_go_around_the_steps_that_the_engine_proposes() {
     let remedies = [Action::CenterSamples, Action::LeaveOut("s2".into()), Action::AddCovariate("batch".into())];
     let situation = study(Scale::Counts, |workspace| workspace.remedies = remedies.into());
-    let recipe = &situation.plan(&method("voom"))[0].recipe;
+    let recipe = &situation.plan(&method("voom")).recipe;
     let steps: Vec<&Value> = recipe["prepare"].as_array().unwrap().iter().map(|step| &step["step"]).collect();
     assert_eq!(steps, ["keep_samples", "filter_counts", "center_samples"]);
     assert_eq!(
@@ -55,7 +55,7 @@ fn remedies_go_around_the_steps_that_the_engine_proposes() {
 fn a_check_of_the_samples_takes_every_group() {
     let sheet = sheet(&[("tissue", "a a b b c c")]);
     let situation = situation_of(Workspace::default(), &Survey { sheet, ..Survey::default() });
-    let recipe = &situation.plan(&method("diagnostics"))[0].recipe;
+    let recipe = &situation.plan(&method("diagnostics")).recipe;
     assert_eq!(recipe["design"], json!({ "variable": "tissue", "covariates": [] }));
 }
 
@@ -71,7 +71,7 @@ fn what_is_missing_is_named() {
 #[test]
 fn a_list_has_the_matrix_for_its_background_unless_that_is_the_source() {
     let ora = method("ora");
-    let recipe = |situation: Situation| situation.plan(&ora).remove(0).recipe;
+    let recipe = |situation: Situation| situation.plan(&ora).recipe;
     let from_list = recipe(study(Scale::Log, |_| {}));
     assert!(from_list["inputs"]["genes"] == "list.txt" && from_list["inputs"]["expression"] == "x.tsv");
     assert!(from_list["design"].is_null());
@@ -87,6 +87,6 @@ fn an_adopted_recipe_is_planned_again_as_it_was() {
         workspace.settings.insert("seed".into(), json!(7));
         workspace.use_library("reactome", true);
     });
-    let text = first.plan(&gsva)[0].recipe.to_string();
+    let text = first.plan(&gsva).recipe.to_string();
     assert_eq!(study(Scale::Counts, |workspace| workspace.adopt(&text).unwrap()).plan(&gsva), first.plan(&gsva));
 }
