@@ -105,7 +105,11 @@ fn list(cohort: &Cohort, asked: &DesignSpec) -> Result<Vec<Comparison>> {
 }
 
 /// A label and a design for each level against the first, or for every pair, the later level being the test.
-fn contrasts(variable: &SheetColumn, which: Levels, spec: &DesignSpec) -> Result<Vec<(Option<String>, DesignSpec)>> {
+pub(crate) fn contrasts(
+    variable: &SheetColumn,
+    which: Levels,
+    spec: &DesignSpec,
+) -> Result<Vec<(Option<String>, DesignSpec)>> {
     if spec.test.is_some() {
         return Err(Error::new("The design has both \"levels\" and a \"test\" level.", "Take out one of the two."));
     }

@@ -24,12 +24,11 @@ struct Dot {
 /// The names to show: each comparison's clearest in turn, so that one strong comparison does not fill the grid.
 fn leading<'c>(all: &[&'c Calls], most: usize) -> Vec<&'c String> {
     let by_p = |calls: &&'c Calls| {
-        rank::order(&calls.p)
-            .into_iter()
-            .take(most)
-            .enumerate()
-            .map(|(rank, row)| (!calls.is_called[row], rank, &calls.names[row]))
-            .collect::<Vec<_>>()
+        let rows: Vec<usize> = (0..calls.p.len()).collect();
+        let order =
+            rank::by_significance(&rows, &calls.p, calls.effects.as_ref().map_or(&calls.p, |effects| &effects.1));
+        let ranked = order.into_iter().take(most).enumerate();
+        ranked.map(|(rank, row)| (!calls.is_called[row], rank, &calls.names[row])).collect::<Vec<_>>()
     };
     let mut ranked: Vec<_> = all.iter().flat_map(by_p).collect();
     ranked.sort_by_key(|entry| (entry.0, entry.1));

@@ -89,6 +89,7 @@ impl Contrast {
             (None, None) => format!("per unit of {}", self.variable),
         };
         match self.groups() {
+            Some([test, reference]) if self.joint.is_some() => format!("{own}, {test} vs {reference}"),
             Some([test, reference]) => format!("{own}, in {test} minus in {reference}"),
             None => own + &self.at(),
         }

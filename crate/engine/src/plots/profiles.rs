@@ -92,16 +92,18 @@ fn mean_profile(mut points: Vec<(usize, f64, f64)>) -> [Layer; 2] {
     if bins.len() > 8 && 2 * bins.len() > points.len() {
         bins = points.chunks(points.len().div_ceil(8)).collect();
     }
-    let summarise = |bin: &&[(usize, f64, f64)]| {
-        let own = Moments::of(&bin.iter().map(|point| point.2).collect::<Vec<_>>());
-        let reach = if own.count > 1 {
-            t_critical(0.05, own.count as f64 - 1.0) * own.sd() / (own.count as f64).sqrt()
-        } else {
-            0.0
-        };
+    let moments: Vec<Moments> =
+        bins.iter().map(|bin| Moments::of(&bin.iter().map(|point| point.2).collect::<Vec<_>>())).collect();
+    let replicated = || moments.iter().filter(|own| own.count > 1);
+    let pooled_df = replicated().map(|own| own.count as f64 - 1.0).sum::<f64>();
+    let pooled = replicated().map(|own| own.variance * (own.count as f64 - 1.0)).sum::<f64>() / pooled_df;
+    let summarise = |(bin, own): (&&[(usize, f64, f64)], &Moments)| {
+        // Two or three samples say little of their own variance.
+        let (variance, df) = if own.count > 3 { (own.variance, own.count as f64 - 1.0) } else { (pooled, pooled_df) };
+        let reach = if df > 0.0 { t_critical(0.05, df) * (variance / own.count as f64).sqrt() } else { 0.0 };
         (bin.iter().map(|point| point.1).sum::<f64>() / bin.len() as f64, own.mean, reach)
     };
-    let means: Vec<(f64, f64, f64)> = bins.iter().map(summarise).collect();
+    let means: Vec<(f64, f64, f64)> = bins.iter().zip(&moments).map(summarise).collect();
     let intervals = means.iter().map(|&(x, mean, reach)| ((x, mean - reach), (x, mean + reach)));
     [
         Layer::segments(intervals.collect::<Vec<_>>()),

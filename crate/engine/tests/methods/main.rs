@@ -2,6 +2,7 @@
 
 mod support;
 
+mod designs;
 mod edges;
 mod engine;
 mod scale;

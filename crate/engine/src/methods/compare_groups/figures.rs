@@ -122,12 +122,9 @@ impl Comparison {
             (self.tested.contrast.direction(-1.0), Paint::DOWN).into(),
             ("not significant", Paint::MUTED, Symbol::Ring).into(),
         ];
-        let [higher, _, neither] = levels.clone();
-        let levels = if self.design.is_joint() {
-            vec![Level { label: "significant".into(), ..higher }, neither]
-        } else {
-            levels.to_vec()
-        };
+        let neither = levels[2].clone();
+        let levels =
+            if self.design.is_joint() { vec![("significant", Paint::ACCENT).into(), neither] } else { levels.to_vec() };
         let last = levels.len() - 1;
         let level = |test: Test| {
             if test.p_adjusted <= self.alpha() { usize::from(test.statistic < 0.0 && last > 1) } else { last }
@@ -204,6 +201,6 @@ impl Comparison {
             Some([only]) => format!(" The finding hinges on {only}."),
             Some(names) => format!(" The finding hinges on each of {}.", listed(names)),
         };
-        Figure::new(&self.tested.names[set], format!("The set's score in each sample. {key}{hinges}"), chart)
+        Figure::new(readable(&self.tested.names[set]), format!("The set's score in each sample. {key}{hinges}"), chart)
     }
 }

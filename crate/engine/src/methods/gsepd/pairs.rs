@@ -1,5 +1,6 @@
 //! `all_pairs`: each pair of levels analysed just as it would be alone.
 
+use setwise_data::Levels;
 use setwise_report::{
     Error, Result,
     words::{count, grouped},
@@ -11,7 +12,13 @@ use super::{
 };
 use crate::prepare::Takes;
 use crate::{
-    cohort::sheet_column, design::DesignSpec, differential::model::Model, inputs::Study, job::Job, prepare::Step,
+    cohort::sheet_column,
+    comparisons::{contrasts, merge_notes},
+    design::DesignSpec,
+    differential::model::Model,
+    inputs::Study,
+    job::Job,
+    prepare::Step,
 };
 
 const MAX_LEVELS: usize = 24;
@@ -41,12 +48,12 @@ impl Gsepd {
             part.input_tables.into_iter().for_each(|table| job.input_table(table));
             accounts.push((label, part.notes));
         }
-        crate::comparisons::merge_notes(&accounts, &mut job.notes);
+        merge_notes(&accounts, &mut job.notes);
         refusal.filter(|_| comparisons.is_empty()).map_or(Ok(comparisons), Err)
     }
 }
 
-/// A label and a design for each pair of the levels that the steps keep, the earlier in byte order as the reference.
+/// A label and a design for each pair of the levels that the steps keep, the earlier as the reference.
 async fn designs(job: &mut Job<'_>) -> Result<Vec<(String, DesignSpec)>> {
     let spec = job.recipe.design.clone().unwrap_or_default();
     let (Some(variable), None, None) = (&spec.variable, &spec.test, &spec.reference) else {
@@ -65,12 +72,8 @@ async fn designs(job: &mut Job<'_>) -> Result<Vec<(String, DesignSpec)>> {
             "Choose another column, or keep some of its levels with the step keep_samples.",
         ));
     }
-    let design = |reference: &str, test: &str| {
-        let levels = DesignSpec { test: Some(test.into()), reference: Some(reference.into()), ..spec.clone() };
-        (format!("{test} vs {reference}"), levels)
-    };
-    let pairs = (0..levels.len()).flat_map(|first| (first + 1..levels.len()).map(move |second| (first, second)));
-    let designs: Vec<_> = pairs.map(|(first, second)| design(levels[first], levels[second])).collect();
+    let pairs = contrasts(sheet_column(&cohort.sheet, variable)?, Levels::Pairs, &spec)?;
+    let designs: Vec<_> = pairs.into_iter().map(|(label, spec)| (label.unwrap_or_default(), spec)).collect();
     job.reserve(designs.len() as f64 * NUMBERS_A_GENE * cohort.expression.genes.len() as f64)?;
     Ok(designs)
 }
