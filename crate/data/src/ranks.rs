@@ -21,6 +21,17 @@ pub struct Ranks {
     pub p_adjusted: Option<RankColumn>,
 }
 
+impl Ranks {
+    /// Whether every row is significant, as in a table that was cut down to its findings.
+    pub fn is_filtered(&self) -> bool {
+        let all_within = |column: &Option<RankColumn>, level: f64| {
+            let values = || column.iter().flat_map(|column| &column.values);
+            values().any(|&p| p <= level) && !values().any(|&p| p > level)
+        };
+        all_within(&self.p_adjusted, 0.1) || all_within(&self.p, 0.05)
+    }
+}
+
 /// One column of a ranking.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RankColumn {

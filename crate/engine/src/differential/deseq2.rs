@@ -133,7 +133,7 @@ impl Deseq2Options {
         let df_tested = reduced.as_ref().map(|reduced| (layout.columns() - reduced.columns()) as f64);
         let genes = counts.test(runner, (layout, reduced), (prior, outliers), &own).await?;
         self.note_outliers(&genes, notes);
-        warn_of_bounds(&genes, notes);
+        note_bounds(&genes, notes);
 
         let column = |value: &dyn Fn(&GeneFit) -> f64| genes.iter().map(value).collect::<Vec<f64>>();
         let withheld = |gene: &GeneFit| self.cooks_cutoff && gene.outlier.remains;
@@ -196,12 +196,11 @@ impl Deseq2Options {
     }
 }
 
-fn warn_of_bounds(genes: &[GeneFit], notes: &mut Notes) {
+fn note_bounds(genes: &[GeneFit], notes: &mut Notes) {
     let confined = genes.iter().filter(|gene| gene.estimate.is_confined).count();
     if confined > 0 {
-        notes.warn(format!(
-            "In {}, a coefficient reached DESeq2's bound of 30 in log2, so the fit is poor. The usual cause is a column \
-             of numbers that lies far from 0, as years do, or is in tiny units: subtract its mean, or rescale it.",
+        notes.info(format!(
+            "In {}, a coefficient reached DESeq2's bound of 30 in log2, as it can where a part of the samples has no read.",
             count(confined, "gene")
         ));
     }

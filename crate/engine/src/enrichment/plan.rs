@@ -157,11 +157,11 @@ impl Plan {
     }
 
     /// What ends a finding's main sentence: the limit of a null of random genes, or nothing.
-    pub fn scope(self) -> &'static str {
+    pub fn scope(self, ranked: &Ranked) -> String {
         if self.permute == Permute::Genes {
-            "; this describes the ranking only, and may not hold in other samples"
+            format!("; this describes only the ranking{}, and may not hold in other samples", ranked.limitation())
         } else {
-            ""
+            String::new()
         }
     }
 

@@ -142,6 +142,14 @@ impl Ranked {
         (if signed { ["higher", "lower"] } else { ["at the top", "at the bottom"] })[usize::from(sign < 0.0)]
     }
 
+    /// What a reader must know of a given ranking, as a clause; or nothing.
+    pub(super) fn limitation(&self) -> &'static str {
+        match &self.origin {
+            Origin::Table(ranks) => table::limitation(ranks),
+            Origin::Experiment(_) => "",
+        }
+    }
+
     /// Each ranked gene's effect and p-value, if the genes have any.
     pub fn effects_and_p(&self, score: Score) -> Option<(Vec<f64>, Vec<f64>)> {
         match &self.origin {

@@ -1,23 +1,21 @@
 //! Where a list and its universe come from: a given list, a differential table, or a model of the matrix.
 
 mod table;
+mod universe;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::Scale;
 use setwise_report::{
     Error, Notes, Result, Table,
-    words::{count, grouped, listed, rounded},
+    words::{count, grouped, rounded},
 };
 use setwise_stats::rank;
 
 use super::{Selecting, Universe};
 use crate::{
     Outcome,
-    cohort::Cohort,
     design::{Contrast, Design, Tests},
     differential::{
         Call, Effects, Tested, Unit,
@@ -25,7 +23,6 @@ use crate::{
     },
     job::Job,
     options::SizeOptions,
-    prepare::{Step, Takes, filter::FilterCounts},
     sets::Limits,
 };
 
@@ -70,9 +67,19 @@ pub(crate) struct Listed {
 
 /// Genes with their effects and p-values, before selection.
 struct Evidence {
-    rows: Vec<(String, f64, f64)>,
+    rows: Vec<Row>,
     effect_label: String,
     model: Option<(Model, Design)>,
+    /// Whether the rows are only the significant ones of a table.
+    is_filtered: bool,
+}
+
+struct Row {
+    gene: String,
+    effect: f64,
+    /// What orders genes of equal p.
+    statistic: f64,
+    p: f64,
 }
 
 impl ListOptions {
@@ -81,12 +88,16 @@ impl ListOptions {
         let (genes, selected, origin, tested, effect_label, model);
         if !inputs.genes.is_empty() {
             let list = job.gene_list("genes", &inputs.genes).await?;
-            (genes, origin) = universe_of_list(job, &list).await?;
-            selected = mark_given(&list, &genes, &mut job.notes)?;
+            (genes, origin) = universe::of_list(job, &list).await?;
+            selected = universe::mark_given(&list, &genes, &mut job.notes)?;
             (tested, effect_label, model) = (None, String::new(), None);
         } else {
             let mut evidence = self.evidence(job).await?;
-            origin = restrict(job, &mut evidence.rows).await?;
+            origin = if evidence.is_filtered {
+                universe::complete(job, &mut evidence.rows).await?
+            } else {
+                universe::restrict(job, &mut evidence.rows).await?
+            };
             (effect_label, model) = (evidence.effect_label, evidence.model);
             let contrast = model.as_ref().and_then(|(_, design)| design.contrast.clone());
             let (found, chosen) = self.select(evidence.rows, contrast, &mut job.notes);
@@ -125,23 +136,24 @@ impl ListOptions {
             job.notes.info("P-values were adjusted over the whole universe, without DESeq2's independent filtering.");
         }
         let tested = (0..effects.p.len()).filter(|&gene| !effects.p[gene].is_nan());
-        let rows =
-            tested.map(|gene| (cohort.expression.genes[gene].clone(), effects.effect[gene], effects.p[gene])).collect();
+        let row = |gene: usize| Row {
+            gene: cohort.expression.genes[gene].clone(),
+            effect: effects.effect[gene],
+            statistic: effects.statistic[gene],
+            p: effects.p[gene],
+        };
+        let rows = tested.map(row).collect();
         let effect_label =
             format!("log2 fold change, {}", design.contrast.as_ref().map(Contrast::label).unwrap_or_default());
-        Ok(Evidence { rows, effect_label, model: Some((model, design)) })
+        Ok(Evidence { rows, effect_label, model: Some((model, design)), is_filtered: false })
     }
 
-    fn select(
-        &self,
-        rows: Vec<(String, f64, f64)>,
-        contrast: Option<Contrast>,
-        notes: &mut Notes,
-    ) -> (Tested, Vec<bool>) {
-        let (names, effect, p): (Vec<String>, Vec<f64>, Vec<f64>) = rows.into_iter().collect();
+    fn select(&self, rows: Vec<Row>, contrast: Option<Contrast>, notes: &mut Notes) -> (Tested, Vec<bool>) {
+        let (names, effect, statistic, p): (Vec<String>, Vec<f64>, Vec<f64>, Vec<f64>) =
+            rows.into_iter().map(|row| (row.gene, row.effect, row.statistic, row.p)).collect();
         let selection = self.selecting.select(&effect, &p);
         notes.info(selection.describe(self.selecting));
-        let effects = Effects { effect, p, ..Effects::default() };
+        let effects = Effects { effect, statistic, p, ..Effects::default() };
         let order = effects.order();
         let (contrast, calling, p_adjusted) =
             (contrast.unwrap_or_default(), self.selecting.calling(), selection.p_adjusted);
@@ -175,87 +187,6 @@ impl Universe {
         let (sets, selected) = (all.within(limits, &mut job.notes)?, vec![false; genes.len()]);
         Ok(Self { genes, counted, selected, calls: Vec::new(), contrast: None, sets })
     }
-}
-
-/// The genes from which a given list was drawn, and what they are.
-async fn universe_of_list(job: &mut Job<'_>, list: &[String]) -> Result<(Vec<String>, &'static str)> {
-    let inputs = job.recipe.inputs.clone();
-    if !inputs.universe.is_empty() {
-        return Ok((job.gene_list("universe", &inputs.universe).await?, "that were given as such"));
-    }
-    if !inputs.expression.is_empty() {
-        return expressed_genes(&job.cohort(Takes::Any).await?, list);
-    }
-    if !inputs.ranks.is_empty() {
-        let (ranks, mut seen) = (job.ranks("ranks", &inputs.ranks).await?, FxHashSet::default());
-        let genes = ranks.genes.iter().filter(|&gene| !gene.is_empty() && seen.insert(gene));
-        return Ok((genes.cloned().collect(), "that are in the ranking"));
-    }
-    job.notes.warn(
-        "No universe was given, so every gene of the sets stands for it. Genes that your experiment could not have found \
-         then inflate significance: give all the measured genes as a background gene list.",
-    );
-    Ok((job.gene_sets("sets", &inputs.sets, &[]).await?.genes.clone(), "that the sets hold"))
-}
-
-/// The genes of a matrix that could have been in `list`, and what they are.
-fn expressed_genes(cohort: &Cohort, list: &[String]) -> Result<(Vec<String>, &'static str)> {
-    let matrix = &cohort.expression;
-    let is_detected = |gene: usize| matrix.row(gene).iter().any(|value| value.abs() > 0.0);
-    let (expressed, origin) = if cohort.steps.iter().any(Step::filters_genes) {
-        (vec![true; matrix.genes.len()], "that are in the expression matrix")
-    } else if matrix.scale == Scale::Counts && !matrix.is_sparse() && !matrix.has_gaps() {
-        let passing = FilterCounts::default().passing(cohort, &mut Notes::default())?;
-        (passing, "that have enough reads to test in the expression matrix, or are in the list")
-    } else {
-        (
-            (0..matrix.genes.len()).map(is_detected).collect(),
-            "that are detected in the expression matrix, or are in the list",
-        )
-    };
-    let list: FxHashSet<&String> = list.iter().collect();
-    let kept = matrix.genes.iter().zip(expressed).filter(|&(gene, expressed)| expressed || list.contains(gene));
-    Ok((kept.map(|(gene, _)| gene.clone()).collect(), origin))
-}
-
-/// Whether each gene of the universe is in `list`, with a note on the listed genes that are not in it.
-fn mark_given(list: &[String], universe: &[String], notes: &mut Notes) -> Result<Vec<bool>> {
-    let mut missing: FxHashSet<&String> = list.iter().collect();
-    let selected: Vec<bool> = universe.iter().map(|gene| missing.remove(gene)).collect();
-    if !list.is_empty() && !selected.contains(&true) {
-        return Err(Error::new(
-            format!(
-                "No gene of the list is in the universe: the list has {}; the universe has {}.",
-                listed(list),
-                listed(universe)
-            ),
-            "Use the same kind of identifier, and the same species, in both.",
-        ));
-    }
-    if !missing.is_empty() {
-        let (dropped, names) = (grouped(missing.len()), listed(list.iter().filter(|gene| missing.contains(gene))));
-        let note = format!(
-            "Dropped {dropped} of the list's {} for not being in the universe: {names}.",
-            count(list.len(), "gene")
-        );
-        if 2 * missing.len() > list.len() { notes.warn(note) } else { notes.info(note) }
-    }
-    Ok(selected)
-}
-
-/// Keeps the rows that are in the recipe's `universe`, if it has one, and says what the rows then are.
-async fn restrict(job: &mut Job<'_>, rows: &mut Vec<(String, f64, f64)>) -> Result<&'static str> {
-    let (files, mut origin) = (job.recipe.inputs.universe.clone(), "that have a p-value");
-    if !files.is_empty() {
-        let allowed: FxHashSet<String> = job.gene_list("universe", &files).await?.into_iter().collect();
-        rows.retain(|row| allowed.contains(&row.0));
-        origin = "that were given as such and have a p-value";
-    }
-    if rows.is_empty() {
-        let cause = format!("The universe is empty: there are no genes {origin}.");
-        return Err(Error::new(cause, "Check that the inputs hold p-values, and use the same kind of identifier."));
-    }
-    Ok(origin)
 }
 
 impl Listed {

@@ -86,7 +86,7 @@ impl Method for Diagnostics {
         if job.recipe.inputs.sets.is_empty() {
             job.recipe.inputs.sets = Files::Several(vec![format!("builtin:{}", BandLibrary::Leaves.name())]);
         }
-        let mut cohort = job.cohort(Takes::Log).await?;
+        let mut cohort = job.cohort(Takes::UnnormalizedLog).await?;
         cohort.spec = Some(cohort.spec_of_every_group());
         let design = cohort.optional_design(&mut job.notes)?;
         let samples = design.samples.len() as f64;

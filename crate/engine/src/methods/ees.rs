@@ -198,7 +198,7 @@ impl Consensus {
             "under at least {} of {}{}",
             self.options.min_ees,
             count(self.runs(), "weight"),
-            self.enriched.plan.scope()
+            self.enriched.plan.scope(&self.enriched.ranked)
         );
         let found = agreed.iter().map(|&set| (set, f64::from(self.ees[set])));
         let all = agreed.iter().filter(|&&set| self.ees[set].unsigned_abs() as usize == self.runs()).count();

@@ -173,7 +173,11 @@ fn summary(enriched: &Enriched, order: &[usize], alpha: f64) -> String {
     let within = |level: f64| order.iter().copied().filter(|&set| enriched.fdr(set) <= level).collect::<Vec<_>>();
     let (called, tested) = (within(alpha), count(rows.len(), "set"));
     let null = enriched.plan.permute.describe();
-    let rate = format!("at a false discovery rate of {}% ({null}){}", rounded(100.0 * alpha), enriched.plan.scope());
+    let rate = format!(
+        "at a false discovery rate of {}% ({null}){}",
+        rounded(100.0 * alpha),
+        enriched.plan.scope(&enriched.ranked)
+    );
     let customary = match within(CUSTOMARY_Q).len() {
         more if more > called.len() && enriched.plan.permute == Permute::Samples => {
             format!(" GSEA's customary cut-off of 25% passes {}.", count(more, "set"))

@@ -20,6 +20,8 @@ const MAX_MEDIAN_SPAN: f64 = 2.0;
 const ENOUGH_GENES: usize = 50;
 /// A factor between library sizes that is too large to ignore.
 const DEPTH_RATIO: f64 = 1.5;
+/// Single cells seldom have more reads than this.
+const MAX_CELL_READS: f64 = 1e5;
 
 /// The values that a method works on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -30,6 +32,8 @@ pub(crate) enum Takes {
     Log,
     /// The same, keeping the genes that have few reads.
     UnfilteredLog,
+    /// As [`Takes::Log`], but log values are never normalised, so that a check can find a shifted sample.
+    UnnormalizedLog,
     /// Read counts.
     Counts,
     /// Counts, less the genes with few reads if those are many; or else as [`Takes::Log`].
@@ -52,6 +56,9 @@ impl Takes {
             (Self::Counts, Scale::Linear | Scale::Log) => Err(not_counts("This analysis", matrix.scale)),
             (_, Scale::Counts) => Ok(self.step_for_counts(cohort)),
             (_, Scale::Linear) => step_for_linear(matrix).map(Some),
+            (Self::UnnormalizedLog, Scale::Log) => {
+                Ok(step_for_logs(cohort).filter(|(step, _)| !matches!(step, Step::QuantileNormalize)))
+            }
             (_, Scale::Log) => Ok(step_for_logs(cohort)),
         }
     }
@@ -59,10 +66,11 @@ impl Takes {
     fn step_for_counts(self, cohort: &Cohort) -> Option<(Step, String)> {
         let counts = &cohort.expression;
         // The filter is made for bulk samples, and would keep few genes of single cells.
-        let can_filter = !cohort.steps.iter().any(Step::filters_genes) && !counts.is_sparse();
+        let can_filter = !cohort.steps.iter().any(Step::filters_genes) && !is_like_cells(counts);
         let few_reads = "Genes with few reads were dropped, since their values follow sequencing depth.";
         let filter = || Some((Step::filter_counts(), few_reads.into()));
-        let convert = |step: Step, unit: &str| Some((step, format!("The read counts were turned into {unit}.")));
+        let kind = || if counts.has_fractions() { "estimated" } else { "read" };
+        let convert = |step: Step, unit: &str| Some((step, format!("The {} counts were turned into {unit}.", kind())));
         match self {
             Self::Any | Self::Counts => None,
             Self::CountsOrLog => filter().filter(|_| can_filter && has_many_low(cohort)),
@@ -73,15 +81,17 @@ impl Takes {
             }
             Self::WholeCountsOrLog { samples_below }
                 if !counts.has_fractions()
-                    && (counts.is_sparse()
+                    && (is_like_cells(counts)
                         || (counts.samples.len() < samples_below && !is_depth_confounded(cohort))) =>
             {
                 None
             }
-            Self::Log | Self::WholeCountsOrLog { .. } if can_filter => filter(),
+            Self::Log | Self::UnnormalizedLog | Self::WholeCountsOrLog { .. } if can_filter => filter(),
             // Log-CPM would fill in every zero.
-            _ if counts.is_sparse() => convert(Step::cpm_of_totals(), "counts per million"),
-            Self::Log | Self::UnfilteredLog | Self::WholeCountsOrLog { .. } => convert(Step::log_cpm(), "log-CPM"),
+            _ if is_like_cells(counts) => convert(Step::cpm_of_totals(), "counts per million"),
+            Self::Log | Self::UnfilteredLog | Self::UnnormalizedLog | Self::WholeCountsOrLog { .. } => {
+                convert(Step::log_cpm(), "log-CPM")
+            }
         }
     }
 }
@@ -167,6 +177,13 @@ fn are_logged_counts(matrix: &Expression) -> bool {
     let telling: Vec<f64> = values.into_iter().filter(|&value| value < 5.0 && value != value.floor()).collect();
     let is_logged_count = |&value: &f64| value > 1.0 && (libm::log2(libm::exp2(value).round()) - value).abs() < 0.0051;
     telling.len() >= 20 && telling.iter().all(is_logged_count)
+}
+
+/// Whether the counts are mostly zeros, and either stored sparsely or in libraries far smaller than those of bulk samples.
+fn is_like_cells(counts: &Expression) -> bool {
+    let size = counts.genes.len() as f64 * counts.samples.len() as f64;
+    let share_above_zero = || counts.stored().iter().filter(|&&count| count > 0.0).count() as f64 / size;
+    (counts.is_sparse() || median(counts.column_sums()) < MAX_CELL_READS) && share_above_zero() < 0.5
 }
 
 /// Whether over a fifth of the genes have too few reads to test.

@@ -73,12 +73,24 @@ fn p_is_uniform_when_nothing_differs() {
 }
 
 #[test]
-fn a_covariate_far_from_zero_is_warned_of() {
-    let mut dated = recipe("counts.tsv", json!({ "method": "deseq2" }));
-    dated["labels"]["year"] =
-        (1..=12).map(|sample| (format!("S{sample:02}"), (2020 + sample % 3).to_string())).collect();
-    dated["design"]["covariates"] = json!(["year"]);
-    Lab::default().run(&dated).assert_notes("subtract its mean");
+fn deseq2_does_not_depend_on_the_origin_or_unit_of_a_column() {
+    let fit = |design: Value, origin: f64, unit: f64| {
+        let mut dated = recipe("counts.tsv", json!({ "method": "deseq2" }));
+        let year = |sample: u32| (format!("S{sample:02}"), (origin + unit * f64::from(sample % 5)).to_string());
+        dated["labels"]["year"] = (1..=12).map(year).collect();
+        dated["design"] = design;
+        let outcome = Lab::default().run(&dated);
+        ["G001", "G030", "G100"].map(|gene| outcome.number("genes", gene, "statistic"))
+    };
+    for design in [
+        json!({ "variable": "group", "test": "treated", "reference": "control", "covariates": ["year"] }),
+        json!({ "variable": "year" }),
+    ] {
+        let plain = fit(design.clone(), 0.5, 1.0);
+        for other in [fit(design.clone(), 2020.5, 1.0), fit(design, 0.0, 1e-5)] {
+            assert!(plain.iter().zip(other).all(|(a, b)| (a - b).abs() < 1e-2), "{plain:?} {other:?}");
+        }
+    }
 }
 
 #[test]
@@ -94,12 +106,13 @@ fn changing_alpha_fits_nothing_again() {
 fn bad_input_is_explained() {
     let lab = Lab::default()
         .with_matrix("copies.tsv", 60, 12, |gene, _| (10 + gene) as f64)
+        .with_matrix("gaps.tsv", 60, 12, |gene, sample| if gene % 12 == sample { f64::NAN } else { (99 + gene) as f64 })
         .with_matrix("holes.tsv", 12, 12, |gene, sample| f64::from(gene != sample))
         .with_matrix("lone.tsv", 1, 12, |_, sample| 9.0 + sample as f64);
     for method in ["voom", "deseq2"] {
         let on = |expression: &str| recipe(expression, json!({ "method": method }));
-        lab.check(&on("expression.tsv")).assert_notes("look logged");
-        lab.assert_refuses(&on("gapped.tsv"), &["needs read counts", "is missing"]);
+        lab.assert_refuses(&on("expression.tsv"), &["needs read counts", "log scale"]);
+        lab.assert_refuses(&on("gaps.tsv"), &["lack a count", "write 0"]);
         assert!(lab.check(&on("copies.tsv")).texts("genes", "call").iter().all(|call| call == "no"));
 
         let mut confounded = on("counts.tsv");

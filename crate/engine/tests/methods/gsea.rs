@@ -106,6 +106,40 @@ fn p_values_are_uniform_for_random_labels_on_correlated_genes() {
 }
 
 #[test]
+fn few_samples_are_rotated_and_have_no_floor_on_p() {
+    for expression in ["expression.tsv", "gapped.tsv", "counts.tsv"] {
+        let outcome = Lab::default().check(&on_samples(expression, json!({}), json!({})));
+        let recipe: Value = serde_json::from_str(&outcome.report.recipe).unwrap();
+        assert_eq!([&recipe["analysis"]["permute"], &recipe["analysis"]["ranking"]], ["rotations", "limma"]);
+        assert!(outcome.number("sets", "UP", "nes") > 1.0 && outcome.number("sets", "DOWN", "nes") < -1.0);
+        assert!(outcome.number("sets", "DOWN", "p") < 1.0 / 924.0, "{expression}");
+        assert!(!outcome.report.summary.contains("only the ranking"));
+    }
+}
+
+#[test]
+fn rotations_are_calibrated_on_correlated_genes_where_random_genes_are_not() {
+    let lab = crate::compare_groups::correlated(300, 0.0, 3);
+    let run = |permute: &str| lab.run(&on_samples("study.tsv", json!({}), json!({ "permute": permute })));
+    let called = |permute| run(permute).numbers("sets", "p_adjusted").iter().filter(|&&p| p <= 0.05).count();
+    assert_uniform(&run("rotations").numbers("sets", "p"), 0.02);
+    assert!(called("rotations") == 0 && called("genes") > 10);
+}
+
+#[test]
+fn a_ranking_that_cannot_be_rotated_is_refused_unless_the_null_is_given() {
+    let lab = Lab::default();
+    for (expression, ranking) in [("expression.tsv", "t_test"), ("counts.tsv", "deseq2"), ("counts.tsv", "voom")] {
+        let recipe = |permute| {
+            on_samples(expression, json!({}), json!({ "ranking": ranking, "permute": permute, "permutations": 20 }))
+        };
+        lab.assert_refuses(&recipe("auto"), &["only 924 ways", "limma", "permute"]);
+        lab.assert_refuses(&recipe("rotations"), &["Only a ranking by limma"]);
+        assert!(lab.run(&recipe("genes")).report.summary.contains("only the ranking"));
+    }
+}
+
+#[test]
 fn untidy_ranks_are_cleaned_whatever_their_order() {
     let text = planted(1) + "G001\t-9\nG001\t9\nX\tInf\nY\tNA\nG100\t5\nG101\t5\n";
     let reversed: String = text.lines().rev().flat_map(|line| [line, "\n"]).collect();
@@ -122,11 +156,20 @@ fn a_table_without_a_signed_statistic_is_ranked_by_signed_p() {
     let outcome = lab.run(&on_ranks(json!({ "p_method": "same_sign" })));
     assert_eq!(outcome.number("ranks", "G001", "score"), 4.0);
     ["with the sign of logFC", "needs all genes"].iter().for_each(|words| outcome.assert_notes(words));
+    assert!(outcome.report.summary.contains("only significant genes"), "{}", outcome.report.summary);
+}
+
+#[test]
+fn a_ranking_by_p_alone_says_that_it_has_no_direction() {
+    let lab =
+        Lab::default().with("ranks.rnk", format!("gene\tpvalue\n{}", ranks(240, |gene| (1 + gene) as f64 / 240.0)));
+    let summary = &lab.run(&on_ranks(json!({}))).report.summary;
+    assert!(summary.contains("rising and falling genes alike"), "{summary}");
 }
 
 #[test]
 fn one_sided_and_lopsided_lists_are_told_apart() {
-    let lab = Lab::default().with("ranks.rnk", ranks(240, |gene| gene as f64));
+    let lab = Lab::default().with("ranks.rnk", ranks(240, |gene| 1.1 * gene as f64));
     let one_sided = lab.check(&on_ranks(json!({})));
     one_sided.assert_notes("one-sided");
     assert!(one_sided.numbers("sets", "es").iter().all(|&es| es >= 0.0));
@@ -173,8 +216,8 @@ fn estimated_counts_are_ranked_by_voom() {
     let lab = Lab::default().with_matrix("a.tsv", 240, 12, |gene, _| {
         (gene as f64 / 20.0 + 0.3 * normal()).exp().round() + 0.37 * f64::from(gene % 2 == 0)
     });
-    for method in ["gsea", "camera"] {
-        let recipe = &lab.run(&on_samples("a.tsv", json!({}), json!({ "method": method }))).report.recipe;
+    for analysis in [json!({ "permute": "genes" }), json!({ "method": "camera" })] {
+        let recipe = &lab.run(&on_samples("a.tsv", json!({}), analysis)).report.recipe;
         assert_eq!(serde_json::from_str::<Value>(recipe).unwrap()["analysis"]["ranking"], "voom");
     }
 }
@@ -188,8 +231,11 @@ fn impossible_requests_are_refused() {
         .with_matrix("signed.tsv", 240, 12, |gene, sample| gene as f64 - sample as f64);
     lab.assert_refuses(&on_ranks(json!({ "permute": "samples" })), &["already ranked"]);
     let multilevel = json!({ "permute": "samples", "p_method": "multilevel" });
-    lab.assert_refuses(&on_samples("expression.tsv", json!({}), multilevel), &["same_sign"]);
-    lab.assert_refuses(&on_samples("signed.tsv", json!({}), json!({ "ranking": "ratio" })), &["negative"]);
+    lab.assert_refuses(&on_samples("expression.tsv", json!({}), multilevel), &["Multilevel", "p_method"]);
+    lab.assert_refuses(
+        &on_samples("signed.tsv", json!({}), json!({ "ranking": "ratio", "permute": "samples" })),
+        &["negative"],
+    );
     let fixed =
         on_samples("expression.tsv", json!({ "pair": "group" }), json!({ "ranking": "t_test", "permute": "samples" }));
     lab.assert_refuses(&fixed, &["only one way"]);

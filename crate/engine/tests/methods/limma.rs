@@ -37,10 +37,8 @@ fn p_is_uniform_when_nothing_differs() {
 }
 
 #[test]
-fn counts_and_constant_genes_are_warned_of() {
-    Lab::default()
-        .run(&recipe("counts.tsv", &json!({}), false))
-        .assert_notes("Warning: The values look like read counts");
+fn counts_are_logged_and_constant_genes_are_warned_of() {
+    Lab::default().run(&recipe("counts.tsv", &json!({}), false)).assert_notes("turned into log-CPM");
     let mut normal = normals(1);
     let lab = Lab::default().with_matrix("flat.tsv", 50, 12, |gene, _| if gene < 3 { 0.1 } else { normal() });
     let outcome = lab.run(&recipe("flat.tsv", &json!({}), false));

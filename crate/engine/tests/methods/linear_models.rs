@@ -94,7 +94,7 @@ fn halves_join_into_a_signed_set() {
         Lab::default().with("halves.gmt", set("SIG_UP", 1..=21) + &set("SIG_DN", 21..=45) + &set("LONE_UP", 50..70));
     let run = |analysis| lab.check(&recipe("expression.tsv", "halves.gmt", json!({}), analysis));
     let joined = run(json!({ "method": "set_test", "join_up_down": true, "aggregate": "mean", "permutations": 0 }));
-    assert_eq!(joined.texts("sets", "set"), ["LONE_UP", "SIG"]);
+    assert_eq!(joined.texts("sets", "set"), ["SIG", "LONE_UP"]);
     let t = joined.numbers("genes", "statistic");
     let expected = (t[..20].iter().sum::<f64>() - t[21..45].iter().sum::<f64>()) / 44.0;
     assert!((joined.number("sets", "SIG", "statistic") - expected).abs() < 1e-12);
@@ -112,7 +112,7 @@ fn a_weight_of_zero_removes_a_member_and_an_infinite_one_is_refused() {
 #[test]
 fn designs_that_cannot_be_permuted_are_refused() {
     let (lab, test) = (Lab::default(), json!({ "method": "set_test" }));
-    lab.assert_refuses(&recipe("counts.tsv", "sets.gmt", json!({}), test.clone()), &["read counts", "cpm"]);
+    lab.run(&recipe("counts.tsv", "sets.gmt", json!({}), test.clone())).assert_notes("turned into log-CPM");
     lab.assert_refuses(&usual(json!({ "covariates": ["group:age"] }), test.clone()), &["contains group"]);
     lab.assert_refuses(&usual(json!({ "pair": "subject" }), json!({ "method": "posterior" })), &["set_test"]);
     let sheet = |cell: fn(usize) -> &'static str| {
@@ -165,6 +165,30 @@ fn posterior_finds_a_set_whose_genes_go_both_ways() {
         assert!(both("p") < 1e-4 && both("up") >= 5.0 && both("down") >= 5.0, "{}", outcome.report.summary);
         assert!(outcome.number("sets", "NEITHER", "p") > 0.5);
     }
+}
+
+#[test]
+fn posterior_supports_a_set_only_if_relabelled_samples_bear_it_out() {
+    let run = |effect: f64, seed| {
+        let recipe =
+            recipe("study.tsv", "sets.gmt", json!({}), json!({ "method": "posterior", "model": "lognormal_normal" }));
+        // The genes of every fourth set vary much and together, which the model's one variance takes for change.
+        let mut normal = normals(seed);
+        let means: Vec<f64> = (0..300).map(|_| 8.0 + normal()).collect();
+        let shared: Vec<f64> = (0..20 * 12).map(|cell| if cell / 12 % 4 == 1 { 1.5 * normal() } else { 0.0 }).collect();
+        let value = |gene: usize, sample: usize| {
+            let planted = if gene < 15 && sample >= 6 { effect } else { 0.0 };
+            means[gene] + shared[gene / 15 * 12 + sample] + 0.3 * normal() + planted
+        };
+        crate::compare_groups::correlated(20, 0.0, seed).with_matrix("study.tsv", 300, 12, value).run(&recipe)
+    };
+    let null: Vec<_> = (0..20).map(|seed| run(0.0, seed).texts("sets", "verdict")).collect();
+    let with = |verdict: &str| null.iter().filter(|verdicts| verdicts.contains(&verdict.into())).count();
+    assert!(with("supported") <= 3 && with("suggestive") >= 8, "{} {}", with("supported"), with("suggestive"));
+    let planted = run(4.0, 1);
+    let row = planted.texts("sets", "set").iter().position(|set| set == "M0").unwrap();
+    assert_eq!(planted.texts("sets", "verdict")[row], "supported");
+    assert_eq!(planted.number("sets", "M0", "p_samples"), 2.0 / 924.0);
 }
 
 #[test]

@@ -11,6 +11,10 @@ fn recipe(mut inputs: Value, mut analysis: Value) -> Value {
     json!({ "inputs": inputs, "match": "exact", "analysis": analysis })
 }
 
+fn all_genes() -> String {
+    (1..=240).map(|gene| format!("G{gene:03}\n")).collect()
+}
+
 fn from_matrix(expression: &str, analysis: Value) -> Value {
     let mut recipe =
         recipe(json!({ "expression": expression, "samples": "samples.tsv", "lengths": "lengths.tsv" }), analysis);
@@ -74,7 +78,7 @@ fn tables_and_rankings_are_read_with_care() {
         )
         .with("scores.rnk", "G001\t9\nG002\t-7\nG003\t0.1\nG004\t-0.2\n");
     let filtered = lab.check(&recipe(json!({ "ranks": "hits.tsv" }), json!({ "method": "ora" })));
-    assert_eq!(filtered.numbers("genes", "effect"), [2.0, -1.0]);
+    assert_eq!(filtered.numbers("genes", "effect")[..2], [2.0, -1.0]);
     ["looks filtered", "p-value of 0", "padj is ignored", "smallest p"]
         .iter()
         .for_each(|words| filtered.assert_notes(words));
@@ -86,8 +90,8 @@ fn tables_and_rankings_are_read_with_care() {
 
 #[test]
 fn goseq_matches_r() {
-    let inputs = json!({ "genes": "list.txt", "expression": "counts.tsv", "lengths": "lengths.tsv" });
-    let outcome = Lab::default().check(&recipe(inputs, json!({ "method": "goseq" })));
+    let inputs = json!({ "genes": "list.txt", "universe": "all.txt", "lengths": "lengths.tsv" });
+    let outcome = Lab::default().with("all.txt", all_genes()).check(&recipe(inputs, json!({ "method": "goseq" })));
     outcome.assert_matches("weights", "goseq-weights", 5e-3);
     outcome.assert_matches("sets", "goseq", 1e-2);
 }
@@ -124,4 +128,33 @@ fn goseq_is_uniform_under_a_length_bias_that_misleads_ora() {
     assert_uniform(&plain[..300], 0.05);
     assert!(plain[300..].iter().filter(|&&p| p < 0.05).count() > 100);
     assert_uniform(&corrected, 0.05);
+}
+
+#[test]
+fn a_table_of_only_significant_genes_is_tested_as_a_list() {
+    let hits: String = (1..=15).map(|gene| format!("G{gene:03}\t2\t0.001\n")).collect();
+    let lab = Lab::default().with("hits.tsv", format!("gene\tlogFC\tpvalue\n{hits}")).with("all.txt", all_genes());
+    let outcome = lab.check(&recipe(json!({ "ranks": "hits.tsv", "universe": "all.txt" }), json!({ "method": "ora" })));
+    assert_eq!(outcome.texts("genes", "gene").len(), 240);
+    assert!(outcome.number("sets", "UP", "p") < 1e-15);
+}
+
+#[test]
+fn genes_of_equal_p_are_ordered_by_their_statistic() {
+    // These counts differ so surely that p is 0. The larger the counts, the smaller their fold change and its error.
+    let lab = Lab::default().with_matrix("x.tsv", 240, 12, |gene, sample| {
+        let mean = 1000.0 * (1.0 + gene as f64);
+        let fold = if gene < 3 && sample >= 6 { [64.0, 40.0, 400.0][gene] } else { 1.0 };
+        let spread = if gene == 2 { 0.05 } else { 0.01 };
+        (mean * fold * (1.0 + spread * ((gene + sample) % 3) as f64)).round()
+    });
+    let run = |analysis: Value| lab.run(&crate::gsea::on_samples("x.tsv", json!({}), analysis));
+    let deseq2 = run(json!({ "method": "deseq2" }));
+    let statistics = deseq2.numbers("genes", "statistic");
+    assert_eq!(deseq2.numbers("genes", "p")[..3], [0.0; 3]);
+    assert!(statistics[..3].is_sorted_by(|a, b| a.abs() > b.abs()), "{statistics:?}");
+    let first = deseq2.texts("genes", "gene")[..3].to_vec();
+    assert!(!first.is_sorted() && first[0] != "G003", "neither names nor effects give this order: {first:?}");
+    assert!(deseq2.report.summary.contains(&first[0]), "{}", deseq2.report.summary);
+    assert_eq!(run(json!({ "method": "ora", "ranking": "deseq2" })).texts("genes", "gene")[..3], first);
 }

@@ -82,9 +82,8 @@ fn steps_that_cannot_be_done_say_why() {
         |_, sample| f64::from(sample != 3),
     );
     let refusals = [
-        ("gapped.tsv", json!({ "step": "cpm" }), "is missing"),
-        ("signed.tsv", json!({ "step": "vst" }), "G001 in S01 is -1.5"),
-        ("signed.tsv", json!({ "step": "log2" }), "logged already"),
+        ("gapped.tsv", json!({ "step": "cpm" }), "needs read counts"),
+        ("signed.tsv", json!({ "step": "log2" }), "log scale already"),
         ("failed.tsv", json!({ "step": "filter_counts" }), "none in S04"),
         ("awkward-counts.tsv", json!({ "step": "cpm", "log": true, "prior_count": 0 }), "prior_count"),
         ("counts.tsv", json!({ "step": "filter_iqr", "min": 1, "quantile": 0.5 }), "just one"),
@@ -95,4 +94,7 @@ fn steps_that_cannot_be_done_say_why() {
     for (expression, step, words) in refusals {
         lab.assert_refuses(&recipe(expression, json!([step])), &[words]);
     }
+    let mut insisting = recipe("signed.tsv", json!([{ "step": "vst" }]));
+    insisting["files"] = json!({ "signed.tsv": { "scale": "counts" } });
+    lab.assert_refuses(&insisting, &["G001 in S01 is -1.5"]);
 }

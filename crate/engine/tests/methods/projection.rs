@@ -73,7 +73,7 @@ fn p_is_uniform_when_nothing_differs() {
 #[test]
 fn what_cannot_be_projected_is_explained() {
     let lab = Lab::default();
-    lab.assert_refuses(&recipe("counts.tsv", json!({ "method": "projection" })), &["vst"]);
+    lab.run(&recipe("counts.tsv", json!({ "method": "projection" }))).assert_notes("turned into log-CPM");
     lab.check(&recipe("gapped.tsv", json!({ "method": "projection" }))).assert_notes("having a missing value");
     let mut few = recipe("expression.tsv", json!({ "method": "projection" }));
     few["prepare"] = json!([{ "step": "keep_samples", "names": ["S01", "S12"] }]);

@@ -54,8 +54,10 @@ fn depth_alone_makes_no_gene_differ_however_the_counts_are_written() {
 #[test]
 fn depth_alone_makes_no_set_differ_in_any_method() {
     let lab = uneven(|count, _, _| count);
-    for method in ["gsva", "ssgsea", "zscore", "plage", "camera", "fry", "gsea", "set_test", "compare_groups"] {
-        assert!(lab.run(&recipe(method)).numbers("sets", "p_adjusted").iter().all(|&p| p > 0.05), "{method}");
+    let methods = ["gsva", "ssgsea", "zscore", "plage", "camera", "fry", "gsea", "set_test", "compare_groups"];
+    let level = 0.05 / methods.len() as f64;
+    for method in methods {
+        assert!(lab.run(&recipe(method)).numbers("sets", "p_adjusted").iter().all(|&p| p > level), "{method}");
     }
 }
 

@@ -16,7 +16,7 @@ fn the_four_scores_match_r() {
         ("gsva-poisson", "counts.tsv", json!({ "method": "gsva" })),
         ("gsva-largest-deviation", "expression.tsv", json!({ "method": "gsva", "max_diff": false, "tau": 0.5 })),
         ("gsva-kuiper", "expression.tsv", json!({ "method": "gsva", "abs_ranking": true })),
-        ("ssgsea", "counts.tsv", json!({ "method": "ssgsea" })),
+        ("ssgsea", "counts.tsv", json!({ "method": "ssgsea", "ties": "file_order" })),
         ("zscore", "expression.tsv", json!({ "method": "zscore" })),
         ("plage", "expression.tsv", json!({ "method": "plage" })),
     ] {
@@ -121,7 +121,10 @@ fn data_that_cannot_be_scored_are_refused_with_a_remedy() {
         Lab::default().with_matrix("two.tsv", 240, 2, |_, _| normal()).with_matrix("flat.tsv", 240, 5, |_, _| 1.5);
     lab.assert_refuses(&recipe("two.tsv", json!({ "method": "gsva" })), &["at least 3", "ssgsea"]);
     lab.assert_refuses(&recipe("flat.tsv", json!({ "method": "zscore" })), &["at least two"]);
-    lab.assert_refuses(&recipe("expression.tsv", json!({ "method": "gsva", "kernel": "poisson" })), &["needs counts"]);
+    lab.assert_refuses(
+        &recipe("expression.tsv", json!({ "method": "gsva", "kernel": "poisson" })),
+        &["needs read counts"],
+    );
     lab.assert_refuses(
         &recipe("expression.tsv", json!({ "method": "plage", "min_size": 200 })),
         &["from 12 to 100", "min_size"],

@@ -39,7 +39,8 @@ impl Solver<'_> {
         self.layout.predict(&self.coefficients, &mut self.cell_sums);
         let variance: f64 =
             self.cell_sums.iter().zip(&self.cell_weights).map(|(entry, weight)| weight * entry * entry).sum();
-        Estimate { effect: effect / LN_2, error: variance.sqrt() / LN_2, is_confined }
+        let unit = LN_2 * self.layout.last_unit;
+        Estimate { effect: effect / unit, error: variance.sqrt() / unit, is_confined }
     }
 
     /// The row's log-likelihood at its fit with dispersion `alpha`, less terms that are the same for every model.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Normal;
 use crate::{
+    describe::Moments,
     linalg::dot,
     linear::{Basis, LinearModel},
 };
@@ -24,6 +25,8 @@ pub struct Layout {
     /// The number of dense columns, and each cell's values in them.
     pub(super) width: usize,
     pub(super) rows: Vec<f64>,
+    /// What the last dense column was divided by.
+    pub(super) last_unit: f64,
     /// ln det XᵀX over the cells, if there are just as many of them as columns.
     pub(super) saturated: Option<f64>,
 }
@@ -32,7 +35,9 @@ impl Layout {
     /// For a model whose variable, if it has one, can be estimated. Columns that earlier ones account for are dropped.
     pub fn new(model: &LinearModel) -> Self {
         let LinearModel { blocks, covariates, variable } = without_redundancy(model);
-        let columns: Vec<Vec<f64>> = [vec![1.0; blocks.len()]].into_iter().chain(covariates).chain(variable).collect();
+        let mut columns: Vec<Vec<f64>> =
+            [vec![1.0; blocks.len()]].into_iter().chain(covariates).chain(variable).collect();
+        let last_unit = columns[1..].iter_mut().fold(1.0, |_, column| standardize_if_extreme(column));
         let row = |observation: usize| columns.iter().map(move |column| column[observation] + 0.0);
         let key = |&observation: &usize| (blocks[observation], row(observation).map(f64::to_bits).collect::<Vec<_>>());
         let mut order: Vec<usize> = (0..blocks.len()).collect();
@@ -49,6 +54,7 @@ impl Layout {
             rows: cells.iter().flat_map(|cell| row(order[cell.start])).collect(),
             order,
             cells,
+            last_unit,
             saturated: None,
         };
         if layout.cells.len() == layout.columns() {
@@ -82,6 +88,18 @@ impl Layout {
             *predictor = dot(row, coefficients) + coefficients[self.width + block];
         }
     }
+}
+
+/// Coefficients are bounded, and would reach the bound for a column that lies far from 0, as years do, or is in tiny
+/// units. Such a column is brought to a mean of 0 and a range of 1. Returns what it was divided by.
+fn standardize_if_extreme(column: &mut [f64]) -> f64 {
+    let Moments { mean, min, max, .. } = Moments::of(column);
+    let range = max - min;
+    if range == 0.0 || (range >= 0.5 && mean.abs() <= 3.0 * range) {
+        return 1.0;
+    }
+    column.iter_mut().for_each(|value| *value = (*value - mean) / range);
+    range
 }
 
 /// The model without the columns that those to their left account for, the blocks' standing after the covariates'.

@@ -2,7 +2,7 @@
 
 use libm::{exp10, log10};
 use rustc_hash::FxHashMap;
-use setwise_data::{RankColumn, Ranks};
+use setwise_data::{RankColumn, Ranks, Setting};
 use setwise_report::{Error, Notes, Result};
 use setwise_stats::rank::order;
 
@@ -25,23 +25,24 @@ pub(super) fn scores(ranks: &Ranks, score: Score, notes: &mut Notes) -> Result<(
     };
     let (scores, label) = scored.ok_or_else(|| {
         Error::new(
-            format!("The option score asks for a column of {needed}, and the table has none."),
-            "Set score to \"statistic\", which uses the best that the table has, or add that column.",
+            format!("The genes are to be ranked by {needed}, and the table has no column of them."),
+            format!("Choose the column that ranks the genes as the file's {}.", Setting::ValueColumn),
         )
     })?;
     let why = if score == Score::Statistic && statistic.is_none() { ", as it has no signed statistic" } else { "" };
     notes.info(format!("The table's genes were ranked by {label}{why}."));
-    if let Some(p) = ranks.p.as_ref().filter(|_| statistic.is_none() && ranks.effect.is_none()) {
-        notes.warn(format!(
+    if let Some(p) = ranks.p.as_ref().filter(|_| has_only_p(ranks)) {
+        notes.info(format!(
             "The values in {} are p-values, which have no direction, so genes that rise and genes that fall are both \
              at the top. Add a column of log fold changes to tell them apart.",
             p.name
         ));
     }
-    if [(&ranks.p_adjusted, 0.1), (&ranks.p, 0.05)].iter().any(|(column, level)| all_within(column.as_ref(), *level)) {
+    if ranks.is_filtered() {
         notes.warn(
-            "Every row of the table is significant, so it seems to have been filtered. GSEA needs all genes that were \
-             tested: give the whole table, or test this list for over-representation (ora).",
+            "Every row of the table is significant, so it seems to have been filtered, and its genes can only be compared \
+             with each other. To learn which sets changed, GSEA needs all genes that were tested: give the whole table, \
+             or test this one for over-representation (ora).",
         );
     }
     Ok((scores, label))
@@ -76,6 +77,17 @@ fn signed_p(p: &RankColumn, signs: Option<&RankColumn>) -> (Vec<f64>, String) {
     (sizes.zip(&signs.values).map(signed).collect(), format!("-log10 {} with the sign of {}", p.name, signs.name))
 }
 
-fn all_within(p: Option<&RankColumn>, level: f64) -> bool {
-    p.is_some_and(|p| p.values.iter().any(|&p| p <= level) && !p.values.iter().any(|&p| p > level))
+fn has_only_p(ranks: &Ranks) -> bool {
+    ranks.score.is_none() && ranks.statistic.is_none() && ranks.effect.is_none()
+}
+
+/// What a reader must know of this ranking, as a clause that follows `the ranking`; or nothing.
+pub(super) fn limitation(ranks: &Ranks) -> &'static str {
+    if ranks.is_filtered() {
+        ", which has only significant genes and so cannot show which sets changed"
+    } else if has_only_p(ranks) {
+        ", whose top has rising and falling genes alike"
+    } else {
+        ""
+    }
 }

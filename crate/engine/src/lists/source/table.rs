@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use setwise_data::{RankColumn, Ranks};
 use setwise_report::{Error, Notes, Result, words::count};
 
-use super::{Evidence, ListOptions, Score};
+use super::{Evidence, ListOptions, Row, Score};
 
 impl ListOptions {
     pub(super) fn read_table(&self, ranks: &Ranks, notes: &mut Notes) -> Result<Evidence> {
@@ -41,29 +41,32 @@ impl ListOptions {
             ));
         }
         let kept = usable.into_iter().filter(|&row| best[&*ranks.genes[row]] == row);
-        let rows: Vec<_> = kept
-            .map(|row| (ranks.genes[row].clone(), effect.map_or(f64::NAN, |effect| effect.values[row]), p[row]))
-            .collect();
-        if !rows.is_empty() && rows.iter().all(|row| row.2 <= 0.05) {
-            notes.warn(
-                "Every gene of this table is significant, so it looks filtered, and the test has no other genes to compare \
-                 them with. Give the table of all tested genes, or use these as a gene list, with a background.",
-            );
-        }
-        let zeros = rows.iter().filter(|row| row.2 == 0.0).count();
+        let value = |column: Option<&RankColumn>, row: usize| column.map_or(f64::NAN, |column| column.values[row]);
+        let read = |row: usize| Row {
+            gene: ranks.genes[row].clone(),
+            effect: value(effect, row),
+            statistic: value(ranks.statistic.as_ref().or(effect), row),
+            p: p[row],
+        };
+        let rows: Vec<Row> = kept.map(read).collect();
+        let zeros = rows.iter().filter(|row| row.p == 0.0).count();
         if zeros > 0 {
             notes.info(format!(
                 "A p-value of 0, in {}, is taken as too small to write: it passes any threshold.",
                 count(zeros, "gene")
             ));
         }
-        Ok(Evidence { rows, effect_label: effect.map(|effect| effect.name.clone()).unwrap_or_default(), model: None })
+        let effect_label = effect.map(|effect| effect.name.clone()).unwrap_or_default();
+        Ok(Evidence { rows, effect_label, model: None, is_filtered: ranks.is_filtered() })
     }
 
     /// The column that gives each gene's direction, with a note on the columns used.
     fn effect_column<'r>(&self, ranks: &'r Ranks, p: &RankColumn, notes: &mut Notes) -> Result<Option<&'r RankColumn>> {
         if ranks.effect.is_none() && self.selecting.min_effect > 0.0 {
-            return Err(Error::new("min_effect is set, but the table has no column of fold changes.", "Set it to 0."));
+            return Err(Error::new(
+                "Genes are to be selected by the size of their effect, but the table has no column of fold changes.",
+                "Add that column, or ask for a least effect of 0.",
+            ));
         }
         let has_sign = |column: &&RankColumn| column.values.iter().any(|&value| value < 0.0);
         let effect = ranks.effect.as_ref().or(ranks.score.as_ref().or(ranks.statistic.as_ref()).filter(has_sign));

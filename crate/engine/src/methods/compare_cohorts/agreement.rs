@@ -117,7 +117,8 @@ impl Agreement {
             0 => "They oppose each other on none".into(),
             sets => format!("They oppose each other on {}", count(sets, "set")),
         };
-        let scope = self.cohorts.iter().map(|own| own.enriched.plan.scope()).max().unwrap_or_default();
+        let scope =
+            self.cohorts.iter().map(|own| own.enriched.plan.scope(&own.enriched.ranked)).max().unwrap_or_default();
         let agreed = match self.core.len() {
             0 => format!("The cohorts agree on enrichment for none of the {tested} tested in both{scope}."),
             core => format!(
