@@ -127,8 +127,8 @@ fn brief(cell: Cell) -> String {
 }
 
 /// The columns that answer the question, which are shown right after the names in a table of tests.
-const LEADING: [&str; 10] =
-    ["verdict", "direction", "effect", "nes", "fold", "correlation", "fdr_q", "p_adjusted", "hinges_on", "p"];
+const LEADING: [&str; 11] =
+    ["verdict", "direction", "effect", "nes", "fold", "correlation", "fdr_q", "p_adjusted", "hinges_on", "why", "p"];
 
 /// The places of the columns in the order shown.
 pub fn column_order(table: &Table) -> Vec<usize> {
