@@ -17,3 +17,5 @@ try {
   page.reportCrash(String(error));
 }
 document.getElementById("loading")?.remove();
+// The page is mounted at the end of the body, which leaves the footer above it.
+document.body.append(document.getElementById("footer") ?? "");

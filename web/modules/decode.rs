@@ -1,0 +1,5 @@
+//! Links `web/decode` as a module.
+
+use setwise_decode as _;
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! Links `web/painter` as a module.
+
+use setwise_painter as _;
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! Links `web/tables` as a module.
+
+use setwise_tables as _;
+
+fn main() {}
