@@ -14,14 +14,12 @@ mod splitting;
 mod strata;
 mod tilt;
 
-use std::f64::consts::LN_2;
-
-use libm::{exp, log, log2};
+use libm::{exp, log};
 use serde::{Deserialize, Serialize};
 use strata::Strata;
 
 use super::SAME_SCORE;
-use crate::{random::Stream, special::trigamma};
+use crate::random::Stream;
 
 /// No p is resolved below this, whatever was asked for: it is near the least that a number can hold.
 const SMALLEST_P: f64 = 1e-300;
@@ -40,19 +38,17 @@ pub struct Target {
 pub struct Estimate {
     /// The estimate, or a bound above it.
     pub p: f64,
-    /// The standard error of log2 p under splitting, which sampling betters; NaN if `p` is only a bound.
+    /// The standard error of log2 p under the estimator that gave it; NaN if `p` is only a bound.
     pub log2_error: f64,
 }
 
 impl Estimate {
-    fn new(ln_tail: f64, target: Target, min_p: f64) -> Self {
+    fn new(ln_tail: f64, target: Target, min_p: f64, log2_error: impl Fn(f64) -> f64) -> Self {
         let p = (exp(ln_tail) / target.side_chance).min(1.0);
         if p < min_p {
             return Self::below(min_p);
         }
-        let population = splitting::POPULATION as f64;
-        let per_level = trigamma((population + 1.0) / 2.0) - trigamma(population + 1.0);
-        Self { p, log2_error: ((1.0 - log2(p)).floor() * per_level).sqrt() / LN_2 }
+        Self { p, log2_error: log2_error(p) }
     }
 
     fn below(p: f64) -> Self {
@@ -77,8 +73,8 @@ impl Null<'_> {
         let (strata, min_p) = (Strata::new(self.weights), min_p.max(SMALLEST_P));
         let sample = |&target: &Target| {
             let ln_floor = log(min_p) + log(target.side_chance);
-            let ln_tail = sampling::ln_tail(self, &strata, target.score, ln_floor, &mut random.clone())?;
-            Some(Estimate::new(ln_tail, target, min_p))
+            let (ln_tail, log2_error) = sampling::ln_tail(self, &strata, target.score, ln_floor, &mut random.clone())?;
+            Some(Estimate::new(ln_tail, target, min_p, |_| log2_error))
         };
         let sampled: Vec<Option<Estimate>> = targets.iter().map(sample).collect();
         let rest: Vec<Target> = targets.iter().zip(&sampled).filter(|(_, p)| p.is_none()).map(|(&t, _)| t).collect();

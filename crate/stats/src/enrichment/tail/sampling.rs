@@ -7,6 +7,8 @@
 //! To draw exactly k members, the single ranks at the head join independently, and each other member picks a stratum
 //! and then a free rank in it.
 
+use std::f64::consts::LN_2;
+
 use libm::{exp, lgamma, log};
 use rand::{Rng, RngExt, distr::weighted::WeightedIndex};
 
@@ -38,8 +40,15 @@ const NEARLY_LOST: f64 = 1e-200;
 /// The sum over all cuts passes the best cut's bound by far less than this, in logarithms.
 const ALL_CUTS: f64 = 20.0;
 
-/// The log chance of reaching `score`, or minus infinity if that is plainly under `ln_floor`. None if it is not found.
-pub(super) fn ln_tail(null: &Null, strata: &Strata, score: f64, ln_floor: f64, random: &mut Stream) -> Option<f64> {
+/// The log chance of reaching `score`, or minus infinity if that is plainly under `ln_floor`, and the standard error
+/// of its log2. None if it is not found.
+pub(super) fn ln_tail(
+    null: &Null,
+    strata: &Strata,
+    score: f64,
+    ln_floor: f64,
+    random: &mut Stream,
+) -> Option<(f64, f64)> {
     let length = null.weights.len() as f64;
     let size = null.size as f64;
     if size * strata.weighty_share < FEWEST_WEIGHTY {
@@ -48,7 +57,7 @@ pub(super) fn ln_tail(null: &Null, strata: &Strata, score: f64, ln_floor: f64, r
     let tilts = Goal { strata, length, size, score }.tilts();
     let ln_best = tilts.iter().map(|tilt| tilt.ln_chance).reduce(f64::max)?;
     if ln_best + ALL_CUTS < ln_floor {
-        return Some(f64::NEG_INFINITY);
+        return Some((f64::NEG_INFINITY, f64::NAN));
     }
     let mixture = Mixture::new(strata, &tilts, ln_best)?;
     let ln_null = -ln_choose(length, size);
@@ -61,7 +70,8 @@ pub(super) fn ln_tail(null: &Null, strata: &Strata, score: f64, ln_floor: f64, r
             let count = exp(ln_null - mixture.ln_chance(&draw) - ln_best);
             (sum, squares) = (sum + count, squares + count * count);
             if sum * sum > worth * squares && sum > HEAVIEST * mixture.heaviest {
-                return Some(log(sum / draws as f64) + ln_best);
+                let relative_error = (squares / (sum * sum) - 1.0 / draws as f64).max(0.0).sqrt();
+                return Some((log(sum / draws as f64) + ln_best, relative_error / LN_2));
             }
         }
     }

@@ -4,17 +4,22 @@
 //! and all are mixed by swaps that keep them above the median. A probability P costs about -log2 P levels, each of some
 //! 150 swaps for every member, and a swap walks the whole subset.
 
-use libm::exp;
+use std::f64::consts::LN_2;
+
+use libm::{exp, log2};
 use rand::RngExt;
 
 use super::{
     Estimate, Null, SAME_SCORE, Target,
     chain::{Chain, Key, Track},
 };
-use crate::{random::Stream, special::digamma};
+use crate::{
+    random::Stream,
+    special::{digamma, trigamma},
+};
 
 /// The number of subsets in the population.
-pub(super) const POPULATION: usize = 101;
+const POPULATION: usize = 101;
 /// Mixing ends after this many sweeps. Only a population that has all but run out of subsets gets there.
 const MAX_SWEEPS: usize = 20_000;
 
@@ -38,7 +43,7 @@ pub(super) fn estimate(null: &Null, targets: &[Target], min_p: f64, random: &mut
         for number in pending.extract_if(.., is_reached) {
             let target = targets[number];
             let count = chains.iter().filter(|chain| null.reaches(chain.ranks(), target.score)).count();
-            let found = Estimate::new(ln_level + ln_share(count.max(1)), target, min_p);
+            let found = Estimate::new(ln_level + ln_share(count.max(1)), target, min_p, log2_error);
             estimates[number] = if count > 0 { found } else { Estimate::below(found.p) };
         }
 
@@ -52,6 +57,13 @@ pub(super) fn estimate(null: &Null, targets: &[Target], min_p: f64, random: &mut
         }
         mix(&mut chains, &track, null.size, bound, random);
     }
+}
+
+/// The standard error of log2 p, to which each level adds.
+fn log2_error(p: f64) -> f64 {
+    let population = POPULATION as f64;
+    let per_level = trigamma((population + 1.0) / 2.0) - trigamma(population + 1.0);
+    ((1.0 - log2(p)).floor() * per_level).sqrt() / LN_2
 }
 
 /// Sweeps until half of all members have been swapped, then as long again. Mixing less biases p.

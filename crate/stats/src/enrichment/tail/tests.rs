@@ -1,3 +1,4 @@
+use libm::log2;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
@@ -40,7 +41,7 @@ fn target(score: f64) -> [Target; 1] {
 /// The log tail by sampling alone, from each of some seeds.
 fn sampled(null: &Null, score: f64) -> Moments {
     let strata = Strata::new(null.weights);
-    let sample = |seed| sampling::ln_tail(null, &strata, score, -600.0, &mut stream(seed, "test", &[])).unwrap();
+    let sample = |seed| sampling::ln_tail(null, &strata, score, -600.0, &mut stream(seed, "test", &[])).unwrap().0;
     Moments::of(&(0..20).map(sample).collect::<Vec<_>>())
 }
 
@@ -54,13 +55,25 @@ fn sampling_finds_exact_tails_to_a_quarter() {
 }
 
 #[test]
+fn sampling_is_as_precise_as_stated() {
+    for (size, score) in [(40, 0.3), (40, 0.75), (150, 0.4)] {
+        let null = Null { weights: &[1.0; 2000], size, two_sided: false };
+        let exact = exact_tail(2000, size, score);
+        let run = |seed| null.estimate(&target(score), 0.0, &stream(seed, "test", &[]))[0];
+        let errors: Vec<f64> = (0..40).map(run).map(|found| log2(found.p / exact) / found.log2_error).collect();
+        let errors = Moments::of(&errors);
+        assert!((0.6..1.5).contains(&errors.sd()), "{exact}: {errors:?}");
+    }
+}
+
+#[test]
 fn a_subset_of_thousands_does_not_underflow() {
     let (items, size) = (200_000_f64, 19_000_f64);
     let null = Null { weights: &vec![1.0; items as usize], size: size as usize, two_sided: false };
     // Smirnov's limit is close at this size.
     let (ln_tail, strata) = (-6.0, Strata::new(null.weights));
     let score = (-ln_tail / (2.0 * size * (1.0 - size / items))).sqrt();
-    let found = sampling::ln_tail(&null, &strata, score, -600.0, &mut stream(1, "test", &[])).unwrap();
+    let found = sampling::ln_tail(&null, &strata, score, -600.0, &mut stream(1, "test", &[])).unwrap().0;
     assert!((found - ln_tail).abs() < 0.6, "{found}");
 }
 
@@ -118,7 +131,7 @@ fn the_most_extreme_subset_is_resolved_and_min_p_gives_a_bound() {
     for (size, subsets) in [(3, 4060.0), (12, 86_493_225.0)] {
         let null = Null { weights: &[1.0; 30], size, two_sided: true };
         let found = null.estimate(&target(1.0), 0.0, &stream(1, "test", &[]))[0];
-        assert!(log2(found.p * subsets).abs() < 3.0 * found.log2_error, "{found:?}");
+        assert!(log2(found.p * subsets).abs() < 3.0 * found.log2_error + 1e-9, "{found:?}");
         let bounded = null.estimate(&target(1.0), 0.01, &stream(1, "test", &[]))[0];
         assert!(bounded.p == 0.01 && bounded.log2_error.is_nan());
     }
