@@ -10,7 +10,8 @@ import { command, launch, openApi, root, scratch, serveSite } from "./support.mj
 const [site, browser] = await Promise.all([serveSite(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
 
-const paths = ["crate/binary/tests/files/table.xlsx", "crate/binary/tests/files/csr.h5ad", "web/assets/examples/androgen.tsv.gz"];
+const binary = ["table.xlsx", "csr.h5ad", "layers.h5ad", "r/data.frame.rds", "r/dgCMatrix.rds", "r/Seurat5.rds"];
+const paths = [...binary.map((name) => `crate/binary/tests/files/${name}`), "web/assets/examples/androgen.tsv.gz"];
 const open = () => openApi(browser, site, paths.map((name) => path.join(root, name)));
 const tableOf = (page, recipe, name) =>
   page.evaluate(async ([recipe, name]) => (await globalThis.run(recipe, globalThis.files)).tables[name].toTsv(), [recipe, name]);
@@ -34,6 +35,15 @@ test("a workbook and an AnnData file are read", async () => {
   const matrixOf = (expression) => tableOf(page, { inputs: { expression }, analysis: { method: "prepare" } }, "expression");
   assert.equal(await matrixOf("table.xlsx"), "gene\ta\tb\nTP53\t1.5\tNA\n2021-09-02\t1e-7\t2\n");
   assert.equal(await matrixOf("csr.h5ad"), "gene\ta\tb\nTP53\t1.5\t0\nACTB\t0\t0\nKRAS\t3\t4\n");
+});
+
+test("R's files are read however they are compressed, and another layer when it is asked for", async () => {
+  const page = await open();
+  const matrixOf = (expression, files) => tableOf(page, { inputs: { expression }, files, analysis: { method: "prepare" } }, "expression");
+  for (const name of ["data.frame.rds", "dgCMatrix.rds", "Seurat5.rds"]) {
+    assert.equal(await matrixOf(name), "gene\ta\tb\tc\td\nTP53\t1\t0\t7\t0\nACTB\t0\t5\t8\t11\nKRAS\t3\t6\t0\t12\n");
+  }
+  assert.equal(await matrixOf("layers.h5ad", { "layers.h5ad": { layer: "counts" } }), "gene\ta\tb\nKRAS\t7\t9\n");
 });
 
 test("a matrix of several pieces is read whole, whether or not the pieces that are sent for early come", async (t) => {
