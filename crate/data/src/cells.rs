@@ -2,9 +2,13 @@
 
 mod stored;
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use setwise_report::packed;
 pub use stored::{Encoding, NO_ROW, NumberType, PackedCells, StoredArray, StoredCells};
+
+use crate::{Batch, Expression, SampleSheet, SheetColumn, Values};
 
 /// Fewer columns than this are samples, whatever their names and values.
 const FEWEST_CELLS: usize = 100;
@@ -25,6 +29,27 @@ pub(crate) fn count_non_zero(values: &[f64]) -> u64 {
     values.iter().filter(|&&value| value != 0.0).count() as u64
 }
 
+impl SheetColumn {
+    /// Whether its name says that it holds the cells' types or clusters: the lower the number, the more surely.
+    pub fn names_cell_types(&self) -> Option<usize> {
+        let name: String =
+            self.name.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect();
+        let exact = ["celltype", "ident", "cell"].iter().position(|&word| name == word);
+        let words = ["celltype", "annotation", "cluster", "leiden", "louvain", "snnres"];
+        exact.map(|index| 2 * index).or_else(|| Some(1 + 2 * words.iter().position(|word| name.contains(word))?))
+    }
+}
+
+impl SampleSheet {
+    /// The column of the cells' types or clusters, if a name tells it.
+    pub fn cell_types(&self) -> Option<&SheetColumn> {
+        const MOST_TYPES: usize = 100;
+        let named = self.columns.iter().filter_map(|column| Some((column.names_cell_types()?, column)));
+        let fitting = named.filter(|(_, column)| (2..=MOST_TYPES).contains(&column.levels().len()));
+        fitting.min_by_key(|&(doubt, _)| doubt).map(|(_, column)| column)
+    }
+}
+
 /// The first two coordinates of an embedding that a file holds, such as a UMAP.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Embedding {
@@ -36,6 +61,15 @@ pub struct Embedding {
     /// Each cell's second coordinate, or NaN.
     #[serde(with = "packed")]
     pub y: Vec<f32>,
+}
+
+impl Embedding {
+    /// The given cells.
+    #[must_use]
+    pub fn select(&self, cells: &[usize]) -> Self {
+        let [x, y] = [&self.x, &self.y].map(|axis| cells.iter().map(|&cell| axis[cell]).collect());
+        Self { name: self.name.clone(), x, y }
+    }
 }
 
 /// Some consecutive cells, each with its values that are not zero.
@@ -53,6 +87,33 @@ pub struct CellBlock {
 }
 
 impl CellBlock {
+    /// These columns of a matrix.
+    #[inline(never)]
+    pub fn of(matrix: &Expression, cells: Range<usize>) -> Self {
+        let mut batch = Batch::new(cells.len());
+        for row in 0..matrix.genes.len() {
+            let mut add = |cell: usize, value: f64| {
+                _ = value != 0.0 && batch.push((cell - cells.start) as u32, row as u32, value)
+            };
+            if let Values::Sparse(sparse) = &matrix.values {
+                let (columns, values) = sparse.row(row);
+                let [first, end] =
+                    [cells.start, cells.end].map(|cell| columns.partition_point(|&column| (column as usize) < cell));
+                (first..end).for_each(|entry| add(columns[entry] as usize, values[entry]));
+            } else {
+                cells.clone().zip(&matrix.row(row)[cells.clone()]).for_each(|(cell, &value)| add(cell, value));
+            }
+        }
+        let mut block = Self::default();
+        batch.drain(|cell, rows, values| {
+            block.ends.resize(cell, block.rows.len() as u32);
+            block.rows.extend_from_slice(rows);
+            block.values.extend_from_slice(values);
+        });
+        block.ends.resize(cells.len(), block.rows.len() as u32);
+        block
+    }
+
     /// The rows and values of each cell.
     pub fn cells(&self) -> impl Iterator<Item = (&[u32], &[f64])> {
         self.ends.iter().scan(0, |start, &end| {

@@ -92,6 +92,16 @@ pub enum Columns {
     Cells,
 }
 
+impl Columns {
+    /// What one column is called in a sentence.
+    pub const fn noun(self) -> &'static str {
+        match self {
+            Self::Samples => "sample",
+            Self::Cells => "cell",
+        }
+    }
+}
+
 /// Which way the samples run in a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -42,6 +42,9 @@ pub struct DesignSpec {
     /// Run the analysis apart in each level of this column, such as each cell type.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub for_each: Option<String>,
+    /// A pool of fewer single cells than this is dropped; 10 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_cells: Option<usize>,
 }
 
 /// How a column of numbers enters a model.

@@ -20,6 +20,19 @@ pub struct SheetColumn {
     pub values: Vec<Option<String>>,
 }
 
+impl SampleSheet {
+    /// The given rows, in the given order.
+    #[must_use]
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let pick = |column: &SheetColumn| SheetColumn {
+            name: column.name.clone(),
+            values: rows.iter().map(|&row| column.values[row].clone()).collect(),
+        };
+        let samples = rows.iter().map(|&row| self.samples[row].clone()).collect();
+        Self { samples, columns: self.columns.iter().map(pick).collect() }
+    }
+}
+
 impl SheetColumn {
     /// The values as numbers, with NaN where one is missing; `None` if any value is not a finite number.
     pub fn numbers(&self) -> Option<Vec<f64>> {

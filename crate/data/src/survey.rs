@@ -12,6 +12,8 @@ pub struct Survey {
     pub accounts: Vec<(String, Result<String>)>,
     /// The scale of the matrix, if there is one that could be read.
     pub scale: Option<Scale>,
+    /// Whether its columns are single cells.
+    pub has_cells: bool,
     /// The steps that the engine proposes for this matrix, by method, as a JSON object.
     pub proposed_steps: String,
     /// A row for each column of the matrix.

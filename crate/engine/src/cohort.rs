@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use setwise_data::{Expression, SampleSheet, SheetColumn};
+use setwise_data::{Columns, Expression, SampleSheet, SheetColumn};
 use setwise_report::{Error, Notes, Result};
 
 use crate::{
@@ -23,6 +23,8 @@ pub(crate) struct Cohort {
     pub settled: Option<DesignSpec>,
     /// The steps that the matrix has been through, with their automatic choices made.
     pub steps: Rc<Vec<Step>>,
+    /// What the columns are. Pools of cells are samples.
+    pub columns: Columns,
     /// What identifies `expression` and `sheet`, for [`crate::job::Job::cached`].
     pub key: String,
 }
@@ -90,13 +92,8 @@ impl Cohort {
 
     /// The given genes in the given samples, both in increasing order.
     pub fn select(&self, genes: &[usize], samples: &[usize]) -> Self {
-        let pick = |column: &SheetColumn| SheetColumn {
-            name: column.name.clone(),
-            values: samples.iter().map(|&sample| column.values[sample].clone()).collect(),
-        };
         let expression = self.expression.select(genes, samples);
-        let sheet =
-            SampleSheet { samples: expression.samples.clone(), columns: self.sheet.columns.iter().map(pick).collect() };
+        let sheet = self.sheet.select(samples);
         let how = format!("part {:x}", crate::cache::digest(&(genes, samples)));
         Self { sheet: Rc::new(sheet), ..self.with_values(expression, &how) }
     }

@@ -42,22 +42,39 @@ struct Comparison {
 
 /// Runs each comparison by `run_one`. One that is refused is noted, and it is an error only if all are.
 pub(crate) async fn run(job: &mut Job<'_>, run_one: impl AsyncFn(&mut Job<'_>) -> Result<Outcome>) -> Result<Outcome> {
-    let all = job.aside().cohort_of(&Study { spec: None, ..job.study() }, &[], Takes::Any).await?;
+    let all = job.aside().cohort_of(&Study { spec: None, is_outline: true, ..job.study() }, &[], Takes::Any).await?;
     let asked = job.recipe.design.clone().unwrap_or_default();
     let comparisons = list(&prepare::samples_kept(&all, &job.recipe.prepare)?, &asked)?;
     drop(all);
 
-    let mut parts = Vec::new();
-    let mut accounts = Vec::new();
-    let mut recipes = Vec::new();
-    let mut refusal = None;
+    let mut runs = Vec::new();
     for Comparison { label, keep, spec } in comparisons {
         let mut part = job.aside();
         part.recipe.prepare.splice(..0, keep);
         part.recipe.design = Some(spec);
         match run_one(&mut part).await {
-            Ok(outcome) => parts.push((label.clone(), outcome)),
             Err(error) if job.host.is_cancelled() => return Err(error),
+            result => runs.push((label, part, result)),
+        }
+    }
+    // Pools of cells are listed even for a comparison that could not be made, since they show why.
+    let pools = runs
+        .iter_mut()
+        .map(|(label, part, _)| (&**label, part.input_tables.extract_if(.., |table| table.name == "pools").collect()));
+    stack::stacked(pools).into_iter().for_each(|table| job.input_table(table));
+    let has_tests = runs.iter().any(|run| run.2.as_ref().is_ok_and(|outcome| !outcome.is_descriptive));
+
+    let mut parts = Vec::new();
+    let mut accounts = Vec::new();
+    let mut recipes = Vec::new();
+    let mut refusal = None;
+    for (label, mut part, result) in runs {
+        match result {
+            Ok(outcome) if outcome.is_descriptive && has_tests => {
+                job.notes.warn(format!("{label} could not be compared. Its cells come from too few subjects."));
+                continue;
+            }
+            Ok(outcome) => parts.push((label.clone(), outcome)),
             Err(error) => {
                 job.notes.warn(format!("{label} could not be compared. {}", error.cause));
                 refusal.get_or_insert(error);
@@ -180,6 +197,7 @@ fn join(mut parts: Vec<(String, Outcome)>) -> Outcome {
     };
     let mut outcome = Outcome::new(format!("{opening} {}", leading.report.summary));
     let first = &parts[0];
+    outcome.is_descriptive = first.1.is_descriptive;
     outcome.report.methods = format!(
         " Each of {made} was run on its own samples, and p-values were adjusted within each. The first, {}, was run as follows.{}",
         first.0, first.1.report.methods

@@ -14,7 +14,7 @@ pub(crate) use cells::Cell;
 pub(crate) use contrast::{Contrast, Joint};
 pub(crate) use hypothesis::levels_from;
 use ndarray::Array2;
-pub(crate) use pools::pool_subjects;
+pub(crate) use pools::{Pooling, pool_subjects};
 pub(crate) use refusals::Tests;
 use serde::{Deserialize, Serialize};
 pub(crate) use settle::settle;

@@ -6,6 +6,7 @@
 
 mod bands;
 mod cache;
+mod cells;
 mod citations;
 mod cohort;
 mod comparisons;

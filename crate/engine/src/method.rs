@@ -3,11 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use setwise_data::{Expression, Scale};
+use setwise_data::{Columns, Scale};
 use setwise_report::{Error, Level, Notes, Result};
 
 use crate::{
-    Later, Outcome, Recipe, comparisons,
+    Later, Outcome, Recipe,
+    cohort::Cohort,
+    comparisons,
     job::Job,
     methods::{
         METHODS,
@@ -30,6 +32,11 @@ pub(crate) trait Method: Serialize + DeserializeOwned + JsonSchema + 'static {
 
     /// Runs the analysis, replacing any `auto` among the options by the choice made.
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome>;
+
+    /// Adds what concerns all the data, once every comparison has been run.
+    async fn finish(&mut self, _job: &mut Job<'_>, _outcome: &mut Outcome) -> Result<()> {
+        Ok(())
+    }
 
     /// The steps that are advisable for counts, though not needed: a filter, if it fits a model to each gene's counts.
     fn advised_for_counts() -> Vec<Step> {
@@ -70,6 +77,8 @@ pub(crate) enum Need {
     Counts,
     /// Expression on any scale, which is brought to a log scale.
     LogExpression,
+    /// Expression of single cells. A recipe may give samples instead.
+    Cells,
     Samples,
     /// A sample sheet and a design whose variable is two groups or numbers.
     Variable,
@@ -98,6 +107,7 @@ pub(crate) struct Entry {
     schema: fn() -> Value,
     presets: fn() -> Vec<(&'static str, Value)>,
     run: for<'j> fn(&'j mut Job<'_>, Value) -> Later<'j, Outcome>,
+    finish: for<'j> fn(&'j mut Job<'_>, &'j mut Outcome) -> Later<'j, ()>,
 }
 
 impl Entry {
@@ -111,6 +121,12 @@ impl Entry {
                 Ok(outcome)
             })
         }
+        fn finish<'j, M: Method>(job: &'j mut Job<'_>, outcome: &'j mut Outcome) -> Later<'j, ()> {
+            Box::pin(async move {
+                let options = Value::Object(job.recipe.analysis.options.clone());
+                schema::read::<M>(options, "analysis")?.finish(job, outcome).await
+            })
+        }
         Self {
             about: M::ABOUT,
             adjusts: M::ADJUSTS,
@@ -119,6 +135,7 @@ impl Entry {
             schema: schema_of::<M>,
             presets: M::presets,
             run: run::<M>,
+            finish: finish::<M>,
         }
     }
 }
@@ -133,11 +150,12 @@ pub(crate) async fn run(job: &mut Job<'_>) -> Result<Outcome> {
         let options = Value::Object(job.recipe.analysis.options.clone());
         (entry.run)(job, options).await.map_err(|error| with_warnings(error, &job.notes))
     };
-    let outcome = if comparisons::are_several(&job.recipe) {
+    let mut outcome = if comparisons::are_several(&job.recipe) {
         comparisons::run(job, run_one).await?
     } else {
         run_one(job).await?
     };
+    (entry.finish)(job, &mut outcome).await?;
     Ok(outcome.complete(entry.about.title, job))
 }
 
@@ -164,15 +182,17 @@ pub fn catalog() -> Value {
 }
 
 /// The steps to propose for this matrix, by method: those that are advisable, though a run does not need them.
-pub(crate) fn proposed_steps(matrix: &Expression) -> Value {
+pub(crate) fn proposed_steps(cohort: &Cohort) -> Value {
+    let matrix = &cohort.expression;
     let has_ensembl_ids = 2 * matrix.genes.iter().filter(|gene| gene.starts_with("ENSG0")).count() > matrix.genes.len();
     let propose = |entry: &Entry| {
         let works_from = |need: Need| entry.about.needs.iter().any(|needs| needs.contains(&need));
         // With no sets to be matched to, the rows would keep their IDs in the results.
         let needs_symbols = has_ensembl_ids && works_from(Need::Variable) && !works_from(Need::Sets);
         let naming = needs_symbols.then(|| json!({ "step": "map_ids", "keep_unmapped": true }));
-        let is_bulk_counts = matrix.scale == Scale::Counts && !matrix.is_sparse();
-        let advised = if is_bulk_counts { (entry.advised_for_counts)() } else { Vec::new() };
+        // A method that needs a variable sees cells only as pools.
+        let is_bulk = if cohort.columns == Columns::Cells { works_from(Need::Variable) } else { !matrix.is_sparse() };
+        let advised = if matrix.scale == Scale::Counts && is_bulk { (entry.advised_for_counts)() } else { Vec::new() };
         (entry.about.name, naming.into_iter().chain(advised.iter().map(|step| json!(step))).collect::<Value>())
     };
     METHODS.iter().map(propose).collect()

@@ -1,6 +1,7 @@
 //! The list of methods. Each is one module here and one line in [`METHODS`].
 
 // Scores for each sample
+mod cell_scores;
 mod concordance;
 mod power;
 mod scoring;
@@ -46,6 +47,8 @@ pub(crate) static METHODS: &[Entry] = &[
     Entry::of::<scoring::Scoring<scores::Ssgsea>>(),
     Entry::of::<scoring::Scoring<scores::Plage>>(),
     Entry::of::<scoring::Scoring<scores::Zscore>>(),
+    Entry::of::<cell_scores::CellScores<cell_scores::Ucell>>(),
+    Entry::of::<cell_scores::CellScores<cell_scores::Aucell>>(),
     Entry::of::<concordance::Concordance>(),
     Entry::of::<power::Power>(),
     // Genes, and lists of them

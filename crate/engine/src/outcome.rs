@@ -15,6 +15,8 @@ pub struct Outcome {
     makers: Vec<Maker>,
     /// What it found of each set or gene, for a grid of several comparisons.
     pub(crate) calls: Option<Calls>,
+    /// Whether it only describes cells that have no replicates.
+    pub(crate) is_descriptive: bool,
 }
 
 /// What one comparison found of each set or gene.
@@ -40,7 +42,12 @@ impl Outcome {
 
     /// An outcome whose finding, with its direction, is `summary`.
     pub(crate) fn new(summary: impl Into<String>) -> Self {
-        Self { report: Report { summary: summary.into(), ..Report::default() }, makers: Vec::new(), calls: None }
+        Self {
+            report: Report { summary: summary.into(), ..Report::default() },
+            makers: Vec::new(),
+            calls: None,
+            is_descriptive: false,
+        }
     }
 
     /// Adds a table. The first is the one that the page opens with.
@@ -89,6 +96,12 @@ impl Outcome {
     pub(crate) fn methods(&mut self, sentences: impl AsRef<str>, cited: &[Citation]) {
         let _ = write!(self.report.methods, " {}", sentences.as_ref());
         self.cite(cited);
+    }
+
+    /// As [`Outcome::methods`], before the sentences that are there.
+    pub(crate) fn methods_first(&mut self, sentences: &str, cited: Citation) {
+        self.report.methods.insert_str(0, &format!(" {sentences}"));
+        self.cite(&[cited]);
     }
 
     fn cite(&mut self, cited: &[Citation]) {

@@ -34,6 +34,11 @@ impl<'a> Picker<'a> {
         self.choice("sample", "Sample", names, default)
     }
 
+    /// Whether a setting has been given, with another value than this. No control is offered.
+    pub fn asks_for_another(&self, name: &str, value: &str) -> bool {
+        self.settings.get(name).is_some_and(|chosen| chosen != value)
+    }
+
     /// Whether a setting has this value. No control is offered.
     pub fn is_chosen(&self, name: &str, value: &str) -> bool {
         self.settings.get(name).is_some_and(|chosen| chosen == value)

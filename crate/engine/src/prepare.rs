@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub(crate) use automatic::Takes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::{Expression, Scale};
+use setwise_data::{Columns, Expression, Scale};
 use setwise_report::{Error, Result, words::count};
 
 use crate::{citations::Citation, cohort::Cohort, design::pool_subjects, job::Job};
@@ -86,6 +86,11 @@ impl Step {
 
     fn drop_gaps() -> Self {
         Self::DropGenes(filter::DropGenes::with_gaps())
+    }
+
+    /// Its options, if it is `keep_samples`.
+    pub fn as_selection(&self) -> Option<&samples::KeepSamples> {
+        if let Self::KeepSamples(options) = self { Some(options) } else { None }
     }
 
     /// Whether it drops the genes that are barely expressed.
@@ -237,6 +242,12 @@ async fn lead_to(job: &mut Job<'_>, mut cohort: Cohort, takes: Takes) -> Result<
 }
 
 async fn apply_one(job: &mut Job<'_>, cohort: Cohort, step: Step) -> Result<Cohort> {
+    if step.filters_genes() && cohort.columns == Columns::Cells {
+        return Err(Error::new(
+            format!("The step {} is made for bulk samples, and would drop most genes of single cells.", step.name()),
+            "Take it out. A test on genes pools the cells first, and can then be given this step.",
+        ));
+    }
     let cohort = if step.needs_counts() { without_gaps(job, cohort).await? } else { cohort };
     record(job, &cohort, step).await
 }
@@ -254,7 +265,11 @@ async fn without_gaps(job: &mut Job<'_>, cohort: Cohort) -> Result<Cohort> {
 /// Applies a step, and adds it to the cohort's with its automatic choices made.
 async fn record(job: &mut Job<'_>, cohort: &Cohort, mut step: Step) -> Result<Cohort> {
     let shape = |cohort: &Cohort| {
-        format!("{} by {}", count(cohort.expression.genes.len(), "gene"), count(cohort.sheet.samples.len(), "sample"))
+        format!(
+            "{} by {}",
+            count(cohort.expression.genes.len(), "gene"),
+            count(cohort.sheet.samples.len(), cohort.columns.noun())
+        )
     };
     let before = shape(cohort);
     let mut after = step.apply(job, cohort).await?;

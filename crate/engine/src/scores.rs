@@ -209,7 +209,7 @@ pub(crate) async fn score<S: Scorer>(scorer: &mut S, job: &mut Job<'_>, cohort: 
         let sentence = format!(
             "{} were scored in each of {} from {} by {} ({}){}.",
             count(sets.len(), "gene set"),
-            count(expression.samples.len(), "sample"),
+            count(expression.samples.len(), cohort.columns.noun()),
             count(names.len(), "gene"),
             S::ABOUT.title,
             S::CITATION,

@@ -6,8 +6,8 @@ mod sets;
 use std::rc::Rc;
 
 use setwise_data::{
-    Expression, GeneSets, Library, Offer, Preview, Reading, SampleSheet, Scale, SetCard, Survey, kind_of_identifiers,
-    read,
+    Columns, Expression, GeneSets, Library, Offer, Preview, Reading, SampleSheet, Scale, SetCard, Survey,
+    kind_of_identifiers, read,
 };
 use setwise_report::{
     Error, Notes, Result,
@@ -138,14 +138,14 @@ fn take_notes(survey: &mut Survey, input: &str, job: &Job) {
 
 /// Describes the matrix and its sheet, and returns its genes under the names by which they meet the sets'.
 async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<String>> {
-    let whole = job.study();
+    let whole = Study { is_outline: true, ..job.study() };
     let files = whole.expression.names();
     let key = job.key(&(job.versions(files), job.corrections(&files[0]).scale));
-    let bare = Study { samples: Files::default(), ..job.study() };
+    let bare = Study { samples: Files::default(), ..whole.clone() };
     // A very large matrix is kept only as it was matched, so what is said of its own rows is kept apart.
     let describe = async |job: &mut Job<'_>| {
-        let matrix = job.raw_cohort(&bare).await?.expression;
-        Ok(describe_matrix(job, &matrix).await)
+        let cohort = job.raw_cohort(&bare).await?;
+        Ok(describe_matrix(job, &cohort).await)
     };
     let sentence = job.cached("account of the matrix", key, describe).await;
     record(survey, "expression", &sentence, |sentence| String::clone(sentence));
@@ -153,11 +153,11 @@ async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<Str
 
     let mut cohort = matched_or_raw(job, &bare).await.ok()?;
     let samples = &cohort.expression.samples;
-    job.notes.info(format!("The samples are {}.", listed(samples)));
+    job.notes.info(format!("The {}s are {}.", cohort.columns.noun(), listed(samples)));
     take_notes(survey, "expression", job);
     if !whole.samples.is_empty() {
         let described = matched_or_raw(job, &whole).await;
-        record(survey, "samples", &described, |cohort| describe_sheet(&cohort.sheet));
+        record(survey, "samples", &described, |cohort| describe_sheet(cohort));
         take_notes(survey, "samples", job);
         let is_described = |sheet: &SampleSheet| described_samples(sheet) == samples.len();
         if !described.as_ref().is_ok_and(|cohort| is_described(&cohort.sheet)) {
@@ -167,8 +167,9 @@ async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<Str
         cohort = described.unwrap_or(cohort);
     }
     survey.sheet = (*cohort.sheet).clone();
+    survey.has_cells = cohort.columns == Columns::Cells;
     survey.scale = Some(cohort.expression.scale);
-    survey.proposed_steps = crate::method::proposed_steps(&cohort.expression).to_string();
+    survey.proposed_steps = crate::method::proposed_steps(&cohort).to_string();
     Some(cohort.expression.genes.clone())
 }
 
@@ -184,14 +185,19 @@ fn described_samples(sheet: &SampleSheet) -> usize {
     (0..sheet.samples.len()).filter(|&row| sheet.columns.iter().any(|column| column.values[row].is_some())).count()
 }
 
-fn describe_sheet(sheet: &SampleSheet) -> String {
+fn describe_sheet(Cohort { sheet, columns, .. }: &Cohort) -> String {
     let names = listed(sheet.columns.iter().map(|column| &column.name));
-    format!("Describes {} of {} by {names}", grouped(described_samples(sheet)), count(sheet.samples.len(), "sample"))
+    format!(
+        "Describes {} of {} by {names}",
+        grouped(described_samples(sheet)),
+        count(sheet.samples.len(), columns.noun())
+    )
 }
 
-async fn describe_matrix(job: &mut Job<'_>, matrix: &Expression) -> String {
+async fn describe_matrix(job: &mut Job<'_>, cohort: &Cohort) -> String {
+    let matrix = &cohort.expression;
     let scale = matrix.scale.describe();
-    let (genes, samples) = (count(matrix.genes.len(), "gene"), count(matrix.samples.len(), "sample"));
+    let (genes, samples) = (count(matrix.genes.len(), "gene"), count(matrix.samples.len(), cohort.columns.noun()));
     let sentence = format!("{genes}, {samples}, {scale}, {}", kind_of_identifiers(&matrix.genes));
     let Ok(annotation) = job.annotation().await else { return sentence };
     match annotation.symbols(&matrix.genes).iter().filter(|reading| matches!(reading, Reading::One(_))).count() {

@@ -6,11 +6,13 @@ pub(crate) enum Verdict {
     Supported,
     Suggestive,
     None,
+    /// There were no replicates to test.
+    Descriptive,
 }
 
 impl Verdict {
     /// As it is written in a table.
     pub fn name(self) -> &'static str {
-        ["supported", "suggestive", "none"][self as usize]
+        ["supported", "suggestive", "none", "descriptive"][self as usize]
     }
 }

@@ -105,7 +105,7 @@ impl App {
         let (workspace, survey) = (RwSignal::new(Workspace::default()), RwSignal::new(Survey::default()));
         let catalog: RwSignal<Option<Arc<Catalog>>> = RwSignal::new(None);
         let labels = Cached::new(move |_| workspace.read().all_labels());
-        let samples = Cached::new(move |_| Samples::new(&survey.read().sheet, &labels.read()));
+        let samples = Cached::new(move |_| Samples::new(&survey.read(), &labels.read()));
         let situation = Cached::new(move |_| Situation::new(workspace.get(), &survey.read(), &samples.read()));
         let method = move |_: Option<&Method>| {
             catalog.get().and_then(|catalog| situation.read().method(&catalog).cloned()).unwrap_or_default()

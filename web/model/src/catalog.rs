@@ -80,7 +80,7 @@ impl Need {
     /// The input that meets it; `None` for a part of the design.
     pub fn input(&self) -> Option<&str> {
         match self.0.as_str() {
-            "counts" | "log_expression" => Some("expression"),
+            "cells" | "counts" | "log_expression" => Some("expression"),
             "variable" | "two_groups" => None,
             input => Some(input),
         }

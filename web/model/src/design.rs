@@ -50,6 +50,17 @@ pub fn from_json(value: &serde_json::Value) -> Option<DesignSpec> {
 
 /// The likeliest comparison in a sheet, or none if no column makes groups.
 pub fn propose(sheet: &SampleSheet) -> DesignSpec {
+    propose_among(sheet, &|_| true)
+}
+
+/// The same for single cells, whose types are not compared: the comparison is made in each.
+pub(crate) fn propose_for_cells(sheet: &SampleSheet) -> DesignSpec {
+    let design = propose_among(sheet, &|column| column.names_cell_types().is_none() && !column.names_subjects());
+    let for_each = sheet.cell_types().filter(|_| design.variable.is_some()).map(|column| column.name.clone());
+    DesignSpec { for_each, ..design }
+}
+
+fn propose_among(sheet: &SampleSheet, is_candidate: &dyn Fn(&SheetColumn) -> bool) -> DesignSpec {
     let merit = |column: &SheetColumn| {
         let is_numeric = column.numbers().is_some();
         let mut seen = FxHashSet::default();
@@ -68,7 +79,12 @@ pub fn propose(sheet: &SampleSheet) -> DesignSpec {
             (replicated < 2, is_aside, is_measure, many, !is_named, controls.min().unwrap_or(usize::MAX))
         })
     };
-    let best = sheet.columns.iter().filter_map(|column| Some((merit(column)?, column))).min_by_key(|best| best.0);
+    let best = sheet
+        .columns
+        .iter()
+        .filter(|column| is_candidate(column))
+        .filter_map(|column| Some((merit(column)?, column)))
+        .min_by_key(|best| best.0);
     best.map_or_else(DesignSpec::default, |(_, column)| within(sheet, &column.name))
 }
 
@@ -115,7 +131,8 @@ pub fn with_variable(before: &DesignSpec, sheet: &SampleSheet, variable: &str) -
     let is_free = |name: &String| name != variable && design.pair.as_ref() != Some(name);
     let covariates = before.covariates.iter().filter(|name| is_free(name)).cloned().collect();
     let subject = before.subject.clone().filter(|name| name != variable);
-    DesignSpec { covariates, subject, types: before.types.clone(), ..design }
+    let for_each = before.for_each.clone().filter(|name| name != variable);
+    DesignSpec { covariates, subject, for_each, types: before.types.clone(), ..design }
 }
 
 /// Whether most values of `other` are shared by one test and one reference sample, and none by more.

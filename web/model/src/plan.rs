@@ -25,6 +25,7 @@ pub struct Situation {
     /// Those that can be read.
     inputs: BTreeMap<&'static str, Vec<String>>,
     scale: Option<Scale>,
+    has_cells: bool,
     /// By method.
     proposed_steps: Value,
 }
@@ -102,6 +103,7 @@ impl Situation {
             offered,
             inputs,
             scale: survey.scale,
+            has_cells: survey.has_cells,
             proposed_steps: serde_json::from_str(&survey.proposed_steps).unwrap_or_default(),
         }
     }
@@ -110,6 +112,7 @@ impl Situation {
     fn lack(&self, need: &Need) -> Option<String> {
         let words = match need.0.as_str() {
             "counts" if self.scale.is_some_and(|scale| scale != Scale::Counts) => "read counts",
+            "cells" if !self.has_cells => "single cells",
             "variable" if self.design.variable.is_none() => "groups of samples",
             "two_groups" if self.design.reference.is_none() => "two groups of samples",
             "samples" if !self.sheet.columns.is_empty() => return None,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use setwise_data::{DesignSpec, SampleSheet, SheetColumn};
+use setwise_data::{DesignSpec, SampleSheet, SheetColumn, Survey};
 
 use crate::{Labels, design, workspace::map_of};
 
@@ -15,9 +15,10 @@ pub struct Samples {
 
 impl Samples {
     /// From the sheet in the user's files, and the labels made on the page.
-    pub fn new(sheet: &SampleSheet, labels: &Labels) -> Self {
-        let sheet = labelled(sheet, labels);
-        Self { proposed: design::propose(&sheet), sheet: Arc::new(sheet) }
+    pub fn new(survey: &Survey, labels: &Labels) -> Self {
+        let sheet = labelled(&survey.sheet, labels);
+        let proposed = if survey.has_cells { design::propose_for_cells(&sheet) } else { design::propose(&sheet) };
+        Self { proposed, sheet: Arc::new(sheet) }
     }
 }
 

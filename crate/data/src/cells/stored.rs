@@ -98,6 +98,23 @@ fn damaged() -> Error {
 }
 
 impl StoredCells {
+    /// How many cells there are.
+    pub fn cells(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The cells of the first block.
+    #[must_use]
+    pub fn head(&self) -> Self {
+        let cells = self.ranges().first().map_or(0, |cells| cells.end);
+        Self {
+            starts: self.starts[..=cells].to_vec(),
+            features: self.features.clone(),
+            values: self.values.clone(),
+            rows: self.rows.clone(),
+        }
+    }
+
     /// How many values are stored.
     pub fn entries(&self) -> u64 {
         self.starts[self.starts.len() - 1]
@@ -135,7 +152,7 @@ impl StoredCells {
     }
 
     /// The whole matrix of so many `genes`, by gene.
-    pub(crate) fn load(&self, file: &Source, genes: usize) -> Result<Sparse> {
+    pub fn load(&self, file: &Source, genes: usize) -> Result<Sparse> {
         #[inline(never)]
         fn count(block: &CellBlock, lengths: &mut [usize]) {
             block.rows.iter().for_each(|&row| lengths[row as usize] += 1);

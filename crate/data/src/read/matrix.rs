@@ -28,7 +28,7 @@ pub(crate) use samples::is_file_sheet;
 
 use super::{Outline, naming};
 use crate::{
-    Corrections, Decoded, Embedding, Expression, Orientation, SampleSheet, Source,
+    Corrections, Decoded, Embedding, Expression, Orientation, SampleSheet, Source, StoredCells,
     text::{Extent, Text},
 };
 
@@ -45,11 +45,13 @@ pub struct ExpressionFile {
     pub has_cells: bool,
     /// The file's own embedding of the columns.
     pub embedding: Option<Embedding>,
+    /// Where the values are, if [`Builder::leave_cells_in_file`] left them. `expression` then holds only zeros.
+    pub stored: Option<StoredCells>,
 }
 
 impl ExpressionFile {
     fn new(expression: Expression, sheet: Option<SampleSheet>, other_ids: Vec<String>) -> Self {
-        Self { expression, sheet, other_ids, has_cells: false, embedding: None }
+        Self { expression, sheet, other_ids, has_cells: false, embedding: None, stored: None }
     }
 }
 

@@ -21,60 +21,96 @@ struct Pool<'s> {
     samples: Vec<usize>,
 }
 
+/// How the fitted samples, or cells, fall into pools.
+pub(crate) struct Pooling {
+    /// The columns in which a pool's samples agree, the subject first.
+    pub columns: Vec<String>,
+    /// The samples of each pool.
+    pub members: Vec<Vec<usize>>,
+    /// A row for each pool.
+    pub sheet: SampleSheet,
+    /// Whether at least half of the pools are of subjects that have another.
+    is_within_subjects: bool,
+    /// Whether there are more subjects than it takes to show each group once.
+    pub has_replicates: bool,
+}
+
+impl Pooling {
+    /// By the column `subject`, for a settled design.
+    pub fn new(sheet: &SampleSheet, spec: &DesignSpec, subject: &str, notes: &mut Notes) -> Result<Self> {
+        let subject = sheet_column(sheet, subject)?;
+        let terms = Terms::new(sheet, spec)?;
+        let fitted = terms.fitted_samples(sheet, notes)?;
+        let compared: Vec<&SheetColumn> =
+            terms.hypothesis.iter().flat_map(Hypothesis::factors).map(|factor| factor.column).collect();
+        let columns = [&compared[..], terms.pair.filter(|&pair| pair.name != subject.name).as_slice()].concat();
+        let pools = pools(subject, &columns, &fitted);
+        let mut by_subject: FxHashMap<&str, Vec<&Pool>> = FxHashMap::default();
+        pools.iter().for_each(|pool| by_subject.entry(pool.subject).or_default().push(pool));
+
+        let mut taken = FxHashSet::default();
+        let name_of = |pool: &Pool| {
+            let tells_apart = |index: &usize| {
+                by_subject[pool.subject].iter().any(|other| other.levels[*index] != pool.levels[*index])
+            };
+            let levels = (0..pool.levels.len()).filter(tells_apart).filter_map(|index| pool.levels[index].as_deref());
+            let mut name = [pool.subject].into_iter().chain(levels).collect::<Vec<_>>().join("_");
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
+            name
+        };
+        let groups: FxHashSet<_> = pools.iter().map(|pool| &pool.levels[..compared.len()]).collect();
+        let is_slope = spec.test.is_none() && spec.levels.is_none();
+        Ok(Self {
+            columns: [subject].iter().chain(&columns).map(|column| column.name.clone()).collect(),
+            sheet: pooled_sheet(sheet, &terms, &pools, pools.iter().map(name_of).collect()),
+            is_within_subjects: 2 * pools.iter().filter(|pool| by_subject[pool.subject].len() > 1).count()
+                >= pools.len(),
+            has_replicates: by_subject.len() > 1 && pools.len() > if is_slope { 2 } else { groups.len() },
+            members: pools.iter().map(|pool| pool.samples.clone()).collect(),
+        })
+    }
+
+    /// `spec` as it can be fitted to the pools.
+    pub fn fitting(&self, mut spec: DesignSpec, notes: &mut Notes) -> DesignSpec {
+        drop_mixed_covariates(&mut spec, &self.sheet, notes);
+        spec
+    }
+}
+
 /// The cohort of pools, with the design that fits them, if its settled design has subjects.
 pub(crate) fn pool_subjects(cohort: Cohort, notes: &mut Notes) -> Result<Cohort> {
     let Some(mut spec) = cohort.spec.clone().filter(|spec| spec.variable.is_some()) else { return Ok(cohort) };
     let Some(name) = spec.subject.clone().filter(|name| !["auto", "none"].contains(&name.as_str())) else {
         return Ok(cohort);
     };
-    let sheet = &with_every_subject(&cohort.sheet, &name)?;
-    let subject = sheet_column(sheet, &name)?;
-    let terms = Terms::new(sheet, &spec)?;
-    let fitted = terms.fitted_samples(sheet, notes)?;
-    let compared: Vec<&SheetColumn> =
-        terms.hypothesis.iter().flat_map(Hypothesis::factors).map(|factor| factor.column).collect();
-    let pools = pools(subject, &[&compared[..], terms.pair.as_slice()].concat(), &fitted);
-
-    let mut by_subject: FxHashMap<&str, Vec<&Pool>> = FxHashMap::default();
-    pools.iter().for_each(|pool| by_subject.entry(pool.subject).or_default().push(pool));
-    if spec.pair.is_none() && 2 * pools.iter().filter(|pool| by_subject[pool.subject].len() > 1).count() >= pools.len()
-    {
+    let sheet = with_every_subject(&cohort.sheet, &name)?;
+    let pooling = Pooling::new(&sheet, &spec, &name, notes)?;
+    if spec.pair.is_none() && pooling.is_within_subjects {
         notes.info(format!(
             "Samples were compared within each {name}, since most come from one that was seen more than once."
         ));
-        spec.pair = Some(subject.name.clone());
+        spec.pair = Some(pooling.columns[0].clone());
     }
-    if pools.len() == fitted.len() {
-        return Ok(Cohort { sheet: Rc::new(sheet.clone()), spec: Some(spec), ..cohort });
+    if pooling.members.iter().all(|samples| samples.len() == 1) {
+        return Ok(Cohort { sheet: Rc::new(sheet), spec: Some(spec), ..cohort });
     }
 
-    let mut taken = FxHashSet::default();
-    let name_of = |pool: &Pool| {
-        let tells_apart =
-            |index: &usize| by_subject[pool.subject].iter().any(|other| other.levels[*index] != pool.levels[*index]);
-        let levels = (0..pool.levels.len()).filter(tells_apart).filter_map(|index| pool.levels[index].as_deref());
-        let mut name = [pool.subject].into_iter().chain(levels).collect::<Vec<_>>().join("_");
-        while !taken.insert(name.clone()) {
-            name.push('_');
-        }
-        name
-    };
-    let names: Vec<String> = pools.iter().map(name_of).collect();
     let mut targets = vec![None; sheet.samples.len()];
-    for (index, pool) in pools.iter().enumerate() {
-        pool.samples.iter().for_each(|&sample| targets[sample] = Some(index));
+    for (index, samples) in pooling.members.iter().enumerate() {
+        samples.iter().for_each(|&sample| targets[sample] = Some(index));
     }
     notes.info(format!(
         "The {} were {} into {}, one for each {name} in each group, since samples of one subject are not independent.",
-        count(fitted.len(), "sample"),
+        count(targets.iter().flatten().count(), "sample"),
         if cohort.expression.scale == Scale::Counts { "summed" } else { "averaged" },
-        count(pools.len(), "pool"),
+        count(pooling.members.len(), "pool"),
     ));
-    let pooled = pooled_sheet(sheet, &terms, &pools, names.clone());
-    drop_mixed_covariates(&mut spec, &pooled, notes);
+    let spec = pooling.fitting(spec, notes);
     let how = format!("pools {:x}", crate::cache::digest(&targets));
-    let cohort = cohort.with_values(cohort.expression.merge_columns(&targets, names), &how);
-    Ok(Cohort { sheet: Rc::new(pooled), spec: Some(spec), ..cohort })
+    let cohort = cohort.with_values(cohort.expression.merge_columns(&targets, pooling.sheet.samples.clone()), &how);
+    Ok(Cohort { sheet: Rc::new(pooling.sheet), spec: Some(spec), ..cohort })
 }
 
 /// The sheet, in which a sample with no subject is a subject by itself.

@@ -127,7 +127,7 @@ impl Job<'_> {
     }
 
     /// Names for the rows of `input`.
-    pub(super) async fn renaming(&mut self, input: &str, ids: &[String], other_ids: &[String]) -> Result<Renaming> {
+    pub async fn renaming(&mut self, input: &str, ids: &[String], other_ids: &[String]) -> Result<Renaming> {
         if !self.renames(input) {
             return Ok(Renaming::none(ids));
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use setwise_data::{
-    Expression, SampleSheet, Scale, SheetColumn, Source,
+    Columns, Embedding, Expression, SampleSheet, Scale, SheetColumn, Source, StoredCells, Values,
     read::{self, Block, Chunk, SheetFile},
 };
 use setwise_report::{Notes, Result, words::listed};
@@ -24,6 +24,7 @@ use crate::{
 const TOO_LARGE_TO_COPY: usize = 2_000_000;
 
 /// The inputs that make one cohort.
+#[derive(Clone)]
 pub(crate) struct Study {
     /// The name of the input that holds the matrix, for messages and as a slot of the cache.
     pub input: &'static str,
@@ -31,6 +32,8 @@ pub(crate) struct Study {
     pub samples: Files,
     pub labels: Labels,
     pub spec: Option<DesignSpec>,
+    /// Whether only the names and the sheet are wanted. Cells are then not pooled, and may have zeros for their values.
+    pub is_outline: bool,
 }
 
 /// Which of a cohort's runs of steps this is. The design is settled, and subjects are pooled, in the main one.
@@ -47,9 +50,13 @@ struct Loaded {
 }
 
 /// What the files say beside the values, which is kept even when the matrix has been renamed.
-struct Margins {
-    ids: Vec<String>,
-    other_ids: Vec<String>,
+pub(crate) struct Margins {
+    pub ids: Vec<String>,
+    pub other_ids: Vec<String>,
+    pub columns: Columns,
+    pub embedding: Option<Rc<Embedding>>,
+    /// Where the values are, if they were left in the file.
+    pub stored: Option<Rc<StoredCells>>,
     sheet: Option<SampleSheet>,
     judgement: Judgement,
 }
@@ -59,7 +66,7 @@ impl Job<'_> {
     pub fn study(&self) -> Study {
         let (inputs, labels, spec) = (&self.recipe.inputs, self.recipe.labels.clone(), self.recipe.design.clone());
         let (expression, samples) = (inputs.expression.clone(), inputs.samples.clone());
-        Study { input: "expression", expression, samples, labels, spec }
+        Study { input: "expression", expression, samples, labels, spec, is_outline: false }
     }
 
     /// The recipe's matrix after its `prepare` steps and those that lead to the values that the method `takes`. Its rows
@@ -82,28 +89,37 @@ impl Job<'_> {
         if self.renames(study.input) {
             self.foresee_annotation();
         }
-        let (early, late) = steps.split_at(prepare::before_matching(steps));
         let (margins, scale) = self.margins(study).await?;
-        let matched = if early.is_empty() {
+        let may_pool = margins.columns == Columns::Cells && !study.is_outline;
+        let pools = if may_pool { self.pooled_cells(study, steps).await? } else { None };
+        let steps: Vec<Step> =
+            steps.iter().filter(|step| pools.is_none() || step.as_selection().is_none()).cloned().collect();
+        let (early, late) = steps.split_at(prepare::before_matching(&steps));
+        let matched = if early.is_empty() && pools.is_none() {
             let take = async |job: &mut Job<'_>, changed: bool| {
-                let expression = Rc::clone(&job.matrix(study).await?.expression);
+                let expression = job.values(study).await?;
                 if changed && expression.stored().len() > TOO_LARGE_TO_COPY {
-                    job.forget(study.input);
+                    job.forget(&if margins.stored.is_some() { values_slot(study) } else { study.input.into() });
                 }
                 Ok(margins.judgement.apply(expression, scale, &mut job.notes))
             };
-            let files = self.key(&(self.versions(study.expression.names()), scale));
+            let files = self.key(&(
+                self.versions(study.expression.names()),
+                scale,
+                study.is_outline && margins.stored.is_some(),
+            ));
             let (expression, key) =
                 self.match_rows(study.input, &files, &margins.ids, &margins.other_ids, take).await?;
             let cohort = self.with_sheet(study, expression, &margins).await?;
             Cohort { key: self.key(&(&cohort.key, key)), ..cohort }
         } else {
-            let raw = self.raw_cohort(study).await?;
+            let raw = if let Some(pools) = pools { pools } else { self.raw_cohort(study).await? };
+            let other_ids = if early.is_empty() { &margins.other_ids[..] } else { &[] };
             let mapped =
                 self.prepared(&format!("mapped {}", study.input), raw, early, Takes::Any, Stage::Other).await?;
             let take = async |_: &mut Job<'_>, _| Ok(Rc::clone(&mapped.expression));
             let (expression, key) =
-                self.match_rows(study.input, &mapped.key, &mapped.expression.genes, &[], take).await?;
+                self.match_rows(study.input, &mapped.key, &mapped.expression.genes, other_ids, take).await?;
             Cohort { expression, key, ..mapped }
         };
         if takes != Takes::Any && scale == margins.judgement.scale {
@@ -123,13 +139,13 @@ impl Job<'_> {
     /// The matrix as its files hold it, with its sheet.
     pub async fn raw_cohort(&mut self, study: &Study) -> Result<Cohort> {
         let (margins, scale) = self.margins(study).await?;
-        let read = Rc::clone(&self.matrix(study).await?.expression);
+        let read = self.values(study).await?;
         let expression = margins.judgement.apply(read, scale, &mut self.notes);
         self.with_sheet(study, expression, &margins).await
     }
 
     /// What the files say beside the values, and the scale that is in force, which is recorded.
-    async fn margins(&mut self, study: &Study) -> Result<(Rc<Margins>, Scale)> {
+    pub async fn margins(&mut self, study: &Study) -> Result<(Rc<Margins>, Scale)> {
         let files = self.key(&self.versions(study.expression.names()));
         let read = async |job: &mut Job<'_>| Ok(Rc::clone(&job.matrix(study).await?.margins));
         let margins = Rc::clone(&*self.cached(&format!("margins of {}", study.input), files, read).await?);
@@ -166,6 +182,28 @@ impl Job<'_> {
         Ok(Cohort { key: if is_same { cohort.key } else { key }, ..Cohort::clone(&prepared) })
     }
 
+    /// The matrix, with any cells that were left in their file loaded, unless an outline will do.
+    async fn values(&mut self, study: &Study) -> Result<Rc<Expression>> {
+        let loaded = self.matrix(study).await?;
+        let Some(stored) = loaded.margins.stored.as_ref().filter(|_| !study.is_outline) else {
+            return Ok(Rc::clone(&loaded.expression));
+        };
+        let load = async |job: &mut Job<'_>| {
+            job.reserve(1.5 * stored.entries() as f64)?;
+            job.runner().report("Reading the matrix", 0, 1)?;
+            job.load_cells(study, stored, &loaded.expression)
+        };
+        self.cached(&values_slot(study), self.key(&self.versions(study.expression.names())), load).await
+    }
+
+    /// The `stored` cells, which are the first ones of `outline`.
+    fn load_cells(&self, study: &Study, stored: &StoredCells, outline: &Expression) -> Result<Expression> {
+        let file = &study.expression.names()[0];
+        let values = stored.load(&self.host.file(file)?, outline.genes.len()).map_err(|error| error.in_file(file))?;
+        let samples = outline.samples[..stored.cells()].to_vec();
+        Ok(Expression { genes: outline.genes.clone(), samples, values: Values::Sparse(values), scale: outline.scale })
+    }
+
     async fn matrix(&mut self, study: &Study) -> Result<Rc<Loaded>> {
         let make = async |job: &mut Job<'_>| {
             let mut sources = Vec::new();
@@ -173,15 +211,28 @@ impl Job<'_> {
                 sources.push(job.source(name).await?);
             }
             let (mut chunks, mut builder) = read::open_expression(&sources, &job.corrections(sources[0].name()))?;
+            builder.leave_cells_in_file();
             let expected = expected_chunks(sources);
             let mut merge = |block: Result<Block>| builder.push(block?);
             job.runner().stream("Reading the matrix", &Parse, expected, &mut chunks, &mut merge).await?;
             let mut file = builder.finish(&mut job.notes)?;
-            let judgement = Judgement::of(&file.expression);
+            let head = file
+                .stored
+                .as_ref()
+                .map(|stored| job.load_cells(study, &stored.head(), &file.expression))
+                .transpose()?;
+            let judgement = Judgement::of(head.as_ref().unwrap_or(&file.expression));
             file.expression.scale = judgement.scale;
             job.reserve(file.expression.stored().len() as f64)?;
-            let margins =
-                Margins { ids: file.expression.genes.clone(), other_ids: file.other_ids, sheet: file.sheet, judgement };
+            let margins = Margins {
+                ids: file.expression.genes.clone(),
+                other_ids: file.other_ids,
+                columns: if file.has_cells { Columns::Cells } else { Columns::Samples },
+                embedding: file.embedding.map(Rc::new),
+                stored: file.stored.map(Rc::new),
+                sheet: file.sheet,
+                judgement,
+            };
             Ok(Loaded { expression: Rc::new(file.expression), margins: Rc::new(margins) })
         };
         self.cached(study.input, self.key(&self.versions(study.expression.names())), make).await
@@ -232,6 +283,7 @@ impl Job<'_> {
                     |source: &_, corrections: &_, notes: &mut _| read::sheet_file(source, corrections, samples, notes);
                 job.read("samples", &study.samples, read).await?
             };
+            let runs = runs.filter(|_| margins.columns == Columns::Samples);
             let mut seen = FxHashSet::default();
             let merged: Vec<String> =
                 runs.as_ref().unwrap_or(samples).iter().filter(|name| seen.insert(*name)).cloned().collect();
@@ -239,16 +291,21 @@ impl Job<'_> {
         };
         let (sheet, runs) = &*self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
         let merged = runs.as_ref().map(|runs| Rc::new(expression.merge_runs(runs, &mut self.notes)));
-        let key = self.key(&(key, expression.scale));
+        let key = self.key(&(key, expression.scale, study.is_outline && margins.stored.is_some()));
         Ok(Cohort {
             expression: merged.unwrap_or(expression),
             sheet: Rc::clone(sheet),
             spec: study.spec.clone(),
             settled: None,
             steps: Rc::default(),
+            columns: margins.columns,
             key,
         })
     }
+}
+
+fn values_slot(study: &Study) -> String {
+    format!("values of {}", study.input)
 }
 
 /// About how many chunks the files make, for the progress bar. Numbers shrink to a third or so in gzip.

@@ -17,10 +17,13 @@ use evidence::{Evidence, Test};
 use schemars::JsonSchema;
 use scores::Centred;
 use serde::{Deserialize, Serialize};
-use setwise_data::Expression;
+use setwise_data::{Columns, Expression};
 use setwise_report::{Notes, Result, Table, words::count};
 
-use super::camera::Camera;
+use super::{
+    camera::Camera,
+    cell_scores::{CellScores, Ucell},
+};
 use crate::{
     Outcome,
     cohort::Cohort,
@@ -83,6 +86,9 @@ impl Method for CompareGroups {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
+        if job.lacks_replicates().await? {
+            return self.ucell().run(job).await;
+        }
         let cohort = testable(job.cohort(Takes::Log).await?, &mut job.notes)?;
         let design = cohort.design_for(Tests::Joint, &mut job.notes)?;
         let model = Model::Limma(LimmaOptions { trend: cohort.needs_trend() });
@@ -100,6 +106,9 @@ impl Method for CompareGroups {
         let scores = Expression::new(sets.names.clone(), cohort.sheet.samples.clone(), centred.scores(&sets.members));
         let effects = scores::effects(&scores, &design);
         let mut evidence = evidence::gather(of_samples, &of_genes, &camera, &effects.effect, self.alpha);
+        if cohort.columns == Columns::Cells {
+            evidence.iter_mut().for_each(Evidence::for_cells);
+        }
         let tested = Rc::new(evidence::tested(&evidence, sets, &design, effects, self.alpha));
         let errors: Vec<f64> = ranked.rows.iter().map(|&row| fitted.effects.se[row]).collect();
         hinges::find(
@@ -127,9 +136,23 @@ impl Method for CompareGroups {
         figures::add(&mut outcome, comparison, genes, cohort);
         Ok(outcome)
     }
+
+    async fn finish(&mut self, job: &mut Job<'_>, outcome: &mut Outcome) -> Result<()> {
+        if outcome.is_descriptive {
+            self.ucell().finish(job, outcome).await
+        } else if job.margins(&job.study()).await?.0.columns == Columns::Cells {
+            self.ucell().illustrate(job, outcome).await
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl CompareGroups {
+    fn ucell(&self) -> CellScores<Ucell> {
+        CellScores::like(self.sizes.limits(), self.alpha)
+    }
+
     /// Ranks the genes by their moderated statistic, and finds each set's enrichment in that ranking.
     async fn gsea(&self, job: &mut Job<'_>, experiment: Experiment) -> Result<Enriched> {
         let side = Auto::Given(if experiment.design.is_joint() { SideName::Up } else { SideName::Both });

@@ -62,6 +62,7 @@ impl Method for Concordance {
             samples: Default::default(),
             labels: Default::default(),
             spec: None,
+            is_outline: false,
         };
         let second = job.cohort_of(&study, &self.second_prepare, Takes::Any).await?;
         self.second_prepare = second.steps.to_vec();

@@ -40,6 +40,7 @@ pub(crate) const QUESTIONS: &[Question] = &[
         &["compare_groups", "camera", "fry", "set_test", "posterior"],
     ),
     ask(FIRST, "score_samples", "Score each sample", &["gsva", "ssgsea", "plage", "zscore"]),
+    ask(FIRST, "score_cells", "Score each cell", &["ucell", "aucell"]),
     ask(FIRST, "gene_list", "What is in my gene list?", &["ora", "goseq"]),
     Question {
         runs_all: true,
@@ -61,4 +62,4 @@ pub(crate) const QUESTIONS: &[Question] = &[
 ];
 
 /// A form opens with the first of these that the data allow. A ranking suits its own test better than a cut into a list.
-pub(crate) const OPENING: &[&str] = &["compare_groups", "gsva", "gsea", "ora"];
+pub(crate) const OPENING: &[&str] = &["compare_groups", "ucell", "gsva", "gsea", "ora"];

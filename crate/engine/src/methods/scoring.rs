@@ -1,6 +1,6 @@
 //! The methods `gsva`, `ssgsea`, `plage` and `zscore`: a score for each set in each sample, and a test on the scores.
 
-mod groups;
+pub(super) mod groups;
 
 use std::rc::Rc;
 
@@ -120,7 +120,11 @@ impl<S: Scorer> Method for Scoring<S> {
 
 fn summary(scores: &Scores, leading: usize) -> String {
     let matrix = &scores.cohort.expression;
-    let scored = format!("Scored {} in {}.", count(matrix.genes.len(), "set"), count(matrix.samples.len(), "sample"));
+    let scored = format!(
+        "Scored {} in {}.",
+        count(matrix.genes.len(), "set"),
+        count(matrix.samples.len(), scores.cohort.columns.noun())
+    );
     if matrix.samples.len() < 2 {
         scored
     } else {

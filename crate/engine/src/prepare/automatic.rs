@@ -1,6 +1,6 @@
 //! The steps that lead from the scale of a matrix to the one that a method needs.
 
-use setwise_data::{Expression, Scale, Setting};
+use setwise_data::{Columns, Expression, Scale, Setting};
 use setwise_report::{
     Error, Notes, Result,
     words::{count, grouped, listed, percent},
@@ -66,7 +66,8 @@ impl Takes {
     fn step_for_counts(self, cohort: &Cohort) -> Option<(Step, String)> {
         let counts = &cohort.expression;
         // The filter is made for bulk samples, and would keep few genes of single cells.
-        let can_filter = !cohort.steps.iter().any(Step::filters_genes) && !is_like_cells(counts);
+        let can_filter =
+            !cohort.steps.iter().any(Step::filters_genes) && !counts.is_sparse() && cohort.columns == Columns::Samples;
         let few_reads = "Genes with few reads were dropped, since their values follow sequencing depth.";
         let filter = || Some((Step::filter_counts(), few_reads.into()));
         let kind = || if counts.has_fractions() { "estimated" } else { "read" };

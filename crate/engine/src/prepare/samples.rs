@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use setwise_data::SampleSheet;
 use setwise_report::{Error, Result, words::listed};
 
 use super::Sentence;
@@ -32,8 +33,19 @@ impl KeepSamples {
         Self { column: Some(column.into()), values: vec![value.into()], ..Self::default() }
     }
 
+    /// The column that it chooses by, unless it names the samples.
+    pub fn column(&self) -> Option<&str> {
+        self.column.as_deref()
+    }
+
     pub fn apply(&self, cohort: &Cohort) -> Result<Cohort> {
-        let sheet = &cohort.sheet;
+        let kept = self.keeps(&cohort.sheet)?;
+        let genes: Vec<usize> = (0..cohort.expression.genes.len()).collect();
+        Ok(cohort.select(&genes, &(0..kept.len()).filter(|&sample| kept[sample]).collect::<Vec<_>>()))
+    }
+
+    /// Whether each sample is kept.
+    pub fn keeps(&self, sheet: &SampleSheet) -> Result<Vec<bool>> {
         let (texts, wanted): (Vec<Option<&str>>, _) = match (&self.column, &self.values[..], &self.names[..]) {
             (Some(column), [_, ..], []) => {
                 let column = sheet_column(sheet, column)?;
@@ -51,9 +63,7 @@ impl KeepSamples {
                 ));
             }
         };
-        let kept = |&sample: &usize| texts[sample].is_some_and(|text| wanted.contains(text)) != self.exclude;
-        let genes: Vec<usize> = (0..cohort.expression.genes.len()).collect();
-        Ok(cohort.select(&genes, &(0..texts.len()).filter(kept).collect::<Vec<_>>()))
+        Ok(texts.iter().map(|text| text.is_some_and(|text| wanted.contains(text)) != self.exclude).collect())
     }
 
     pub(super) fn describe(&self) -> Sentence {

@@ -53,7 +53,7 @@ fn usual(method: &Value, needs: &Value) -> Value {
         .filter(|&need| !["universe", "edges", "negative_sets", "second_ranks"].contains(&need.as_str().unwrap()));
     for need in items(needs).chain(optional).map(|need| need.as_str().unwrap()) {
         let (input, file) = match need {
-            "counts" => ("expression", "counts.tsv"),
+            "counts" | "cells" => ("expression", "counts.tsv"),
             "expression" | "log_expression" => ("expression", "expression.tsv"),
             "second_expression" => (need, "expression.tsv"),
             "scores" => (need, "scores.tsv"),

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod cells;
 mod designs;
 mod edges;
 mod engine;

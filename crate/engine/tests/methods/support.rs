@@ -42,6 +42,11 @@ impl Lab {
         self
     }
 
+    /// The bytes of a file that was added.
+    pub fn content(&self, name: &str) -> &[u8] {
+        &self.files[name]
+    }
+
     /// Adds a matrix whose rows are G001.. and whose columns are S01.., as in the fixtures.
     pub fn with_matrix(
         self,
@@ -153,6 +158,14 @@ impl Host for Bench<'_> {
 
     fn asset(&self, name: &str) -> Later<'_, Vec<u8>> {
         Box::pin(std::future::ready(setwise_data::bundled(name).map(Vec::from).ok_or_else(|| Error::internal(name))))
+    }
+
+    fn decode<'a>(
+        &'a self,
+        source: &'a Source,
+        selection: &'a setwise_data::Selection,
+    ) -> Later<'a, setwise_data::Decoded> {
+        Box::pin(std::future::ready(setwise_binary::decode(source, selection)))
     }
 
     fn executor(&self) -> Executor<'_> {

@@ -73,11 +73,13 @@ impl App {
         self.load_catalog();
         self.reading.set(Some(Activity { title: "Fetching the example".into(), ..Activity::default() }));
         self.attempt(async move {
-            let names = [".tsv.gz", "-samples.tsv"].map(|ending| format!("{}{ending}", example.name));
-            let [matrix, sheet] = names.each_ref().map(|name| browser::example(name));
-            let blobs = [browser::settle(matrix).await, browser::settle(sheet).await];
+            let fetched: Vec<_> = example.files.iter().map(|name| browser::example(name)).collect();
+            let mut blobs = Vec::new();
+            for file in fetched {
+                blobs.push(browser::settle(file).await);
+            }
             self.reading.set(None);
-            for (name, blob) in names.iter().zip(blobs.into_iter().collect::<Result<Vec<_>>>()?) {
+            for (name, blob) in example.files.iter().zip(blobs.into_iter().collect::<Result<Vec<_>>>()?) {
                 self.add_data(name, blob.into(), Some(0));
             }
             self.apply_recipe(example.preset);

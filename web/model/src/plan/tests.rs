@@ -12,7 +12,7 @@ fn method(name: &str) -> Method {
 }
 
 fn situation_of(workspace: Workspace, survey: &Survey) -> Situation {
-    let samples = Samples::new(&survey.sheet, &workspace.all_labels());
+    let samples = Samples::new(&survey, &workspace.all_labels());
     Situation::new(workspace, survey, &samples)
 }
 

@@ -28,7 +28,7 @@ pub struct Builder {
 enum Target {
     Dense(Box<Dense>),
     Sparse(Market),
-    Decoded(Source),
+    Decoded { source: Source, leaves_cells: bool },
 }
 
 impl Builder {
@@ -46,14 +46,25 @@ impl Builder {
     }
 
     pub(super) fn decoded(source: &Source, corrections: &Corrections) -> Self {
-        Self { target: Target::Decoded(source.clone()), corrections: corrections.clone(), notes: Notes::default() }
+        Self {
+            target: Target::Decoded { source: source.clone(), leaves_cells: false },
+            corrections: corrections.clone(),
+            notes: Notes::default(),
+        }
+    }
+
+    /// Asks that single cells are not loaded, if they can be read from their file in blocks.
+    pub fn leave_cells_in_file(&mut self) {
+        if let Target::Decoded { leaves_cells, .. } = &mut self.target {
+            *leaves_cells = true;
+        }
     }
 
     fn file_name(&self, part: usize) -> String {
         match &self.target {
             Target::Dense(dense) => dense.file_name(part),
             Target::Sparse(market) => &market.file,
-            Target::Decoded(source) => source.name(),
+            Target::Decoded { source, .. } => source.name(),
         }
         .to_owned()
     }
@@ -80,7 +91,7 @@ impl Builder {
         let file = match self.target {
             Target::Dense(dense) => dense.finish(notes).map(recognise),
             Target::Sparse(market) => market.finish(notes).map(recognise),
-            Target::Decoded(source) => decoded::finish(source, &self.corrections, notes),
+            Target::Decoded { source, leaves_cells } => decoded::finish(source, leaves_cells, &self.corrections, notes),
         };
         file.and_then(|file| check(&file.expression, notes).map(|()| file)).map_err(|error| error.in_file(&name))
     }

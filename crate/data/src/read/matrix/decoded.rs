@@ -4,7 +4,9 @@ use ndarray::Array2;
 use setwise_report::{Error, Notes, Result};
 
 use super::{ExpressionFile, market};
-use crate::{Columns, Corrections, Decoded, DecodedMatrix, DecodedValues, Expression, Setting, Source, Values, cells};
+use crate::{
+    Columns, Corrections, Decoded, DecodedMatrix, DecodedValues, Expression, Setting, Source, Sparse, Values, cells,
+};
 
 impl DecodedMatrix {
     /// Whether the columns are cells. It refuses cells whose values cannot be used.
@@ -29,21 +31,31 @@ impl DecodedMatrix {
     }
 }
 
-pub(super) fn finish(mut source: Source, corrections: &Corrections, notes: &mut Notes) -> Result<ExpressionFile> {
+pub(super) fn finish(
+    mut source: Source,
+    leaves_cells: bool,
+    corrections: &Corrections,
+    notes: &mut Notes,
+) -> Result<ExpressionFile> {
     let Some(Decoded::Matrix(matrix)) = source.take_decoded() else {
         return Err(Error::internal("nothing was decoded"));
     };
     let has_cells = matrix.has_cells(corrections)?;
     let DecodedMatrix { genes, other_ids, sheet, values, embedding, contents, .. } = *matrix;
     notes.append(&contents.notes);
+    let mut left = None;
     let values = match values {
         DecodedValues::Dense(values) => {
             Values::Dense(Array2::from_shape_vec((genes.len(), sheet.samples.len()), values).map_err(Error::internal)?)
         }
         DecodedValues::Sparse(sparse) => Values::Sparse(market::sorted(sparse)?),
+        DecodedValues::Stored(stored) if has_cells && leaves_cells => {
+            left = Some(stored);
+            Values::Sparse(Sparse { starts: vec![0; genes.len() + 1], columns: Vec::new(), values: Vec::new() })
+        }
         DecodedValues::Stored(stored) => Values::Sparse(stored.load(&source, genes.len())?),
     };
     let expression = Expression { genes, samples: sheet.samples.clone(), values, scale: Default::default() };
     let sheet = (!sheet.columns.is_empty()).then_some(sheet);
-    Ok(ExpressionFile { expression, sheet, other_ids, has_cells, embedding })
+    Ok(ExpressionFile { expression, sheet, other_ids, has_cells, embedding, stored: left })
 }

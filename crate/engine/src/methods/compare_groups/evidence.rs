@@ -65,6 +65,16 @@ pub(super) fn gather(samples: &[Test], genes: &[Test], camera: &[Test], effects:
     effects.iter().enumerate().map(gather).collect()
 }
 
+impl Evidence {
+    /// Cells that were tested as replicates cannot show that a finding holds in other subjects.
+    pub fn for_cells(&mut self) {
+        if self.verdict == Verdict::Supported {
+            self.verdict = Verdict::Suggestive;
+            self.why = Some("may not hold in other subjects");
+        }
+    }
+}
+
 /// The `effects` on the scores, with the larger p of the two tests, and the larger of their adjusted p.
 pub(super) fn tested(evidence: &[Evidence], sets: &Sets, design: &Design, effects: Effects, alpha: f64) -> Tested {
     let larger = |p: fn(&Test) -> f64| evidence.iter().map(|own| p(&own.samples).max(p(&own.genes))).collect();

@@ -42,7 +42,7 @@ fn means(scores: &Cohort, column: &SheetColumn) -> Result<Expression> {
 }
 
 /// The table `group_means`.
-pub(super) fn table(scores: &Cohort, column: &SheetColumn) -> Result<Table> {
+pub(crate) fn table(scores: &Cohort, column: &SheetColumn) -> Result<Table> {
     let means = means(scores, column)?;
     let table = Table::new("group_means", &format!("Each set's mean score by {}", column.name));
     Ok(table.text("set", &means.genes).matrix(&means.samples, means.dense().view()))
