@@ -67,7 +67,7 @@ impl Takes {
         let counts = &cohort.expression;
         // The filter is made for bulk samples, and would keep few genes of single cells.
         let can_filter =
-            !cohort.steps.iter().any(Step::filters_genes) && !counts.is_sparse() && cohort.columns == Columns::Samples;
+            !cohort.steps.iter().any(Step::filters_genes) && cohort.columns == Columns::Samples && !is_like_cells(counts);
         let few_reads = "Genes with few reads were dropped, since their values follow sequencing depth.";
         let filter = || Some((Step::filter_counts(), few_reads.into()));
         let kind = || if counts.has_fractions() { "estimated" } else { "read" };
