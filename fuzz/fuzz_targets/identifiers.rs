@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         renaming.report("expression", rows, &mut Notes::default());
         let mut located = Located::as_written(members, &renaming.names);
         located.translate(annotation);
-        assert!(located.places().flatten().all(|place| (place as usize) < rows.len()));
-        assert!(located.report(&mut Notes::default()).is_err() || located.places().any(|place| place.is_some()));
+        assert!(located.indices().flatten().all(|index| (index as usize) < rows.len()));
+        assert!(located.report(&mut Notes::default()).is_err() || located.indices().any(|index| index.is_some()));
     });
 });

@@ -1,7 +1,7 @@
 #![no_main]
 
 use setwise_data::Source;
-use setwise_engine::{Executor, Host, Later, Recipe, Session};
+use setwise_engine::{Executor, Host, LocalFuture, Recipe, Session};
 use setwise_report::{Error, Result};
 
 /// A method checks its options when it runs, so the recipe is run until it asks for a file.
@@ -16,7 +16,7 @@ impl Host for NoFiles {
         0
     }
 
-    fn asset(&self, name: &str) -> Later<'_, Vec<u8>> {
+    fn asset(&self, name: &str) -> LocalFuture<'_, Vec<u8>> {
         Box::pin(std::future::ready(Err(Error::internal(name))))
     }
 

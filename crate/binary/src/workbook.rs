@@ -40,7 +40,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<Worksheet>> {
     };
     for sheet in sheets {
         let mut grid = Grid::default();
-        visit_cells(&mut workbook, &sheet.name, |place, value| spend(grid.add(place, value, cells_before)?))?;
+        visit_cells(&mut workbook, &sheet.name, |index, value| spend(grid.add(index, value, cells_before)?))?;
         if grid.cells() == 0 {
             continue;
         }

@@ -8,7 +8,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 use setwise_data::{Decoded, Selection, Source};
-use setwise_engine::{Executor, Host, Later, Progress, exec::Threads};
+use setwise_engine::{Executor, Host, LocalFuture, Progress, exec::Threads};
 use setwise_report::{Error, Result};
 
 use crate::unreadable;
@@ -50,12 +50,12 @@ impl Host for Terminal {
         0
     }
 
-    fn asset(&self, name: &str) -> Later<'_, Vec<u8>> {
+    fn asset(&self, name: &str) -> LocalFuture<'_, Vec<u8>> {
         let bytes = setwise_data::bundled(name).ok_or_else(|| Error::internal(format!("{name} is not in this build")));
         Box::pin(async { Ok(bytes?.to_vec()) })
     }
 
-    fn decode<'a>(&'a self, source: &'a Source, selection: &'a Selection) -> Later<'a, Decoded> {
+    fn decode<'a>(&'a self, source: &'a Source, selection: &'a Selection) -> LocalFuture<'a, Decoded> {
         Box::pin(async { setwise_binary::decode(source, selection) })
     }
 

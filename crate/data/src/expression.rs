@@ -166,7 +166,7 @@ impl Expression {
     /// The given genes in the given samples, stored as before.
     #[must_use]
     pub fn select(&self, genes: &[usize], samples: &[usize]) -> Self {
-        let pick = |names: &[String], places: &[usize]| places.iter().map(|&place| names[place].clone()).collect();
+        let pick = |names: &[String], indices: &[usize]| indices.iter().map(|&index| names[index].clone()).collect();
         let values = match &self.values {
             Values::Dense(_) => Values::Dense(self.block(genes, samples)),
             Values::Sparse(sparse) => {

@@ -22,15 +22,15 @@ impl Interner {
         word(name).map_or_else(|| self.long.get(name), |word| self.short.get(&word)).copied()
     }
 
-    pub fn place(&mut self, name: &str) -> u32 {
+    pub fn index(&mut self, name: &str) -> u32 {
         self.get(name).unwrap_or_else(|| {
-            let place = self.names.len() as u32;
+            let index = self.names.len() as u32;
             match word(name) {
-                Some(word) => self.short.insert(word, place),
-                None => self.long.insert(name.to_owned(), place),
+                Some(word) => self.short.insert(word, index),
+                None => self.long.insert(name.to_owned(), index),
             };
             self.names.push(name.to_owned());
-            place
+            index
         })
     }
 

@@ -48,7 +48,7 @@ impl Expression {
     #[must_use]
     pub fn merge_runs(&self, samples: &[String], notes: &mut Notes) -> Self {
         let mut names = Interner::default();
-        let targets: Vec<usize> = samples.iter().map(|sample| names.place(sample) as usize).collect();
+        let targets: Vec<usize> = samples.iter().map(|sample| names.index(sample) as usize).collect();
         let names = names.into_names();
         let summed = self.scale == Scale::Counts;
         let example = listed(self.samples.iter().zip(&targets).filter(|&(_, &target)| target == 0).map(|(run, _)| run));
@@ -89,19 +89,19 @@ impl Expression {
 
     /// Gives each row a new name, or drops it (`None`), and merges the rows that then share a name by `combine`.
     ///
-    /// A gene takes the place of its first row. The matrix is rewritten where it lies.
+    /// A gene takes the index of its first row. The matrix is rewritten where it lies.
     #[must_use]
     pub fn merge_rows(mut self, names: &[Option<&str>], mut combine: impl FnMut(&Rows) -> Vec<f64>) -> Self {
         let mut genes = Interner::default();
         let mut members: Vec<(u32, usize)> =
-            names.iter().enumerate().filter_map(|(row, name)| Some((genes.place((*name)?), row))).collect();
+            names.iter().enumerate().filter_map(|(row, name)| Some((genes.index((*name)?), row))).collect();
         let genes = genes.into_names();
         if genes.len() == self.genes.len() {
             return Self { genes, ..self };
         }
         members.sort_unstable();
         let mut plan = Vec::new();
-        for (place, group) in members.chunk_by(|a, b| a.0 == b.0).enumerate() {
+        for (index, group) in members.chunk_by(|a, b| a.0 == b.0).enumerate() {
             if let (Values::Sparse(_), &[(_, row)]) = (&self.values, group) {
                 plan.push(NewRow::Kept(row));
                 continue;
@@ -109,8 +109,8 @@ impl Expression {
             let rows: Vec<_> = group.iter().map(|&(_, row)| self.row(row)).collect();
             let row = if let [row] = &rows[..] { row.to_vec() } else { combine(&rows) };
             match &mut self.values {
-                // No row of a later gene lies at or before `place`.
-                Values::Dense(matrix) => matrix.row_mut(place).assign(&ndarray::aview1(&row)),
+                // No row of a later gene lies at or before `index`.
+                Values::Dense(matrix) => matrix.row_mut(index).assign(&ndarray::aview1(&row)),
                 Values::Sparse(_) => plan.push(NewRow::Made((0..).zip(row).filter(|entry| entry.1 != 0.0).collect())),
             }
         }

@@ -24,7 +24,7 @@ pub struct GeneSet {
     pub name: String,
     /// Its description, which may be empty.
     pub description: String,
-    /// Its distinct members, as places in [`GeneSets::genes`].
+    /// Its distinct members, as indices in [`GeneSets::genes`].
     pub members: Vec<u32>,
     /// A weight for each member, if the file gave any.
     pub weights: Option<Vec<f64>>,
@@ -41,11 +41,11 @@ impl GeneSets {
         }
         let mut genes = Interner::default();
         for gene in &self.genes {
-            genes.place(gene);
+            genes.index(gene);
         }
-        let places: Vec<u32> = other.genes.iter().map(|gene| genes.place(gene)).collect();
+        let indices: Vec<u32> = other.genes.iter().map(|gene| genes.index(gene)).collect();
         for mut set in other.sets {
-            set.members.iter_mut().for_each(|member| *member = places[*member as usize]);
+            set.members.iter_mut().for_each(|member| *member = indices[*member as usize]);
             self.sets.push(set);
         }
         self.genes = genes.into_names();

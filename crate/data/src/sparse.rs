@@ -43,11 +43,11 @@ impl SparseBuilder {
     /// For rows with at most so many entries.
     pub fn new(lengths: impl Iterator<Item = usize>) -> Result<Self> {
         let mut total = 0;
-        let mut place = |length| {
+        let mut index = |length| {
             total += length;
             total - length
         };
-        let starts: Vec<usize> = lengths.chain([0]).map(&mut place).collect();
+        let starts: Vec<usize> = lengths.chain([0]).map(&mut index).collect();
         let (values, columns) = (limits::zeros(total)?, limits::zeros(total)?);
         let batch = Batch::new(starts.len() - 1);
         Ok(Self { next: starts.clone(), sparse: Sparse { starts, columns, values }, batch })

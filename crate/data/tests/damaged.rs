@@ -16,14 +16,14 @@ const SEEDS: &str = include_str!("support/seeds.txt");
 fn damage(seed: &str, edits: &[(Index, u8, u8)]) -> Vec<u8> {
     const TELLING: &[u8] = b"\t\n\r,;\" #!0-.e\xff\0";
     let mut bytes = seed.as_bytes().to_vec();
-    for &(place, kind, byte) in edits {
-        let place = place.index(bytes.len() + 1);
-        let end = bytes.len().min(place + usize::from(byte % 16));
+    for &(location, kind, byte) in edits {
+        let location = location.index(bytes.len() + 1);
+        let end = bytes.len().min(location + usize::from(byte % 16));
         match kind {
-            0 => bytes.insert(place, byte),
-            1..4 => bytes.insert(place, TELLING[usize::from(byte) % TELLING.len()]),
-            4..7 => drop(bytes.drain(place..end)),
-            _ => bytes.truncate(place),
+            0 => bytes.insert(location, byte),
+            1..4 => bytes.insert(location, TELLING[usize::from(byte) % TELLING.len()]),
+            4..7 => drop(bytes.drain(location..end)),
+            _ => bytes.truncate(location),
         }
     }
     bytes
@@ -78,7 +78,7 @@ fn a_table_of_too_many_cells_is_refused_before_they_are_held() {
 fn a_garbled_score_is_refused_at_its_line_and_never_taken_for_a_header() {
     for text in ["TP53\thigh\nG2\t1\nG3\t2\n", "G1\t６．５\nG2\t1\nG3\t2\n", "G1\t(1.5)\nG2\t(2.5)\nG3\t(3.5)\n"] {
         let source = Source::from_bytes("a.rnk", text.as_bytes());
-        let place = read::ranks(&source, &Corrections::default(), &mut Notes::default()).unwrap_err().location;
-        assert_eq!((place.line, place.column), (Some(1), Some(2)), "{text}");
+        let location = read::ranks(&source, &Corrections::default(), &mut Notes::default()).unwrap_err().location;
+        assert_eq!((location.line, location.column), (Some(1), Some(2)), "{text}");
     }
 }

@@ -76,7 +76,7 @@ fn numbers(matrix: &Expression, gene: usize) -> Vec<String> {
 /// A header that starts with `corner`, and a row for each gene with `annotation` after its name.
 fn table(matrix: &Expression, corner: &[&str], annotation: &[&str]) -> Vec<Vec<String>> {
     let genes = matrix.genes.iter().enumerate();
-    let body = genes.map(|(place, gene)| row(&[&[gene.as_str()], annotation].concat(), numbers(matrix, place)));
+    let body = genes.map(|(index, gene)| row(&[&[gene.as_str()], annotation].concat(), numbers(matrix, index)));
     [row(corner, &matrix.samples)].into_iter().chain(body).collect()
 }
 
@@ -245,6 +245,6 @@ fn a_file_of_many_chunks_keeps_its_values_and_its_line_numbers() {
         (0..90_000)
             .all(|gene| *matrix.row(gene) == [gene as f64 + 0.5, -1.0] && matrix.genes[gene] == format!("G{gene}"))
     );
-    let place = read(&text.replace(",89999.5,", ",high,")).unwrap_err().location;
-    assert_eq!((place.line, place.column), (Some(90_091), Some(3)));
+    let index = read(&text.replace(",89999.5,", ",high,")).unwrap_err().location;
+    assert_eq!((index.line, index.column), (Some(90_091), Some(3)));
 }

@@ -37,9 +37,10 @@ mod split_overlap;
 mod network;
 mod overlap;
 
+pub(crate) mod method;
 pub(crate) mod questions;
 
-use crate::{method::Entry, scores};
+use crate::{methods::method::Entry, models::scores};
 
 pub(crate) static METHODS: &[Entry] = &[
     // Scores for each sample

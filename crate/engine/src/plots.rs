@@ -1,7 +1,6 @@
 //! Figures, and parts of figures, that several methods draw.
 
 pub(crate) mod components;
-pub(crate) mod effects;
 pub(crate) mod enrichment_map;
 pub(crate) mod heatmap;
 pub(crate) mod profiles;
@@ -24,6 +23,19 @@ pub(crate) fn summary(values: impl IntoIterator<Item = f64>) -> Summary {
 }
 
 /// -log10 p, for an axis.
-pub(crate) fn surprise(p: f64) -> f64 {
+pub(crate) fn minus_log10(p: f64) -> f64 {
     -libm::log10(p)
+}
+
+/// What the rows of a test are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Gene,
+    Set,
+}
+
+impl Unit {
+    pub fn noun(self) -> &'static str {
+        ["gene", "set"][self as usize]
+    }
 }

@@ -1,16 +1,17 @@
 //! The document that says everything about one analysis.
 
 pub(crate) mod schema;
+pub(crate) mod steps;
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use setwise_data::Corrections;
+use setwise_data::{Corrections, DesignSpec};
 use setwise_report::{Error, Result};
 
-use crate::{design::DesignSpec, prepare::Step};
+use steps::Step;
 
 /// The newest format, which is the one written.
 const FORMAT: u64 = 1;

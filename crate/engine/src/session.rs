@@ -1,11 +1,19 @@
 //! The door to the engine.
 
+mod comparisons;
+pub(crate) mod dispatch;
+pub(crate) mod side_by_side;
+mod survey;
+
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
-use setwise_data::{Inspector, Selection, Source};
+use setwise_data::Inspector;
 use setwise_report::Result;
 
-use crate::{Host, Outcome, Recipe, cache::Cache, job::Job, method};
+use crate::{
+    recipe::Recipe,
+    run::{cache::Cache, host::Host, job::Job, outcome::Outcome},
+};
 
 /// How many outcomes are kept for drawing figures. An older one is made again when it is asked for.
 const KEPT_OUTCOMES: usize = 4;
@@ -15,12 +23,10 @@ const LARGE: u64 = 200 << 20;
 /// Runs recipes one at a time, keeping what it has read and computed for as long as that stays valid.
 #[derive(Default)]
 pub struct Session {
-    pub(crate) cache: Cache,
-    pub(crate) inspector: Inspector,
+    cache: Cache,
+    inspector: Inspector,
     recent: RefCell<Recent>,
     turn: async_lock::Mutex<()>,
-    /// The last binary file that was looked at, with its version and part. It is decoded for that, and mostly read next.
-    inspected: RefCell<Option<(Source, (u64, Selection))>>,
 }
 
 #[derive(Default)]
@@ -34,7 +40,7 @@ struct Recent {
 impl Session {
     /// Runs `recipe` once any earlier run has ended, or returns its outcome at once if it ran lately on the same files.
     pub async fn run(&self, host: &dyn Host, recipe: Recipe) -> Result<Rc<Outcome>> {
-        let mut job = Job::new(self, host, recipe);
+        let mut job = Job::new(&self.cache, host, recipe);
         let key = job.key(&(&job.recipe, job.versions(job.recipe.inputs.names())));
         if let Some(outcome) = self.recall(&key) {
             return Ok(outcome);
@@ -44,7 +50,7 @@ impl Session {
             return Ok(outcome);
         }
         self.make_room(&job);
-        let outcome = Rc::new(method::run(&mut job).await?);
+        let outcome = Rc::new(dispatch::run(&mut job).await?);
         let mut recent = self.recent.borrow_mut();
         recent.large = job.memory_needed > LARGE;
         recent.outcomes.push_front((key, Rc::clone(&outcome)));
@@ -54,20 +60,9 @@ impl Session {
     /// A job for work that is not an analysis, once any earlier run has ended. Hold the guard while it lasts.
     pub(crate) async fn begin<'a>(&'a self, host: &'a dyn Host, recipe: Recipe) -> (Job<'a>, impl Sized + 'a) {
         let turn = self.turn.lock().await;
-        let job = Job::new(self, host, recipe);
+        let job = Job::new(&self.cache, host, recipe);
         self.forget_other_data(&job);
         (job, turn)
-    }
-
-    pub(crate) fn keep_inspected(&self, source: Source, version: (u64, Selection)) {
-        if source.is_decoded() {
-            self.inspected.replace(Some((source, version)));
-        }
-    }
-
-    pub(crate) fn take_inspected(&self, name: &str, version: &(u64, Selection)) -> Option<Source> {
-        let kept = self.inspected.borrow_mut().take_if(|(source, known)| source.name() == name && known == version);
-        kept.map(|(source, _)| source)
     }
 
     fn recall(&self, key: &str) -> Option<Rc<Outcome>> {
@@ -75,8 +70,7 @@ impl Session {
     }
 
     fn make_room(&self, job: &Job) {
-        let is_wanted = |source: &Source| job.recipe.inputs.names().any(|name| name == source.name());
-        self.inspected.borrow_mut().take_if(|(source, _)| !is_wanted(source));
+        self.cache.forget_inspected_unless(|file| job.recipe.inputs.names().any(|name| name == file));
         self.forget_other_data(job);
         let mut recent = self.recent.borrow_mut();
         let kept = if recent.large { 0 } else { KEPT_OUTCOMES - 1 };

@@ -93,9 +93,9 @@ impl Offer {
         description.to_string()
     }
 
-    /// The table at this place.
+    /// The table at this index.
     #[wasm_bindgen(js_name = toTsv)]
-    pub fn to_tsv(&self, place: usize) -> String {
-        self.0.report.tables.get(place).map(Table::to_tsv).unwrap_or_default()
+    pub fn to_tsv(&self, index: usize) -> String {
+        self.0.report.tables.get(index).map(Table::to_tsv).unwrap_or_default()
     }
 }

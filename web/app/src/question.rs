@@ -68,12 +68,12 @@ fn form_of_question(app: App) -> AnyView {
 
 fn form_of_method(app: App) -> AnyView {
     let method = StoredValue::new(app.method.get());
-    let missing = Cached::new(move |_| app.situation.read().missing(&method.read_value()));
+    let missing = Cached::new(move |_| app.planner.read().missing(&method.read_value()));
     let takes_design = move || {
-        let situation = app.situation.read();
-        situation.takes_design(&method.read_value()) && !situation.sheet.columns.is_empty()
+        let planner = app.planner.read();
+        planner.takes_design(&method.read_value()) && !planner.sheet.columns.is_empty()
     };
-    let lack = move || match missing.get().filter(|_| app.is_ready()) {
+    let unmet = move || match missing.get().filter(|_| app.is_ready()) {
         Some(text) => div(
             "lack",
             vec![span("", format!("{text}.")), button("link", "Go to the data", move || app.go(Step::Data))],
@@ -84,7 +84,7 @@ fn form_of_method(app: App) -> AnyView {
     let label = live(move || if app.is_ready() || is_held_up() { "Run" } else { "Reading your files…" }.into());
     let can_run = Signal::derive(move || (app.is_ready() && missing.read().is_none()) || is_held_up());
     let run = main_button(label, can_run, move || app.run_method(&method.get_value().name));
-    let reads_matrix = move || app.situation.read().reads_matrix(&method.read_value());
+    let reads_matrix = move || app.planner.read().reads_matrix(&method.read_value());
     let folds = vec![
         when(move || method.read_value().takes("sets"), move || sets(app)),
         when(reads_matrix, move || steps::view(app)),
@@ -100,31 +100,32 @@ fn form_of_method(app: App) -> AnyView {
         presets(app),
         dynamic(move || remedies(app)),
     ];
-    div("stack", vec![div("stack", parts), dynamic(lack), div("run", vec![run]), div("folds", folds)])
+    div("stack", vec![div("stack", parts), dynamic(unmet), div("run", vec![run]), div("folds", folds)])
 }
 
 /// Which input to work from, where the data offer several.
 fn source(app: App) -> AnyView {
-    let ways = Signal::derive(move || {
-        let (situation, method) = (app.situation.read(), app.method.read());
-        let mut ways: Vec<Input> = situation.ways(&method).iter().filter_map(|way| Input::named(way.0)).collect();
-        ways.dedup();
-        ways.iter().map(|input| (input.name.into(), input.label.into())).collect::<Options>()
+    let input_choices = Signal::derive(move || {
+        let (planner, method) = (app.planner.read(), app.method.read());
+        let mut input_choices: Vec<Input> =
+            planner.input_choices(&method).iter().filter_map(|input_choice| Input::named(input_choice.0)).collect();
+        input_choices.dedup();
+        input_choices.iter().map(|input| (input.name.into(), input.label.into())).collect::<Options>()
     });
-    let current = move || app.situation.read().way(&app.method.read()).0.into();
+    let current = move || app.planner.read().input_choice(&app.method.read()).0.into();
     let bound = Bound::new(current, move |input| app.workspace.write().source = Some(input));
-    when(move || ways.read().len() > 1, move || Field::new("Work from").select(ways, bound))
+    when(move || input_choices.read().len() > 1, move || Field::new("Work from").select(input_choices, bound))
 }
 
 fn sets(app: App) -> AnyView {
-    let is_optional = move || app.situation.read().way(&app.method.read()).1.iter().all(|need| need.0 != "sets");
+    let is_optional = move || app.planner.read().input_choice(&app.method.read()).1.iter().all(|need| need.0 != "sets");
     let is_used = move || !is_optional() || app.workspace.read().optional_sets;
     let summary = live(move || {
         let title = |name: &String| {
             name.strip_prefix("builtin:")
                 .map_or(name.clone(), |name| Library::named(name).map_or(name, |it| it.title).into())
         };
-        let names = app.situation.read().offered.get("sets").map(|names| listed(names.iter().map(title)));
+        let names = app.planner.read().offered.get("sets").map(|names| listed(names.iter().map(title)));
         format!("Gene sets: {}", if is_used() { names.unwrap_or("none".into()) } else { "the method's own".into() })
     });
     fold(summary, move || {

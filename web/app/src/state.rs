@@ -12,7 +12,7 @@ pub use runs::Run;
 pub use saving::FigureFile;
 use setwise_data::{DesignSpec, Survey};
 use setwise_figures::Theme;
-use setwise_model::{Catalog, Method, Samples, Situation, Workspace};
+use setwise_model::{Catalog, Method, Planner, Samples, Workspace};
 use setwise_protocol::{Reply, Request};
 use setwise_report::{Action, Error, Result, Settings};
 use web_sys::AbortController;
@@ -66,7 +66,7 @@ pub struct State {
     pub catalog: RwSignal<Option<Arc<Catalog>>>,
     pub workspace: RwSignal<Workspace>,
     pub survey: RwSignal<Survey>,
-    pub situation: Cached<Situation>,
+    pub planner: Cached<Planner>,
     /// The method in the form.
     pub method: Cached<Method>,
     /// The reading of files, while it lasts.
@@ -106,9 +106,9 @@ impl App {
         let catalog: RwSignal<Option<Arc<Catalog>>> = RwSignal::new(None);
         let labels = Cached::new(move |_| workspace.read().all_labels());
         let samples = Cached::new(move |_| Samples::new(&survey.read(), &labels.read()));
-        let situation = Cached::new(move |_| Situation::new(workspace.get(), &survey.read(), &samples.read()));
+        let planner = Cached::new(move |_| Planner::new(workspace.get(), &survey.read(), &samples.read()));
         let method = move |_: Option<&Method>| {
-            catalog.get().and_then(|catalog| situation.read().method(&catalog).cloned()).unwrap_or_default()
+            catalog.get().and_then(|catalog| planner.read().method(&catalog).cloned()).unwrap_or_default()
         };
         let state = State {
             step: RwSignal::new(Step::Data),
@@ -116,7 +116,7 @@ impl App {
             catalog,
             workspace,
             survey,
-            situation,
+            planner,
             method: Cached::new(method),
             reading: RwSignal::new(None),
             running: RwSignal::new(None),

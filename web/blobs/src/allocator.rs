@@ -1,6 +1,6 @@
 //! The usual allocator, kept out of line.
 //!
-//! Left alone, the linker copies its checks into every place that frees memory, which is a tenth of a module's code.
+//! Left alone, the linker copies its checks into every function that frees memory, which is a tenth of a module's code.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 

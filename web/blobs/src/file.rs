@@ -54,9 +54,9 @@ struct File {
 
 #[derive(Default)]
 struct Pieces {
-    /// The piece in use, and the place up to which it has been read.
+    /// The piece in use, and the offset up to which it has been read.
     current: Option<(Piece, u64)>,
-    /// The one after it: on its way from some place, and then at hand.
+    /// The one after it: on its way from some offset, and then at hand.
     coming: Option<(u64, Promise)>,
     next: Option<Piece>,
 }

@@ -49,8 +49,8 @@ fn reply(request: Request, files: &[Source], output: &Output) -> Result<Reply> {
             output.append(&setwise_export::xlsx(&tables, &mut reply.notes)?);
             output.finish(&format!("{name}.xlsx"), "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet");
         }
-        Request::Export { name, table, place } => {
-            let export = *table.exports().get(place).ok_or_else(|| Error::internal("the table has no such export"))?;
+        Request::Export { name, table, index } => {
+            let export = *table.exports().get(index).ok_or_else(|| Error::internal("the table has no such export"))?;
             output.append(&export.bytes());
             output.finish(&format!("{name}-{}", export.file_name()), "application/octet-stream");
         }

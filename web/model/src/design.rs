@@ -19,14 +19,14 @@ const MOST_SEARCHED: usize = 200;
 
 /// A column's values in order of first appearance, each with its number of samples.
 pub fn levels(column: &SheetColumn) -> Vec<(&str, usize)> {
-    let mut places: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut indices: FxHashMap<&str, usize> = FxHashMap::default();
     let mut levels: Vec<(&str, usize)> = Vec::new();
     for value in column.values.iter().flatten() {
-        let place = *places.entry(value).or_insert(levels.len());
-        if place == levels.len() {
+        let position = *indices.entry(value).or_insert(levels.len());
+        if position == levels.len() {
             levels.push((value, 0));
         }
-        levels[place].1 += 1;
+        levels[position].1 += 1;
     }
     levels
 }
@@ -106,8 +106,8 @@ pub fn within(sheet: &SampleSheet, variable: &str) -> DesignSpec {
     }
     let doubt = |&(level, samples): &(&str, usize)| (samples < 2, mentions(level, CONTROLS).unwrap_or(usize::MAX));
     let mut take_likeliest = || {
-        let place = (0..levels.len()).min_by_key(|&place| doubt(&levels[place]))?;
-        Some(levels.remove(place).0.into())
+        let position = (0..levels.len()).min_by_key(|&position| doubt(&levels[position]))?;
+        Some(levels.remove(position).0.into())
     };
     (design.reference, design.test) = (take_likeliest(), take_likeliest());
     let pairing = sheet.columns.iter().filter(|other| is_paired_by(&design, column, other));

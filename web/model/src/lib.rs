@@ -20,6 +20,6 @@ mod workspace;
 pub use catalog::{Catalog, Method, Need};
 pub use design::levels;
 pub use files::{DataFile, Files, INPUTS, Input, numbered};
-pub use plan::{Planned, SECOND_DESIGN, Situation};
+pub use plan::{Planned, Planner, SECOND_DESIGN};
 pub use samples::Samples;
 pub use workspace::{Labels, Workspace};

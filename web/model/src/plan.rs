@@ -13,7 +13,7 @@ pub const SECOND_DESIGN: &str = "second_design";
 
 /// The forms together with the data: all that decides what can be run.
 #[derive(Debug, Default, PartialEq)]
-pub struct Situation {
+pub struct Planner {
     /// The user's choices.
     pub workspace: Workspace,
     /// The sheet, with the labels made on the page.
@@ -75,7 +75,7 @@ impl Workspace {
     }
 }
 
-impl Situation {
+impl Planner {
     /// Puts them together.
     pub fn new(workspace: Workspace, survey: &Survey, samples: &Samples) -> Self {
         let sheet = Arc::clone(&samples.sheet);
@@ -109,7 +109,7 @@ impl Situation {
     }
 
     /// What is wanting for `need`, in words that follow "needs".
-    fn lack(&self, need: &Need) -> Option<String> {
+    fn unmet(&self, need: &Need) -> Option<String> {
         let words = match need.0.as_str() {
             "counts" if self.scale.is_some_and(|scale| scale != Scale::Counts) => "read counts",
             "cells" if !self.has_cells => "single cells",
@@ -129,9 +129,9 @@ impl Situation {
 
     /// What `method` still needs, by its nearest way; `None` if it can run.
     pub fn missing(&self, method: &Method) -> Option<String> {
-        let lacking = |needs: &Vec<Need>| needs.iter().filter_map(|need| self.lack(need)).collect::<Vec<_>>();
-        let ways = method.needs.iter().map(lacking);
-        let mut nearest = ways.min_by_key(Vec::len)?;
+        let lacking = |needs: &Vec<Need>| needs.iter().filter_map(|need| self.unmet(need)).collect::<Vec<_>>();
+        let input_choices = method.needs.iter().map(lacking);
+        let mut nearest = input_choices.min_by_key(Vec::len)?;
         let has_second = self.inputs.keys().any(|input| input.starts_with("second_"))
             || !self.options(method)[SECOND_DESIGN].is_null();
         if nearest.is_empty() && method.has_option(SECOND_DESIGN) && !has_second {
@@ -141,16 +141,16 @@ impl Situation {
     }
 
     /// The ways of running `method` that the data allow, each under the first input that it takes.
-    pub fn ways<'m>(&self, method: &'m Method) -> Vec<(&'m str, &'m [Need])> {
-        let met = method.needs.iter().filter(|needs| needs.iter().all(|need| self.lack(need).is_none()));
+    pub fn input_choices<'m>(&self, method: &'m Method) -> Vec<(&'m str, &'m [Need])> {
+        let met = method.needs.iter().filter(|needs| needs.iter().all(|need| self.unmet(need).is_none()));
         met.map(|needs| (needs.iter().find_map(Need::input).unwrap_or_default(), &needs[..])).collect()
     }
 
     /// The way in use, or the method's first if the data allow none.
-    pub fn way<'m>(&self, method: &'m Method) -> (&'m str, &'m [Need]) {
-        let ways = self.ways(method);
-        let chosen = ways.iter().find(|way| Some(way.0) == self.workspace.source.as_deref());
-        chosen.or(ways.first()).copied().unwrap_or(("", method.needs.first().map_or(&[], Vec::as_slice)))
+    pub fn input_choice<'m>(&self, method: &'m Method) -> (&'m str, &'m [Need]) {
+        let input_choices = self.input_choices(method);
+        let chosen = input_choices.iter().find(|input_choice| Some(input_choice.0) == self.workspace.source.as_deref());
+        chosen.or(input_choices.first()).copied().unwrap_or(("", method.needs.first().map_or(&[], Vec::as_slice)))
     }
 
     /// The method in the form: the user's, or else the first that the data can answer.
@@ -161,12 +161,12 @@ impl Situation {
 
     /// Whether `method`, run this way, works from the matrix.
     pub fn reads_matrix(&self, method: &Method) -> bool {
-        self.way(method).1.iter().any(|need| need.input() == Some("expression"))
+        self.input_choice(method).1.iter().any(|need| need.input() == Some("expression"))
     }
 
     /// Whether `method`, run this way, can be given a design.
     pub fn takes_design(&self, method: &Method) -> bool {
-        let reads_samples = self.reads_matrix(method) || self.way(method).0 == "scores";
+        let reads_samples = self.reads_matrix(method) || self.input_choice(method).0 == "scores";
         reads_samples && (method.takes("variable") || method.takes("two_groups"))
     }
 
@@ -201,7 +201,8 @@ impl Situation {
 
     fn inputs_for(&self, method: &Method) -> BTreeMap<&str, Vec<String>> {
         let optional = method.uses.iter().filter(|need| need.0 != "sets" || self.workspace.optional_sets);
-        let mut wanted: Vec<&str> = self.way(method).1.iter().chain(optional).filter_map(Need::input).collect();
+        let mut wanted: Vec<&str> =
+            self.input_choice(method).1.iter().chain(optional).filter_map(Need::input).collect();
         if wanted.contains(&"genes") && !self.inputs.contains_key("universe") {
             // What was measured is a fairer background for a list than every gene in the sets.
             wanted.extend(["expression", "ranks"].into_iter().find(|input| self.inputs.contains_key(input)));

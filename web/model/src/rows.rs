@@ -11,7 +11,7 @@ use setwise_report::{
 /// The column to sort by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sort {
-    /// Its place.
+    /// Its index.
     pub column: usize,
     /// Whether the greatest comes first.
     pub descending: bool,
@@ -27,7 +27,7 @@ impl Sort {
     }
 }
 
-/// The places of so many items in order, with ties as they were. Every sort goes through here, to keep the page small.
+/// The indices of so many items in order, with ties as they were. Every sort goes through here, to keep the page small.
 pub(crate) fn order_by(items: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut order: Vec<usize> = (0..items).collect();
     order.sort_by(|&a, &b| compare(a, b));
@@ -130,16 +130,16 @@ fn brief(cell: Cell) -> String {
 const LEADING: [&str; 11] =
     ["verdict", "direction", "effect", "nes", "fold", "correlation", "fdr_q", "p_adjusted", "hinges_on", "why", "p"];
 
-/// The places of the columns in the order shown.
+/// The indices of the columns in the order shown.
 pub fn column_order(table: &Table) -> Vec<usize> {
     if table.values("p_adjusted").is_none() {
         return (0..table.columns.len()).collect();
     }
     let keys = table.columns.iter().take_while(|column| matches!(column.values, Values::Text(_))).count();
     let rank =
-        |place: usize| LEADING.iter().position(|&name| name == table.columns[place].name).unwrap_or(LEADING.len());
+        |index: usize| LEADING.iter().position(|&name| name == table.columns[index].name).unwrap_or(LEADING.len());
     let rest =
-        (0..=LEADING.len()).flat_map(|wanted| (keys..table.columns.len()).filter(move |&place| rank(place) == wanted));
+        (0..=LEADING.len()).flat_map(|wanted| (keys..table.columns.len()).filter(move |&index| rank(index) == wanted));
     (0..keys).chain(rest).collect()
 }
 

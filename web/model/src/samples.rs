@@ -37,11 +37,11 @@ pub(crate) fn labels_for(samples: &[String], labels: &Labels) -> Labels {
 pub(crate) fn labelled(sheet: &SampleSheet, labels: &Labels) -> SampleSheet {
     let mut sheet = sheet.clone();
     for (name, labels) in labels_for(&sheet.samples, labels) {
-        let place = sheet.columns.iter().position(|column| column.name == name).unwrap_or_else(|| {
+        let index = sheet.columns.iter().position(|column| column.name == name).unwrap_or_else(|| {
             sheet.columns.push(SheetColumn { name, values: vec![None; sheet.samples.len()] });
             sheet.columns.len() - 1
         });
-        for (value, sample) in sheet.columns[place].values.iter_mut().zip(&sheet.samples) {
+        for (value, sample) in sheet.columns[index].values.iter_mut().zip(&sheet.samples) {
             if let Some(label) = labels.get(sample) {
                 value.clone_from(label);
             }

@@ -44,21 +44,21 @@ pub fn join(runs: &[(String, &Report)]) -> Option<Table> {
     let runs: Vec<_> = runs.iter().filter_map(|(label, report)| Some((label, tested(report)?))).collect();
     let key = runs.first()?.1.0;
     let runs: Vec<(&String, &Table)> = runs.iter().filter(|run| run.1.0 == key).map(|run| (run.0, run.1.1)).collect();
-    let mut places: FxHashMap<&str, Vec<Option<usize>>> = FxHashMap::default();
+    let mut indices: FxHashMap<&str, Vec<Option<usize>>> = FxHashMap::default();
     for (run, (_, table)) in runs.iter().enumerate() {
         for (name, row) in (0..table.rows()).filter_map(|row| Some((rows::text(table, key, row)?, row))) {
             // A set that was tested against several lists is shown by its best.
-            let place = &mut places.entry(name).or_insert_with(|| vec![None; runs.len()])[run];
-            if place.is_none() || number(table, "p", Some(row)) < number(table, "p", *place) {
-                *place = Some(row);
+            let index = &mut indices.entry(name).or_insert_with(|| vec![None; runs.len()])[run];
+            if index.is_none() || number(table, "p", Some(row)) < number(table, "p", *index) {
+                *index = Some(row);
             }
         }
     }
     let least =
         |rows: &[Option<usize>]| runs.iter().zip(rows).map(|(run, &row)| number(run.1, "p", row)).fold(2.0, f64::min);
-    let found: Vec<_> = places.into_iter().map(|(name, rows)| (least(&rows), name, rows)).collect();
+    let found: Vec<_> = indices.into_iter().map(|(name, rows)| (least(&rows), name, rows)).collect();
     let order = rows::order_by(found.len(), &|a, b| found[a].0.total_cmp(&found[b].0).then(found[a].1.cmp(found[b].1)));
-    let joined: Vec<_> = order.into_iter().map(|place| &found[place]).collect();
+    let joined: Vec<_> = order.into_iter().map(|index| &found[index]).collect();
 
     let mut all = Table::new("side_by_side", "Every run side by side").text(key, joined.iter().map(|row| row.1));
     for (run, (label, table)) in runs.iter().enumerate() {

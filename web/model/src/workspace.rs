@@ -42,7 +42,7 @@ pub struct Workspace {
     pub remedies: Vec<Action>,
     /// The recipe's `match` and `seed`, if changed.
     pub settings: Map<String, Value>,
-    /// In a project file: for each run, the place of the run that opens the group it was made with.
+    /// In a project file: for each run, the index of the run that opens the group it was made with.
     pub batches: Vec<Option<usize>>,
 }
 
@@ -127,7 +127,7 @@ impl Workspace {
     /// Accepts a remedy, or takes it back.
     pub fn toggle(&mut self, remedy: &Action) {
         match self.remedies.iter().position(|known| known == remedy) {
-            Some(place) => drop(self.remedies.remove(place)),
+            Some(index) => drop(self.remedies.remove(index)),
             None => self.remedies.push(remedy.clone()),
         }
     }

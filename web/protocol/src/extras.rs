@@ -19,8 +19,8 @@ pub enum Request<'a> {
     Figure { name: String, figure: Cow<'a, Sealed>, style: Box<Style>, format: FigureFormat },
     /// Tables as an xlsx workbook.
     Workbook { name: String, tables: Cow<'a, [Table]> },
-    /// The one of a table's [`Table::exports`] that is at this place. `name` goes before the export's own.
-    Export { name: String, table: Cow<'a, Table>, place: usize },
+    /// The one of a table's [`Table::exports`] that is at this index. `name` goes before the export's own.
+    Export { name: String, table: Cow<'a, Table>, index: usize },
     /// The HTML report, with figures under their names in the report. Send the recipe's files, for their checksums.
     Report { name: String, report: Cow<'a, Report>, figures: Vec<(String, Sealed)> },
     /// A [`Project`] as a file. Send every file that it should hold.

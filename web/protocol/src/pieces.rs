@@ -1,7 +1,7 @@
 //! The engine's replies, cut into pieces so that the page can take in a report of any size between two frames.
 //!
 //! A piece is its length in four bytes, and then a message. The first is the `Result<Reply>`, in which a report's tables
-//! have no columns yet. Each of the others is one column, with the place of its table.
+//! have no columns yet. Each of the others is one column, with the index of its table.
 
 use std::borrow::Cow;
 
@@ -18,7 +18,7 @@ pub fn encode(reply: Result<Reply>) -> Vec<u8> {
     let Ok(Reply::Report(report)) = &reply else { return append(Vec::new(), &reply) };
     let mut bytes = append(Vec::new(), &Result::<Reply>::Ok(Reply::Report(Cow::Owned(without_columns(report)))));
     let tables = report.tables.iter().enumerate();
-    let columns = tables.flat_map(|(place, table)| table.columns.iter().map(move |column| (place, column)));
+    let columns = tables.flat_map(|(index, table)| table.columns.iter().map(move |column| (index, column)));
     bytes.reserve_exact(columns.clone().map(|piece| PREFIX + size_of(&piece)).sum());
     columns.fold(bytes, |bytes, piece| append(bytes, &piece))
 }
@@ -62,8 +62,8 @@ pub fn split(size: usize, copy: impl Fn(usize, &mut [u8])) -> impl Iterator<Item
 /// The reply so far, with one more piece read into it.
 pub fn join(reply: Option<Reply<'static>>, piece: &[u8]) -> Result<Reply<'static>> {
     let Some(mut reply) = reply else { return decode(piece)? };
-    let (place, column): (usize, Column) = decode(piece)?;
-    let table = if let Reply::Report(report) = &mut reply { report.to_mut().tables.get_mut(place) } else { None };
+    let (index, column): (usize, Column) = decode(piece)?;
+    let table = if let Reply::Report(report) = &mut reply { report.to_mut().tables.get_mut(index) } else { None };
     table.ok_or_else(|| Error::internal("a column came without its table"))?.columns.push(column);
     Ok(reply)
 }

@@ -2,7 +2,7 @@
 
 use js_sys::{Promise, Uint8Array};
 use setwise_data::{Decoded, Selection, Source};
-use setwise_engine::{Executor, Host, Later, Progress};
+use setwise_engine::{Executor, Host, LocalFuture, Progress};
 use setwise_report::{Error, Result};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -64,15 +64,15 @@ impl Host for Call {
         self.blob_version(name).into()
     }
 
-    fn asset(&self, name: &str) -> Later<'_, Vec<u8>> {
+    fn asset(&self, name: &str) -> LocalFuture<'_, Vec<u8>> {
         bytes_of(self.fetch_asset(name))
     }
 
-    fn foresee(&self, asset: &str) {
+    fn prefetch(&self, asset: &str) {
         self.prefetch_asset(asset);
     }
 
-    fn decode<'a>(&'a self, source: &'a Source, selection: &'a Selection) -> Later<'a, Decoded> {
+    fn decode<'a>(&'a self, source: &'a Source, selection: &'a Selection) -> LocalFuture<'a, Decoded> {
         let reply = bytes_of(self.decode_blob(source.name(), &setwise_protocol::encode(selection)));
         Box::pin(async { setwise_protocol::decode(&reply.await?)? })
     }
@@ -95,7 +95,7 @@ impl Host for Call {
 }
 
 /// The bytes that the page promised, or its refusal.
-pub(crate) fn bytes_of(promise: Promise) -> Later<'static, Vec<u8>> {
+pub(crate) fn bytes_of(promise: Promise) -> LocalFuture<'static, Vec<u8>> {
     let answer = JsFuture::from(promise);
     Box::pin(async move {
         let refused = |refusal: Refusal| Error::new(refusal.cause(), refusal.remedy());

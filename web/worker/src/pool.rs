@@ -1,7 +1,7 @@
 //! The two ends of the worker pool: the coordinator's handle on it, and the stage that each of its workers holds.
 
 use setwise_engine::{
-    Later,
+    LocalFuture,
     exec::{Loader, Pool, Work},
 };
 use wasm_bindgen::prelude::*;
@@ -23,11 +23,11 @@ impl Pool for Call {
         self.begin_stage(loader as usize, &task);
     }
 
-    fn submit(&self, block: Vec<u8>) -> Later<'static, Vec<u8>> {
+    fn submit(&self, block: Vec<u8>) -> LocalFuture<'static, Vec<u8>> {
         bytes_of(self.submit_block(&block))
     }
 
-    fn pause(&self) -> Later<'_, ()> {
+    fn pause(&self) -> LocalFuture<'_, ()> {
         Box::pin(async {
             setwise_blobs::read_ahead(|piece| self.read_blob(piece)).await;
             Ok(())

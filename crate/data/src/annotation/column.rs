@@ -20,7 +20,7 @@ struct Lines {
     starts: Vec<u32>,
 }
 
-/// A value's place in the text, and its gene.
+/// A value's index in the text, and its gene.
 struct Entry {
     start: u32,
     end: u32,

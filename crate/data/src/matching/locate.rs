@@ -24,9 +24,9 @@ pub struct Located<'a> {
 impl<'a> Located<'a> {
     /// Looks for each of `ids` among `genes` as it is written.
     pub fn as_written(ids: &'a [String], genes: &'a [String]) -> Self {
-        let places: FxHashMap<&str, u32> = genes.iter().map(String::as_str).zip(0..).collect();
+        let indices: FxHashMap<&str, u32> = genes.iter().map(String::as_str).zip(0..).collect();
         let find = |id: &String| {
-            places.get(id.as_str()).map_or(Reading::Unknown, |&place| Reading::One((place, Route::AsWritten)))
+            indices.get(id.as_str()).map_or(Reading::Unknown, |&index| Reading::One((index, Route::AsWritten)))
         };
         Self { ids, genes, found: ids.iter().map(find).collect(), translating: false }
     }
@@ -41,12 +41,12 @@ impl<'a> Located<'a> {
         self.translating = true;
         if are_row_numbers(self.genes.iter().map(String::as_str)) {
             // Sets of row numbers lie within the rows. Entrez IDs would meet them only by chance.
-            if 10 * self.places().flatten().count() < 9 * self.ids.len() {
+            if 10 * self.indices().flatten().count() < 9 * self.ids.len() {
                 self.found.fill(Reading::Unknown);
             }
             return;
         }
-        let shared = self.ids.iter().zip(self.places()).filter_map(|(id, place)| place.map(|_| id));
+        let shared = self.ids.iter().zip(self.indices()).filter_map(|(id, index)| index.map(|_| id));
         let foreign = Agreement::of(shared, [self.ids, self.genes], annotation) == Agreement::Foreign;
         let mut missing: Vec<usize> = (0..self.ids.len()).filter(|&at| self.found[at] == Reading::Unknown).collect();
         let mut rows: Vec<u32> = (0..).take(self.genes.len()).collect();
@@ -68,16 +68,16 @@ impl<'a> Located<'a> {
             route == Route::Alias
         });
         let identifier = Identifier::new(annotation, self.ids);
-        missing.retain(|&place| {
-            let reading = identifier.identify(&self.ids[place]);
-            self.found[place] = match reading {
+        missing.retain(|&index| {
+            let reading = identifier.identify(&self.ids[index]);
+            self.found[index] = match reading {
                 Reading::One(Identity { gene, route }) => {
                     best.get(&gene).map_or(Reading::Unknown, |&(other, row)| Reading::One((row, route.max(other))))
                 }
                 Reading::Several => Reading::Several,
                 Reading::Unknown => Reading::Unknown,
             };
-            reading.one().is_none_or(|found| found.route == Route::Alias) && self.found[place] == Reading::Unknown
+            reading.one().is_none_or(|found| found.route == Route::Alias) && self.found[index] == Reading::Unknown
         });
     }
 
@@ -92,14 +92,14 @@ impl<'a> Located<'a> {
             let entry = spellings.entry(plain(&self.genes[row as usize]));
             entry.and_modify(|known| *known = Reading::Several).or_insert(Reading::One(row));
         }
-        for &place in missing {
-            let reading = spellings.get(&plain(&self.ids[place])).copied().unwrap_or(Reading::Unknown);
-            self.found[place] = reading.map(|row| (row, Route::Spelling));
+        for &index in missing {
+            let reading = spellings.get(&plain(&self.ids[index])).copied().unwrap_or(Reading::Unknown);
+            self.found[index] = reading.map(|row| (row, Route::Spelling));
         }
     }
 
-    /// Each identifier's place among the genes.
-    pub fn places(&self) -> impl Iterator<Item = Option<u32>> {
+    /// Each identifier's index among the genes.
+    pub fn indices(&self) -> impl Iterator<Item = Option<u32>> {
         self.found.iter().map(|found| Some(found.one()?.0))
     }
 
@@ -107,7 +107,7 @@ impl<'a> Located<'a> {
     ///
     /// It refuses if none was found, or so few among identifiers of another kind that they are accidents.
     pub fn report(&self, notes: &mut Notes) -> Result<Table> {
-        let matched = self.places().flatten().count();
+        let matched = self.indices().flatten().count();
         let possible = self.ids.len().min(self.genes.len());
         if 5 * matched < possible || matched == 0 {
             let diagnosis = Diagnosis::new(self.genes, self.ids, matched, self.translating);
@@ -116,12 +116,12 @@ impl<'a> Located<'a> {
             }
             notes.warn(diagnosis.error.to_string());
         }
-        let route = |place: usize| self.found[place].map(|(_, route)| route);
-        let gene = |place: usize| Some(self.genes[self.found[place].one()?.0 as usize].as_str());
+        let route = |index: usize| self.found[index].map(|(_, route)| route);
+        let gene = |index: usize| Some(self.genes[self.found[index].one()?.0 as usize].as_str());
         let others: Vec<usize> =
-            (0..self.ids.len()).filter(|&place| route(place) != Reading::One(Route::AsWritten)).collect();
+            (0..self.ids.len()).filter(|&index| route(index) != Reading::One(Route::AsWritten)).collect();
         let translated = by_route(others.iter().filter_map(|&at| Some((route(at).one()?, &*self.ids[at], gene(at)?))));
-        let absent = listed(others.iter().filter(|&&place| gene(place).is_none()).map(|&place| &self.ids[place]));
+        let absent = listed(others.iter().filter(|&&index| gene(index).is_none()).map(|&index| &self.ids[index]));
         notes.info(format!(
             "Found {} of the sets' {} in the data ({}){}.{}",
             grouped(matched),
@@ -131,8 +131,8 @@ impl<'a> Located<'a> {
             if absent.is_empty() { absent } else { format!(" Not found: {absent}.") },
         ));
         Ok(Table::new("matching", "Members of the sets that are not in the data as written")
-            .text("member", others.iter().map(|&place| &self.ids[place]))
-            .optional_text("gene", others.iter().map(|&place| gene(place)))
-            .text("how", others.iter().map(|&place| outcome(route(place), "not in the data"))))
+            .text("member", others.iter().map(|&index| &self.ids[index]))
+            .optional_text("gene", others.iter().map(|&index| gene(index)))
+            .text("how", others.iter().map(|&index| outcome(route(index), "not in the data"))))
     }
 }

@@ -16,7 +16,7 @@ fn located(members: &str, genes: &str) -> Result<Vec<Option<u32>>> {
     let (members, genes) = (ids(members), ids(genes));
     let mut located = Located::as_written(&members, &genes);
     located.translate(&built_in());
-    located.report(&mut Notes::default()).map(|_| located.places().collect())
+    located.report(&mut Notes::default()).map(|_| located.indices().collect())
 }
 
 #[test]

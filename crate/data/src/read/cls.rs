@@ -79,7 +79,7 @@ fn categorical(lines: &[Vec<&str>], notes: &mut Notes) -> Result<SheetColumn> {
         return Ok(column(values));
     }
     let mut distinct = Interner::default();
-    let classes: Vec<u32> = labels.iter().map(|label| distinct.place(label)).collect();
+    let classes: Vec<u32> = labels.iter().map(|label| distinct.index(label)).collect();
     let distinct = distinct.into_names();
     if distinct.len() != names.len() {
         let cause = format!("The classes are {}, but the labels are {}.", listed(&names), listed(&distinct));

@@ -65,10 +65,10 @@ pub fn open_expression(sources: &[Source], corrections: &Corrections) -> Result<
     }
     let mut tables = Vec::new();
     let mut file_sheet = None;
-    for (place, source) in sources.iter().enumerate() {
+    for (index, source) in sources.iter().enumerate() {
         let head = naming(source, || Text::read(source, corrections, Extent::Head, &mut notes))?;
         if market::is_market(&head.text) {
-            let (part, market) = naming(source, || market::open(&head, place, sources, corrections, &mut notes))?;
+            let (part, market) = naming(source, || market::open(&head, index, sources, corrections, &mut notes))?;
             return Ok((Chunks::new(vec![part]), Builder::sparse(market, corrections, notes)));
         }
         if sources.len() > 1 && samples::is_file_sheet(&head.text) {

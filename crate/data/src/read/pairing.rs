@@ -55,8 +55,8 @@ pub(super) fn pair_by_spelling(names: &[&str], samples: &[String]) -> Vec<Option
         if !pairs.contains(&None) {
             break;
         }
-        let names = only_places(names.iter().map(|name| spell_name(name)));
-        for (spelling, sample) in only_places(samples.iter().map(|sample| spell_sample(sample))) {
+        let names = only_indices(names.iter().map(|name| spell_name(name)));
+        for (spelling, sample) in only_indices(samples.iter().map(|sample| spell_sample(sample))) {
             if let (Some(sample), Some(&Some(name))) = (sample, names.get(&spelling))
                 && pairs[sample].is_none()
                 && !taken[name]
@@ -84,7 +84,7 @@ fn pair_by_core(long: &[&str], short: &[&str]) -> Vec<Option<usize>> {
             .chain(sign.map(String::from))
             .collect::<Vec<_>>()
     };
-    let cores = only_places(short.iter().map(|name| split(name).join(".")));
+    let cores = only_indices(short.iter().map(|name| split(name).join(".")));
     let readings = |name: &str| -> Vec<(Affixes, usize)> {
         let words = split(name);
         let cuts = (0..words.len().min(MOST_WORDS))
@@ -155,13 +155,13 @@ fn spaced(name: &str) -> String {
     runs.map(|run| run.parse::<u64>().map_or(run.to_owned(), |number| number.to_string())).collect::<Vec<_>>().join(".")
 }
 
-/// Each spelling's place, or `None` if it has several.
-fn only_places(spellings: impl Iterator<Item = String>) -> FxHashMap<String, Option<usize>> {
-    let mut places = FxHashMap::default();
-    for (place, spelling) in spellings.enumerate() {
-        places.entry(spelling).and_modify(|known| *known = None).or_insert(Some(place));
+/// Each spelling's index, or `None` if it has several.
+fn only_indices(spellings: impl Iterator<Item = String>) -> FxHashMap<String, Option<usize>> {
+    let mut indices = FxHashMap::default();
+    for (index, spelling) in spellings.enumerate() {
+        indices.entry(spelling).and_modify(|known| *known = None).or_insert(Some(index));
     }
-    places
+    indices
 }
 
 /// A name as R's `read.table` rewrites a header: `101-N` becomes `X101.N`.

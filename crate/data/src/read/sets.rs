@@ -149,8 +149,8 @@ fn from_pairs(mut frame: Frame, corrections: &Corrections, sets: &mut Collector,
     let mut rows: Vec<(u32, usize)> = Vec::new();
     for (row, cell) in named {
         match layout::go_terms(cell) {
-            Some(several) => rows.extend(several.map(|term| (terms.place(term), row))),
-            None => rows.push((terms.place(cell), row)),
+            Some(several) => rows.extend(several.map(|term| (terms.index(term), row))),
+            None => rows.push((terms.index(cell), row)),
         }
     }
     rows.sort_unstable();

@@ -50,7 +50,7 @@ pub(super) fn sheet_file(
         let id = found.as_ref().map_or(id, |found| found.0);
         let runs = found.map(|found| found.1);
         let mut merged = Interner::default();
-        runs.iter().flatten().for_each(|sample| _ = merged.place(sample));
+        runs.iter().flatten().for_each(|sample| _ = merged.index(sample));
         let merged = merged.into_names();
         let samples = if runs.is_some() { &merged } else { samples };
         runs::merge_rows(&mut frame, id, runs.is_some(), notes);
@@ -182,7 +182,7 @@ fn distinct_rows<'a>(frame: &'a Frame, id: usize, samples: &[String], notes: &mu
         }
     }
     let names: Vec<&str> = rows.iter().map(|row| row.cell(id)).collect();
-    let used: FxHashSet<&str> = pair(&names, samples).into_iter().flatten().map(|place| names[place]).collect();
+    let used: FxHashSet<&str> = pair(&names, samples).into_iter().flatten().map(|index| names[index]).collect();
     if let Some((first, row)) = conflicts.iter().find(|(row, _)| samples.is_empty() || used.contains(row.cell(id))) {
         let cause = format!("Sample {} is also on line {}, with other values.", quoted(row.cell(id)), first.line);
         return Err(Error::new(cause, "Keep one row for each sample.").at_line(row.line));
@@ -203,7 +203,7 @@ fn paired_rows<'a>(
     let names: Vec<&str> = rows.iter().map(|row| row.cell(id)).collect();
     let pairs = pair(&names, samples);
     let found: Vec<(&str, &Row)> =
-        samples.iter().zip(&pairs).filter_map(|(sample, &place)| Some((sample.as_str(), rows[place?]))).collect();
+        samples.iter().zip(&pairs).filter_map(|(sample, &index)| Some((sample.as_str(), rows[index?]))).collect();
     if found.is_empty() {
         return Err(Error::new(
             format!(
@@ -224,12 +224,12 @@ fn paired_rows<'a>(
     }
     let used: FxHashSet<usize> = pairs.iter().flatten().copied().collect();
     if used.len() < names.len() {
-        let spare = listed(names.iter().enumerate().filter(|(place, _)| !used.contains(place)).map(|(_, name)| name));
+        let spare = listed(names.iter().enumerate().filter(|(index, _)| !used.contains(index)).map(|(_, name)| name));
         let rows = count(names.len() - used.len(), "row");
         notes.info(format!("Ignored {rows} of the sample sheet with no column in the matrix: {spare}."));
     }
     if found.len() < samples.len() {
-        let absent = listed(samples.iter().zip(&pairs).filter(|(_, place)| place.is_none()).map(|(sample, _)| sample));
+        let absent = listed(samples.iter().zip(&pairs).filter(|(_, index)| index.is_none()).map(|(sample, _)| sample));
         notes.warn(format!("The sample sheet has no row for {absent}. Such samples stay out of comparisons."));
     }
     Ok(found)

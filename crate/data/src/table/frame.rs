@@ -223,7 +223,7 @@ fn start_of_table(rows: &[Row]) -> usize {
         2 if filled <= 3 => row.cell(0).ends_with(':'),
         cells => cells + 1 < filled && (cells <= 2 || 2 * cells < filled) && !names::is_summary(row.cell(0)),
     };
-    sample.iter().find(|(_, row)| !is_title(row)).map_or(rows.len(), |&(place, _)| place)
+    sample.iter().find(|(_, row)| !is_title(row)).map_or(rows.len(), |&(index, _)| index)
 }
 
 /// Judges each column by cells from all of its length. A table may start with thousands of rows that have no values.

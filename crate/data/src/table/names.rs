@@ -27,7 +27,7 @@ impl Names {
     pub fn at_an_end(self, header: &str) -> Option<(&'static str, &str)> {
         let whole = key(header);
         let rest = |name: &str| {
-            let mut cuts = header.match_indices(is_separator).map(|(place, _)| header.split_at(place));
+            let mut cuts = header.match_indices(is_separator).map(|(index, _)| header.split_at(index));
             let rest = cuts
                 .find_map(|(start, end)| (key(start) == name).then_some(end).or((key(end) == name).then_some(start)));
             if whole == name { Some("") } else { rest.map(|rest| rest.trim_matches(['_', '.', ' ', ':', '|'])) }

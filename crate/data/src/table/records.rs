@@ -82,7 +82,7 @@ impl<'a> Records<'a> {
 
 /// The number of line ends: LF, CRLF or a lone CR.
 pub(crate) fn line_ends(text: &[u8]) -> u64 {
-    let lone = memchr::memchr_iter(b'\r', text).filter(|&place| text.get(place + 1) != Some(&b'\n'));
+    let lone = memchr::memchr_iter(b'\r', text).filter(|&index| text.get(index + 1) != Some(&b'\n'));
     (memchr::memchr_iter(b'\n', text).count() + lone.count()) as u64
 }
 

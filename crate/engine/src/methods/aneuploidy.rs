@@ -18,17 +18,16 @@ use setwise_report::{
 };
 use setwise_stats::describe::median;
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    bands::BandLibrary,
-    citations::{Citation, FDR, ORON},
-    cohort::Cohort,
-    job::Job,
-    method::{About, Method, Need},
-    options::{ANY_SIZE, SizeOptions},
-    responses::Responses,
-    sets::Sets,
+    methods::method::Method,
+    models::options::{ANY_SIZE, SizeOptions},
+    run::{
+        about::{About, Need},
+        citations::{Citation, FDR, ORON},
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{bands::BandLibrary, cohort::Cohort, prepare::Takes, responses::Responses, sets::Sets},
 };
 
 const LEAST_SAMPLES: usize = 10;

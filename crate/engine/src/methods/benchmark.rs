@@ -16,12 +16,17 @@ use setwise_stats::roc::Roc;
 use variants::{Family, Variant};
 
 use crate::{
-    Outcome,
-    citations::{CANDIA, Citation},
-    enrichment::{self, Detail, Options, PMethod, Permute, Plan, Source, Weights},
-    job::Job,
-    method::{About, Method, Need},
-    options::Auto,
+    methods::method::Method,
+    models::{
+        enrichment::{self, Detail, Options, PMethod, Permute, Plan, RankingSource, Weights},
+        options::Auto,
+    },
+    run::{
+        about::{About, Need},
+        citations::{CANDIA, Citation},
+        job::Job,
+        outcome::Outcome,
+    },
 };
 
 const DELONG: Citation = Citation {
@@ -89,7 +94,7 @@ impl Method for Benchmark {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let weights = self.weights.distinct()?.to_vec();
-        let source = Source::of(job, &self.options).await?;
+        let source = RankingSource::of(job, &self.options).await?;
         // One ranking serves every null, so it must be one that can be rotated if any is a rotation.
         let strictest = if self.permute.contains(&Permute::Rotations) { Permute::Rotations } else { Permute::Genes };
         let (ranked, _) = enrichment::rank_for(job, source, &mut self.options, &mut Auto::Given(strictest)).await?;
@@ -216,7 +221,7 @@ impl Scored {
         ]
     }
 
-    /// The places of one family's variants.
+    /// The indices of one family's variants.
     fn family(&self, family: Family) -> Vec<usize> {
         (0..self.variants.len()).filter(|&variant| self.variants[variant].family == family).collect()
     }

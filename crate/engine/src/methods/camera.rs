@@ -15,11 +15,14 @@ use setwise_stats::{
 };
 
 use crate::{
-    Outcome,
-    citations::Citation,
-    job::Job,
-    method::{About, Method, Need},
-    reflected::{Options, Reflected, Residuals, SetTests},
+    methods::method::Method,
+    models::gene_effects::{GeneEffects, Options, Residuals, SetTests},
+    run::{
+        about::{About, Need},
+        citations::Citation,
+        job::Job,
+        outcome::Outcome,
+    },
 };
 
 pub(super) const CAMERA: Citation = Citation {
@@ -83,7 +86,7 @@ impl Method for Camera {
 
 impl Camera {
     /// Each set's test, and the correlation among its genes.
-    pub(super) fn test(&self, reflected: &Reflected, sets: &Membership) -> (SetTests, Vec<f64>) {
+    pub(super) fn test(&self, reflected: &GeneEffects, sets: &Membership) -> (SetTests, Vec<f64>) {
         let others_df = (reflected.genes.len() - 2) as f64;
         let (correlations, df) = match self.correlation {
             Correlation::Estimate => {
@@ -108,7 +111,7 @@ impl Camera {
 }
 
 /// The mean correlation of each set's residuals, from how much it inflates the variance of their mean.
-fn correlations(reflected: &Reflected, sets: &Membership) -> Vec<f64> {
+fn correlations(reflected: &GeneEffects, sets: &Membership) -> Vec<f64> {
     let mut standardized = reflected.residuals().to_owned();
     for (mut row, variance) in standardized.rows_mut().into_iter().zip(&reflected.variances) {
         row /= variance.max(1e-8).sqrt();

@@ -17,22 +17,29 @@ use setwise_stats::top_ranks::Statistic;
 
 use super::scoring::groups;
 use crate::{
-    Outcome,
-    cells::{
-        Cells,
-        figures::{ScoredCells, most_distinctive},
-        pools::{self, Replicates},
-        scores::{Rule, score},
+    methods::method::Method,
+    models::{
+        cells::{
+            Cells,
+            figures::{ScoredCells, most_distinctive},
+            pools::{self, Replicates},
+            scores::{Rule, score},
+        },
+        differential::{Calling, Tested, figures::volcano, limma, means},
+        options::{Auto, SizeOptions},
     },
-    citations::{Citation, FDR, LIMMA},
-    cohort::{Cohort, sheet_column},
-    design::Tests,
-    differential::{Calling, Tested, Unit, limma, means},
-    job::Job,
-    method::{About, Method, Need},
-    options::{Auto, SizeOptions},
-    plots::{effects::volcano, profiles::by_design},
-    sets::{Limits, Sets, places_among},
+    plots::{Unit, profiles::by_design},
+    run::{
+        about::{About, Need},
+        citations::{Citation, FDR, LIMMA},
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{
+        cohort::{Cohort, sheet_column},
+        design::Tests,
+        sets::{Limits, Sets, indices_among},
+    },
 };
 
 /// So many sets of another method's result are scored in each cell, for its figures.
@@ -152,7 +159,7 @@ impl<K: Kind> Method for CellScores<K> {
         }
         let title = format!("Each set's score in each {}", scores.columns.noun());
         self.add_figures(&cells, scores.clone(), outcome);
-        outcome.table(Table { title, ..crate::scores::table("scores", &scores.expression) });
+        outcome.table(Table { title, ..crate::models::scores::table("scores", &scores.expression) });
         Ok(())
     }
 }
@@ -169,9 +176,9 @@ impl<K: Kind> CellScores<K> {
         let mut leading = leading_sets(outcome);
         leading.truncate(ILLUSTRATED);
         leading.sort();
-        let mut aside = job.aside();
-        aside.recipe.prepare.retain(|step| step.as_selection().is_some());
-        match self.scored(&mut aside, Some(&leading)).await {
+        let mut fork = job.fork();
+        fork.recipe.prepare.retain(|step| step.as_selection().is_some());
+        match self.scored(&mut fork, Some(&leading)).await {
             Ok(Scored { cells, scores, .. }) => self.add_figures(&cells, cells.of_selected(&scores), outcome),
             Err(error) if job.host.is_cancelled() => return Err(error),
             Err(error) => job.notes.info(format!("There are no figures of single cells. {}", error.cause)),
@@ -190,7 +197,7 @@ impl<K: Kind> CellScores<K> {
         let make = async |job: &mut Job<'_>| {
             let mut sets = job.sets(genes, limits).await?;
             if let Some(wanted) = wanted {
-                sets = sets.select(&places_among(&sets.names, wanted).flatten().collect::<Vec<_>>());
+                sets = sets.select(&indices_among(&sets.names, wanted).flatten().collect::<Vec<_>>());
             }
             let scores = score(job, &cells, rule, &sets).await?;
             Ok((Rc::new(sets), Rc::new(scores)))
@@ -231,7 +238,7 @@ impl<K: Kind> CellScores<K> {
         let for_each = scores.spec.as_ref().and_then(|spec| spec.for_each.as_ref());
         let named = self.summarize_by.as_ref().or(for_each).and_then(|name| sheet_column(&scores.sheet, name).ok());
         let cell_type = named.or_else(|| scores.sheet.cell_types());
-        let mut order: Vec<usize> = places_among(&scores.expression.genes, &leading_sets(outcome)).flatten().collect();
+        let mut order: Vec<usize> = indices_among(&scores.expression.genes, &leading_sets(outcome)).flatten().collect();
         if order.is_empty() {
             order = most_distinctive(&scores, cell_type);
         }

@@ -12,13 +12,14 @@ use setwise_report::{Error, Note, Result};
 
 use super::ees::{Consensus, Ees};
 use crate::{
-    Outcome,
-    design::DesignSpec,
-    enrichment::Source,
-    inputs::Study,
-    job::Job,
-    method::{About, Method, Need},
-    prepare::Takes,
+    methods::method::Method,
+    models::enrichment::RankingSource,
+    run::{
+        about::{About, Need},
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{design::DesignSpec, inputs::Study, prepare::Takes},
 };
 
 /// Scores the evidence on each set in two cohorts, and shows where they agree.
@@ -54,7 +55,7 @@ impl Method for CompareCohorts {
         let second_study = self.second_study(job)?;
         let mut options = [self.ees.clone(), self.ees.clone()];
         let first = score(job, 1, async |job| {
-            let source = Source::of(job, &options[0].options).await?;
+            let source = RankingSource::of(job, &options[0].options).await?;
             options[0].score(job, source).await
         })
         .await?;
@@ -115,12 +116,13 @@ impl CompareCohorts {
     }
 }
 
-async fn second_source(job: &mut Job<'_>, study: Option<Study>, takes: Takes) -> Result<Source> {
+async fn second_source(job: &mut Job<'_>, study: Option<Study>, takes: Takes) -> Result<RankingSource> {
     Ok(match study {
-        Some(study) => {
-            Source::Expression("second_expression", job.cohort_of(&study, &job.recipe.prepare.clone(), takes).await?)
-        }
-        None => Source::Ranks("second_ranks", job.recipe.inputs.second_ranks.clone()),
+        Some(study) => RankingSource::Expression(
+            "second_expression",
+            job.cohort_of(&study, &job.recipe.prepare.clone(), takes).await?,
+        ),
+        None => RankingSource::Ranks("second_ranks", job.recipe.inputs.second_ranks.clone()),
     })
 }
 
@@ -130,7 +132,7 @@ async fn score(
     number: usize,
     make: impl AsyncFnOnce(&mut Job<'_>) -> Result<Consensus>,
 ) -> Result<Consensus> {
-    let mut part = job.aside();
+    let mut part = job.fork();
     let named = |text: &str| format!("Cohort {number}: {text}");
     let consensus = make(&mut part).await.map_err(|error| Error { cause: named(&error.cause), ..error })?;
     part.notes.iter().for_each(|note| job.notes.push(Note { level: note.level, text: named(&note.text) }));

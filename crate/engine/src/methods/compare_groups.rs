@@ -25,22 +25,29 @@ use super::{
     cell_scores::{CellScores, Ucell},
 };
 use crate::{
-    Outcome,
-    cohort::Cohort,
-    design::{Design, Tests},
-    differential::{Calling, Tested, USUAL_FDR, Unit, limma::LimmaOptions, means, model::Model},
-    enrichment::{
-        self, Detail, Enriched, PMethod, Permute, Plan, Ranked, Score, SideName,
-        ranking::{Experiment, Rule},
+    methods::method::Method,
+    models::{
+        differential::{Calling, Tested, USUAL_FDR, limma::LimmaOptions, means, model::GeneModel},
+        enrichment::{
+            self, Detail, Enriched, PMethod, Permute, Plan, Ranked, Score, SideName,
+            ranking::{Experiment, Rule},
+        },
+        gene_effects::{GeneEffects, Residuals},
+        options::{Auto, SizeOptions},
+        verdict::Verdict,
     },
-    job::Job,
-    method::{About, Method, Need},
-    options::{Auto, SizeOptions},
-    outcome::Calls,
-    prepare::Takes,
-    reflected::{Reflected, Residuals},
-    sets::{Sets, places_among},
-    verdict::Verdict,
+    plots::Unit,
+    run::{
+        about::{About, Need},
+        job::Job,
+        outcome::{Calls, Outcome},
+    },
+    study::{
+        cohort::Cohort,
+        design::{Design, Tests},
+        prepare::Takes,
+        sets::{Sets, indices_among},
+    },
 };
 
 /// Finds the sets whose difference between groups would hold in other samples, and stands out from that of other genes.
@@ -91,7 +98,7 @@ impl Method for CompareGroups {
         }
         let cohort = testable(job.cohort(Takes::Log).await?, &mut job.notes)?;
         let design = cohort.design_for(Tests::Joint, &mut job.notes)?;
-        let model = Model::Limma(LimmaOptions { trend: cohort.needs_trend() });
+        let model = GeneModel::Limma(LimmaOptions { trend: cohort.needs_trend() });
         let fitted = model.fit(job, &cohort, &design).await?;
         let rule = Rule::Model(model, Rc::clone(&fitted), Score::Statistic);
         let enriched = self.gsea(job, Experiment { cohort: cohort.clone(), design: design.clone(), rule }).await?;
@@ -127,7 +134,7 @@ impl Method for CompareGroups {
             Comparison { design, scored: cohort.with_values(scores, "scores"), tested, enriched, evidence };
         let mut outcome = words::outcome(&comparison);
         outcome.table(comparison.table());
-        outcome.table(crate::scores::table("scores", &comparison.scored.expression));
+        outcome.table(crate::models::scores::table("scores", &comparison.scored.expression));
         outcome.table(genes.table(|table| table));
         let Comparison { tested, design, scored, evidence, .. } = &comparison;
         let is_called = evidence.iter().map(|own| own.verdict == Verdict::Supported).collect();
@@ -140,7 +147,7 @@ impl Method for CompareGroups {
     async fn finish(&mut self, job: &mut Job<'_>, outcome: &mut Outcome) -> Result<()> {
         if outcome.is_descriptive {
             self.ucell().finish(job, outcome).await
-        } else if job.margins(&job.study()).await?.0.columns == Columns::Cells {
+        } else if job.metadata(&job.study()).await?.0.columns == Columns::Cells {
             self.ucell().illustrate(job, outcome).await
         } else {
             Ok(())
@@ -161,7 +168,7 @@ impl CompareGroups {
         let ranked = Ranked::of_experiment(job, "expression", experiment)?;
         let sets = ranked.sets(job, &options).await?;
         // Its notes speak of options and columns that this method does not have.
-        let job = &mut job.aside();
+        let job = &mut job.fork();
         let plan = Plan::new(job, &ranked, &mut options, Permute::Genes, &mut Auto::Given(PMethod::SameSign))?;
         enrichment::test(job, &ranked, &sets, plan, &[1.0], Detail::PValues).await
     }
@@ -190,7 +197,7 @@ async fn camera(
     job: &mut Job<'_>,
     cohort: &Cohort,
     design: &Design,
-    model: Model,
+    model: GeneModel,
     enriched: &Enriched,
 ) -> Result<Vec<Test>> {
     let Enriched { ranked, sets, .. } = enriched;
@@ -202,8 +209,8 @@ async fn camera(
         job.notes.info("Most genes lack a value in some sample, and camera needs them all, so p_camera is NA.");
         return Ok(vec![Test::UNKNOWN; sets.len()]);
     }
-    let reflected = Reflected::new(job, cohort, design.clone(), model, Residuals::AnyBasis).await?;
-    let rows: Vec<Option<usize>> = places_among(&reflected.genes, &ranked.genes).collect();
+    let reflected = GeneEffects::new(job, cohort, design.clone(), model, Residuals::AnyBasis).await?;
+    let rows: Vec<Option<usize>> = indices_among(&reflected.genes, &ranked.genes).collect();
     let in_camera =
         |members: &[u32]| members.iter().filter_map(|&rank| Some(rows[rank as usize]? as u32)).collect::<Vec<_>>();
     let (tests, _) = Camera::default().test(&reflected, &sets.members.iter().map(in_camera).collect());

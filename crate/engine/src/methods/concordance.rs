@@ -13,18 +13,18 @@ use setwise_report::{
 };
 use setwise_stats::describe::{Moments, median, paired, pearson, spearman};
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    cohort::Cohort,
-    inputs::Study,
-    job::Job,
-    method::{About, Method, Need},
-    picker::Picker,
+    methods::method::Method,
+    models::scores::{AnyScorer, Gsva},
     plots::{histogram, samples},
-    prepare::Step,
-    scores::{AnyScorer, Gsva},
-    sets::places_among,
+    recipe::steps::Step,
+    run::{
+        about::{About, Need},
+        job::Job,
+        outcome::Outcome,
+        picker::Picker,
+    },
+    study::{cohort::Cohort, inputs::Study, prepare::Takes, sets::indices_among},
 };
 
 /// Correlates two measurements of the same samples, such as microarray and RNA-seq, gene by gene and set by set.
@@ -123,9 +123,9 @@ impl Method for Concordance {
     }
 }
 
-/// The places in each list of the names that both hold, in the first's order.
+/// The indices in each list of the names that both hold, in the first's order.
 fn shared(first: &[String], second: &[String]) -> [Vec<usize>; 2] {
-    let both = places_among(second, first).enumerate().filter_map(|(place, other)| Some((place, other?)));
+    let both = indices_among(second, first).enumerate().filter_map(|(index, other)| Some((index, other?)));
     <(Vec<_>, Vec<_>)>::from_iter(both).into()
 }
 

@@ -11,22 +11,25 @@ use setwise_report::{
 };
 use setwise_stats::{adjust::benjamini_hochberg, describe::sorted};
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    citations::FDR,
-    design::Tests,
-    differential::{
-        Calling, Effects, Tested, Unit,
+    methods::method::Method,
+    models::differential::{
+        Calling, Effects, Tested,
         deseq2::{
             Deseq2Options,
             filtering::{FILTERING, least_mean},
         },
-        model::{Fitted, Model},
+        figures::add_gene_results,
+        model::{Fitted, GeneModel},
     },
-    job::Job,
-    method::{About, Method, Need},
-    plots::effects::add_gene_results,
+    plots::Unit,
+    run::{
+        about::{About, Need},
+        citations::FDR,
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{design::Tests, prepare::Takes},
 };
 
 /// Tests each gene with a negative binomial model, shrinking the dispersions towards a trend.
@@ -50,7 +53,7 @@ impl Method for Deseq2 {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::Counts).await?;
-        let (design, model) = (cohort.design_for(Tests::Joint, &mut job.notes)?, Model::Deseq2(self.options));
+        let (design, model) = (cohort.design_for(Tests::Joint, &mut job.notes)?, GeneModel::Deseq2(self.options));
         let fitted = model.fit(job, &cohort, &design).await?;
         let genes = cohort.expression.genes.clone();
         let mut tested = Tested::new(Unit::Gene, genes, &design, fitted.effects.clone(), self.calling);

@@ -18,17 +18,17 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{Error, Notes, Result, Table, words::count};
 use setwise_stats::cluster::{Linkage, Tree, pearson_distances};
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    bands::BandLibrary,
-    citations::ORON,
-    cohort::Cohort,
-    design::Design,
-    job::Job,
-    method::{About, Method, Need},
-    options::{ANY_SIZE, SizeOptions},
+    methods::method::Method,
+    models::options::{ANY_SIZE, SizeOptions},
     recipe::Files,
+    run::{
+        about::{About, Need},
+        citations::ORON,
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{bands::BandLibrary, cohort::Cohort, design::Design, prepare::Takes},
 };
 
 /// Finds each sample's residuals and influence, over all genes and set by set.

@@ -10,12 +10,17 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{Result, Table, words::count};
 
 use crate::{
-    Outcome,
-    citations::{CANDIA, FDR},
-    enrichment::{self, Detail, Enriched, Options, PMethod, Permute, Plan, Source, Weights},
-    job::Job,
-    method::{About, Method, Need},
-    options::{Adjust, Auto},
+    methods::method::Method,
+    models::{
+        enrichment::{self, Detail, Enriched, Options, PMethod, Permute, Plan, RankingSource, Weights},
+        options::{Adjust, Auto},
+    },
+    run::{
+        about::{About, Need},
+        citations::{CANDIA, FDR},
+        job::Job,
+        outcome::Outcome,
+    },
 };
 
 /// Runs GSEA with several weights, and counts for each set the runs in which it is significant.
@@ -81,7 +86,7 @@ impl Method for Ees {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         self.settle(&mut job.notes)?;
-        let source = Source::of(job, &self.options).await?;
+        let source = RankingSource::of(job, &self.options).await?;
         let consensus = Rc::new(self.score(job, source).await?);
         consensus.enriched.plan.warn_of_correlation(&mut job.notes);
         job.notes
@@ -112,7 +117,7 @@ impl Ees {
     }
 
     /// Runs GSEA on `source` with every weight, recording automatic choices.
-    pub(super) async fn score(&mut self, job: &mut Job<'_>, source: Source) -> Result<Consensus> {
+    pub(super) async fn score(&mut self, job: &mut Job<'_>, source: RankingSource) -> Result<Consensus> {
         let (ranked, permute) = enrichment::rank_for(job, source, &mut self.options, &mut self.permute).await?;
         let plan = Plan::new(job, &ranked, &mut self.options, permute, &mut self.p_method)?;
         let sets = ranked.sets(job, &self.options).await?;
@@ -165,13 +170,13 @@ impl Consensus {
 
     /// Each member of a set with its EES there, down the ranking.
     pub fn genes(&self, set: usize) -> impl Iterator<Item = (&str, i32)> {
-        let places = self.enriched.sets.members.get(set);
-        let mut scores = vec![0; places.len()];
+        let indices = self.enriched.sets.members.get(set);
+        let mut scores = vec![0; indices.len()];
         for (number, run) in self.enriched.runs.iter().enumerate() {
-            let leading = run.rows[set].peak.leading_members(places.len());
+            let leading = run.rows[set].peak.leading_members(indices.len());
             scores[leading].iter_mut().for_each(|score| *score += self.sign(number, set));
         }
-        places.iter().map(|&place| self.enriched.ranked.gene(place)).zip(scores)
+        indices.iter().map(|&index| self.enriched.ranked.gene(index)).zip(scores)
     }
 
     /// Adds the ranking and the runs to the methods paragraph.

@@ -13,12 +13,17 @@ use setwise_stats::{
 };
 
 use crate::{
-    Outcome,
-    exec::{Matrix, Task, block_size, ranges},
-    job::Job,
-    method::{About, Method, Need},
-    reflected::{Options, Reflected, Residuals, SetTests},
-    rotation::ROAST,
+    methods::method::Method,
+    models::{
+        gene_effects::{GeneEffects, Options, Residuals, SetTests},
+        rotation::ROAST,
+    },
+    run::{
+        about::{About, Need},
+        exec::{Matrix, Task, block_size, ranges},
+        job::Job,
+        outcome::Outcome,
+    },
 };
 
 /// The share of its degrees of freedom that a variance keeps when its greatest square is left out.
@@ -64,7 +69,7 @@ impl Method for Fry {
 }
 
 /// Each gene's effects over a standard deviation that does not depend on which of them is the variable's.
-fn standardized(reflected: &Reflected) -> Array2<f64> {
+fn standardized(reflected: &GeneEffects) -> Array2<f64> {
     let (mut effects, prior) = (reflected.effects.clone(), &reflected.prior);
     let count = effects.ncols() as f64;
     let (kept, df) = (count - expected_greatest_square(count), EFFICIENCY * (count - 1.0));

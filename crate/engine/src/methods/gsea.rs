@@ -11,13 +11,19 @@ use setwise_report::{
 };
 
 use crate::{
-    Outcome,
-    citations::FDR,
-    enrichment::{self, Detail, Enriched, FGSEA, Options, PMethod, Permute, Plan, Row, Source, collapse, rank_for},
-    job::Job,
-    method::{About, Method, Need},
-    options::Auto,
-    outcome::Calls,
+    methods::method::Method,
+    models::{
+        enrichment::{
+            self, Detail, Enriched, FGSEA, Options, PMethod, Permute, Plan, RankingSource, Row, collapse, rank_for,
+        },
+        options::Auto,
+    },
+    run::{
+        about::{About, Need},
+        citations::FDR,
+        job::Job,
+        outcome::{Calls, Outcome},
+    },
 };
 
 /// The cut-off that users of GSEA desktop apply to its q.
@@ -61,7 +67,7 @@ impl Method for Gsea {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let source = Source::of(job, &self.options).await?;
+        let source = RankingSource::of(job, &self.options).await?;
         let (ranked, permute) = rank_for(job, source, &mut self.options, &mut self.permute).await?;
         let plan = Plan::new(job, &ranked, &mut self.options, permute, &mut self.p_method)?;
         let sets = ranked.sets(job, &self.options).await?;
@@ -153,7 +159,7 @@ fn table(enriched: &Enriched) -> Table {
     }
     let table = Table::new("sets", "Enrichment of each set").text("set", &sets.names).counts("size", sets.sizes());
     let table = columns.into_iter().fold(table, |table, (name, value)| table.numbers(name, rows.iter().map(value)));
-    let rank = |(row, places): (&Row, &[u32])| row.peak.rank(places).map_or(f64::NAN, f64::from);
+    let rank = |(row, positions): (&Row, &[u32])| row.peak.rank(positions).map_or(f64::NAN, f64::from);
     table
         .numbers("rank_at_max", rows.iter().zip(sets.members.iter()).map(rank))
         .text("leading_edge", (0..sets.len()).map(|set| enriched.leading_genes(set)))

@@ -14,17 +14,22 @@ use serde_json::{Map, Value};
 use setwise_report::{Result, words::rounded};
 
 use crate::{
-    Outcome,
-    differential::{
-        Calling,
-        model::{Model, ModelName},
+    methods::method::Method,
+    models::{
+        differential::{
+            Calling,
+            model::{GeneModel, ModelName},
+        },
+        lists::length::Bias,
+        options::SizeOptions,
+        projection::Clustering,
     },
-    job::Job,
-    lists::length::Bias,
-    method::{About, Method, Need},
-    options::SizeOptions,
-    prepare::vst::VST,
-    projection::Clustering,
+    run::{
+        about::{About, Need},
+        job::Job,
+        outcome::Outcome,
+    },
+    study::prepare::vst::VST,
 };
 
 /// Runs DESeq2, then GOseq on the changed genes, then projects every sample on the small significant sets.
@@ -90,12 +95,12 @@ impl Method for Gsepd {
     };
 
     /// It filters by its own rule.
-    fn advised_for_counts() -> Vec<crate::prepare::Step> {
+    fn advised_for_counts() -> Vec<crate::recipe::steps::Step> {
         Vec::new()
     }
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let model = Model::named(ModelName::Deseq2, &mut self.ranking_options)?;
+        let model = GeneModel::named(ModelName::Deseq2, &mut self.ranking_options)?;
         let comparisons = if self.all_pairs {
             self.compare_all(job, model).await?
         } else {

@@ -6,15 +6,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::Result;
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    citations::FDR,
-    design::Tests,
-    differential::{Calling, Tested, Unit, limma::LimmaOptions, model::Model},
-    job::Job,
-    method::{About, Method, Need},
-    plots::effects::add_gene_results,
+    methods::method::Method,
+    models::differential::{Calling, Tested, figures::add_gene_results, limma::LimmaOptions, model::GeneModel},
+    plots::Unit,
+    run::{
+        about::{About, Need},
+        citations::FDR,
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{design::Tests, prepare::Takes},
 };
 
 /// Tests each gene with a linear model, shrinking the variances towards a common prior.
@@ -39,7 +41,7 @@ impl Method for Limma {
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::Log).await?;
         let design = cohort.design_for(Tests::Joint, &mut job.notes)?;
-        let model = Model::Limma(self.options);
+        let model = GeneModel::Limma(self.options);
         let effects = model.fit(job, &cohort, &design).await?.effects.clone();
         let tested = Rc::new(Tested::new(Unit::Gene, cohort.expression.genes.clone(), &design, effects, self.calling));
 

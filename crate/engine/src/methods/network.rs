@@ -24,11 +24,13 @@ use setwise_report::Result;
 use structure::Structure;
 
 use crate::{
-    Outcome,
-    job::Job,
-    method::{About, Method, Need},
-    options::Auto,
-    scores::Gsva,
+    methods::method::Method,
+    models::{options::Auto, scores::Gsva},
+    run::{
+        about::{About, Need},
+        job::Job,
+        outcome::Outcome,
+    },
 };
 
 /// Joins the sets whose scores stay correlated whichever other sets are taken into account.
@@ -112,8 +114,8 @@ impl Method for Network {
 
     const ADJUSTS: bool = false;
 
-    fn advised_for_counts() -> Vec<crate::prepare::Step> {
-        <Gsva as crate::scores::Scorer>::advised_for_counts()
+    fn advised_for_counts() -> Vec<crate::recipe::steps::Step> {
+        <Gsva as crate::models::scores::Scorer>::advised_for_counts()
     }
 
     const TESTS_VARIABLE: bool = false;
@@ -159,7 +161,7 @@ impl Network {
     ) -> Result<(Search, Rc<Vec<Link>>)> {
         let tests = rates::Tests::new(self, activity, &mut job.notes)?;
         let masked = activity.masked(self.max_overlap, &mut job.notes);
-        let key = job.key(&(&activity.key, &tests, crate::cache::digest(&masked), job.recipe.seed));
+        let key = job.key(&(&activity.key, &tests, crate::run::cache::digest(&masked), job.recipe.seed));
         let make = async |job: &mut Job<'_>| tests.rates(job, &activity.values, &masked, 0).await;
         let rates = job.cached("rates", key.clone(), make).await?;
 

@@ -7,17 +7,22 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{Result, Scope};
 
 use crate::{
-    Outcome,
-    citations::FDR,
-    job::Job,
-    lists::{
-        figures::add_figures,
-        fisher::Fisher,
-        length::{Bias, Goseq as Tests},
-        source::ListOptions,
+    methods::method::Method,
+    models::{
+        lists::{
+            figures::add_figures,
+            fisher::Fisher,
+            length::{Bias, Goseq as Tests},
+            source::ListOptions,
+        },
+        options::Auto,
     },
-    method::{About, Method, Need},
-    options::Auto,
+    run::{
+        about::{About, Need},
+        citations::FDR,
+        job::Job,
+        outcome::Outcome,
+    },
 };
 
 /// Tests whether a list holds more of a set's genes than a random list would, by Fisher's exact test.

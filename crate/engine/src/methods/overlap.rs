@@ -16,16 +16,18 @@ use setwise_stats::{
     rank,
 };
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    exec::{Task, block_size, ranges},
-    job::Job,
-    method::{About, Method, Need},
-    options::{ANY_SIZE, SizeOptions},
-    picker::Picker,
+    methods::method::Method,
+    models::options::{ANY_SIZE, SizeOptions},
     plots::{enrichment_map::enrichment_map, heatmap::with_tree},
-    sets::Sets,
+    run::{
+        about::{About, Need},
+        exec::{Task, block_size, ranges},
+        job::Job,
+        outcome::Outcome,
+        picker::Picker,
+    },
+    study::{prepare::Takes, sets::Sets},
 };
 
 const MAX_SETS: usize = 20_000;

@@ -20,18 +20,19 @@ use setwise_stats::{
     special::ln_incomplete_beta,
 };
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    citations::{Citation, FDR, JIANG},
-    cohort::Cohort,
-    design::Design,
-    differential::USUAL_FDR,
-    job::Job,
-    method::{About, Method, Need},
-    options::{ANY_SIZE, SizeOptions},
-    responses::Responses,
-    sets::Sets,
+    methods::method::Method,
+    models::{
+        differential::USUAL_FDR,
+        options::{ANY_SIZE, SizeOptions},
+    },
+    run::{
+        about::{About, Need},
+        citations::{Citation, FDR, JIANG},
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{cohort::Cohort, design::Design, prepare::Takes, responses::Responses, sets::Sets},
 };
 
 /// Intensities are 2 to the power of the values, so those must stay well within the range of a number.

@@ -21,12 +21,15 @@ use setwise_stats::{
 };
 
 use crate::{
-    Outcome,
-    citations::GSVA,
-    exec::{Task, block_size, ranges},
-    job::Job,
-    method::{About, Method},
-    scores::{Gsva, Plage, Scorer, Ssgsea, Zscore, row_moments, score_inline},
+    methods::method::Method,
+    models::scores::{Gsva, Plage, Scorer, Ssgsea, Zscore, row_moments, score_inline},
+    run::{
+        about::About,
+        citations::GSVA,
+        exec::{Task, block_size, ranges},
+        job::Job,
+        outcome::Outcome,
+    },
 };
 
 /// The most values simulated in one run: some hours of work.

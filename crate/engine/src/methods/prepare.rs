@@ -11,18 +11,23 @@ use setwise_report::{
 };
 use setwise_stats::{describe::sorted, linalg::Components};
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    cohort::Cohort,
-    job::Job,
-    method::{About, Method, Need},
-    picker::Picker,
+    methods::method::Method,
     plots::{components, heatmap::most_variable, samples::pick_colours, summary},
-    prepare::{self, Step, filter::interquartile_ranges, scale::by_sample},
+    recipe::steps::Step,
+    run::{
+        about::{About, Need},
+        job::Job,
+        outcome::Outcome,
+        picker::Picker,
+    },
+    study::{
+        cohort::Cohort,
+        prepare::{self, Takes, filter::interquartile_ranges, scale::by_sample},
+    },
 };
 
-/// How many genes, those of greatest variance, place the samples.
+/// How many genes, those of greatest variance, position the samples.
 const PCA_GENES: usize = 500;
 
 /// Applies the recipe's steps, and gives the matrix with figures that check it.
@@ -75,9 +80,9 @@ impl Method for Prepare {
 
 /// The interquartile ranges of the matrix that enters `filter_iqr`, and the cut, if the recipe has that step.
 async fn spreads_at_filter(job: &Job<'_>) -> Result<Option<(Vec<f64>, Option<f64>)>> {
-    for (place, step) in job.recipe.prepare.iter().enumerate() {
+    for (index, step) in job.recipe.prepare.iter().enumerate() {
         if let Step::FilterIqr(filter) = step {
-            let entering = job.aside().cohort_of(&job.study(), &job.recipe.prepare[..place], Takes::Any).await?;
+            let entering = job.fork().cohort_of(&job.study(), &job.recipe.prepare[..index], Takes::Any).await?;
             let spreads = interquartile_ranges(job.runner(), &entering.expression).await?;
             let cut = filter.cut(&spreads);
             return Ok(Some((spreads, Some(cut))));
@@ -91,7 +96,7 @@ async fn on_log_scale(job: &Job<'_>, cohort: &Cohort) -> Result<Cohort> {
     if cohort.expression.scale == setwise_data::Scale::Log {
         return Ok(cohort.clone());
     }
-    prepare::apply(&mut job.aside(), cohort.clone(), &[], Takes::UnfilteredLog).await
+    prepare::apply(&mut job.fork(), cohort.clone(), &[], Takes::UnfilteredLog).await
 }
 
 fn sample_pca(cohort: &Result<Cohort>, picker: &mut Picker) -> Figure {

@@ -10,17 +10,21 @@ use setwise_report::{
 };
 use setwise_stats::describe::mean;
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    cohort::Cohort,
-    job::Job,
-    method::{About, Method, Need},
-    options::SizeOptions,
-    projection::{
-        Clustering, Projected, is_usable, two_groups,
-        view::{View, add_figures},
+    methods::method::Method,
+    models::{
+        options::SizeOptions,
+        projection::{
+            Clustering, Projected, is_usable, two_groups,
+            view::{View, add_figures},
+        },
     },
+    run::{
+        about::{About, Need},
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{cohort::Cohort, prepare::Takes},
 };
 
 /// Places every sample on the axis between two groups, for each set, and tests whether the set's genes part the groups.

@@ -14,22 +14,29 @@ use setwise_report::{
 use setwise_stats::{rank, smooth::density, walk::Ranking};
 
 use crate::{
-    Outcome,
-    citations::{FDR, LIMMA},
-    cohort::{Cohort, sheet_column},
-    design::Tests,
-    differential::{Calling, Tested, Unit, limma, means},
-    job::Job,
-    method::{About, Method},
-    picker::Picker,
+    methods::method::Method,
+    models::{
+        differential::{Calling, Tested, figures::volcano, limma, means},
+        scores::{Scorer, Scores, score},
+    },
     plots::{
-        effects::volcano,
+        Unit,
         heatmap::{Clustered, most_variable},
         profiles::by_design,
         walk::walk_panels,
     },
-    prepare::Step,
-    scores::{Scorer, Scores, score},
+    recipe::steps::Step,
+    run::{
+        about::About,
+        citations::{FDR, LIMMA},
+        job::Job,
+        outcome::Outcome,
+        picker::Picker,
+    },
+    study::{
+        cohort::{Cohort, sheet_column},
+        design::Tests,
+    },
 };
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -83,7 +90,11 @@ impl<S: Scorer> Method for Scoring<S> {
             outcome.table(groups::table(&cohort, column)?);
         }
         outcome.table(scores.table("scores"));
-        let clustered = Rc::new(Clustered::leading(matrix, Unit::Set, tested.as_deref()));
+        let clustered = Rc::new(Clustered::leading(
+            matrix,
+            Unit::Set,
+            &tested.as_ref().map_or_else(Vec::new, |tested| tested.called()),
+        ));
         outcome.table(clustered.table());
 
         let (title, label) =

@@ -22,18 +22,19 @@ use setwise_stats::{
 };
 use stages::{Analysed, LEADING};
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    citations::{Citation, FDR, JIANG},
-    cohort::Cohort,
-    design::Design,
-    differential::USUAL_FDR,
-    job::Job,
-    method::{About, Method, Need},
-    options::{ANY_SIZE, SizeOptions},
-    responses::Responses,
-    sets::Sets,
+    methods::method::Method,
+    models::{
+        differential::USUAL_FDR,
+        options::{ANY_SIZE, SizeOptions},
+    },
+    run::{
+        about::{About, Need},
+        citations::{Citation, FDR, JIANG},
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{cohort::Cohort, design::Design, prepare::Takes, responses::Responses, sets::Sets},
 };
 
 /// About the memory that a row of `loadings` or `coordinates` takes with its two names, counted in numbers.

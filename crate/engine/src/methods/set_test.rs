@@ -20,10 +20,13 @@ use setwise_report::Result;
 pub(super) use tested::TestedSets;
 
 use crate::{
-    Outcome,
-    job::Job,
-    method::{About, Method, Need},
-    options::{ANY_SIZE, SizeOptions},
+    methods::method::Method,
+    models::options::{ANY_SIZE, SizeOptions},
+    run::{
+        about::{About, Need},
+        job::Job,
+        outcome::Outcome,
+    },
 };
 
 /// Sums each set's t statistics from a linear model, and compares the sum with those of relabelled samples.

@@ -16,17 +16,18 @@ use setwise_report::{
     words::{count, grouped, listed},
 };
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    citations::ORON,
-    cohort::Cohort,
-    job::Job,
-    method::{About, Method, Need},
-    picker::Picker,
+    methods::method::Method,
     plots::summary,
     recipe::Matching,
-    responses::Responses,
+    run::{
+        about::{About, Need},
+        citations::ORON,
+        job::Job,
+        outcome::Outcome,
+        picker::Picker,
+    },
+    study::{cohort::Cohort, prepare::Takes, responses::Responses},
 };
 
 /// Genes that X has too, and that some annotations put on Y.
@@ -270,7 +271,8 @@ impl Checked {
         let (label, values) = measures[picker.choice("measure", "Measure", &["residual", "level"], default)];
         let mut groups = vec![Some(Sex::Female), Some(Sex::Male), None];
         groups.retain(|group| self.record.sexes.contains(group));
-        let places = self.record.sexes.iter().map(|sex| groups.iter().take_while(|&group| group != sex).count() as f64);
+        let indices =
+            self.record.sexes.iter().map(|sex| groups.iter().take_while(|&group| group != sex).count() as f64);
         let of_group =
             |group| values.iter().zip(&self.record.sexes).filter(move |pair| pair.1 == group).map(|pair| *pair.0);
         let boxes =
@@ -284,7 +286,7 @@ impl Checked {
         ];
         let levels = Status::ALL.iter().zip(looks).map(|(status, (paint, symbol))| (status.name(), paint, symbol));
         let named = [Status::Mismatch, Status::Uncertain, Status::Inferred].map(|status| self.with_status(status));
-        let points = Layer::swarm(places, values.clone())
+        let points = Layer::swarm(indices, values.clone())
             .colours(Colours::levels("", levels, (0..values.len()).map(|sample| self.status(sample) as usize)))
             .names(Names::samples(&self.samples))
             .named(named.into_iter().filter(|samples| 2 * samples.len() < values.len()).flatten());

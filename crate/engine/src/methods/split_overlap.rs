@@ -16,10 +16,13 @@ use setwise_stats::overlap::{Overlap, Overlaps};
 
 use super::set_test::{self, Tails, TestOptions, TestedSets, Weighting};
 use crate::{
-    Outcome,
-    job::Job,
-    method::{About, Method, Need},
-    sets::Sets,
+    methods::method::Method,
+    run::{
+        about::{About, Need},
+        job::Job,
+        outcome::Outcome,
+    },
+    study::sets::Sets,
 };
 
 const PARTS: [&str; 3] = ["only_a", "shared", "only_b"];
@@ -135,7 +138,7 @@ impl SplitOverlap {
                 grouped(pairs.len() - self.max_pairs)
             ));
         }
-        pairs.iter().take(self.max_pairs).map(|overlap| overlap.pair.map(|place| chosen[place])).collect()
+        pairs.iter().take(self.max_pairs).map(|overlap| overlap.pair.map(|index| chosen[index])).collect()
     }
 
     fn summary(&self, sets: &Sets, splits: &[Split]) -> String {
@@ -220,11 +223,11 @@ fn aliases(sets: &Sets) -> Vec<Rc<[usize]>> {
 }
 
 fn named_pairs(sets: &Sets, named: &[[String; 2]]) -> Result<Vec<[usize; 2]>> {
-    let places = sets.find("tested set", named.as_flattened()).map_err(|error| Error {
+    let indices = sets.find("tested set", named.as_flattened()).map_err(|error| Error {
         remedy: format!("A set outside min_size and max_size is not tested. {}", error.remedy),
         ..error
     })?;
-    Ok(places.as_chunks().0.to_vec())
+    Ok(indices.as_chunks().0.to_vec())
 }
 
 async fn test_parts(job: &Job<'_>, tested: &TestedSets, splits: &mut [Split]) -> Result<()> {

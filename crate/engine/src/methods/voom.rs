@@ -9,19 +9,22 @@ use setwise_report::{
     figure::{Axis, Chart, Figure, Layer, Names, Paint},
 };
 
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    citations::FDR,
-    design::Tests,
-    differential::{
-        Calling, Tested, Unit,
-        model::{Fitted, Model},
+    methods::method::Method,
+    models::differential::{
+        Calling, Tested,
+        figures::add_gene_results,
+        model::{Fitted, GeneModel},
         voom::VoomOptions,
     },
-    job::Job,
-    method::{About, Method, Need},
-    plots::effects::add_gene_results,
+    plots::Unit,
+    run::{
+        about::{About, Need},
+        citations::FDR,
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{design::Tests, prepare::Takes},
 };
 
 /// Tests each gene with a linear model on log counts, weighting each value by the precision of its count.
@@ -45,7 +48,7 @@ impl Method for Voom {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let cohort = job.cohort(Takes::Counts).await?;
-        let (design, model) = (cohort.design_for(Tests::Joint, &mut job.notes)?, Model::Voom(self.options));
+        let (design, model) = (cohort.design_for(Tests::Joint, &mut job.notes)?, GeneModel::Voom(self.options));
         let fitted = model.fit(job, &cohort, &design).await?;
         let genes = cohort.expression.genes.clone();
         let tested = Rc::new(Tested::new(Unit::Gene, genes, &design, fitted.effects.clone(), self.calling));

@@ -3,15 +3,15 @@
 use setwise_report::figure::{Colours, Edge, Figure, Network, Node};
 use setwise_stats::overlap::{Overlap, Overlaps};
 
-use crate::{picker::Picker, sets::Sets};
+use crate::{run::picker::Picker, study::sets::Sets};
 
 const TITLE: &str = "Enrichment map";
 const USUAL_SETS: usize = 100;
 const MAX_SETS: usize = 500;
 
-/// The map of the first few of `leading`, which are places in `sets` with the most important first.
+/// The map of the first few of `leading`, which are indices in `sets` with the most important first.
 ///
-/// `which` names them (`the sets of least p`), and `colours` is given the places of those that are shown.
+/// `which` names them (`the sets of least p`), and `colours` is given the indices of those that are shown.
 pub(crate) fn enrichment_map(
     sets: &Sets,
     leading: &[usize],

@@ -14,11 +14,7 @@ use setwise_stats::{
 };
 
 use super::samples::{Groups, pick_bars, usual_grouping};
-use crate::{
-    cohort::Cohort,
-    differential::{Tested, Unit},
-    picker::Picker,
-};
+use crate::{plots::Unit, run::picker::Picker, study::cohort::Cohort};
 
 /// More samples than this are not clustered: the time would grow with their square, and no tree that wide can be read.
 const MAX_CLUSTERED: usize = 3000;
@@ -51,8 +47,7 @@ pub(crate) struct Clustered {
 
 impl Clustered {
     /// The called rows (the 100 of least p); with fewer than two, or no test, the 50 of greatest variance.
-    pub fn leading(matrix: &Expression, unit: Unit, tested: Option<&Tested>) -> Self {
-        let called = tested.map_or_else(Vec::new, Tested::called);
+    pub fn leading(matrix: &Expression, unit: Unit, called: &[usize]) -> Self {
         let mut rows: Vec<usize> =
             called.iter().copied().filter(|&row| variance(matrix, row).is_some()).take(100).collect();
         let mut which = if rows.len() < called.len() { "of least p" } else { "called" };
@@ -154,7 +149,7 @@ fn grouped_side(side: Side, cohort: &Cohort, column: &SheetColumn) -> Side {
     let order =
         rank::order(&groups.iter().map(|group| group.map_or(f64::NAN, |group| group as f64)).collect::<Vec<_>>());
     let breaks: Vec<usize> =
-        (1..order.len()).filter(|&place| groups[order[place - 1]] != groups[order[place]]).collect();
+        (1..order.len()).filter(|&index| groups[order[index - 1]] != groups[order[index]]).collect();
     let few = breaks.len() <= order.len() / 4;
     side.order(order).breaks(breaks.into_iter().filter(|_| few))
 }

@@ -6,8 +6,8 @@ use setwise_stats::{describe::Moments, distribution::t_critical};
 
 use super::samples::{Groups, by_group};
 use crate::{
-    cohort::{Cohort, find_name, sheet_column},
-    picker::Picker,
+    run::picker::Picker,
+    study::cohort::{Cohort, find_name, sheet_column},
 };
 
 /// How far apart the groups stand within one level of the variable.

@@ -5,8 +5,8 @@ use setwise_report::figure::{Axis, Chart, ColourScale, Colours, Layer, Names, Pa
 
 use super::summary;
 use crate::{
-    cohort::{Cohort, find_name, sheet_column},
-    picker::Picker,
+    run::picker::Picker,
+    study::cohort::{Cohort, find_name, sheet_column},
 };
 
 /// A column of numbers with more distinct values than this is shown on a scale, not as groups.
@@ -14,8 +14,8 @@ const MAX_NUMERIC_LEVELS: usize = 8;
 /// With more samples than this, a plot by group shows only its boxes.
 const MAX_POINTS: usize = 2000;
 
-/// The place in the sheet of the design's variable.
-fn variable_place(cohort: &Cohort) -> Option<usize> {
+/// The index in the sheet of the design's variable.
+fn variable_index(cohort: &Cohort) -> Option<usize> {
     let variable = sheet_column(&cohort.sheet, cohort.spec.as_ref()?.variable.as_ref()?).ok()?;
     cohort.sheet.columns.iter().position(|column| column.name == variable.name)
 }
@@ -41,15 +41,15 @@ pub(crate) fn pick_column_from<'c>(
     columns.get(picker.choice("column", label, &names, first.unwrap_or(0)))
 }
 
-/// The place in the sheet of the design's variable, or else of the first column that has few levels.
+/// The index in the sheet of the design's variable, or else of the first column that has few levels.
 pub(crate) fn usual_grouping(cohort: &Cohort) -> Option<usize> {
     let groups = |column: &SheetColumn| (2..=cohort.sheet.samples.len() / 2).contains(&column.levels().len());
-    variable_place(cohort).or_else(|| cohort.sheet.columns.iter().position(groups))
+    variable_index(cohort).or_else(|| cohort.sheet.columns.iter().position(groups))
 }
 
 /// Offers any of the sheet's columns as annotation bars over `samples`, starting with the design's variable.
 pub(crate) fn pick_bars(cohort: &Cohort, samples: &[usize], picker: &mut Picker) -> Vec<Colours> {
-    let chosen = picker.choices("bars", "Annotation bars", &column_names(cohort), variable_place(cohort).as_slice());
+    let chosen = picker.choices("bars", "Annotation bars", &column_names(cohort), variable_index(cohort).as_slice());
     chosen.into_iter().map(|column| colours(cohort, &cohort.sheet.columns[column], samples)).collect()
 }
 
@@ -62,7 +62,7 @@ pub(crate) fn as_scale(column: &SheetColumn) -> Option<Vec<f64>> {
 pub(crate) fn ordered_levels<'c>(cohort: &Cohort, column: &'c SheetColumn) -> Vec<&'c str> {
     let mut levels = column.ordered_levels();
     if let Some(spec) = &cohort.spec
-        && variable_place(cohort).is_some_and(|place| cohort.sheet.columns[place].name == column.name)
+        && variable_index(cohort).is_some_and(|index| cohort.sheet.columns[index].name == column.name)
     {
         let is =
             |level: &str, name: &Option<String>| name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(level));
@@ -75,15 +75,15 @@ pub(crate) fn ordered_levels<'c>(cohort: &Cohort, column: &'c SheetColumn) -> Ve
 pub(crate) struct Groups<'c> {
     /// As [`ordered_levels`] gives them.
     pub levels: Vec<&'c str>,
-    /// Each sample's place in `levels`, unless its value is missing.
+    /// Each sample's index in `levels`, unless its value is missing.
     pub of_sample: Vec<Option<usize>>,
 }
 
 impl<'c> Groups<'c> {
     pub fn new(cohort: &Cohort, column: &'c SheetColumn) -> Self {
         let levels = ordered_levels(cohort, column);
-        let places: rustc_hash::FxHashMap<&str, usize> = levels.iter().copied().zip(0..).collect();
-        Self { of_sample: column.values.iter().map(|value| Some(places[value.as_deref()?])).collect(), levels }
+        let indices: rustc_hash::FxHashMap<&str, usize> = levels.iter().copied().zip(0..).collect();
+        Self { of_sample: column.values.iter().map(|value| Some(indices[value.as_deref()?])).collect(), levels }
     }
 
     /// The samples at each level.
@@ -128,23 +128,23 @@ pub(crate) fn by_group(cohort: &Cohort, values: &[f64], label: &str, picker: &mu
     if values.len() > MAX_POINTS {
         return chart;
     }
-    let places: Vec<f64> = groups.iter().map(|group| group.map_or(f64::NAN, |group| group as f64)).collect();
-    let joins = pair_lines(cohort, &places, values);
+    let indices: Vec<f64> = groups.iter().map(|group| group.map_or(f64::NAN, |group| group as f64)).collect();
+    let joins = pair_lines(cohort, &indices, values);
     let points =
-        if joins.is_some() { Layer::points(places, values.to_vec()) } else { Layer::swarm(places, values.to_vec()) };
+        if joins.is_some() { Layer::points(indices, values.to_vec()) } else { Layer::swarm(indices, values.to_vec()) };
     let paints = Colours::each(groups.iter().map(|group| Paint::group(group.unwrap_or(0))));
     chart.layers(joins).layer(points.colours(paints).names(names))
 }
 
 /// Lines between the samples of a pair that stand in different groups.
-fn pair_lines(cohort: &Cohort, places: &[f64], values: &[f64]) -> Option<Layer> {
+fn pair_lines(cohort: &Cohort, indices: &[f64], values: &[f64]) -> Option<Layer> {
     let pair = &sheet_column(&cohort.sheet, cohort.spec.as_ref()?.pair.as_ref()?).ok()?.values;
     let mut samples: Vec<usize> =
-        (0..values.len()).filter(|&s| pair[s].is_some() && !(places[s] + values[s]).is_nan()).collect();
-    samples.sort_by(|&a, &b| pair[a].cmp(&pair[b]).then(places[a].total_cmp(&places[b])));
-    let joined = samples.windows(2).filter(|two| pair[two[0]] == pair[two[1]] && places[two[0]] != places[two[1]]);
+        (0..values.len()).filter(|&s| pair[s].is_some() && !(indices[s] + values[s]).is_nan()).collect();
+    samples.sort_by(|&a, &b| pair[a].cmp(&pair[b]).then(indices[a].total_cmp(&indices[b])));
+    let joined = samples.windows(2).filter(|two| pair[two[0]] == pair[two[1]] && indices[two[0]] != indices[two[1]]);
     let lines: Vec<_> =
-        joined.map(|two| ((places[two[0]], values[two[0]]), (places[two[1]], values[two[1]]))).collect();
+        joined.map(|two| ((indices[two[0]], values[two[0]]), (indices[two[1]], values[two[1]]))).collect();
     (!lines.is_empty()).then(|| Layer::segments(lines).weight(0.6))
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn schema_of<T: JsonSchema>() -> Value {
 pub(crate) fn read<T: JsonSchema + DeserializeOwned>(mut value: Value, path: &str) -> Result<T> {
     check(&mut value, &schema_of::<T>(), path)?;
     serde_json::from_value(value)
-        .map_err(|error| Error::new(format!("{} cannot be read: {error}.", place(path)), "Correct it."))
+        .map_err(|error| Error::new(format!("{} cannot be read: {error}.", location(path)), "Correct it."))
 }
 
 /// The refusal of a name that is none of the `valid` ones, offering the nearest.
@@ -35,7 +35,7 @@ pub(crate) fn unknown<'a>(kind: &str, name: &str, valid: impl IntoIterator<Item 
     Error::new(format!("Unknown {kind} {name:?}."), remedy)
 }
 
-fn place(path: &str) -> String {
+fn location(path: &str) -> String {
     if path.is_empty() { "The recipe".into() } else { format!("The recipe's {path}") }
 }
 
@@ -84,7 +84,7 @@ fn check_fields(fields: &mut Map<String, Value>, schema: &Value, path: &str) -> 
         check(value, schema, format!("{path}.{name}").trim_start_matches('.'))?;
     }
     match texts(&schema["required"]).find(|&name| !fields.contains_key(name)) {
-        Some(name) => Err(Error::new(format!("{} has no \"{name}\".", place(path)), "Add it.")),
+        Some(name) => Err(Error::new(format!("{} has no \"{name}\".", location(path)), "Add it.")),
         None => Ok(()),
     }
 }
@@ -99,7 +99,7 @@ fn variant<'s>(fields: &Map<String, Value>, forms: &[&'s Value], path: &str) -> 
     let name_of = |form: &'s Value| form["properties"][tag]["const"].as_str().unwrap_or_default();
     let Some(given) = fields.get(tag).and_then(Value::as_str) else {
         let remedy = format!("Name one, such as \"{}\".", name_of(forms[0]));
-        return Err(Error::new(format!("{} has no \"{tag}\".", place(path)), remedy));
+        return Err(Error::new(format!("{} has no \"{tag}\".", location(path)), remedy));
     };
     let named = forms.iter().copied().find(|form| name_of(form) == given);
     named.ok_or_else(|| unknown(tag, given, forms.iter().copied().map(name_of)))
@@ -159,7 +159,7 @@ fn mismatch(value: &Value, forms: &[&Value], path: &str) -> Error {
     let expected: Vec<String> =
         forms.iter().flat_map(|form| texts(&form["type"]).map(|kind| describe(kind, form))).collect();
     let found: String = value.to_string().chars().take(60).collect();
-    Error::new(format!("{} is {found}.", place(path)), format!("It must be {}.", expected.join(" or ")))
+    Error::new(format!("{} is {found}.", location(path)), format!("It must be {}.", expected.join(" or ")))
 }
 
 fn describe(kind: &str, form: &Value) -> String {

@@ -16,7 +16,7 @@ use std::{
 use serde_json::Value;
 use setwise_data::Source;
 use setwise_engine::{
-    Executor, Host, Later, Outcome, Progress, Recipe, Session,
+    Executor, Host, LocalFuture, Outcome, Progress, Recipe, Session,
     exec::{Loader, Pool, Threads, Work},
 };
 use setwise_figures::{Style, layout};
@@ -156,7 +156,7 @@ impl Host for Bench<'_> {
         std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, self.lab.files.get(name))
     }
 
-    fn asset(&self, name: &str) -> Later<'_, Vec<u8>> {
+    fn asset(&self, name: &str) -> LocalFuture<'_, Vec<u8>> {
         Box::pin(std::future::ready(setwise_data::bundled(name).map(Vec::from).ok_or_else(|| Error::internal(name))))
     }
 
@@ -164,7 +164,7 @@ impl Host for Bench<'_> {
         &'a self,
         source: &'a Source,
         selection: &'a setwise_data::Selection,
-    ) -> Later<'a, setwise_data::Decoded> {
+    ) -> LocalFuture<'a, setwise_data::Decoded> {
         Box::pin(std::future::ready(setwise_binary::decode(source, selection)))
     }
 
@@ -201,7 +201,7 @@ impl Pool for Mailbox {
         self.0.replace(Some(loader(&task).unwrap()));
     }
 
-    fn submit(&self, block: Vec<u8>) -> Later<'static, Vec<u8>> {
+    fn submit(&self, block: Vec<u8>) -> LocalFuture<'static, Vec<u8>> {
         Box::pin(std::future::ready(self.0.borrow().as_ref().unwrap()(&block)))
     }
 }

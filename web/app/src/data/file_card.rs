@@ -46,15 +46,15 @@ impl Card {
 
     /// The input that the file does serve as.
     pub fn serving(self) -> Option<&'static str> {
-        let situation = self.app.situation.read();
+        let planner = self.app.planner.read();
         let name = self.name.read_value();
-        situation.offered.iter().find(|(_, names)| names.contains(&name)).map(|(input, _)| *input)
+        planner.offered.iter().find(|(_, names)| names.contains(&name)).map(|(input, _)| *input)
     }
 
     /// The first file of the matrix that this is a further file of. That one has the account and the corrections.
     pub fn leader(self) -> Option<String> {
         let input = self.serving().filter(|input| !input.ends_with("sets"))?;
-        self.app.situation.read().offered[input].first().filter(|&first| *first != *self.name.read_value()).cloned()
+        self.app.planner.read().offered[input].first().filter(|&first| *first != *self.name.read_value()).cloned()
     }
 
     fn meant(self) -> &'static str {
@@ -82,8 +82,8 @@ impl Card {
                 return "Not used yet: another file has the same name.".into();
             }
             let is_spare = self.serving().is_none() && self.of_preview(|preview| preview.error.is_none());
-            let situation = app.situation.read();
-            let rival = situation.offered.get(self.meant()).filter(|_| is_spare);
+            let planner = app.planner.read();
+            let rival = planner.offered.get(self.meant()).filter(|_| is_spare);
             rival.map_or(String::new(), |rival| format!("Not used: {} has this role.", file_of(&rival[0])))
         };
         keyed(reason, move |reason| {

@@ -45,16 +45,16 @@ fn maker(app: App) -> AnyView {
     let is_free = |name: &String| app.survey.read().sheet.columns.iter().all(|it| !it.name.eq_ignore_ascii_case(name));
     let names = ["group".to_owned()].into_iter().chain((2..).map(|number| format!("group {number}")));
     let maker = Maker { app, column: Bound::own(&names.into_iter().find(is_free).unwrap_or_default()) };
-    let way = Bound::own(if groups::likely_split(&maker.samples()).is_some() { "names" } else { "pick" });
-    let ways = [("pick", "Pick samples"), ("names", "Split their names"), ("gene", "Split on a gene")];
-    let chosen = move |way: &str| match way {
+    let tab = Bound::own(if groups::likely_split(&maker.samples()).is_some() { "names" } else { "pick" });
+    let choices = [("pick", "Pick samples"), ("names", "Split their names"), ("gene", "Split on a gene")];
+    let chosen = move |tab: &str| match tab {
         "pick" => maker.by_picking(),
         "names" => maker.by_name(),
         _ => maker.by_gene(),
     };
     let made = each(move || app.workspace.read().labels.keys().cloned().collect(), move |column| made(app, column));
-    let ways = tabs("How to make groups", ways.map(|(way, label)| (way.into(), label.into())).into(), way);
-    div("stack", vec![ways, keyed(move || way.get(), chosen), made])
+    let choices = tabs("How to make groups", choices.map(|(tab, label)| (tab.into(), label.into())).into(), tab);
+    div("stack", vec![choices, keyed(move || tab.get(), chosen), made])
 }
 
 /// `control (4) and treated (3)`.
@@ -64,7 +64,7 @@ fn tally(values: Grouping) -> String {
 }
 
 fn labels_in(app: App, column: &str) -> Grouping {
-    let sheet = &app.situation.read().sheet;
+    let sheet = &app.planner.read().sheet;
     let known = sheet.columns.iter().find(|known| known.name == column);
     known.map_or_else(|| vec![None; sheet.samples.len()], |known| known.values.clone())
 }
@@ -88,43 +88,43 @@ impl Maker {
     }
 
     fn by_picking(self) -> AnyView {
-        // The places of the picked samples are kept in order.
+        // The indices of the picked samples are kept in order.
         let (filter, name, picked) = (Bound::own(""), Bound::own(""), RwSignal::new(Vec::<usize>::new()));
         let labels = Cached::new(move |_| labels_in(self.app, self.column.get().trim()));
         let samples = StoredValue::new(self.samples());
         let matching = move || {
             let (wanted, samples) = (filter.get().to_ascii_lowercase(), samples.read_value());
             (0..samples.len())
-                .filter(|&place| samples[place].to_ascii_lowercase().contains(&wanted))
+                .filter(|&index| samples[index].to_ascii_lowercase().contains(&wanted))
                 .collect::<Vec<_>>()
         };
-        let chip = move |place: &str| {
-            let place: usize = place.parse().unwrap_or_default();
-            let label = dynamic(move || span("tag", labels.read().get(place).cloned().flatten().unwrap_or_default()));
-            let content = vec![span("", &samples.read_value()[place]), label].into_any();
+        let chip = move |index: &str| {
+            let index: usize = index.parse().unwrap_or_default();
+            let label = dynamic(move || span("tag", labels.read().get(index).cloned().flatten().unwrap_or_default()));
+            let content = vec![span("", &samples.read_value()[index]), label].into_any();
             let toggle = move || {
-                picked.update(|picked| match picked.binary_search(&place) {
+                picked.update(|picked| match picked.binary_search(&index) {
                     Ok(at) => _ = picked.remove(at),
-                    Err(at) => picked.insert(at, place),
+                    Err(at) => picked.insert(at, index),
                 })
             };
-            switch("chip", content, Signal::derive(move || picked.read().binary_search(&place).is_ok()), toggle)
+            switch("chip", content, Signal::derive(move || picked.read().binary_search(&index).is_ok()), toggle)
         };
         let assign = move |label: Option<String>| {
             let mut labels = labels.get();
-            std::mem::take(&mut *picked.write()).into_iter().for_each(|place| labels[place].clone_from(&label));
+            std::mem::take(&mut *picked.write()).into_iter().for_each(|index| labels[index].clone_from(&label));
             self.keep(&self.column.get(), labels);
             name.set(String::new());
         };
         let command = live(move || format!("Assign {}", count(picked.read().len(), "sample")));
         let can_assign = Signal::derive(move || !picked.read().is_empty() && !name.get().trim().is_empty());
         let is_grouped =
-            move || picked.read().iter().any(|&place| labels.read().get(place).is_some_and(Option::is_some));
+            move || picked.read().iter().any(|&index| labels.read().get(index).is_some_and(Option::is_some));
         let chips = each(move || matching().iter().take(MOST_SHOWN).map(usize::to_string).collect(), chip);
         let select_all = button("", "Select all that match", move || {
             let (before, matching) = (picked.get(), matching());
             let is_picked =
-                |place: &usize| [&before, &matching].iter().any(|places| places.binary_search(place).is_ok());
+                |index: &usize| [&before, &matching].iter().any(|indices| indices.binary_search(index).is_ok());
             picked.set((0..samples.read_value().len()).filter(is_picked).collect());
         });
         let naming = vec![

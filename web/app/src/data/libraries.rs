@@ -13,8 +13,8 @@ pub fn view(app: App) -> AnyView {
     section("card stack", "Gene sets", vec![picker(app)])
 }
 
-/// The sets that the engine builds from the places of the data's own genes.
-const BY_PLACE: [(&str, &str, &str); 3] = [
+/// The sets that the engine builds from the chromosomal positions of the data's own genes.
+const BY_LOCATION: [(&str, &str, &str); 3] = [
     ("chromosomes", "Chromosomes", "A set for each"),
     ("cytobands", "Chromosome bands", "Arms, bands and sub-bands"),
     ("cytoband-leaves", "Smallest chromosome bands", "They never overlap"),
@@ -24,15 +24,18 @@ pub fn picker(app: App) -> AnyView {
     let published = Library::all().map(|Library { name, title, sets, version, licence, credit }| {
         choice(app, name, Field::new(title).help(format!("{} · {version} · {licence}", count(sets, "set"))), credit)
     });
-    let by_place = move || {
-        div("libraries", BY_PLACE.map(|(name, title, help)| choice(app, name, Field::new(title).help(help), "")).into())
+    let by_index = move || {
+        div(
+            "libraries",
+            BY_LOCATION.map(|(name, title, help)| choice(app, name, Field::new(title).help(help), "")).into(),
+        )
     };
-    div("stack", vec![div("libraries", published.collect()), fold("Sets by place in the genome", by_place)])
+    div("stack", vec![div("libraries", published.collect()), fold("Sets by place in the genome", by_index)])
 }
 
 fn choice(app: App, name: &'static str, field: Field, credit: &'static str) -> AnyView {
     let is_used =
-        move || app.situation.read().offered.get("sets").is_some_and(|sets| sets.contains(&format!("builtin:{name}")));
+        move || app.planner.read().offered.get("sets").is_some_and(|sets| sets.contains(&format!("builtin:{name}")));
     let tick = check(field, is_used, move |used| app.workspace.write().use_library(name, used));
     let account = move || match app.survey.read().set_file(&format!("builtin:{name}")) {
         Some(library) => super::account(app, &library.account),

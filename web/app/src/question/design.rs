@@ -34,11 +34,11 @@ struct Form {
 }
 
 pub fn view(app: App) -> AnyView {
-    form(app, own_sheet(app), Cached::new(move |_| app.situation.read().design.clone()), None)
+    form(app, own_sheet(app), Cached::new(move |_| app.planner.read().design.clone()), None)
 }
 
 fn own_sheet(app: App) -> Signal<Arc<SampleSheet>> {
-    Signal::derive(move || Arc::clone(&app.situation.read().sheet))
+    Signal::derive(move || Arc::clone(&app.planner.read().sheet))
 }
 
 /// The second cohort's design, which goes into `option` if it is not the first's.
@@ -46,7 +46,7 @@ pub fn second(app: App, option: Slot) -> AnyView {
     let sheet = second_sheet(app);
     let design = Cached::new(move |_| option.get().and_then(|it| design::from_json(&it)).unwrap_or_default());
     let begin = move || {
-        let first = app.situation.read().design.clone();
+        let first = app.planner.read().design.clone();
         json!(if design::fits(&first, &sheet.get()) { first } else { design::propose(&sheet.get()) })
     };
     let is_own = move || option.get().is_some_and(|design| !design.is_null());
@@ -79,7 +79,7 @@ fn form(app: App, sheet: Signal<Arc<SampleSheet>>, design: Cached<DesignSpec>, o
     });
     let form = Form { app, sheet, design, variable, option };
     let has_levels =
-        move || design.read().reference.is_some() && !app.situation.read().takes_all_groups(&app.method.read());
+        move || design.read().reference.is_some() && !app.planner.read().takes_all_groups(&app.method.read());
     let is_numeric = move || variable.read().iter().any(|column| column.numbers().is_some());
     // A second cohort has one plain comparison, and a check of the samples has none.
     let is_open = move || option.is_none() && !app.method.read().takes_every_group && app.method.read().adjusts;

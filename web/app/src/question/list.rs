@@ -21,9 +21,9 @@ fn entry(app: App, question: &Question, methods: Vec<Method>) -> AnyView {
     let methods = StoredValue::new(methods);
     // The first of its methods that can run; failing that, the shortest account of what is missing.
     let best = Cached::new(move |_| {
-        let (situation, methods) = (app.situation.read(), methods.read_value());
-        let runnable = methods.iter().find(|method| situation.missing(method).is_none());
-        let nearest = methods.iter().filter_map(|method| situation.missing(method)).min_by_key(String::len);
+        let (planner, methods) = (app.planner.read(), methods.read_value());
+        let runnable = methods.iter().find(|method| planner.missing(method).is_none());
+        let nearest = methods.iter().filter_map(|method| planner.missing(method)).min_by_key(String::len);
         (runnable.unwrap_or(&methods[0]).name.clone(), nearest.filter(|_| runnable.is_none()))
     });
     let is_chosen = Signal::derive(move || methods.read_value().iter().any(|it| it.name == app.method.read().name));

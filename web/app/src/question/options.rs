@@ -9,7 +9,7 @@ use setwise_model::form::{self, Kind, show};
 use super::steps;
 use crate::widgets::{Bound, Field, Options, check, div, live};
 
-/// A place in a recipe. `None` is a value that has not been given.
+/// A path in a recipe. `None` is a value that has not been given.
 #[derive(Clone, Copy)]
 pub struct Slot {
     get: StoredValue<Arc<dyn Fn() -> Option<Value> + Send + Sync>>,

@@ -12,7 +12,7 @@ use crate::{
 
 pub fn view(app: App) -> AnyView {
     let method = StoredValue::new(app.method.get());
-    let steps = move || app.situation.read().steps(&method.read_value());
+    let steps = move || app.planner.read().steps(&method.read_value());
     let is_own = move || app.workspace.read().prepare.contains_key(&method.read_value().name);
     let slot = Slot::new(
         move || Some(steps().into()),
@@ -43,11 +43,11 @@ pub fn editor(kinds: Vec<form::Field>, slot: Slot) -> AnyView {
     let offered: Options = [(String::new(), "Choose…".into())].into_iter().chain(named).collect();
     let add = Bound::new(String::new, move |name| edit(slot, |steps| steps.push(json!({ "step": name }))));
     let keys = move || {
-        items(slot).iter().enumerate().map(|(place, step)| format!("{place} {}", show(&step["step"]))).collect()
+        items(slot).iter().enumerate().map(|(index, step)| format!("{index} {}", show(&step["step"]))).collect()
     };
     let step = move |key: &str| {
-        let (place, name) = key.split_once(' ').unwrap_or_default();
-        card(name, kinds.iter().find(|kind| kind.name == name), slot, place.parse().unwrap_or_default())
+        let (index, name) = key.split_once(' ').unwrap_or_default();
+        card(name, kinds.iter().find(|kind| kind.name == name), slot, index.parse().unwrap_or_default())
     };
     div(
         "stack",
@@ -70,15 +70,15 @@ fn edit(slot: Slot, change: impl FnOnce(&mut Vec<Value>)) {
     slot.set(Some(steps.into()));
 }
 
-fn card(name: &str, kind: Option<&form::Field>, list: Slot, place: usize) -> AnyView {
+fn card(name: &str, kind: Option<&form::Field>, list: Slot, index: usize) -> AnyView {
     let replace = move |step: Option<Value>| {
-        edit(list, |steps| steps.get_mut(place).into_iter().zip(step).for_each(|(old, new)| *old = new));
+        edit(list, |steps| steps.get_mut(index).into_iter().zip(step).for_each(|(old, new)| *old = new));
     };
-    let slot = Slot::new(move || items(list).get(place).cloned(), replace);
+    let slot = Slot::new(move || items(list).get(index).cloned(), replace);
     let earlier =
-        move || sign_button("↑", "Move this step earlier", move || edit(list, |steps| steps.swap(place - 1, place)));
-    let remove = sign_button("×", "Remove this step", move || edit(list, |steps| drop(steps.remove(place))));
-    let mut parts = vec![div("head", vec![span("name", form::label(name)), when(move || place > 0, earlier), remove])];
+        move || sign_button("↑", "Move this step earlier", move || edit(list, |steps| steps.swap(index - 1, index)));
+    let remove = sign_button("×", "Remove this step", move || edit(list, |steps| drop(steps.remove(index))));
+    let mut parts = vec![div("head", vec![span("name", form::label(name)), when(move || index > 0, earlier), remove])];
     if let Some(form::Field { help, kind: Kind::Group(fields), .. }) = kind {
         parts.extend([paragraph("soft", help.clone()), options::fields(fields, slot)]);
     }

@@ -47,7 +47,7 @@ pub fn view(shown: Shown) -> AnyView {
         div("stack", [description].into_iter().chain(found).chain([members]).collect())
     });
     // They are asked of the sets in the form, so they are offered only while those are this run's.
-    let is_current = run.completed["inputs"]["sets"] == serde_json::json!(app.situation.read().offered.get("sets"));
+    let is_current = run.completed["inputs"]["sets"] == serde_json::json!(app.planner.read().offered.get("sets"));
     let catalog = app.catalog.get().unwrap_or_default();
     let follow_ups =
         catalog.questions.iter().filter(|it| is_current && it.follows_set && it.methods[0] != run.method());

@@ -84,7 +84,7 @@ fn several(label: &str, choices: Cached<Vec<String>>, bound: Bound) -> AnyView {
         names
             .iter()
             .enumerate()
-            .filter(|(place, name)| !names[..*place].contains(name))
+            .filter(|(index, name)| !names[..*index].contains(name))
             .map(|it| it.1.clone())
             .collect()
     };

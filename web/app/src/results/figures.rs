@@ -94,7 +94,7 @@ impl Plate {
         vec![failure, when(move || self.picture.read().is_some(), drawn)].into_any()
     }
 
-    /// What stands in the place of the first drawing.
+    /// What stands in place of the first drawing.
     fn waiting(self) -> AnyView {
         let now = move || self.repeating.get().unwrap_or_default();
         let text = move || match now() {
@@ -139,7 +139,7 @@ impl Plate {
             return self.shown.app.rerun_with(&self.shown.run(), option, value);
         }
         self.own.write().insert(control.into(), value.into());
-        // Nodes are known by their places, which another drawing may give to others.
+        // Nodes are known by their indices, which another drawing may give to others.
         self.style.write().moved.clear();
     }
 }

@@ -59,21 +59,21 @@ impl Grid {
             let left = scroll.get().0;
             rows::columns_in_view(&self.edges.read(), left - SPARE_WIDTH, left + size.get().0 + SPARE_WIDTH)
         });
-        let places = Cached::new(move |_| {
+        let indices = Cached::new(move |_| {
             let first = ((scroll.get().1 / ROW) as usize / SPARE_ROWS).saturating_sub(1) * SPARE_ROWS;
             first..(first + (size.get().1 / ROW) as usize + 3 * SPARE_ROWS).min(self.rows.read().len())
         });
-        let chosen = Cached::new(move |_| self.chosen_place());
+        let chosen = Cached::new(move |_| self.chosen_index());
         let mut followed = None;
         effect(move || followed = self.follow(followed, chosen.get()));
         // A block of rows lasts while it is in view, so scrolling only makes those that come in.
-        let blocks = move || places.get().step_by(SPARE_ROWS).map(|first| first.to_string()).collect();
+        let blocks = move || indices.get().step_by(SPARE_ROWS).map(|first| first.to_string()).collect();
         let body = each(blocks, move |first| {
             let first: usize = first.parse().unwrap_or_default();
             dynamic(move || {
                 let block = first..(first + SPARE_ROWS).min(self.rows.read().len());
                 block
-                    .map(|place| self.row(place, columns.get(), chosen.get() == Some(place)))
+                    .map(|index| self.row(index, columns.get(), chosen.get() == Some(index)))
                     .collect::<Vec<_>>()
                     .into_any()
             })
@@ -82,7 +82,7 @@ impl Grid {
         let extent = move || {
             format!("width:{}px;height:{}px", self.edges.read()[width], ROW * (self.rows.read().len() + 1) as f64)
         };
-        let active = maybe(move || chosen.get().filter(|it| places.read().contains(it)).map(|it| format!("row-{it}")));
+        let active = maybe(move || chosen.get().filter(|it| indices.read().contains(it)).map(|it| format!("row-{it}")));
         let scrolled = move |event: web_sys::Event| {
             let frame: web_sys::Element = event_target(&event);
             scroll.try_set((frame.scroll_left().into(), frame.scroll_top().into()));
@@ -110,7 +110,7 @@ impl Grid {
     }
 
     /// Where among the rows shown the chosen set, gene or sample is.
-    fn chosen_place(self) -> Option<usize> {
+    fn chosen_index(self) -> Option<usize> {
         let (selected, shown) = (self.shown.app.selected.read(), self.rows.read());
         self.with_table(|table| {
             let subjects = Subjects::of(table);
@@ -125,20 +125,20 @@ impl Grid {
     }
 
     /// Scrolls to a row that has just been chosen, but not to one that has only moved. Returns the table's row.
-    fn follow(self, earlier: Option<usize>, place: Option<usize>) -> Option<usize> {
-        let (place, frame) = (place?, self.frame.get_untracked()?);
-        let row = self.rows.read_untracked().get(place).copied();
+    fn follow(self, earlier: Option<usize>, index: Option<usize>) -> Option<usize> {
+        let (index, frame) = (index?, self.frame.get_untracked()?);
+        let row = self.rows.read_untracked().get(index).copied();
         if row != earlier {
-            let top = ROW * place as f64;
+            let top = ROW * index as f64;
             let least = top + 2.0 * ROW - f64::from(frame.client_height());
             frame.set_scroll_top(f64::from(frame.scroll_top()).max(least).min(top) as i32);
         }
         row
     }
 
-    fn choose(self, place: usize) {
+    fn choose(self, index: usize) {
         let (app, run) = (self.shown.app, self.shown.run());
-        let Some(row) = self.rows.read().get(place).copied() else { return };
+        let Some(row) = self.rows.read().get(index).copied() else { return };
         self.cursor.set(Some(row));
         let subjects: Vec<_> = Subjects::of(&run.report.tables[self.table]).at(row).collect();
         subjects.iter().for_each(|(setting, name)| app.select(setting, name));
@@ -156,8 +156,8 @@ impl Grid {
 
     fn key(self, event: &KeyboardEvent, chosen: Option<usize>) {
         let last = self.rows.read().len().saturating_sub(1);
-        let by = |rows: isize| chosen.map_or(0, |place| place.saturating_add_signed(rows).min(last));
-        let place = match event.key().as_str() {
+        let by = |rows: isize| chosen.map_or(0, |index| index.saturating_add_signed(rows).min(last));
+        let index = match event.key().as_str() {
             "ArrowDown" => by(1),
             "ArrowUp" => by(-1),
             "PageDown" => by(12),
@@ -167,7 +167,7 @@ impl Grid {
             _ => return,
         };
         event.prevent_default();
-        self.choose(place);
+        self.choose(index);
     }
 
     /// A cell's style. The first column sticks to the left edge.
@@ -200,8 +200,8 @@ impl Grid {
         any.then_some(0).into_iter().chain(columns).map(header).collect::<Vec<_>>().into_any()
     }
 
-    fn row(self, place: usize, columns: Range<usize>, is_chosen: bool) -> impl IntoView + use<> {
-        let (run, row) = (self.shown.run(), self.rows.read()[place]);
+    fn row(self, index: usize, columns: Range<usize>, is_chosen: bool) -> impl IntoView + use<> {
+        let (run, row) = (self.shown.run(), self.rows.read()[index]);
         let cell = |column: usize| {
             let table = &run.report.tables[self.table];
             let own = &table.columns[self.order.read_value()[column]];
@@ -221,11 +221,11 @@ impl Grid {
         view! {
             <div
                 role="row"
-                id=format!("row-{place}")
-                aria-rowindex=(place + 2).to_string()
+                id=format!("row-{index}")
+                aria-rowindex=(index + 2).to_string()
                 aria-selected=is_chosen.to_string()
-                style=format!("top:{}px", ROW * (place + 1) as f64)
-                on:click=move |_| self.choose(place)
+                style=format!("top:{}px", ROW * (index + 1) as f64)
+                on:click=move |_| self.choose(index)
             >
                 {[0].into_iter().chain(columns).map(cell).collect::<Vec<_>>()}
             </div>

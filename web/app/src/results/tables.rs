@@ -16,7 +16,7 @@ pub fn view(shown: Shown) -> AnyView {
         return nothing();
     }
     let options: Options =
-        tables.iter().enumerate().map(|(place, table)| (place.to_string(), table.title.clone())).collect();
+        tables.iter().enumerate().map(|(index, table)| (index.to_string(), table.title.clone())).collect();
     let (chosen, search) = (Bound::own("0"), Bound::own(""));
     let hint = if shown.run().has_sets() { "A name, or a gene to find its sets" } else { "A name" };
     let bar = div(
@@ -25,7 +25,7 @@ pub fn view(shown: Shown) -> AnyView {
     );
     let holding = sets_holding(shown, search);
     let table =
-        keyed(move || chosen.get(), move |place| table(shown, place.parse().unwrap_or_default(), search, holding));
+        keyed(move || chosen.get(), move |index| table(shown, index.parse().unwrap_or_default(), search, holding));
     group("card stack", "Tables", vec![bar, table])
 }
 
@@ -52,11 +52,11 @@ fn sets_holding(shown: Shown, search: Bound) -> RwSignal<Vec<String>> {
     holding
 }
 
-fn table(shown: Shown, place: usize, search: Bound, holding: RwSignal<Vec<String>>) -> AnyView {
+fn table(shown: Shown, index: usize, search: Bound, holding: RwSignal<Vec<String>>) -> AnyView {
     let sort = RwSignal::new(None::<Sort>);
-    let sorted = Cached::new(move |_| rows::sorted(&shown.run().report.tables[place], sort.get()));
+    let sorted = Cached::new(move |_| rows::sorted(&shown.run().report.tables[index], sort.get()));
     let rows = Cached::new(move |_| {
-        rows::matching(&shown.run().report.tables[place], &sorted.read(), &search.get(), &holding.read())
+        rows::matching(&shown.run().report.tables[index], &sorted.read(), &search.get(), &holding.read())
     });
     let tally = live(move || {
         let (matching, all) = (rows.read().len(), sorted.read().len());
@@ -68,22 +68,22 @@ fn table(shown: Shown, place: usize, search: Bound, holding: RwSignal<Vec<String
         }
     });
     let why_empty = if sorted.read().is_empty() { "This table has no rows." } else { "Nothing matches this search." };
-    let grid = Grid::new(shown, place, rows, sort).view();
-    let foot = div("foot", vec![view! { <span role="status">{tally}</span> }.into_any(), downloads(shown, place)]);
+    let grid = Grid::new(shown, index, rows, sort).view();
+    let foot = div("foot", vec![view! { <span role="status">{tally}</span> }.into_any(), downloads(shown, index)]);
     vec![div("", vec![grid, when(move || rows.read().is_empty(), move || paragraph("no-rows", why_empty))]), foot]
         .into_any()
 }
 
-fn downloads(shown: Shown, place: usize) -> AnyView {
+fn downloads(shown: Shown, index: usize) -> AnyView {
     let run = shown.run();
-    let (table, stem) = (&run.report.tables[place], run.file_stem());
+    let (table, stem) = (&run.report.tables[index], run.file_stem());
     let book_name = format!("{stem}-{}", table.name);
     let mut buttons = vec![
-        button("link", "TSV", move || shown.app.save_tsv(shown.run(), place)),
-        button("link", "Excel", move || shown.app.save_workbook(book_name.clone(), shown.run(), place..place + 1)),
+        button("link", "TSV", move || shown.app.save_tsv(shown.run(), index)),
+        button("link", "Excel", move || shown.app.save_workbook(book_name.clone(), shown.run(), index..index + 1)),
     ];
     for (which, export) in table.exports().iter().enumerate() {
-        buttons.push(button("link", export.label(), move || shown.app.save_export(shown.run(), place, which)));
+        buttons.push(button("link", export.label(), move || shown.app.save_export(shown.run(), index, which)));
     }
     group("actions downloads", "Save this table", buttons)
 }

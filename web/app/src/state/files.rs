@@ -58,7 +58,7 @@ impl App {
         }
         self.notice.set(None);
         let name = self.free_name(if input == "genes" { "pasted-genes.txt" } else { "pasted-background.txt" });
-        if let Some(earlier) = self.situation.read_untracked().offered.get(input) {
+        if let Some(earlier) = self.planner.read_untracked().offered.get(input) {
             self.remark(format!("The new list is used in place of {}, which is still among your data.", earlier[0]));
         }
         self.add_data(&name, browser::text_file(&name, text).into(), None);

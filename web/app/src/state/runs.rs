@@ -65,18 +65,18 @@ impl App {
     pub fn run_method(self, name: &str) {
         self.choose_method(name);
         if !self.is_ready() {
-            // Files are read only between analyses, so the one under way must give place first.
+            // Files are read only between analyses, so the one under way must give way first.
             self.stop();
             self.load_catalog();
             return self.queued.set(Some(name.into()));
         }
         let method = self.method.read_untracked();
         let is_known = self.catalog.read_untracked().as_ref().is_some_and(|catalog| catalog.method(name).is_some());
-        if !is_known || self.situation.read_untracked().missing(&method).is_some() {
+        if !is_known || self.planner.read_untracked().missing(&method).is_some() {
             return self.go(Step::Question);
         }
         let orders = self.orders(&method);
-        let files = self.situation.read().offered.values().flatten().cloned().collect();
+        let files = self.planner.read().offered.values().flatten().cloned().collect();
         self.start(orders, files);
     }
 
@@ -130,9 +130,9 @@ impl App {
     }
 
     fn orders(self, method: &Method) -> Vec<Order> {
-        let (situation, catalog) = (self.situation.read_untracked(), self.catalog.get_untracked().unwrap_or_default());
+        let (planner, catalog) = (self.planner.read_untracked(), self.catalog.get_untracked().unwrap_or_default());
         let order = |method: &Method| {
-            let planned = situation.plan(method);
+            let planned = planner.plan(method);
             let label = [Some(&method.title), planned.label.as_ref()].into_iter().flatten().cloned();
             Order { label: label.collect::<Vec<_>>().join(": "), recipe: planned.recipe.to_string() }
         };
@@ -142,8 +142,8 @@ impl App {
     /// Runs each in turn. One that is refused does not stop the others, and it is an error only if all are.
     async fn run_orders(self, orders: Vec<Order>, stop: &AbortController) -> Result<()> {
         let (mut done, mut refused, total) = (Vec::<Arc<Run>>::new(), Vec::new(), orders.len());
-        for (place, Order { label, recipe }) in (1..).zip(orders) {
-            let title = if total > 1 { format!("{label} ({place} of {total})") } else { label.clone() };
+        for (index, Order { label, recipe }) in (1..).zip(orders) {
+            let title = if total > 1 { format!("{label} ({index} of {total})") } else { label.clone() };
             self.running.set(Some(Activity { title, ..Activity::default() }));
             let reply = self.ask_slowly(Request::Run { recipe: recipe.clone() }, stop, self.running).await;
             match reply {

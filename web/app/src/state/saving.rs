@@ -78,11 +78,11 @@ impl App {
         });
     }
 
-    /// Saves the export at this place among those of one of a run's tables.
-    pub fn save_export(self, run: Arc<Run>, table: usize, place: usize) {
+    /// Saves the export at this index among those of one of a run's tables.
+    pub fn save_export(self, run: Arc<Run>, table: usize, index: usize) {
         self.attempt(async move {
             let table = Cow::Borrowed(&run.report.tables[table]);
-            self.make(Request::Export { name: run.file_stem(), table, place }, Vec::new()).await
+            self.make(Request::Export { name: run.file_stem(), table, index }, Vec::new()).await
         });
     }
 
@@ -151,7 +151,7 @@ impl App {
         self.last_number.set_value(0);
         self.go(if project.runs.is_empty() { Step::Data } else { Step::Results });
         for (label, report) in project.runs {
-            let lead = batches.next().flatten().and_then(|place| Some(self.runs.read_untracked().get(place)?.number));
+            let lead = batches.next().flatten().and_then(|index| Some(self.runs.read_untracked().get(index)?.number));
             let saved = Some(Fingerprint::of(&report));
             self.shown.set(self.add_run(label, report.recipe.clone(), report, lead, saved).batch);
         }

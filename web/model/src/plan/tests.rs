@@ -11,12 +11,12 @@ fn method(name: &str) -> Method {
     catalog().method(name).unwrap().clone()
 }
 
-fn situation_of(workspace: Workspace, survey: &Survey) -> Situation {
-    let samples = Samples::new(&survey, &workspace.all_labels());
-    Situation::new(workspace, survey, &samples)
+fn situation_of(workspace: Workspace, survey: &Survey) -> Planner {
+    let samples = Samples::new(survey, &workspace.all_labels());
+    Planner::new(workspace, survey, &samples)
 }
 
-fn study(scale: Scale, change: impl FnOnce(&mut Workspace)) -> Situation {
+fn study(scale: Scale, change: impl FnOnce(&mut Workspace)) -> Planner {
     let files = files(&[("x.tsv", Role::Expression), ("s.tsv", Role::Samples), ("list.txt", Role::Genes)]);
     let mut workspace = Workspace { files, ..Workspace::default() };
     change(&mut workspace);
@@ -40,8 +40,8 @@ fn every_method_stands_under_one_question_and_no_key_hides_a_method() {
 #[test]
 fn remedies_go_around_the_steps_that_the_engine_proposes() {
     let remedies = [Action::CenterSamples, Action::LeaveOut("s2".into()), Action::AddCovariate("batch".into())];
-    let situation = study(Scale::Counts, |workspace| workspace.remedies = remedies.into());
-    let recipe = &situation.plan(&method("voom")).recipe;
+    let planner = study(Scale::Counts, |workspace| workspace.remedies = remedies.into());
+    let recipe = &planner.plan(&method("voom")).recipe;
     let steps: Vec<&Value> = recipe["prepare"].as_array().unwrap().iter().map(|step| &step["step"]).collect();
     assert_eq!(steps, ["keep_samples", "filter_counts", "center_samples"]);
     assert_eq!(
@@ -54,15 +54,15 @@ fn remedies_go_around_the_steps_that_the_engine_proposes() {
 #[test]
 fn a_check_of_the_samples_takes_every_group() {
     let sheet = sheet(&[("tissue", "a a b b c c")]);
-    let situation = situation_of(Workspace::default(), &Survey { sheet, ..Survey::default() });
-    let recipe = &situation.plan(&method("diagnostics")).recipe;
+    let planner = situation_of(Workspace::default(), &Survey { sheet, ..Survey::default() });
+    let recipe = &planner.plan(&method("diagnostics")).recipe;
     assert_eq!(recipe["design"], json!({ "variable": "tissue", "covariates": [] }));
 }
 
 #[test]
 fn what_is_missing_is_named() {
-    let situation = study(Scale::Log, |_| {});
-    let missing = |name| situation.missing(&method(name));
+    let planner = study(Scale::Log, |_| {});
+    let missing = |name| planner.missing(&method(name));
     assert_eq!(missing("deseq2").unwrap(), "Needs read counts");
     assert_eq!(missing("concordance").unwrap(), "Needs a second expression table");
     assert_eq!(missing("projection"), None);
@@ -71,7 +71,7 @@ fn what_is_missing_is_named() {
 #[test]
 fn a_list_has_the_matrix_for_its_background_unless_that_is_the_source() {
     let ora = method("ora");
-    let recipe = |situation: Situation| situation.plan(&ora).recipe;
+    let recipe = |planner: Planner| planner.plan(&ora).recipe;
     let from_list = recipe(study(Scale::Log, |_| {}));
     assert!(from_list["inputs"]["genes"] == "list.txt" && from_list["inputs"]["expression"] == "x.tsv");
     assert!(from_list["design"].is_null());

@@ -140,13 +140,13 @@ impl Iterator for Chunks {
     }
 }
 
-/// The place just after `lines` line ends, or the end of the text.
+/// The offset just after `lines` line ends, or the end of the text.
 fn start_of_line(text: &[u8], lines: u64) -> usize {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&place| !text[place..].starts_with(b"\r\n"));
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&index| !text[index..].starts_with(b"\r\n"));
     [0].into_iter().chain(ends.map(|end| end + 1)).nth(lines as usize).unwrap_or(text.len())
 }
 
-/// The place just after the last line end that is not inside a quoted cell.
+/// The offset just after the last line end that is not inside a quoted cell.
 fn last_record_end(text: &[u8], delimiter: u8) -> Option<usize> {
     // A CR at the very end may be half of a CRLF.
     let text = text.strip_suffix(b"\r").unwrap_or(text);

@@ -100,8 +100,8 @@ impl Dense {
             return Ok(File { genes: rows.ids, other_ids: rows.texts, samples: names, values, by_sample: false });
         }
         if self.layouts.len() == 1 {
-            let column = |(place, name): (usize, &String)| {
-                let cells = rows.texts.iter().skip(place).step_by(layout.text_names.len()).map(SmolStr::as_str);
+            let column = |(index, name): (usize, &String)| {
+                let cells = rows.texts.iter().skip(index).step_by(layout.text_names.len()).map(SmolStr::as_str);
                 sheet::column(name.clone(), cells, &Corrections::default(), notes)
             };
             self.sheet = layout.text_names.iter().enumerate().map(column).collect();
@@ -213,16 +213,16 @@ fn drop_unnamed(rows: &mut Rows, layout: &Layout, notes: &mut Notes) {
     rows.texts.truncate(kept * texts);
 }
 
-/// The place of each `wanted` gene among `genes`.
+/// The index of each `wanted` gene among `genes`.
 fn align(wanted: &[SmolStr], genes: &[SmolStr], first_file: &str) -> Result<Vec<usize>> {
     if wanted == genes {
         return Ok((0..genes.len()).collect());
     }
-    let places: FxHashMap<&str, usize> = genes.iter().map(SmolStr::as_str).zip(0..).collect();
-    let distinct = places.len() == genes.len() && first_repeat(wanted.iter().map(SmolStr::as_str)).is_none();
-    let order: Option<Vec<usize>> = wanted.iter().map(|gene| places.get(gene.as_str()).copied()).collect();
+    let indices: FxHashMap<&str, usize> = genes.iter().map(SmolStr::as_str).zip(0..).collect();
+    let distinct = indices.len() == genes.len() && first_repeat(wanted.iter().map(SmolStr::as_str)).is_none();
+    let order: Option<Vec<usize>> = wanted.iter().map(|gene| indices.get(gene.as_str()).copied()).collect();
     order.filter(|_| distinct && wanted.len() == genes.len()).ok_or_else(|| {
-        let lacking = wanted.iter().find(|gene| !places.contains_key(gene.as_str()));
+        let lacking = wanted.iter().find(|gene| !indices.contains_key(gene.as_str()));
         let lacking = lacking.map_or(String::new(), |gene| format!(", and it lacks {gene}"));
         Error::new(
             format!(

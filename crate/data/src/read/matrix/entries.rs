@@ -67,11 +67,11 @@ impl Entries {
 
 impl EntryParser {
     pub fn parse(&self, text: &str, first_line: u64) -> Result<Entries> {
-        let (mut entries, mut place, mut line) = (Entries::default(), 0, first_line);
-        while place < text.len() {
-            let (entry, next) = match plain_entry(text.as_bytes(), place) {
+        let (mut entries, mut position, mut line) = (Entries::default(), 0, first_line);
+        while position < text.len() {
+            let (entry, next) = match plain_entry(text.as_bytes(), position) {
                 Some((entry, next)) => (Some(entry), next),
-                None => any_entry(text, place).map_err(|error| error.at_line(line))?,
+                None => any_entry(text, position).map_err(|error| error.at_line(line))?,
             };
             if let Some((row, column, value)) = entry {
                 if !(1..=self.shape.0).contains(&row) || !(1..=self.shape.1).contains(&column) {
@@ -84,7 +84,7 @@ impl EntryParser {
                 let (gene, sample) = if self.genes_in_columns { (column, row) } else { (row, column) };
                 entries.push(gene as u32 - 1, sample as u32 - 1, value);
             }
-            (place, line) = (next, line + 1);
+            (position, line) = (next, line + 1);
         }
         Ok(entries)
     }
@@ -99,10 +99,10 @@ fn plain_entry(text: &[u8], start: usize) -> Option<(Entry, usize)> {
         let end = plain::digits(text, start, &mut value);
         ((1..10).contains(&(end - start)) && text.get(end) == Some(&b' ')).then_some((value, end + 1))
     };
-    let (row, place) = index(start)?;
-    let (column, place) = index(place)?;
-    let (value, place) = plain::number(text, place, b'.')?;
-    Some(((row, column, value), plain::next_line(text, place)?))
+    let (row, position) = index(start)?;
+    let (column, position) = index(position)?;
+    let (value, position) = plain::number(text, position, b'.')?;
+    Some(((row, column, value), plain::next_line(text, position)?))
 }
 
 /// Reads a line with any spacing. It may be blank or a remark.

@@ -37,10 +37,10 @@ pub(super) struct Market {
     blocks: Vec<Entries>,
 }
 
-/// Opens the Matrix Market file at `place` among `sources`, whose head is given.
+/// Opens the Matrix Market file at `index` among `sources`, whose head is given.
 pub(super) fn open(
     head: &Text,
-    place: usize,
+    index: usize,
     sources: &[Source],
     corrections: &Corrections,
     notes: &mut Notes,
@@ -48,7 +48,7 @@ pub(super) fn open(
     let ([rows, columns, declared], first_line) = read_header(&head.text)?;
     limits::SPARSE_VALUES.check(declared)?;
     let mut others: Vec<&Source> =
-        sources.iter().enumerate().filter(|&(at, _)| at != place).map(|(_, source)| source).collect();
+        sources.iter().enumerate().filter(|&(at, _)| at != index).map(|(_, source)| source).collect();
     if others.len() != 2 {
         return Err(Error::new("A Matrix Market file does not name its genes and cells.", TRIPLE));
     }
@@ -175,7 +175,7 @@ fn sort_row(columns: &mut [u32], values: &mut [f64]) -> Result<()> {
     if !columns.is_sorted() {
         let mut entries: Vec<(u32, f64)> = columns.iter().copied().zip(values.iter().copied()).collect();
         entries.sort_unstable_by_key(|&(column, _)| column);
-        entries.into_iter().enumerate().for_each(|(place, entry)| (columns[place], values[place]) = entry);
+        entries.into_iter().enumerate().for_each(|(index, entry)| (columns[index], values[index]) = entry);
     }
     if columns.windows(2).any(|pair| pair[0] == pair[1]) {
         return Err(Error::new("The file gives two values for one gene in one cell.", "Export the matrix again."));

@@ -3,17 +3,17 @@
 const POWERS_OF_TEN: [f64; 19] =
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];
 
-/// Adds the digits at `place` to `value`, and returns the place after them.
+/// Adds the digits at `index` to `value`, and returns the offset after them.
 #[inline(always)]
-pub(super) fn digits(text: &[u8], mut place: usize, value: &mut u64) -> usize {
-    while let Some(digit @ 0..10) = text.get(place).map(|byte| byte.wrapping_sub(b'0')) {
+pub(super) fn digits(text: &[u8], mut index: usize, value: &mut u64) -> usize {
+    while let Some(digit @ 0..10) = text.get(index).map(|byte| byte.wrapping_sub(b'0')) {
         *value = value.wrapping_mul(10).wrapping_add(u64::from(digit));
-        place += 1;
+        index += 1;
     }
-    place
+    index
 }
 
-/// Reads a number such as `-12.345` at `start`, and returns it with the place after it.
+/// Reads a number such as `-12.345` at `start`, and returns it with the offset after it.
 ///
 /// When the digits and the power of ten are both exact as `f64`, their quotient is the correctly rounded value
 /// (Clinger 1990). Longer numbers and exponents go to `fast_float2`.
@@ -43,7 +43,7 @@ fn long_number(text: &[u8], start: usize, mark: u8) -> Option<(f64, usize)> {
     (mark == b'.' && value.is_finite()).then_some((value, start + length))
 }
 
-/// The cell at `start` and the place after it, unless it needs the csv crate's handling of quotation marks.
+/// The cell at `start` and the offset after it, unless it needs the csv crate's handling of quotation marks.
 pub(super) fn cell(text: &str, start: usize, delimiter: u8) -> Option<(&str, usize)> {
     let rest = text.get(start..)?;
     if let Some(inside) = rest.strip_prefix('"') {
@@ -55,13 +55,13 @@ pub(super) fn cell(text: &str, start: usize, delimiter: u8) -> Option<(&str, usi
     (length > 0 || delimiter != b' ').then(|| (&rest[..length], start + length))
 }
 
-/// The start of the next line, if the line ends at `place`.
+/// The start of the next line, if the line ends at `index`.
 #[inline]
-pub(super) fn next_line(text: &[u8], place: usize) -> Option<usize> {
-    match text[place..] {
-        [b'\r', b'\n', ..] => Some(place + 2),
-        [b'\r' | b'\n', ..] => Some(place + 1),
-        [] => Some(place),
+pub(super) fn next_line(text: &[u8], index: usize) -> Option<usize> {
+    match text[index..] {
+        [b'\r', b'\n', ..] => Some(index + 2),
+        [b'\r' | b'\n', ..] => Some(index + 1),
+        [] => Some(index),
         _ => None,
     }
 }

@@ -60,18 +60,18 @@ impl RowParser {
     /// Takes ordinary rows by the fast path, and from the first other row on, all by the csv crate.
     pub fn parse(&self, text: &str, first_line: u64) -> Result<Rows> {
         let mut rows = Rows { values: Vec::with_capacity(text.len() / 7), ..Rows::default() };
-        let mut place = 0;
-        while place < text.len() {
+        let mut index = 0;
+        while index < text.len() {
             let before = (rows.ids.len(), rows.texts.len(), rows.values.len(), rows.missing, rows.infinite);
-            if let Some(next) = self.plain_row(text, place, &mut rows) {
-                place = next;
+            if let Some(next) = self.plain_row(text, index, &mut rows) {
+                index = next;
                 continue;
             }
             rows.ids.truncate(before.0);
             rows.texts.truncate(before.1);
             rows.values.truncate(before.2);
             (rows.missing, rows.infinite) = (before.3, before.4);
-            let mut records = Records::new(&text[place..], self.delimiter, first_line + before.0 as u64);
+            let mut records = Records::new(&text[index..], self.delimiter, first_line + before.0 as u64);
             while records.advance()? {
                 self.any_row(&records.row(), &mut rows)?;
             }
@@ -92,29 +92,29 @@ impl RowParser {
         if matches!(bytes[start..], [b'#' | b'!' | b'`' | b' ', ..] | [b'"', b'#' | b'!' | b'`', ..]) {
             return None;
         }
-        let ends_cell = |place: usize| {
-            bytes.get(place).is_none_or(|&byte| byte == self.delimiter || byte == b'\n' || byte == b'\r')
+        let ends_cell = |index: usize| {
+            bytes.get(index).is_none_or(|&byte| byte == self.delimiter || byte == b'\n' || byte == b'\r')
         };
-        let (mut place, first_value) = (start, rows.values.len());
+        let (mut index, first_value) = (start, rows.values.len());
         for (column, &used) in self.uses.iter().enumerate() {
             if column > 0 {
-                if bytes.get(place) != Some(&self.delimiter) {
+                if bytes.get(index) != Some(&self.delimiter) {
                     return None;
                 }
-                place += 1;
+                index += 1;
             }
             if used == Use::Value
-                && let Some((value, end)) = plain::number(bytes, place, mark)
+                && let Some((value, end)) = plain::number(bytes, index, mark)
                 && ends_cell(end)
             {
                 rows.values.push(value);
-                place = end;
+                index = end;
             } else {
-                place = self.plain_cell(text, place, used, rows)?;
+                index = self.plain_cell(text, index, used, rows)?;
             }
         }
         // A row with no values may be a footnote.
-        plain::next_line(bytes, place).filter(|_| {
+        plain::next_line(bytes, index).filter(|_| {
             !rows.values[first_value..].iter().all(|value| value.is_nan())
                 || !rows.ids.last().is_some_and(|id| id.contains(' '))
         })

@@ -77,8 +77,8 @@ fn derived_columns(frame: &Frame, numeric: &[usize]) -> FxHashSet<usize> {
         derived.extend((mean..frame.width).filter(|&column| SPREAD.has(&frame.header[column])));
     }
     for (statistics, sign) in STATISTICS {
-        let Some(place) = frame.header.iter().position(|header| sign.has(header)) else { continue };
-        derived.extend((place..frame.width).take(5).filter(|&column| statistics.has(&frame.header[column])));
+        let Some(index) = frame.header.iter().position(|header| sign.has(header)) else { continue };
+        derived.extend((index..frame.width).take(5).filter(|&column| statistics.has(&frame.header[column])));
     }
     derived
 }

@@ -30,7 +30,7 @@ struct Blocks {
 impl Blocks {
     fn new(title: String, labels: impl Iterator<Item = String>) -> Self {
         let mut names = Interner::default();
-        let of_row = labels.map(|label| names.place(&label)).collect();
+        let of_row = labels.map(|label| names.index(&label)).collect();
         Self { title, names: names.into_names(), of_row }
     }
 

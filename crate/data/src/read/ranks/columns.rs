@@ -96,7 +96,7 @@ pub(super) fn comparison_of(header: &str) -> Option<String> {
 
 /// A column of numbers whose header has a meaning.
 struct Known {
-    place: usize,
+    index: usize,
     meaning: Meaning,
     comparison: String,
     /// Whether its header is an earlier one's, or only a counter away from that as `t.1` is.
@@ -105,21 +105,21 @@ struct Known {
 
 fn known_columns(frame: &Frame) -> Vec<Known> {
     let (mut known, mut seen) = (Vec::new(), FxHashSet::default());
-    for place in frame.numeric_columns() {
-        let header = frame.header[place].as_str();
+    for index in frame.numeric_columns() {
+        let header = frame.header[index].as_str();
         let stem = header.trim_end_matches(|letter: char| letter.is_ascii_digit()).strip_suffix('.');
         let header = stem.filter(|stem| seen.contains(stem)).unwrap_or(header);
         let is_repeat = !seen.insert(header);
-        known.extend(meaning(header).map(|(meaning, comparison)| Known { place, meaning, comparison, is_repeat }));
+        known.extend(meaning(header).map(|(meaning, comparison)| Known { index, meaning, comparison, is_repeat }));
     }
     // An effect with a usual name is surer than one that may be something else.
-    let is_doubtful = |column: &Known| OTHER_EFFECT.at_an_end(&without_test(&frame.header[column.place])).is_some();
+    let is_doubtful = |column: &Known| OTHER_EFFECT.at_an_end(&without_test(&frame.header[column.index])).is_some();
     if known
         .iter()
         .any(|column| matches!(column.meaning, Meaning::Effect | Meaning::FoldChange) && !is_doubtful(column))
     {
         known.retain(|column| {
-            column.meaning != Meaning::Effect || EFFECT.at_an_end(&frame.header[column.place]).is_some()
+            column.meaning != Meaning::Effect || EFFECT.at_an_end(&frame.header[column.index]).is_some()
         });
     }
     known
@@ -130,15 +130,15 @@ fn known_columns(frame: &Frame) -> Vec<Known> {
 fn counterpart(known: &[Known], chosen: &Known, wanted: Meaning) -> Option<usize> {
     let is_unnamed = |column: &Known| column.comparison.bytes().all(|byte| byte.is_ascii_digit());
     let among = |is_like: &dyn Fn(&Known) -> bool| {
-        let places = |meaning| known.iter().filter(move |column| column.meaning == meaning && is_like(column));
-        let rank = places(chosen.meaning).position(|column| column.place == chosen.place)?;
-        let are_as_many = places(wanted).count() == places(chosen.meaning).count();
-        places(wanted).nth(rank).filter(|_| are_as_many).map(|column| column.place)
+        let candidates = |meaning| known.iter().filter(move |column| column.meaning == meaning && is_like(column));
+        let rank = candidates(chosen.meaning).position(|column| column.index == chosen.index)?;
+        let are_as_many = candidates(wanted).count() == candidates(chosen.meaning).count();
+        candidates(wanted).nth(rank).filter(|_| are_as_many).map(|column| column.index)
     };
     among(&|column| column.comparison == chosen.comparison).or_else(|| among(&is_unnamed))
 }
 
-/// The places of the columns that a table has.
+/// The candidates of the columns that a table has.
 pub(crate) struct Columns {
     pub statistic: Option<usize>,
     pub effect: Option<usize>,
@@ -154,14 +154,14 @@ impl Columns {
     /// Of several comparisons side by side, those of the one that holds the `chosen` column, or else the first.
     pub fn of(frame: &Frame, chosen: Option<usize>, notes: &mut Notes) -> Self {
         let known = known_columns(frame);
-        let all = |wanted| known.iter().filter(move |column| column.meaning == wanted).map(|column| column.place);
-        let chosen = known.iter().find(|column| Some(column.place) == chosen);
+        let all = |wanted| known.iter().filter(move |column| column.meaning == wanted).map(|column| column.index);
+        let chosen = known.iter().find(|column| Some(column.index) == chosen);
         let [statistic, effect, fold_change, p, p_adjusted, log_p] = MEANINGS.map(|(meaning, names)| {
             let named = frame.find(names).filter(|&column| frame.kinds[column] == Kind::Numbers);
             let usual = named.or_else(|| Reading::of(all(meaning)).one());
             let Some(chosen) = chosen else { return usual };
-            let is_unnamed = |place| known.iter().any(|column| column.place == place && column.comparison.is_empty());
-            let may_belong = |&place: &usize| !chosen.is_repeat && (is_unnamed(place) || is_unnamed(chosen.place));
+            let is_unnamed = |index| known.iter().any(|column| column.index == index && column.comparison.is_empty());
+            let may_belong = |&index: &usize| !chosen.is_repeat && (is_unnamed(index) || is_unnamed(chosen.index));
             counterpart(&known, chosen, meaning).or(usual.filter(may_belong))
         });
         // sleuth calls its effect b, which in limma is something else.

@@ -50,7 +50,7 @@ impl Collector {
     pub fn add_cells<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
         for cell in cells {
             match self.genes.get(cell) {
-                Some(place) => self.push(place, None),
+                Some(index) => self.push(index, None),
                 None => self.add(&tidy(cell)),
             }
         }
@@ -58,17 +58,17 @@ impl Collector {
 
     pub fn add_weighted(&mut self, gene: &str, weight: Option<f64>) {
         if !is_blank(gene) {
-            let place = self.genes.place(gene);
-            self.last_added.resize(self.last_added.len().max(place as usize + 1), 0);
-            self.push(place, weight);
+            let index = self.genes.index(gene);
+            self.last_added.resize(self.last_added.len().max(index as usize + 1), 0);
+            self.push(index, weight);
         }
     }
 
     #[inline]
-    fn push(&mut self, place: u32, weight: Option<f64>) {
+    fn push(&mut self, index: u32, weight: Option<f64>) {
         let number = self.sets.len();
         let Some(set) = self.sets.last_mut() else { return };
-        if std::mem::replace(&mut self.last_added[place as usize], number) == number {
+        if std::mem::replace(&mut self.last_added[index as usize], number) == number {
             if self.with_repeats.last() != Some(&set.name) {
                 self.with_repeats.push(set.name.clone());
             }
@@ -80,7 +80,7 @@ impl Collector {
         if weight.is_some() || set.weights.is_some() {
             set.weights.get_or_insert_with(|| vec![1.0; set.members.len()]).push(weight.unwrap_or(1.0));
         }
-        set.members.push(place);
+        set.members.push(index);
     }
 
     pub fn finish(self, notes: &mut Notes) -> Result<GeneSets> {

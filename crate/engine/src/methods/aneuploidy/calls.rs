@@ -15,9 +15,11 @@ use setwise_stats::{
 
 use super::{Aneuploidy, Chromosomes};
 use crate::{
-    exec::{Task, block_size, ranges},
-    job::Job,
-    sets::Sets,
+    run::{
+        exec::{Task, block_size, ranges},
+        job::Job,
+    },
+    study::sets::Sets,
 };
 
 /// The false discovery rates at which a call is graded.
@@ -30,7 +32,7 @@ pub(super) struct Cell {
     p: f64,
     p_adjusted: f64,
     ratio: f64,
-    /// `gain` or `loss`, with the place of its grade in [`LEVELS`].
+    /// `gain` or `loss`, with the index of its grade in [`LEVELS`].
     pub call: Option<(&'static str, usize)>,
 }
 
@@ -144,8 +146,8 @@ async fn reference_p(job: &Job<'_>, cells: &[Cell], samples: usize, simulations:
     let merge = |Reached(counts)| reaching.iter_mut().zip(counts).for_each(|(all, some)| *all += f64::from(some));
     let blocks = ranges(simulations, block_size(simulations, 100.0 * samples as f64));
     job.runner().each("Simulating the reference", &task, blocks, merge).await?;
-    (1..reaching.len()).rev().for_each(|place| reaching[place - 1] += reaching[place]);
-    let p = |z: f64| (1.0 + reaching[task.place(z)]) / (1.0 + simulations as f64 * samples as f64);
+    (1..reaching.len()).rev().for_each(|index| reaching[index - 1] += reaching[index]);
+    let p = |z: f64| (1.0 + reaching[task.index(z)]) / (1.0 + simulations as f64 * samples as f64);
     Ok(cells.iter().map(|cell| if cell.z.is_nan() { f64::NAN } else { p(cell.z) }).collect())
 }
 
@@ -158,13 +160,13 @@ struct Reference {
     seed: u64,
 }
 
-/// How many simulated values fell at each [`Reference::place`].
+/// How many simulated values fell at each [`Reference::index`].
 #[derive(Serialize, Deserialize)]
 struct Reached(#[serde(with = "packed")] Vec<u32>);
 
 impl Reference {
     /// How many of the observed values are no larger in size than `z`.
-    fn place(&self, z: f64) -> usize {
+    fn index(&self, z: f64) -> usize {
         self.observed.partition_point(|&observed| observed <= z.abs())
     }
 }
@@ -178,7 +180,7 @@ impl Task for Reference {
         for simulation in simulations {
             let random = stream(self.seed, "no outliers", &[simulation as u64]);
             let values: Vec<f64> = random.sample_iter(StandardNormal).take(self.samples).collect();
-            robust_z(&values).for_each(|z| counts[self.place(z)] += 1);
+            robust_z(&values).for_each(|z| counts[self.index(z)] += 1);
         }
         Reached(counts)
     }

@@ -4,7 +4,7 @@ use ndarray::Array2;
 use setwise_report::figure::{Axis, Chart, ColourScale, Figure, Heatmap, Layer, Names, Paint, Side};
 
 use super::{Calls, Profile, calls::LEVELS};
-use crate::{cohort::Cohort, picker::Picker, plots::samples::pick_bars};
+use crate::{plots::samples::pick_bars, run::picker::Picker, study::cohort::Cohort};
 
 pub(super) fn map(calls: &Calls, cohort: &Cohort, picker: &mut Picker) -> Figure {
     const TITLE: &str = "Suspected gains and losses";
@@ -43,11 +43,11 @@ pub(super) fn profile(profile: &Profile, picker: &mut Picker) -> Figure {
     let mut chart =
         Chart::new(Axis::categories(names).label("Chromosome"), "Mean log2 expression, less the median gene's");
     for (number, curve) in profile.curves.iter().filter(|curve| curve.column == column).enumerate() {
-        let places = || (0..curve.means.len()).map(|place| place as f64);
+        let indices = || (0..curve.means.len()).map(|index| index as f64);
         let means = || curve.means.iter().map(|mean| mean - profile.median_gene);
         chart = chart
-            .layer(Layer::line(places(), means()).colours(Paint::group(number)).legend(&curve.level))
-            .layer(Layer::points(places(), means()).colours(Paint::group(number)));
+            .layer(Layer::line(indices(), means()).colours(Paint::group(number)).legend(&curve.level))
+            .layer(Layer::points(indices(), means()).colours(Paint::group(number)));
     }
     let caption = "Each line is a group, adjusted for the rest of the design. A gap between lines is a shift of the whole \
                    group, which calls on single samples miss; set_test on builtin:chromosomes tests it.";

@@ -7,9 +7,11 @@ use setwise_stats::influence::estimator;
 
 use super::Chromosomes;
 use crate::{
-    cohort::{Cohort, sheet_column},
-    design::Design,
     plots::samples::ordered_levels,
+    study::{
+        cohort::{Cohort, sheet_column},
+        design::Design,
+    },
 };
 
 /// One level's mean on every chromosome.

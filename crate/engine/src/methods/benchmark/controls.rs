@@ -9,13 +9,13 @@ use setwise_report::{
 use setwise_stats::random::stream;
 
 use crate::{
-    enrichment::{Options, Ranked},
-    job::Job,
-    sets::{Limits, Sets},
+    models::enrichment::{Options, Ranked},
+    run::job::Job,
+    study::sets::{Limits, Sets},
 };
 
 pub(super) struct Controls {
-    /// The positives and then the negatives, as places in the ranking.
+    /// The positives and then the negatives, as indices in the ranking.
     pub sets: Sets,
     pub positives: usize,
     are_random: bool,

@@ -8,7 +8,7 @@ use setwise_report::{
 };
 
 use super::{Scored, variants::Family};
-use crate::{Outcome, picker::Picker};
+use crate::run::{outcome::Outcome, picker::Picker};
 
 pub(super) fn add(outcome: &mut Outcome, scored: Scored) {
     let view = &Rc::new(scored);
@@ -57,9 +57,9 @@ impl Scored {
         let (areas, families): (Vec<[f64; 3]>, _) =
             (self.curves.iter().map(|curve| curve.area()).collect(), self.families());
         let levels = families.iter().map(|&family| (family.title(), Paint::group(family as usize)));
-        let places =
+        let indices =
             self.variants.iter().filter_map(|variant| families.iter().position(|&family| family == variant.family));
-        let colours = Colours::levels("", levels, places);
+        let colours = Colours::levels("", levels, indices);
         let points = Layer::points(areas.iter().map(|area| area[0]), (0..areas.len()).map(|row| row as f64));
         let names = Names::plain(self.variants.iter().map(|variant| &variant.name));
         let chart = Chart::new(Axis::linear("Area under the ROC curve").including(0.5).including(1.0), names)

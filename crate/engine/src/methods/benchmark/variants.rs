@@ -3,11 +3,13 @@
 use setwise_report::Notes;
 
 use crate::{
-    differential::Call,
-    enrichment::{Enriched, Permute, Ranked, Score, Weights},
-    lists::{Hit, Selecting, fisher},
-    options::Adjust,
-    sets::Sets,
+    models::{
+        differential::Call,
+        enrichment::{Enriched, Permute, Ranked, Score, Weights},
+        lists::{Hit, Selecting, fisher},
+        options::Adjust,
+    },
+    study::sets::Sets,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,11 @@ use setwise_stats::{
     rank,
 };
 
-use crate::{Outcome, cohort::Cohort, design::DesignSpec, job::Job, sets::Sets, verdict::Verdict};
+use crate::{
+    models::verdict::Verdict,
+    run::{job::Job, outcome::Outcome},
+    study::{cohort::Cohort, design::DesignSpec, sets::Sets},
+};
 
 /// The differences between cells that have no replicates, for the `reason` given.
 pub(super) fn described(job: &mut Job<'_>, scores: &Cohort, sets: &Sets, reason: &str) -> Result<Outcome> {

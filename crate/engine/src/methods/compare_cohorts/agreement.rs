@@ -11,8 +11,8 @@ use setwise_report::{
 use setwise_stats::contingency::ExactTest;
 
 use crate::{
-    exec::{Runner, Task, ranges},
     methods::ees::{Consensus, Group},
+    run::exec::{Runner, Task, ranges},
 };
 
 /// An EES in each cohort.
@@ -39,28 +39,28 @@ pub(super) struct Agreement {
 
 impl Agreement {
     pub async fn new(runner: Runner<'_>, cohorts: [Consensus; 2], min_links: usize) -> Result<Self> {
-        let mut places: FxHashMap<&String, [Option<usize>; 2]> = FxHashMap::default();
+        let mut indices: FxHashMap<&String, [Option<usize>; 2]> = FxHashMap::default();
         for (number, cohort) in cohorts.iter().enumerate() {
             for (set, name) in cohort.enriched.sets.names.iter().enumerate() {
-                places.entry(name).or_default()[number] = Some(set);
+                indices.entry(name).or_default()[number] = Some(set);
             }
         }
         let scores =
-            |places: [Option<usize>; 2]| [0, 1].map(|cohort| places[cohort].map(|set| cohorts[cohort].ees[set]));
-        let is_core = |places| match scores(places).map(|ees| ees.map(|ees| cohorts[0].group(ees))) {
+            |indices: [Option<usize>; 2]| [0, 1].map(|cohort| indices[cohort].map(|set| cohorts[cohort].ees[set]));
+        let is_core = |indices| match scores(indices).map(|ees| ees.map(|ees| cohorts[0].group(ees))) {
             [Some(first), Some(second)] => first == second && first != Group::Undetermined,
             _ => false,
         };
-        let mut places: Vec<_> = places.into_iter().collect();
-        places.sort_by_cached_key(|&(name, places)| {
-            (!is_core(places), -scores(places).iter().flatten().map(|ees| ees.abs()).sum::<i32>(), name)
+        let mut indices: Vec<_> = indices.into_iter().collect();
+        indices.sort_by_cached_key(|&(name, indices)| {
+            (!is_core(indices), -scores(indices).iter().flatten().map(|ees| ees.abs()).sum::<i32>(), name)
         });
-        let core = places
+        let core = indices
             .iter()
             .take_while(|entry| is_core(entry.1))
             .filter_map(|&(name, [first, second])| Some(Core::new(&cohorts, name, [first?, second?])));
         let (core, sets) =
-            (core.collect(), places.iter().map(|&(name, places)| (name.clone(), scores(places))).collect());
+            (core.collect(), indices.iter().map(|&(name, indices)| (name.clone(), scores(indices))).collect());
 
         let mut agreement = Self { cohorts, sets, core, p: f64::NAN, min_links };
         let test = Exact(ExactTest::new(group_counts(&agreement.cohorts[0], agreement.shared())));

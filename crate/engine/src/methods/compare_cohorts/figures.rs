@@ -9,7 +9,10 @@ use setwise_report::{
 };
 
 use super::agreement::{Agreement, Core, Pair, group_counts};
-use crate::{Outcome, methods::ees::Group, picker::Picker};
+use crate::{
+    methods::ees::Group,
+    run::{outcome::Outcome, picker::Picker},
+};
 
 const NO_CORE: &str = "No set is enriched in the same direction in both cohorts.";
 

@@ -11,12 +11,15 @@ use setwise_stats::{enrichment::PooledTail, membership::Membership, rotation::Ro
 
 use super::evidence::Test;
 use crate::{
-    cohort::Cohort,
-    design::Design,
-    enrichment::Enriched,
-    exec::{Matrix, Task},
-    job::Job,
-    rotation::{Block, Rotatable},
+    models::{
+        enrichment::Enriched,
+        rotation::{Block, Rotatable},
+    },
+    run::{
+        exec::{Matrix, Task},
+        job::Job,
+    },
+    study::{cohort::Cohort, design::Design},
 };
 
 const STAGE: &str = "Rotating the samples";
@@ -70,7 +73,7 @@ pub(super) async fn test(
     draws: usize,
 ) -> Result<Rc<(Vec<Test>, Array2<f64>)>> {
     let sets = &enriched.sets.members;
-    let key = job.key(&(&enriched.ranked.key, crate::cache::digest(sets), draws, job.recipe.seed));
+    let key = job.key(&(&enriched.ranked.key, crate::run::cache::digest(sets), draws, job.recipe.seed));
     let make = async |job: &mut Job<'_>| {
         let parts = Rotatable::parts(job, cohort, design, &enriched.ranked.rows, cohort.needs_trend())?;
         let task = Rotate { rotations: parts.iter().map(|part| part.rotations.clone()).collect(), sets: sets.clone() };

@@ -3,11 +3,13 @@
 use setwise_stats::{adjust::benjamini_hochberg, membership::Membership, overlap::Overlaps};
 
 use crate::{
-    design::Design,
-    differential::{Calling, Effects, Tested, Unit},
-    enrichment::Enriched,
-    sets::Sets,
-    verdict::Verdict,
+    models::{
+        differential::{Calling, Effects, Tested},
+        enrichment::Enriched,
+        verdict::Verdict,
+    },
+    plots::Unit,
+    study::{design::Design, sets::Sets},
 };
 
 /// Leading edges this similar belong to one theme: the enrichment map's usual cut-off.

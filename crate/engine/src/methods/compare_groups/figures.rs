@@ -15,16 +15,16 @@ use super::{
     hinges,
 };
 use crate::{
-    Outcome,
-    cohort::Cohort,
-    differential::{Tested, Unit},
-    picker::Picker,
-    plots::{
-        effects::{gene_by_group, volcano},
-        heatmap::Clustered,
-        profiles::by_design,
+    models::{
+        differential::{
+            Tested,
+            figures::{gene_by_group, volcano},
+        },
+        verdict::Verdict,
     },
-    verdict::Verdict,
+    plots::{Unit, heatmap::Clustered, profiles::by_design},
+    run::{outcome::Outcome, picker::Picker},
+    study::cohort::Cohort,
 };
 
 /// The most sets in the evidence grid and the plot of effects.
@@ -47,7 +47,7 @@ pub(super) fn add(outcome: &mut Outcome, comparison: Comparison, genes: Tested, 
     }
     outcome.figure(("evidence", "Evidence", Scope::Overview), view, |view, picker| view.grid(picker));
     outcome.figure(("heatmap", "Heatmap", Scope::Overview), view, |view, picker| {
-        Clustered::leading(&view.scored.expression, Unit::Set, Some(&view.tested)).figure(
+        Clustered::leading(&view.scored.expression, Unit::Set, &view.tested.called()).figure(
             &view.scored,
             "Set scores",
             picker,

@@ -5,10 +5,12 @@ use setwise_stats::{deletion::Deletions, distribution::t_two_sided, linear::Fit}
 
 use super::{evidence::Evidence, scores::Centred};
 use crate::{
-    cohort::{Cohort, sheet_column},
-    design::Design,
-    sets::Sets,
-    verdict::Verdict,
+    models::verdict::Verdict,
+    study::{
+        cohort::{Cohort, sheet_column},
+        design::Design,
+        sets::Sets,
+    },
 };
 
 /// With fewer samples than this in a group, every finding hinges on every sample.

@@ -9,7 +9,7 @@ use setwise_stats::{
     membership::Membership,
 };
 
-use crate::{design::Design, differential::Effects};
+use crate::{models::differential::Effects, study::design::Design};
 
 /// Genes by samples, each gene less its mean.
 pub(super) struct Centred {

@@ -8,8 +8,9 @@ use setwise_report::{
 
 use super::{Comparison, hinges};
 use crate::{
-    Outcome, citations::FDR, differential::signed_finding, enrichment::GSEA, methods::camera::CAMERA, rotation::ROAST,
-    verdict::Verdict,
+    methods::camera::CAMERA,
+    models::{differential::signed_finding, enrichment::GSEA, rotation::ROAST, verdict::Verdict},
+    run::{citations::FDR, outcome::Outcome},
 };
 
 /// The most samples or pairs that get a finding of their own.

@@ -10,7 +10,7 @@ use setwise_stats::{
 };
 
 use super::Clustering;
-use crate::design::Design;
+use crate::study::design::Design;
 
 /// One column's test.
 pub(super) struct Association {

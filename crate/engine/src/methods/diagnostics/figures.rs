@@ -16,13 +16,12 @@ use setwise_stats::{
 
 use super::Diagnosis;
 use crate::{
-    Outcome,
-    picker::Picker,
     plots::{
         heatmap::with_tree,
         samples::{as_scale, by_group, colours, ordered_levels, pick_column},
         summary,
     },
+    run::{outcome::Outcome, picker::Picker},
 };
 
 /// The most rows that the heatmap clusters.
@@ -119,9 +118,9 @@ fn heatmap(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
     let samples = Side::new(Names::samples(clustering.samples.iter().map(|&sample| &diagnosis.samples()[sample])))
         .bars(bars.map(|column| colours(cohort, &cohort.sheet.columns[column], &clustering.samples)));
     let samples = with_tree(samples, &clustering.tree);
-    let cluster_at = |place: usize| clustering.clusters[samples.order[place]];
+    let cluster_at = |index: usize| clustering.clusters[samples.order[index]];
     let breaks: Vec<usize> =
-        (1..samples.order.len()).filter(|&place| cluster_at(place - 1) != cluster_at(place)).collect();
+        (1..samples.order.len()).filter(|&index| cluster_at(index - 1) != cluster_at(index)).collect();
     let which = if sets.len() < measures.sets.len() { " that vary most" } else { "" };
     let caption = format!(
         "The residuals of the {}{which}, each standardised over the samples. Lines divide the clusters. Blocks of colour \
@@ -141,7 +140,7 @@ fn influence(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
     let paints = column.map_or(Paint::ACCENT.into(), |column| colours(&diagnosis.cohort, column, &samples));
     let chart = boxes(diagnosis, &samples, "Set Cook's distance", &fives, paints);
     let means =
-        Layer::points((0..samples.len()).map(|place| place as f64), samples.iter().map(|&sample| influence[sample]))
+        Layer::points((0..samples.len()).map(|index| index as f64), samples.iter().map(|&sample| influence[sample]))
             .names(Names::samples(samples.iter().map(|&sample| &diagnosis.samples()[sample])))
             .named((0..samples.len()).rev().take(if samples.len() > MAX_ON_AXIS { 3 } else { 0 }));
     let caption = "Each box is one sample's Cook's distance over the sets, and the dot is its mean. The results depend most \

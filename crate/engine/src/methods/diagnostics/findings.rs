@@ -10,7 +10,11 @@ use setwise_stats::{
 };
 
 use super::Diagnosis;
-use crate::{Outcome, differential::USUAL_FDR, job::Job, prepare::Step};
+use crate::{
+    models::differential::USUAL_FDR,
+    recipe::steps::Step,
+    run::{job::Job, outcome::Outcome},
+};
 
 /// A median residual is an offset if it passes this share of the usual sample's interquartile range: about half a
 /// standard deviation.

@@ -19,12 +19,16 @@ use setwise_stats::{
 };
 
 use crate::{
-    cohort::Cohort,
-    design::Design,
-    exec::{Matrix, Task, block_size, ranges},
-    job::Job,
-    responses::{RESTS_ON_ONE_SAMPLE, Responses},
-    sets::{Limits, Sets},
+    run::{
+        exec::{Matrix, Task, block_size, ranges},
+        job::Job,
+    },
+    study::{
+        cohort::Cohort,
+        design::Design,
+        responses::{RESTS_ON_ONE_SAMPLE, Responses},
+        sets::{Limits, Sets},
+    },
 };
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]

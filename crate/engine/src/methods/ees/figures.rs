@@ -12,12 +12,11 @@ use setwise_stats::{enrichment::weights, walk::path};
 
 use super::Consensus;
 use crate::{
-    Outcome,
-    picker::Picker,
     plots::{
-        surprise,
+        minus_log10,
         walk::{rank_axis, sum_line},
     },
+    run::{outcome::Outcome, picker::Picker},
 };
 
 pub(super) fn add(outcome: &mut Outcome, consensus: Rc<Consensus>, order: Vec<usize>) {
@@ -55,7 +54,7 @@ fn heatmap(consensus: &Consensus, order: &[usize], picker: &mut Picker) -> Figur
     let mut sets = order[..picker.count("sets", "Sets shown", order.len().min(2000), 30)].to_vec();
     sets.sort_by_key(|&set| -consensus.ees[set]);
     let values = Array2::from_shape_fn((sets.len(), runs.len()), |(row, run)| {
-        f64::from(consensus.sign(run, sets[row])) * surprise(runs[run].rows[sets[row]].p)
+        f64::from(consensus.sign(run, sets[row])) * minus_log10(runs[run].rows[sets[row]].p)
     });
     let dots =
         sets.iter().flat_map(|&set| consensus.adjusted.iter().map(move |run| run[set] <= consensus.options.alpha));

@@ -12,14 +12,15 @@ use setwise_report::{
 use setwise_stats::{enrichment::weights, walk::path};
 
 use crate::{
-    Outcome,
-    enrichment::{Enriched, Row},
-    picker::Picker,
+    models::{
+        differential::figures::p_histogram,
+        enrichment::{Enriched, Row},
+    },
     plots::{
-        effects::p_histogram,
         enrichment_map::enrichment_map,
         walk::{rank_axis, sum_line},
     },
+    run::{outcome::Outcome, picker::Picker},
 };
 
 /// The most sets that a figure names.
@@ -124,9 +125,9 @@ impl View {
     }
 
     fn ticks_of(&self, row: usize, set: usize) -> Layer {
-        let places = self.enriched.sets.members.get(set);
-        let genes = Names::genes(places.iter().map(|&place| self.enriched.ranked.gene(place)));
-        Layer::ticks_in_row(row, places.iter().map(|&place| f64::from(place + 1))).names(genes)
+        let ranks = self.enriched.sets.members.get(set);
+        let genes = Names::genes(ranks.iter().map(|&rank| self.enriched.ranked.gene(rank)));
+        Layer::ticks_in_row(row, ranks.iter().map(|&rank| f64::from(rank + 1))).names(genes)
     }
 
     fn ticks(&self, picker: &mut Picker) -> Figure {
@@ -179,16 +180,13 @@ impl View {
             self.by_nes(self.order[..picker.count("sets", "Sets shown", self.order.len().min(MAX_SETS), 15)].to_vec());
         let mut holders: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
         for (row, &set) in sets.iter().enumerate() {
-            self.enriched
-                .leading_edge(0, set)
-                .into_iter()
-                .for_each(|place| holders.entry(place).or_default().push(row));
+            self.enriched.leading_edge(0, set).into_iter().for_each(|rank| holders.entry(rank).or_default().push(row));
         }
         if holders.is_empty() {
             return Figure::empty(TITLE, "None of these sets has a leading edge.");
         }
         let (scores, mut genes) = (&self.enriched.ranked.scores, holders.into_iter().collect::<Vec<_>>());
-        let key = |(place, rows): &(u32, Vec<usize>)| (rows.len(), scores[*place as usize].abs(), *place);
+        let key = |(rank, rows): &(u32, Vec<usize>)| (rows.len(), scores[*rank as usize].abs(), *rank);
         genes.sort_by(|a, b| key(b).partial_cmp(&key(a)).expect("scores are finite"));
         let all = genes.len();
         genes.truncate(picker.count("genes", "Genes shown", all, 40));
@@ -223,21 +221,21 @@ impl View {
     fn holders(&self, picker: &mut Picker) -> Figure {
         let Enriched { ranked, sets, .. } = &self.enriched;
         let usual = self.enriched.leading_edge(0, self.order[0]).first().copied().unwrap_or(0);
-        let place = picker.gene(&ranked.genes, usual as usize) as u32;
-        let title = format!("Sets that hold {}", ranked.gene(place));
-        let holds = |set: &usize| sets.members.get(*set).binary_search(&place).is_ok();
+        let rank = picker.gene(&ranked.genes, usual as usize) as u32;
+        let title = format!("Sets that hold {}", ranked.gene(rank));
+        let holds = |set: &usize| sets.members.get(*set).binary_search(&rank).is_ok();
         let holders: Vec<usize> = self.order.iter().copied().filter(holds).collect();
         if holders.is_empty() {
             return Figure::empty(title, "No tested set holds this gene.");
         }
         let shown =
             self.by_nes(holders[..picker.count("sets", "Sets shown", holders.len().min(MAX_SETS), 20)].to_vec());
-        let leads = |&set: &usize| usize::from(!self.enriched.leading_edge(0, set).contains(&place));
+        let leads = |&set: &usize| usize::from(!self.enriched.leading_edge(0, set).contains(&rank));
         let levels = [("in the leading edge", Paint::ACCENT), ("a member only", Paint::MUTED)];
         let bars = Layer::bars(shown.iter().map(|&set| self.row(set).nes))
             .colours(Colours::levels("", levels, shown.iter().map(leads)))
             .details(shown.iter().map(|&set| self.enriched.small_print(set)));
-        let note = format!("Rank {}, score {}", place + 1, rounded(ranked.scores[place as usize]));
+        let note = format!("Rank {}, score {}", rank + 1, rounded(ranked.scores[rank as usize]));
         let caption = format!("The gene is in {}; those of least p are shown.", count(holders.len(), "tested set"));
         Figure::new(title, caption, self.nes_chart(&shown).layer(bars).note(note))
     }

@@ -10,23 +10,27 @@ use setwise_report::{
 use setwise_stats::{adjust::benjamini_hochberg, describe::standardized, linalg::Components, rank::reorder};
 
 use super::Gsepd;
-use crate::prepare::Takes;
 use crate::{
-    cohort::Cohort,
-    design::Design,
-    differential::{
-        Call, Tested, Unit,
-        model::{Fitted, Model},
+    models::{
+        differential::{
+            Call, Tested,
+            model::{Fitted, GeneModel},
+        },
+        lists::{Enriched, Hit, Universe, length::Goseq},
+        projection::{Projected, is_usable, two_groups},
     },
-    job::Job,
-    lists::{Enriched, Hit, Universe, length::Goseq},
-    prepare::vst::stabilize,
-    projection::{Projected, is_usable, two_groups},
+    plots::Unit,
     recipe::schema::unknown,
-    sets::Sets,
+    run::job::Job,
+    study::{
+        cohort::Cohort,
+        design::Design,
+        prepare::{Takes, vst::stabilize},
+        sets::Sets,
+    },
 };
 
-/// The fewest changed genes that place the samples.
+/// The fewest changed genes that position the samples.
 const FEWEST_CHANGED: usize = 3;
 
 pub(super) struct Comparison {
@@ -53,13 +57,13 @@ pub(super) struct SamplePca {
 }
 
 pub(super) struct Fit {
-    cohort: Cohort,
+    pub cohort: Cohort,
     design: Design,
     fitted: Rc<Fitted>,
 }
 
 /// DESeq2 on the job's design.
-pub(super) async fn fit(job: &mut Job<'_>, model: Model) -> Result<Fit> {
+pub(super) async fn fit(job: &mut Job<'_>, model: GeneModel) -> Result<Fit> {
     let cohort = job.cohort(Takes::Counts).await?;
     let design = cohort.design(&mut job.notes)?;
     two_groups(&design)?;
@@ -132,14 +136,14 @@ impl Gsepd {
         Ok((universe, rows))
     }
 
-    /// The best hits of the sets that are significant or in `always_project`, and the places of the latter.
+    /// The best hits of the sets that are significant or in `always_project`, and the indices of the latter.
     fn reported(&self, enriched: &Enriched) -> Result<(Vec<Hit>, Vec<usize>)> {
         let names = &enriched.universe.sets.names;
-        let place = |wanted: &String| {
+        let index = |wanted: &String| {
             let missing = || unknown("tested set in always_project", wanted, names.iter().map(String::as_str));
             names.iter().position(|name| name == wanted).ok_or_else(missing)
         };
-        let always = self.always_project.iter().map(place).collect::<Result<Vec<usize>>>()?;
+        let always = self.always_project.iter().map(index).collect::<Result<Vec<usize>>>()?;
         let mut best = enriched.hits[..names.len()].to_vec();
         for hit in &enriched.hits {
             let key = |hit: &Hit| (hit.p_adjusted, hit.ln_p, hit.side);

@@ -12,10 +12,12 @@ use setwise_stats::{describe::Moments, rank};
 
 use super::comparison::Comparison;
 use crate::{
-    Outcome,
-    picker::Picker,
-    plots::{components, effects::volcano, heatmap::by_distance, samples::colours},
-    projection::view::{View, add_figures},
+    models::{
+        differential::figures::volcano,
+        projection::view::{View, add_figures},
+    },
+    plots::{components, heatmap::by_distance, samples::colours},
+    run::{outcome::Outcome, picker::Picker},
 };
 
 const MAX_GENES: usize = 500;
@@ -156,7 +158,7 @@ fn pick_genes(comparison: &Comparison, picker: &mut Picker) -> (Vec<usize>, &'st
     // By the statistic, which orders them as p does and still tells apart those whose p is too small to write.
     let called = tested.called();
     let order = rank::order(&called.iter().map(|&gene| -tested.effects.statistic[gene].abs()).collect::<Vec<_>>());
-    let mut changed: Vec<usize> = order.into_iter().map(|place| called[place]).collect();
+    let mut changed: Vec<usize> = order.into_iter().map(|index| called[index]).collect();
     changed.truncate(picker.count("genes", "Genes shown", changed.len().min(MAX_GENES), 50));
     (changed, "of least p among the changed")
 }

@@ -1,5 +1,7 @@
 //! `all_pairs`: each pair of levels analysed just as it would be alone.
 
+use std::cell::Cell;
+
 use setwise_data::Levels;
 use setwise_report::{
     Error, Result,
@@ -10,72 +12,39 @@ use super::{
     Gsepd,
     comparison::{Comparison, fit},
 };
-use crate::prepare::Takes;
 use crate::{
-    cohort::sheet_column,
-    comparisons::{contrasts, merge_notes},
-    design::DesignSpec,
-    differential::model::Model,
-    inputs::Study,
-    job::Job,
-    prepare::Step,
+    models::differential::model::GeneModel,
+    run::job::Job,
+    study::{
+        comparisons::{keep_successes, run_each},
+        design::DesignSpec,
+    },
 };
 
-const MAX_LEVELS: usize = 24;
 /// About how many numbers' worth of memory each gene takes in the tables of one pair.
 const NUMBERS_A_GENE: f64 = 100.0;
 
 impl Gsepd {
-    pub(super) async fn compare_all(&self, job: &mut Job<'_>, model: Model) -> Result<Vec<Comparison>> {
-        let (mut comparisons, mut accounts, mut refusal) = (Vec::new(), Vec::new(), None);
-        for (label, spec) in designs(job).await? {
-            let mut part = job.aside();
-            part.recipe.design = Some(spec);
-            let compare = async {
-                let fit = fit(&mut part, model).await?;
-                self.compare(&mut part, fit).await
-            };
-            match compare.await {
-                Ok(comparison) => comparisons.push(comparison),
-                Err(error) if job.host.is_cancelled() => return Err(error),
-                Err(error) => {
-                    job.notes.warn(format!("{label} was skipped. {}", error.cause));
-                    refusal.get_or_insert(error);
-                    continue;
-                }
-            }
-            job.steps_taken = part.steps_taken;
-            part.input_tables.into_iter().for_each(|table| job.input_table(table));
-            accounts.push((label, part.notes));
+    pub(super) async fn compare_all(&self, job: &mut Job<'_>, model: GeneModel) -> Result<Vec<Comparison>> {
+        let spec = job.recipe.design.clone().unwrap_or_default();
+        if spec.variable.is_none() || spec.test.is_some() || spec.reference.is_some() {
+            return Err(Error::new(
+                "all_pairs compares every pair of a variable's levels.",
+                "Give a design with a \"variable\", and with neither \"test\" nor \"reference\".",
+            ));
         }
-        merge_notes(&accounts, &mut job.notes);
-        refusal.filter(|_| comparisons.is_empty()).map_or(Ok(comparisons), Err)
+        let asked = DesignSpec { levels: Some(Levels::Pairs), ..spec };
+        let held = Cell::new(0.0);
+        let compare = async |job: &mut Job<'_>| {
+            let fit = fit(job, model).await?;
+            held.set(held.get() + NUMBERS_A_GENE * fit.cohort.expression.genes.len() as f64);
+            job.reserve(held.get())?;
+            self.compare(job, fit).await
+        };
+        let runs = run_each(job, &asked, compare).await?;
+        job.reserve(held.get())?;
+        Ok(keep_successes(job, &asked, runs)?.into_iter().map(|(_, comparison)| comparison).collect())
     }
-}
-
-/// A label and a design for each pair of the levels that the steps keep, the earlier as the reference.
-async fn designs(job: &mut Job<'_>) -> Result<Vec<(String, DesignSpec)>> {
-    let spec = job.recipe.design.clone().unwrap_or_default();
-    let (Some(variable), None, None) = (&spec.variable, &spec.test, &spec.reference) else {
-        return Err(Error::new(
-            "all_pairs compares every pair of a variable's levels.",
-            "Give a design with a \"variable\", and with neither \"test\" nor \"reference\".",
-        ));
-    };
-    let mut steps = job.recipe.prepare.clone();
-    steps.retain(|step| matches!(step, Step::KeepSamples(_)));
-    let cohort = job.aside().cohort_of(&Study { spec: None, ..job.study() }, &steps, Takes::Any).await?;
-    let levels = sheet_column(&cohort.sheet, variable)?.levels();
-    if !(2..=MAX_LEVELS).contains(&levels.len()) {
-        return Err(Error::new(
-            format!("{variable} has {}, and all_pairs needs from 2 to {MAX_LEVELS}.", count(levels.len(), "level")),
-            "Choose another column, or keep some of its levels with the step keep_samples.",
-        ));
-    }
-    let pairs = contrasts(sheet_column(&cohort.sheet, variable)?, Levels::Pairs, &spec)?;
-    let designs: Vec<_> = pairs.into_iter().map(|(label, spec)| (label.unwrap_or_default(), spec)).collect();
-    job.reserve(designs.len() as f64 * NUMBERS_A_GENE * cohort.expression.genes.len() as f64)?;
-    Ok(designs)
 }
 
 pub(super) fn summary(comparisons: &[Comparison]) -> String {

@@ -4,8 +4,10 @@ use setwise_report::{Table, Values};
 
 use super::comparison::Comparison;
 use crate::{
-    differential::Call,
-    lists::{Hit, Side},
+    models::{
+        differential::Call,
+        lists::{Hit, Side},
+    },
     plots::components::scores,
 };
 

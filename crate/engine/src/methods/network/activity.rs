@@ -15,14 +15,16 @@ use setwise_stats::{
     overlap::Overlaps,
 };
 
-use crate::prepare::Takes;
 use crate::{
-    cohort::{Cohort, sheet_column},
-    inputs::Study,
-    job::Job,
+    models::scores::{Gsva, Scorer, Scores, score},
     recipe::schema::unknown,
-    scores::{Gsva, Scorer, Scores, score},
-    sets::Sets,
+    run::job::Job,
+    study::{
+        cohort::{Cohort, sheet_column},
+        inputs::Study,
+        prepare::Takes,
+        sets::Sets,
+    },
 };
 
 const MAX_SETS: usize = 10_000;
@@ -117,11 +119,11 @@ impl Activity {
         let ends = job
             .read("edges", &files, |source, fixes, notes| read::columns(source, fixes, &["set", "other"], notes))
             .await?;
-        let mut places: FxHashMap<&String, Option<usize>> = self.all_names.iter().map(|name| (name, None)).collect();
-        places.extend(self.names.iter().zip((0..).map(Some)));
+        let mut indices: FxHashMap<&String, Option<usize>> = self.all_names.iter().map(|name| (name, None)).collect();
+        indices.extend(self.names.iter().zip((0..).map(Some)));
         let find = |name: &String| {
             let refuse = || unknown("set among those with scores", name, self.names.iter().map(String::as_str));
-            places.get(name).copied().ok_or_else(|| refuse().in_file(&files.names()[0]))
+            indices.get(name).copied().ok_or_else(|| refuse().in_file(&files.names()[0]))
         };
         let mut edges = BTreeSet::new();
         for (set, other) in ends[0].iter().zip(&ends[1]) {
@@ -150,7 +152,7 @@ async fn scores(job: &mut Job<'_>, gsva: &mut Gsva) -> Result<(Cohort, Option<Rc
         return Ok((cohort, None));
     }
     let cohort = job.cohort(gsva.takes()).await?;
-    check(job.aside().sets(&cohort.expression.genes, gsva.common().limits()).await?.len())?;
+    check(job.fork().sets(&cohort.expression.genes, gsva.common().limits()).await?.len())?;
     let scored = score(gsva, job, &cohort).await?;
     Ok((Cohort { spec: cohort.spec, ..scored.cohort.clone() }, Some(scored)))
 }

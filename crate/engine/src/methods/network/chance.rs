@@ -11,7 +11,7 @@ use super::{
     partials::{self, Bounds},
     rates::Tests,
 };
-use crate::job::Job;
+use crate::run::job::Job;
 
 /// All that is held fixed when the analysis is repeated.
 pub(super) struct Repeat<'a> {

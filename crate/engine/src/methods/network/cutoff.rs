@@ -9,7 +9,7 @@ use setwise_report::{
 };
 
 use super::partials::{self, Bounds, Link};
-use crate::{job::Job, options::Auto};
+use crate::{models::options::Auto, run::job::Job};
 
 /// Rates are sums of fractions, so one that equals a cut-off may lie just above it.
 const SLACK: f64 = 1e-9;

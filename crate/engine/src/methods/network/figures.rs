@@ -9,7 +9,10 @@ use setwise_report::{
 };
 
 use super::{Found, Link};
-use crate::{Outcome, picker::Picker, plots::samples::pick_colours};
+use crate::{
+    plots::samples::pick_colours,
+    run::{outcome::Outcome, picker::Picker},
+};
 
 const NO_EDGE: &str = "No edge is kept. The summary says which filter removed them.";
 const HOW_TO_READ: &str =
@@ -148,7 +151,7 @@ fn components(found: &Found) -> Figure {
     const TITLE: &str = "Components and degrees";
     let structure = &found.structure;
     let Some(largest) = structure.components.first() else { return Figure::empty(TITLE, NO_EDGE) };
-    let from_one = |heights: Vec<f64>| Layer::bars(heights.clone()).at((1..=heights.len()).map(|place| place as f64));
+    let from_one = |heights: Vec<f64>| Layer::bars(heights.clone()).at((1..=heights.len()).map(|index| index as f64));
     let sizes = from_one(structure.components.iter().map(|sets| sets.len() as f64).collect());
     let mut degrees = vec![0.0; largest.iter().map(|&set| structure.degrees[set]).max().unwrap_or(0)];
     largest.iter().for_each(|&set| degrees[structure.degrees[set] - 1] += 1.0);

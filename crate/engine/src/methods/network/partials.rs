@@ -15,7 +15,7 @@ use setwise_stats::{
     linalg::gram,
 };
 
-use crate::job::Job;
+use crate::run::job::Job;
 
 /// One edge, as fitted.
 pub(super) struct Link {
@@ -67,7 +67,7 @@ pub(super) fn degrees(sets: usize, edges: impl Iterator<Item = [usize; 2]>) -> V
 pub(super) struct Part {
     /// Its sets, in increasing order.
     pub sets: Vec<usize>,
-    /// Its edges, as places in the graph's list.
+    /// Its edges, as indices in the graph's list.
     edges: Vec<usize>,
 }
 

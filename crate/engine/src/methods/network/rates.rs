@@ -12,11 +12,13 @@ use setwise_stats::{
 
 use super::{Activity, Network, Order, activity::Group};
 use crate::{
-    cohort::find_name,
-    exec::{Task, block_size, ranges},
-    job::Job,
-    options::Auto,
+    models::options::Auto,
     recipe::schema::unknown,
+    run::{
+        exec::{Task, block_size, ranges},
+        job::Job,
+    },
+    study::cohort::find_name,
 };
 
 /// Sending and adding a block's counts costs as much as several draws, so a block has at least this many cheap ones.

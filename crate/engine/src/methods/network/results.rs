@@ -14,9 +14,9 @@ use super::{
     cutoff::GridPoint,
     partials::{Bounds, Link, degrees},
 };
-use crate::{
-    Outcome,
+use crate::run::{
     citations::{Citation, FDR, GSVA},
+    outcome::Outcome,
 };
 
 const CASTELO: Citation = Citation {

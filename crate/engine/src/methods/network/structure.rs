@@ -58,8 +58,8 @@ fn paths(names: &[String], edges: &[[usize; 2]], hubs: &[usize]) -> Vec<Path> {
     let mut hubs: Vec<_> = hubs.iter().map(|&hub| (hub, dijkstra(&graph, hub.into(), None, |_| 1_usize))).collect();
     hubs.sort_by_key(|hub| &names[hub.0]);
     let mut paths = Vec::new();
-    for (place, (first, from_first)) in hubs.iter().enumerate() {
-        for (second, from_second) in &hubs[place + 1..] {
+    for (index, (first, from_first)) in hubs.iter().enumerate() {
+        for (second, from_second) in &hubs[index + 1..] {
             let length = from_first[&petgraph::graph::NodeIndex::new(*second)];
             let between = from_first.iter().filter(|&(set, distance)| distance + from_second[set] == length);
             let mut sets: Vec<(usize, usize)> = between.map(|(set, &distance)| (set.index(), distance)).collect();

@@ -8,7 +8,10 @@ use setwise_report::{
 use setwise_stats::{adjust::benjamini_hochberg, describe::mean};
 
 use super::{Background, Genes, Posterior};
-use crate::{design::Contrast, differential::Calling, sets::Sets, verdict::Verdict};
+use crate::{
+    models::{differential::Calling, verdict::Verdict},
+    study::{design::Contrast, sets::Sets},
+};
 
 /// Every set against one estimate of the rate of change.
 pub(super) struct Comparison {

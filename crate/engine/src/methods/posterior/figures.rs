@@ -3,7 +3,7 @@
 use setwise_report::figure::{Axis, Chart, Charts, Colours, Figure, Layer, Names, Paint};
 
 use super::counts::Counts;
-use crate::{picker::Picker, verdict::Verdict};
+use crate::{models::verdict::Verdict, run::picker::Picker};
 
 pub(super) fn observed(counts: &Counts) -> Figure {
     let levels = [("other sets", Paint::MUTED), ("supported", Paint::ACCENT)];

@@ -10,9 +10,11 @@ use setwise_stats::{
 
 use super::Genes;
 use crate::{
-    design::Design,
-    exec::{Matrix, Task, block_size, ranges},
-    job::Job,
+    run::{
+        exec::{Matrix, Task, block_size, ranges},
+        job::Job,
+    },
+    study::design::Design,
 };
 
 /// The most posterior probabilities that are held at a time.

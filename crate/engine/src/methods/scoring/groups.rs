@@ -14,12 +14,12 @@ use setwise_stats::{
 };
 
 use crate::{
-    cohort::Cohort,
-    picker::Picker,
     plots::{
         heatmap::with_tree,
         samples::{Groups, pick_column_from},
     },
+    run::picker::Picker,
+    study::cohort::Cohort,
 };
 
 const MAX_GROUPS: usize = 1000;

@@ -11,10 +11,9 @@ use setwise_stats::rank;
 
 use super::{Found, stages::LEADING};
 use crate::{
-    Outcome,
-    cohort::Cohort,
-    picker::Picker,
     plots::{samples::pick_colours, summary},
+    run::{outcome::Outcome, picker::Picker},
+    study::cohort::Cohort,
 };
 
 /// The cohort holds just the samples that were used.

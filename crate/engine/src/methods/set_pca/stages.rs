@@ -9,10 +9,11 @@ use setwise_report::{Result, packed};
 use setwise_stats::{linalg::Components, random::stream, spectrum::GrowingSpectrum};
 
 use crate::{
-    exec::{Matrix, Runner, Task, block_size, ranges},
-    job::Job,
-    responses::Responses,
-    sets::Sets,
+    run::{
+        exec::{Matrix, Runner, Task, block_size, ranges},
+        job::Job,
+    },
+    study::{responses::Responses, sets::Sets},
 };
 
 /// The components whose loadings and scores are kept.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use setwise_report::packed;
 use setwise_stats::{linalg::scale_rows, membership::Membership, tails::median_within};
 
-use crate::sets::Sets;
+use crate::study::sets::Sets;
 
 /// A statistic nearer to 0 than this is 0 but for rounding, and has no sign.
 const NEGLIGIBLE: f64 = 1e-10;

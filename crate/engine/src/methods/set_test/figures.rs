@@ -14,10 +14,9 @@ use setwise_stats::{
 
 use super::{TestedSets, aggregate::weights_of};
 use crate::{
-    Outcome,
-    differential::USUAL_FDR,
-    picker::Picker,
+    models::differential::USUAL_FDR,
     plots::{enrichment_map::enrichment_map, histogram},
+    run::{outcome::Outcome, picker::Picker},
 };
 
 pub(in crate::methods) fn add(outcome: &mut Outcome, tested: &Rc<TestedSets>) {
@@ -42,7 +41,7 @@ pub(in crate::methods) fn add(outcome: &mut Outcome, tested: &Rc<TestedSets>) {
     });
 }
 
-/// The places of the `most` values of greatest size, the greatest first.
+/// The indices of the `most` values of greatest size, the greatest first.
 fn farthest(values: impl Iterator<Item = f64>, most: usize) -> Vec<usize> {
     rank::order(&values.map(|value| -value.abs()).collect::<Vec<_>>()).into_iter().take(most).collect()
 }

@@ -15,10 +15,12 @@ use setwise_stats::{
 
 use super::{Baseline, GeneStatistic, TestOptions};
 use crate::{
-    cohort::Cohort,
-    design::{Contrast, Design},
-    job::Job,
-    responses::Responses,
+    run::job::Job,
+    study::{
+        cohort::Cohort,
+        design::{Contrast, Design},
+        responses::Responses,
+    },
 };
 
 /// What gives the genes' statistics under any relabelling.

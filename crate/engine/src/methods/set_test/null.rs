@@ -23,7 +23,7 @@ use super::{
     aggregate::Aggregator,
     genes::{GeneFits, Statistics},
 };
-use crate::exec::{Runner, Task, block_size, ranges};
+use crate::run::exec::{Runner, Task, block_size, ranges};
 
 /// Relabellings worked on at a time: their statistics should stay in the processor's cache.
 const BATCH: usize = screen::WIDTH;
@@ -192,7 +192,7 @@ impl Task for Permute {
         for first in block.clone().step_by(BATCH) {
             let batch = first..block.end.min(first + BATCH);
             let kept = self.kept.saturating_sub(first).min(batch.len());
-            let relabellings: Vec<_> = batch.map(|place| self.relabellings.get(self.number(place))).collect();
+            let relabellings: Vec<_> = batch.map(|index| self.relabellings.get(self.number(index))).collect();
             if kept == 0 && self.count_by_screen(&relabellings, &mut tally.in_tails).is_some() {
                 continue;
             }
@@ -230,8 +230,8 @@ impl Permute {
     }
 
     /// Arrangements are numbered in order, so they are visited in long strides to make the first few a fair sample.
-    fn number(&self, place: usize) -> usize {
+    fn number(&self, index: usize) -> usize {
         const PRIME_ABOVE_ANY_COUNT: u64 = 2_654_435_761;
-        (place as u64 * PRIME_ABOVE_ANY_COUNT % self.relabellings.count() as u64) as usize
+        (index as u64 * PRIME_ABOVE_ANY_COUNT % self.relabellings.count() as u64) as usize
     }
 }

@@ -33,13 +33,13 @@ pub(super) fn weighted<'a>(sets: &'a GeneSets, weighting: Weighting, notes: &mut
 }
 
 fn join_halves(sets: &[GeneSet]) -> Vec<GeneSet> {
-    let places: FxHashMap<&str, usize> = sets.iter().map(|set| set.name.as_str()).zip(0..).collect();
+    let indices: FxHashMap<&str, usize> = sets.iter().map(|set| set.name.as_str()).zip(0..).collect();
     let mut joined: Vec<Option<GeneSet>> = sets.iter().cloned().map(Some).collect();
-    for (place, up) in sets.iter().enumerate() {
-        let name = up.name.strip_suffix("_UP").filter(|name| !name.is_empty() && !places.contains_key(name));
+    for (index, up) in sets.iter().enumerate() {
+        let name = up.name.strip_suffix("_UP").filter(|name| !name.is_empty() && !indices.contains_key(name));
         let Some(name) = name else { continue };
-        if let Some(&down) = ["_DN", "_DOWN"].iter().find_map(|suffix| places.get(&*format!("{name}{suffix}"))) {
-            (joined[place], joined[down]) = (Some(join(name, up, &sets[down])), None);
+        if let Some(&down) = ["_DN", "_DOWN"].iter().find_map(|suffix| indices.get(&*format!("{name}{suffix}"))) {
+            (joined[index], joined[down]) = (Some(join(name, up, &sets[down])), None);
         }
     }
     joined.into_iter().flatten().collect()
@@ -49,9 +49,9 @@ fn join(name: &str, up: &GeneSet, down: &GeneSet) -> GeneSet {
     let (mut members, mut weights) = (Vec::new(), Vec::new());
     for (half, other, sign) in [(up, down, 1.0), (down, up, -1.0)] {
         let other: FxHashSet<&u32> = other.members.iter().collect();
-        for (place, &member) in half.members.iter().enumerate().filter(|(_, member)| !other.contains(member)) {
+        for (index, &member) in half.members.iter().enumerate().filter(|(_, member)| !other.contains(member)) {
             members.push(member);
-            weights.push(sign * half.weights.as_ref().map_or(1.0, |weights| weights[place]));
+            weights.push(sign * half.weights.as_ref().map_or(1.0, |weights| weights[index]));
         }
     }
     GeneSet {

@@ -20,15 +20,15 @@ use super::{
     null::{Null, Scheme},
     signed,
 };
-use crate::prepare::Takes;
 use crate::{
-    Outcome,
-    citations::{Citation, FDR, JIANG, LIMMA, ORON},
-    cohort::Cohort,
-    differential::{USUAL_FDR, signed_finding},
-    exec::Runner,
-    job::Job,
-    sets::Sets,
+    models::differential::{USUAL_FDR, signed_finding},
+    run::{
+        citations::{Citation, FDR, JIANG, LIMMA, ORON},
+        exec::Runner,
+        job::Job,
+        outcome::Outcome,
+    },
+    study::{cohort::Cohort, prepare::Takes, sets::Sets},
 };
 
 const FREEDMAN_LANE: Citation = Citation {

@@ -8,7 +8,7 @@ use setwise_stats::{
 };
 
 use super::Sex;
-use crate::responses::Responses;
+use crate::study::responses::Responses;
 
 /// The groups must lie this many standard deviations apart, and differ by this much in some gene, to be two sexes.
 const LEAST_SEPARATION: f64 = 4.0;

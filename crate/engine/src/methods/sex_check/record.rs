@@ -4,7 +4,7 @@ use setwise_data::SampleSheet;
 use setwise_report::{Error, Notes, Result, Table, words::listed};
 
 use super::{Inference, Sex, SexCheck, USUAL_COLUMN};
-use crate::cohort::sheet_column;
+use crate::study::cohort::sheet_column;
 
 pub(super) struct Record {
     /// The sheet's name for the column, if it has one.

@@ -8,7 +8,7 @@ use setwise_report::{
 use super::{Part, Split};
 use crate::{
     methods::set_test::{TestedSets, figures::mean_against_mean},
-    picker::Picker,
+    run::picker::Picker,
 };
 
 const TITLE: &str = "Shared and private genes";

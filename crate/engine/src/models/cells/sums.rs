@@ -1,0 +1,69 @@
+//! Each gene's sum over groups of cells.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+use setwise_data::{CellBlock, Expression};
+use setwise_report::Result;
+
+use super::{
+    Cells,
+    blocks::{CellTask, CellValues},
+};
+use crate::run::job::Job;
+
+/// The sums are too large to send for each block, so a worker only unpacks it.
+#[derive(Serialize, Deserialize)]
+struct Unpack;
+
+impl CellTask for Unpack {
+    type Output = CellBlock;
+
+    fn run(&self, cells: CellBlock) -> Result<CellBlock> {
+        Ok(cells)
+    }
+}
+
+/// Groups by genes. `group_of` has a group below `groups` for each cell that counts.
+pub(super) async fn of_cells(
+    job: &mut Job<'_>,
+    cells: &Cells,
+    group_of: &[Option<usize>],
+    groups: usize,
+) -> Result<Array2<f64>> {
+    job.reserve(2.0 * groups as f64 * cells.names.expression.genes.len() as f64)?;
+    if let CellValues::InMemory(matrix) = &cells.values {
+        return Ok(of_rows(matrix, group_of, groups));
+    }
+    let mut sums = Array2::zeros((groups, cells.names.expression.genes.len()));
+    let mut first = 0;
+    let merge = |block: CellBlock| {
+        add(&block, &group_of[first..], &mut sums);
+        first += block.ends.len();
+    };
+    cells.values.each(job, "Pooling the cells", Unpack, merge).await?;
+    Ok(sums)
+}
+
+#[inline(never)]
+fn add(block: &CellBlock, group_of: &[Option<usize>], sums: &mut Array2<f64>) {
+    for ((rows, values), group) in block.cells().zip(group_of) {
+        if let Some(sums) = group.and_then(|group| sums.row_mut(group).into_slice()) {
+            rows.iter().zip(values).for_each(|(&row, value)| sums[row as usize] += value);
+        }
+    }
+}
+
+/// Groups by the rows of a matrix.
+pub(super) fn of_rows(matrix: &Expression, group_of: &[Option<usize>], groups: usize) -> Array2<f64> {
+    #[inline(never)]
+    fn of_row(matrix: &Expression, row: usize, group_of: &[Option<usize>], groups: usize) -> Vec<f64> {
+        let mut sums = vec![0.0; groups];
+        let (cells, values) = matrix.non_zero(row);
+        for (&cell, value) in cells.iter().zip(&*values) {
+            group_of[cell as usize].inspect(|&group| sums[group] += value);
+        }
+        sums
+    }
+    let sums = (0..matrix.genes.len()).flat_map(|row| of_row(matrix, row, group_of, groups)).collect();
+    Array2::from_shape_vec((matrix.genes.len(), groups), sums).expect("a sum for each row and group").reversed_axes()
+}

@@ -1,0 +1,327 @@
+//! The four scores that turn genes by samples into sets by samples, and what they share: the choice of genes and sets.
+
+mod gsva;
+mod plage;
+mod ssgsea;
+mod zscore;
+
+use std::rc::Rc;
+
+pub(crate) use gsva::Gsva;
+use ndarray::{Array2, ArrayView2, s};
+pub(crate) use plage::Plage;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use setwise_data::Expression;
+use setwise_report::{
+    Error, Notes, Result,
+    words::{count, listed},
+};
+use setwise_stats::{describe::Moments, membership::Membership};
+pub(crate) use ssgsea::Ssgsea;
+pub(crate) use zscore::Zscore;
+
+use crate::{
+    models::options::SizeOptions,
+    recipe::steps::Step,
+    run::{
+        about::About,
+        citations::Citation,
+        exec::{Runner, block_size},
+        job::Job,
+    },
+    study::{
+        cohort::Cohort,
+        prepare::{self, Takes},
+        sets::Sets,
+    },
+};
+
+/// One way to score. The type is its options.
+pub(crate) trait Scorer: Clone + Default + Serialize + DeserializeOwned + JsonSchema + 'static {
+    const ABOUT: About;
+    const CITATION: Citation;
+    /// Whether a gene is judged against its values in the other samples, so that it must vary among them.
+    const COMPARES_SAMPLES: bool = true;
+    /// What it does about a missing value, as a clause.
+    const WITH_GAPS: &str = "each sample is scored on the genes that it has";
+
+    fn common(&self) -> Common;
+
+    /// The values that it needs.
+    fn takes(&self) -> Takes {
+        Takes::Log
+    }
+
+    /// Settles automatic options and refuses data that they do not suit. It may drop more of `genes`.
+    fn settle(&mut self, _expression: &Expression, _genes: &mut Vec<usize>, _notes: &mut Notes) -> Result<()> {
+        Ok(())
+    }
+
+    /// How many numbers it holds for each stored value of the matrix, beyond that value.
+    fn working_copies(&self) -> f64 {
+        0.0
+    }
+
+    async fn compute(&self, runner: Runner<'_>, input: &Input<'_>, notes: &mut Notes) -> Result<Computed>;
+
+    /// The steps that are advisable for counts, though not needed.
+    fn advised_for_counts() -> Vec<Step> {
+        Vec::new()
+    }
+
+    /// The options that matter, for a methods paragraph: ` with ...`, or nothing.
+    fn describe(&self) -> String {
+        String::new()
+    }
+}
+
+/// The options of every score.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Common {
+    #[serde(flatten)]
+    sizes: SizeOptions<10, 500>,
+    /// What to do about missing values.
+    missing: Missing,
+}
+
+impl Common {
+    pub fn limits(self) -> crate::study::sets::Limits {
+        self.sizes.limits()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Missing {
+    /// Score each sample on the genes that it has.
+    #[default]
+    Skip,
+    /// Drop every gene with a missing value.
+    DropGenes,
+    /// Refuse data with a missing value.
+    Refuse,
+}
+
+/// What a scorer works on.
+pub(crate) struct Input<'a> {
+    pub expression: &'a Rc<Expression>,
+    /// The rows that take part, in a set or not.
+    pub genes: &'a [usize],
+    /// The moments of every row of the matrix.
+    pub moments: &'a [Moments],
+    /// The sets, as indices in `genes`.
+    pub members: &'a Membership,
+    /// A set with fewer members than this observed in a sample has no score there.
+    pub min_size: usize,
+}
+
+impl Input<'_> {
+    fn samples(&self) -> usize {
+        self.expression.samples.len()
+    }
+
+    /// Samples in a block, when each costs `per_gene` and `per_member` nanoseconds: whole vectors of them.
+    fn block_width(&self, per_gene: f64, per_member: f64) -> usize {
+        let cost = per_gene * self.genes.len() as f64 + per_member * self.members.total_size() as f64;
+        let within_cache = (1 << 18) / self.genes.len();
+        block_size(self.samples(), cost).min(within_cache).max(1).next_multiple_of(setwise_stats::walk::LANES)
+    }
+}
+
+/// One sample's ranking of [`Input::genes`], and the weight at each rank.
+type SampleRanking = Box<dyn Fn(usize) -> (Vec<u32>, Vec<f64>)>;
+
+/// What a scorer makes.
+pub(crate) struct Computed {
+    /// Sets by samples.
+    pub values: Array2<f64>,
+    /// The rankings behind the scores, if they are walks.
+    pub ranking: Option<SampleRanking>,
+}
+
+/// Collects blocks of samples into sets by samples.
+struct Columns {
+    values: Array2<f64>,
+    filled: usize,
+}
+
+impl Columns {
+    fn new(input: &Input) -> Self {
+        Self { values: Array2::zeros((input.members.len(), input.samples())), filled: 0 }
+    }
+
+    #[inline(never)]
+    fn push(&mut self, block: ArrayView2<f64>) {
+        self.values.slice_mut(s![.., self.filled..self.filled + block.ncols()]).assign(&block);
+        self.filled += block.ncols();
+    }
+}
+
+/// Every set's score in every sample.
+pub(crate) struct Scores {
+    /// The scores as the cohort's values, with a row for each set.
+    pub cohort: Cohort,
+    /// The genes that took part.
+    pub genes: Vec<String>,
+    /// The scored sets, as indices in `genes`.
+    pub sets: Sets,
+    pub ranking: Option<SampleRanking>,
+    /// A sentence for a methods paragraph, and the work that it cites.
+    pub methods: (String, Citation),
+}
+
+impl Scores {
+    /// The table `scores`, or one like it under another name.
+    pub fn table(&self, name: &str) -> setwise_report::Table {
+        table(name, &self.cohort.expression)
+    }
+}
+
+/// Sets by samples, as a table.
+pub(crate) fn table(name: &str, scores: &Expression) -> setwise_report::Table {
+    let table = setwise_report::Table::new(name, "Each set's score in each sample").text("set", &scores.genes);
+    table.matrix(&scores.samples, scores.dense().view())
+}
+
+/// Scores the recipe's sets in every sample of `cohort`, recording automatic choices in `scorer`.
+pub(crate) async fn score<S: Scorer>(scorer: &mut S, job: &mut Job<'_>, cohort: &Cohort) -> Result<Rc<Scores>> {
+    let key = job.key(&(S::ABOUT.name, &*scorer, &cohort.key, job.sets_key()));
+    let mut settled = scorer.clone();
+    let make = async |job: &mut Job<'_>| {
+        let expression = &cohort.expression;
+        let moments = row_moments(expression);
+        let mut genes = usable_genes::<S>(expression, &moments, settled.common().missing, &mut job.notes)?;
+        settled.settle(expression, &mut genes, &mut job.notes)?;
+        if genes.len() < 2 {
+            let cause =
+                format!("Scoring needs at least two genes, but {} can be used.", ["none", "only one"][genes.len()]);
+            return Err(Error::new(
+                cause,
+                "Check that the file holds genes in rows, with values that vary between samples.",
+            ));
+        }
+        let names: Vec<String> = genes.iter().map(|&gene| expression.genes[gene].clone()).collect();
+        let limits = settled.common().sizes.limits();
+        let sets = job.sets(&names, limits.short_of(names.len())).await?;
+        let (stored, scores) = (expression.stored().len() as f64, sets.len() as f64 * expression.samples.len() as f64);
+        job.reserve(stored * (1.0 + settled.working_copies()) + 3.0 * scores)?;
+
+        let input =
+            Input { expression, genes: &genes, moments: &moments, members: &sets.members, min_size: limits.min };
+        let Computed { values, ranking } = settled.compute(job.runner(), &input, &mut job.notes).await?;
+        let sentence = format!(
+            "{} were scored in each of {} from {} by {} ({}){}.",
+            count(sets.len(), "gene set"),
+            count(expression.samples.len(), cohort.columns.noun()),
+            count(names.len(), "gene"),
+            S::ABOUT.title,
+            S::CITATION,
+            settled.describe(),
+        );
+        let cohort = cohort.with_values(Expression::new(sets.names.clone(), expression.samples.clone(), values), &key);
+        let scores = Scores { cohort, genes: names, sets, ranking, methods: (sentence, S::CITATION) };
+        Ok((Rc::new(scores), settled))
+    };
+    let kept = job.cached("scores", key.clone(), make).await?;
+    *scorer = kept.1.clone();
+    Ok(Rc::clone(&kept.0))
+}
+
+pub(crate) fn row_moments(expression: &Expression) -> Vec<Moments> {
+    (0..expression.genes.len()).map(|gene| Moments::of(&expression.row(gene))).collect()
+}
+
+/// The rows that take part.
+fn usable_genes<S: Scorer>(
+    expression: &Expression,
+    moments: &[Moments],
+    missing: Missing,
+    notes: &mut Notes,
+) -> Result<Vec<usize>> {
+    let samples = expression.samples.len();
+    if S::COMPARES_SAMPLES && samples < 3 {
+        return Err(Error::new(
+            format!(
+                "{} compares each sample with the others and needs at least 3, but the data have {}.",
+                S::ABOUT.title,
+                count(samples, "sample")
+            ),
+            "Add samples, or use ssgsea, which scores each sample by itself.",
+        ));
+    } else if S::COMPARES_SAMPLES && samples < 10 {
+        notes.warn(format!("Scores are relative to the other samples, and with only {samples} they are unstable."));
+    }
+    let describe = |rows: &[usize]| {
+        format!("{} ({})", count(rows.len(), "gene"), listed(rows.iter().map(|&row| &expression.genes[row])))
+    };
+    let mut genes: Vec<usize> = (0..moments.len()).collect();
+    let gapped: Vec<usize> = genes.iter().copied().filter(|&gene| moments[gene].count < samples).collect();
+    match missing {
+        _ if gapped.is_empty() => {}
+        Missing::Skip => notes.info(format!("Values are missing for {}; {}.", describe(&gapped), S::WITH_GAPS)),
+        Missing::DropGenes => {
+            notes.info(format!("Dropped {} with missing values.", describe(&gapped)));
+            genes.retain(|&gene| moments[gene].count == samples);
+        }
+        Missing::Refuse => {
+            let remedy = "Fill them in, or set the option missing to skip or drop_genes.";
+            return Err(Error::new(format!("Values are missing for {}.", describe(&gapped)), remedy));
+        }
+    }
+    let constant: Vec<usize> =
+        genes.extract_if(.., |&mut gene| S::COMPARES_SAMPLES && !moments[gene].varies()).collect();
+    if !constant.is_empty() {
+        notes.info(format!(
+            "Dropped {} whose values are constant, since such genes cannot tell samples apart.",
+            describe(&constant)
+        ));
+    }
+    match genes.iter().find(|&&gene| S::COMPARES_SAMPLES && !moments[gene].variance.is_normal()) {
+        Some(&gene) => Err(Error::new(
+            format!("The values of {} are too large or too close together to compute with.", expression.genes[gene]),
+            "Check that row of the file, or put the data on a log scale.",
+        )),
+        None => Ok(genes),
+    }
+}
+
+/// Any of the four scores, named by `method`, with its options.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "method", rename_all = "snake_case")]
+pub(crate) enum AnyScorer {
+    Gsva(Gsva),
+    Ssgsea(Ssgsea),
+    Plage(Plage),
+    Zscore(Zscore),
+}
+
+impl AnyScorer {
+    /// Brings `cohort` to the values that the scorer needs, and scores it.
+    pub async fn score(self, job: &mut Job<'_>, cohort: &Cohort) -> Result<Rc<Scores>> {
+        async fn scaled(mut scorer: impl Scorer, job: &mut Job<'_>, cohort: &Cohort) -> Result<Rc<Scores>> {
+            let cohort = prepare::apply(job, cohort.clone(), &[], scorer.takes()).await?;
+            score(&mut scorer, job, &cohort).await
+        }
+        match self {
+            Self::Gsva(scorer) => scaled(scorer, job, cohort).await,
+            Self::Ssgsea(scorer) => scaled(scorer, job, cohort).await,
+            Self::Plage(scorer) => scaled(scorer, job, cohort).await,
+            Self::Zscore(scorer) => scaled(scorer, job, cohort).await,
+        }
+    }
+}
+
+/// The scores of a small matrix whose every row varies, by default options and on this thread: for simulations.
+pub(crate) fn score_inline<S: Scorer>(
+    expression: &Rc<Expression>,
+    moments: &[Moments],
+    members: &Membership,
+) -> Result<Array2<f64>> {
+    let (mut scorer, mut notes) = (S::default(), Notes::default());
+    let mut genes: Vec<usize> = (0..expression.genes.len()).collect();
+    scorer.settle(expression, &mut genes, &mut notes)?;
+    let input = Input { expression, genes: &genes, moments, members, min_size: 1 };
+    Runner::inline(async |runner| Ok(scorer.compute(runner, &input, &mut notes).await?.values))
+}

@@ -1,0 +1,49 @@
+//! How a method is offered to a user, and what it needs.
+
+use serde::Serialize;
+
+/// How a method is offered to a user.
+#[derive(Serialize)]
+pub(crate) struct About {
+    /// The value of `method` in a recipe.
+    pub name: &'static str,
+    /// Its name in the literature.
+    pub title: &'static str,
+    /// The question that it answers, in a biologist's words.
+    pub question: &'static str,
+    /// Any one of these lists is enough to run it.
+    pub needs: &'static [&'static [Need]],
+    /// What else it uses, if given.
+    pub uses: &'static [Need],
+}
+
+/// Something that a method works from: an input of the recipe, or a part of its design.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Need {
+    /// Expression on any scale.
+    Expression,
+    /// Expression as read counts.
+    Counts,
+    /// Expression on any scale, which is brought to a log scale.
+    LogExpression,
+    /// Expression of single cells. A recipe may give samples instead.
+    Cells,
+    Samples,
+    /// A sample sheet and a design whose variable is two groups or numbers.
+    Variable,
+    /// A sample sheet and a design with `test` and `reference`.
+    TwoGroups,
+    Sets,
+    Ranks,
+    Genes,
+    Universe,
+    Lengths,
+    Cytobands,
+    SecondExpression,
+    SecondSamples,
+    SecondRanks,
+    NegativeSets,
+    Scores,
+    Edges,
+}

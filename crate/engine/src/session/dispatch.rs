@@ -1,0 +1,102 @@
+//! How a recipe finds its method, and how the page learns of all the methods.
+
+use serde_json::{Value, json};
+use setwise_data::{Columns, Scale};
+use setwise_report::{Error, Level, Notes, Result};
+
+use super::comparisons;
+use crate::{
+    methods::{
+        METHODS,
+        method::Entry,
+        questions::{OPENING, QUESTIONS},
+    },
+    recipe::{
+        Recipe,
+        schema::{self, schema_of},
+    },
+    run::{about::Need, job::Job, outcome::Outcome},
+    study::{cohort::Cohort, inputs, prepare},
+};
+
+/// Runs the method that the job's recipe names, and completes its report.
+pub(crate) async fn run(job: &mut Job<'_>) -> Result<Outcome> {
+    let name = &job.recipe.analysis.method;
+    let names = || METHODS.iter().map(|entry| entry.about.name);
+    let entry = METHODS.iter().find(|entry| entry.about.name == name);
+    let entry = entry.ok_or_else(|| schema::unknown("method", name, names()))?;
+    let run_one = async |job: &mut Job<'_>| {
+        let options = Value::Object(job.recipe.analysis.options.clone());
+        (entry.run)(job, options).await.map_err(|error| with_warnings(error, &job.notes))
+    };
+    let mut outcome = if comparisons::are_several(&job.recipe) {
+        comparisons::run(job, run_one).await?
+    } else {
+        run_one(job).await?
+    };
+    (entry.finish)(job, &mut outcome).await?;
+    Ok(complete(outcome, entry.about.title, job))
+}
+
+/// Adds what every report carries.
+fn complete(mut outcome: Outcome, title: &str, job: &mut Job) -> Outcome {
+    job.complete_recipe();
+    let (prepared, cited) = prepare::describe(&job.recipe.prepare);
+    outcome.cite(&cited);
+    let report = &mut outcome.report;
+    report.title = title.into();
+    report.notes = std::mem::take(&mut job.notes);
+    report.tables.append(&mut job.input_tables);
+    report.recipe = serde_json::to_string_pretty(&job.recipe).expect("a recipe is plain data");
+    let subject = job.recipe.design.as_ref().and_then(|design| design.subject.as_ref()).filter(|_| job.tests_variable);
+    let subjects = subject.filter(|name| !["auto", "none"].contains(&name.as_str())).map_or_else(String::new, |name| {
+        format!(" Each {name} counted as one replicate: any samples of one {name} in the same group were pooled.")
+    });
+    let version = env!("CARGO_PKG_VERSION");
+    report.methods = format!(
+        "The analysis was run in Setwise {version} (seed {}).{prepared}{subjects}{}{}",
+        job.recipe.seed,
+        inputs::describe(&job.recipe),
+        report.methods
+    );
+    outcome
+}
+
+/// A refusal has no notes, yet an earlier warning about the inputs often holds its true cause.
+fn with_warnings(mut error: Error, notes: &Notes) -> Error {
+    for warning in notes.iter().filter(|note| note.level == Level::Warning).take(2) {
+        error.remedy = format!("{} This may be related: {}", error.remedy, warning.text);
+    }
+    error
+}
+
+/// Every method with the JSON Schema of its options, and the schema of the rest of a recipe.
+pub fn catalog() -> Value {
+    let describe = |entry: &Entry| {
+        let mut method = json!(entry.about);
+        method["adjusts"] = entry.adjusts.into();
+        method["takes_every_group"] = entry.takes_every_group.into();
+        method["options"] = (entry.schema)();
+        method["presets"] = (entry.presets)().into_iter().collect();
+        method
+    };
+    let methods: Value = METHODS.iter().map(describe).collect();
+    json!({ "methods": methods, "questions": QUESTIONS, "opening": OPENING, "recipe": schema_of::<Recipe>() })
+}
+
+/// The steps to propose for this matrix, by method: those that are advisable, though a run does not need them.
+pub(crate) fn proposed_steps(cohort: &Cohort) -> Value {
+    let matrix = &cohort.expression;
+    let has_ensembl_ids = 2 * matrix.genes.iter().filter(|gene| gene.starts_with("ENSG0")).count() > matrix.genes.len();
+    let propose = |entry: &Entry| {
+        let works_from = |need: Need| entry.about.needs.iter().any(|needs| needs.contains(&need));
+        // With no sets to be matched to, the rows would keep their IDs in the results.
+        let needs_symbols = has_ensembl_ids && works_from(Need::Variable) && !works_from(Need::Sets);
+        let naming = needs_symbols.then(|| json!({ "step": "map_ids", "keep_unmapped": true }));
+        // A method that needs a variable sees cells only as pools.
+        let is_bulk = if cohort.columns == Columns::Cells { works_from(Need::Variable) } else { !matrix.is_sparse() };
+        let advised = if matrix.scale == Scale::Counts && is_bulk { (entry.advised_for_counts)() } else { Vec::new() };
+        (entry.about.name, naming.into_iter().chain(advised.iter().map(|step| json!(step))).collect::<Value>())
+    };
+    METHODS.iter().map(propose).collect()
+}

@@ -1,0 +1,134 @@
+//! Chromosome bands as gene sets (Oron, Jiang and Gentleman 2008): a tree from whole chromosomes down to sub-bands,
+//! built for the genes of the data.
+
+mod notation;
+
+use std::collections::BTreeMap;
+
+use notation::Node;
+use rustc_hash::FxHashSet;
+use setwise_data::{GeneSet, GeneSets, read};
+use setwise_report::{
+    Error, Result,
+    words::{count, grouped, listed},
+};
+
+use crate::run::job::Job;
+
+/// No node is kept with fewer genes of the data.
+const LEAST_GENES: usize = 5;
+
+/// A choice of the tree's nodes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum BandLibrary {
+    Every,
+    Chromosomes,
+    /// The nodes with no child, which never overlap.
+    Leaves,
+}
+
+impl BandLibrary {
+    pub const ALL: [Self; 3] = [Self::Every, Self::Chromosomes, Self::Leaves];
+
+    /// Its name after `builtin:`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Every => "cytobands",
+            Self::Chromosomes => "chromosomes",
+            Self::Leaves => "cytoband-leaves",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|library| library.name() == name)
+    }
+
+    /// Its sets in genome order, given each gene's path. Members are indices in `paths`.
+    fn sets(self, paths: &[Vec<Node>], least_genes: usize) -> Vec<GeneSet> {
+        let mut nodes: BTreeMap<&[Node], Vec<u32>> = BTreeMap::new();
+        for (gene, path) in (0..).zip(paths) {
+            (1..=path.len()).for_each(|depth| nodes.entry(&path[..depth]).or_default().push(gene));
+        }
+        let mut kept = nodes.into_iter().filter(|(_, genes)| genes.len() >= least_genes).peekable();
+        let mut sets = Vec::new();
+        while let Some((path, members)) = kept.next() {
+            let wanted = match self {
+                Self::Every => true,
+                Self::Chromosomes => path.len() == 1,
+                Self::Leaves => kept.peek().is_none_or(|(next, _)| !next.starts_with(path)),
+            };
+            sets.extend(wanted.then(|| GeneSet {
+                name: path[path.len() - 1].name.clone(),
+                members,
+                ..GeneSet::default()
+            }));
+        }
+        sets
+    }
+}
+
+impl Job<'_> {
+    /// The library's nodes that hold at least `min_size` of `genes`. Its genes are all the distinct `genes`, in order.
+    pub async fn band_sets(&mut self, library: BandLibrary, genes: &[String], min_size: usize) -> Result<GeneSets> {
+        let mut seen = FxHashSet::default();
+        let genes: Vec<String> = genes.iter().filter(|gene| seen.insert(*gene)).cloned().collect();
+        let (paths, least_genes) = (self.band_paths(&genes).await?, min_size.max(LEAST_GENES));
+        let unplaced: Vec<&String> =
+            genes.iter().zip(&paths).filter(|pair| pair.1.is_empty()).map(|pair| pair.0).collect();
+        if !unplaced.is_empty() {
+            let (some, all) = (grouped(unplaced.len()), count(genes.len(), "gene"));
+            self.notes.info(format!("No single chromosome is known for {some} of {all}: {}.", listed(unplaced)));
+        }
+        let sets = library.sets(&paths, least_genes);
+        if sets.is_empty() {
+            return Err(Error::new(
+                format!("No chromosome holds {} of the data.", count(least_genes, "gene")),
+                "Use data with more genes, or lower min_size.",
+            ));
+        }
+        Ok(GeneSets { genes, sets })
+    }
+
+    /// Each gene's path from its chromosome downward. It refuses if no gene has one.
+    pub async fn band_paths(&mut self, genes: &[String]) -> Result<Vec<Vec<Node>>> {
+        let own_file = "give a table of chromosome bands (cytobands) with the columns gene and band";
+        if genes.is_empty() {
+            let cause = "Chromosome bands are built for the genes of the data, and there are no data.";
+            return Err(Error::new(cause, "Give an expression matrix, a ranking or a universe of genes."));
+        } else if self.recipe.inputs.cytobands.is_empty() && self.are_genes_rodent().await? {
+            return Err(Error::new(
+                "These are mouse or rat genes, and the built-in chromosome bands are human: orthologs lie elsewhere.",
+                format!("Use gene sets instead of bands, or {own_file}."),
+            ));
+        }
+        let paths: Vec<Vec<Node>> = self.bands(genes).await?.iter().map(|bands| notation::path(bands)).collect();
+        if paths.iter().all(Vec::is_empty) {
+            return Err(Error::new(
+                format!("No chromosome band is known for any of the identifiers, which are {}.", listed(genes)),
+                format!("If they are probes, give a CHIP file; otherwise {own_file}."),
+            ));
+        }
+        Ok(paths)
+    }
+
+    /// Judged by the identifiers in the user's file, since matching may have renamed them to their human orthologs.
+    async fn are_genes_rodent(&mut self) -> Result<bool> {
+        let (inputs, mut part) = (self.recipe.inputs.clone(), self.fork());
+        let mut written = if !inputs.expression.is_empty() {
+            part.raw_cohort(&self.study()).await?.expression.genes.clone()
+        } else if !inputs.ranks.is_empty() {
+            part.read("ranks", &inputs.ranks, read::ranks).await?.genes
+        } else {
+            part.read(
+                "universe",
+                if inputs.universe.is_empty() { &inputs.genes } else { &inputs.universe },
+                read::genes,
+            )
+            .await?
+        };
+        if let Some(chip) = part.chip().await? {
+            written = written.iter().map(|probe| chip.gene(probe).one().unwrap_or(probe).to_owned()).collect();
+        }
+        Ok(self.annotation().await?.are_rodent(&written))
+    }
+}

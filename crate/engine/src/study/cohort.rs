@@ -1,0 +1,119 @@
+//! An expression matrix together with what is known of its samples.
+
+use std::rc::Rc;
+
+use setwise_data::{Columns, Expression, SampleSheet, SheetColumn};
+use setwise_report::{Error, Notes, Result};
+
+use crate::{
+    recipe::{schema::unknown, steps::Step},
+    study::design::{Design, DesignSpec, Tests},
+};
+
+/// The data of one study. Cloning it is cheap, so figures can keep one.
+#[derive(Clone)]
+pub(crate) struct Cohort {
+    pub expression: Rc<Expression>,
+    /// A row for each column of `expression`, in the same order. With no sheet, it has no columns.
+    pub sheet: Rc<SampleSheet>,
+    /// The design as it is fitted to these samples, which may be pools.
+    pub spec: Option<DesignSpec>,
+    /// The recipe's design with its automatic choices made, once that has been done.
+    pub settled: Option<DesignSpec>,
+    /// The steps that the matrix has been through, with their automatic choices made.
+    pub steps: Rc<Vec<Step>>,
+    /// What the columns are. Pools of cells are samples.
+    pub columns: Columns,
+    /// What identifies `expression` and `sheet`, for [`crate::run::job::Job::cached`].
+    pub key: String,
+}
+
+impl Cohort {
+    /// The design of a method that estimates the effect of two levels or a slope. It refuses one that cannot.
+    pub fn design(&self, notes: &mut Notes) -> Result<Design> {
+        self.design_for(Tests::Plain, notes)
+    }
+
+    /// As [`Cohort::design`], for a method that `tests` more than that.
+    pub fn design_for(&self, tests: Tests, notes: &mut Notes) -> Result<Design> {
+        let design = Design::new(&self.sheet, &self.spec.clone().unwrap_or_default(), notes)?;
+        design.check_hypothesis(tests)?;
+        design.check_effect()?;
+        Ok(design)
+    }
+
+    /// As [`Cohort::design`] if the recipe names a variable, and otherwise as [`Cohort::any_design`].
+    pub fn optional_design(&self, notes: &mut Notes) -> Result<Design> {
+        if self.has_variable() { self.design(notes) } else { self.any_design(notes) }
+    }
+
+    /// The design as given, which may lack a variable or replicates. With none, all samples share one intercept.
+    pub fn any_design(&self, notes: &mut Notes) -> Result<Design> {
+        let design = Design::new(&self.sheet, &self.spec.clone().unwrap_or_default(), notes)?;
+        design.check_hypothesis(Tests::Plain)?;
+        Ok(design)
+    }
+
+    /// The design, in which a variable that holds groups and names no two of them becomes a covariate.
+    pub fn spec_of_every_group(&self) -> DesignSpec {
+        let mut spec = self.spec.clone().unwrap_or_default();
+        let is_factor = |name: &mut String| sheet_column(&self.sheet, name).is_ok_and(|own| own.numbers().is_none());
+        if spec.test.is_none() && spec.reference.is_none() && spec.levels.is_none() && spec.differs_by.is_none() {
+            spec.covariates.splice(..0, spec.variable.take_if(is_factor));
+        }
+        spec
+    }
+
+    /// The same cohort, with the design's automatic choices made. Subjects count only if the method `tests` the variable.
+    pub fn settle(self, tests: bool, notes: &mut Notes) -> Result<Self> {
+        let Some(spec) = self.spec.as_ref().filter(|_| self.settled.is_none()) else { return Ok(self) };
+        let as_fitted = self.spec_of_every_group();
+        let choices = crate::study::design::settle(&self.sheet, &as_fitted, tests, notes)?;
+        let settled = DesignSpec { pair: choices.pair, types: choices.types, subject: choices.subject, ..spec.clone() };
+        let subject = settled.subject.clone().filter(|_| tests);
+        Ok(Self { spec: Some(DesignSpec { subject, ..settled.clone() }), settled: Some(settled), ..self })
+    }
+
+    /// Whether the recipe names a variable of interest.
+    pub fn has_variable(&self) -> bool {
+        self.spec.as_ref().is_some_and(|spec| spec.variable.is_some())
+    }
+
+    /// Whether the values were logged here, so that their variance still depends on their mean.
+    pub fn needs_trend(&self) -> bool {
+        self.steps.iter().any(Step::takes_logs)
+    }
+
+    /// Other values for the same samples, such as their scores.
+    pub fn with_values(&self, expression: impl Into<Rc<Expression>>, how: &str) -> Self {
+        Self { expression: expression.into(), key: format!("{how} of {}", self.key), ..self.clone() }
+    }
+
+    /// The given genes in the given samples, both in increasing order.
+    pub fn select(&self, genes: &[usize], samples: &[usize]) -> Self {
+        let expression = self.expression.select(genes, samples);
+        let sheet = self.sheet.select(samples);
+        let how = format!("part {:x}", crate::run::cache::digest(&(genes, samples)));
+        Self { sheet: Rc::new(sheet), ..self.with_values(expression, &how) }
+    }
+}
+
+/// The sheet's column of this name: as written, or else in any letter case if that is unambiguous.
+pub(crate) fn sheet_column<'s>(sheet: &'s SampleSheet, name: &str) -> Result<&'s SheetColumn> {
+    if sheet.columns.is_empty() {
+        return Err(Error::new(
+            format!("The column {name:?} is asked for, but nothing is known about the samples."),
+            "Give a sample sheet as the input \"samples\", or make the groups on the page.",
+        ));
+    }
+    let names: Vec<&str> = sheet.columns.iter().map(|column| column.name.as_str()).collect();
+    let index = find_name(&names, name).ok_or_else(|| unknown("column of the sample sheet", name, names))?;
+    Ok(&sheet.columns[index])
+}
+
+/// The index of `wanted`: as written, or else in any letter case if that is unambiguous.
+pub(crate) fn find_name(names: &[&str], wanted: &str) -> Option<usize> {
+    let folded = wanted.trim().to_lowercase();
+    let mut alike = (0..names.len()).filter(|&index| names[index].to_lowercase() == folded);
+    names.iter().position(|&name| name == wanted).or_else(|| alike.next().filter(|_| alike.next().is_none()))
+}

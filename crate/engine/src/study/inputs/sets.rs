@@ -1,0 +1,120 @@
+//! Gene sets: read from files and libraries, and matched to the data.
+
+use std::{mem::replace, rc::Rc};
+
+use setwise_data::{GeneSet, GeneSets, Library, read};
+use setwise_report::{Result, words::listed};
+
+use super::required;
+use crate::{
+    recipe::{Files, Recipe, schema::unknown},
+    run::job::Job,
+    study::{
+        bands::BandLibrary,
+        sets::{Limits, Sets},
+    },
+};
+
+fn library_name(name: &str) -> Option<&str> {
+    name.strip_prefix("builtin:")
+}
+
+impl Job<'_> {
+    /// The recipe's sets as indices in `genes`, those within `limits`. It refuses if none is left.
+    pub async fn sets(&mut self, genes: &[String], limits: Limits) -> Result<Sets> {
+        let sets = self.gene_sets_down_to(limits.min, "sets", &self.recipe.inputs.sets.clone(), genes).await?;
+        self.match_sets(&sets, genes).await?.within(limits, &mut self.notes)
+    }
+
+    /// What identifies the result of [`Job::sets`] beside its arguments, for a key.
+    pub fn sets_key(&self) -> String {
+        let inputs = &self.recipe.inputs;
+        self.key(&(self.versions(inputs.sets.names().iter().chain(inputs.cytobands.names())), self.recipe.matching))
+    }
+
+    /// The sets of some files and libraries, not yet matched. Chromosome bands are built for `genes`.
+    pub async fn gene_sets(&mut self, input: &str, files: &Files, genes: &[String]) -> Result<Rc<GeneSets>> {
+        self.gene_sets_down_to(0, input, files, genes).await
+    }
+
+    /// As [`Job::gene_sets`], with the tree of bands ending at nodes of `min_size` genes, which decides its leaves.
+    pub async fn gene_sets_down_to(
+        &mut self,
+        min_size: usize,
+        input: &str,
+        files: &Files,
+        genes: &[String],
+    ) -> Result<Rc<GeneSets>> {
+        let mut sets = self.listed_sets(input, files).await?;
+        for library in files.names().iter().filter_map(|name| BandLibrary::named(library_name(name)?)) {
+            let bands = self.band_sets(library, genes, min_size).await?;
+            Rc::make_mut(&mut sets).append(bands, &mut self.notes);
+        }
+        Ok(sets)
+    }
+
+    /// The sets that do not depend on the data: all but chromosome bands.
+    pub(super) async fn listed_sets(&mut self, input: &str, files: &Files) -> Result<Rc<GeneSets>> {
+        let make = async |job: &mut Job<'_>| {
+            let mut all = GeneSets::default();
+            for name in required(input, files)? {
+                let mut sets = match library_name(name) {
+                    Some(library) if BandLibrary::named(library).is_some() => continue,
+                    Some(library) => job.library(library).await?,
+                    None => read::sets(&job.source(name).await?, &job.corrections(name), &mut job.notes)?,
+                };
+                sets.sets.iter_mut().for_each(|set| set.is_own = library_name(name).is_none());
+                all.append(sets, &mut job.notes);
+            }
+            Ok(all)
+        };
+        self.cached(input, self.key(&self.versions(files.names())), make).await
+    }
+
+    async fn library(&mut self, name: &str) -> Result<GeneSets> {
+        let names = || {
+            Library::all()
+                .map(|library| library.name)
+                .chain(BandLibrary::ALL.map(BandLibrary::name))
+                .collect::<Vec<_>>()
+        };
+        let library = Library::named(name).ok_or_else(|| unknown("built-in library", name, names()))?;
+        library.read(&self.host.asset(&library.asset()).await?, &mut self.notes)
+    }
+
+    /// Every set, whatever its size, with its members as indices in `genes`. It refuses if no member is among them.
+    pub async fn match_sets(&mut self, sets: &GeneSets, genes: &[String]) -> Result<Sets> {
+        let located = self.locate(&sets.genes, genes).await?;
+        let table = located.report(&mut self.notes)?;
+        self.input_table(table);
+        let indices: Vec<Option<u32>> = located.indices().collect();
+        let (mut matched, mut last_set) = (Sets::default(), vec![usize::MAX; genes.len()]);
+        sets.sets.iter().for_each(|set| push_matched(set, &indices, &mut last_set, &mut matched));
+        Ok(matched)
+    }
+}
+
+/// Adds the members of `set` that have `indices`. Two names may be one gene, so each gene's `last_set` is remembered.
+#[inline(never)]
+fn push_matched(set: &GeneSet, indices: &[Option<u32>], last_set: &mut [usize], matched: &mut Sets) {
+    let (number, mut weights) = (matched.len(), set.weights.as_ref().map(|_| Vec::new()));
+    let found = set.members.iter().enumerate().filter_map(|(at, &member)| {
+        let gene = indices[member as usize].filter(|&gene| replace(&mut last_set[gene as usize], number) != number)?;
+        if let Some((kept, given)) = weights.as_mut().zip(set.weights.as_ref()) {
+            kept.push(given[at]);
+        }
+        Some(gene)
+    });
+    matched.members.push(found);
+    matched.names.push(set.name.clone());
+    matched.weights.push(weights);
+    matched.own.extend(set.is_own.then(|| set.name.clone()));
+}
+
+/// The libraries of a recipe as a sentence for a methods paragraph, after a space.
+pub(crate) fn describe(recipe: &Recipe) -> String {
+    let libraries = recipe.inputs.sets.names().iter().filter_map(|name| Library::named(library_name(name)?));
+    let libraries =
+        listed(libraries.map(|library| format!("{} ({}, {})", library.title, library.version, library.licence)));
+    if libraries.is_empty() { libraries } else { format!(" Gene sets were taken from {libraries}.") }
+}

@@ -1,0 +1,68 @@
+//! The step that chooses columns.
+
+use rustc_hash::FxHashSet;
+use setwise_data::SampleSheet;
+use setwise_report::{Error, Result, words::listed};
+
+use super::Sentence;
+use crate::{
+    recipe::{schema::unknown, steps::KeepSamples},
+    study::cohort::{Cohort, find_name, sheet_column},
+};
+
+impl KeepSamples {
+    pub(super) fn of_level(column: &str, value: &str) -> Self {
+        Self { column: Some(column.into()), values: vec![value.into()], ..Self::default() }
+    }
+
+    /// The column that it chooses by, unless it names the samples.
+    pub fn column(&self) -> Option<&str> {
+        self.column.as_deref()
+    }
+
+    pub fn apply(&self, cohort: &Cohort) -> Result<Cohort> {
+        let kept = self.keeps(&cohort.sheet)?;
+        let genes: Vec<usize> = (0..cohort.expression.genes.len()).collect();
+        Ok(cohort.select(&genes, &(0..kept.len()).filter(|&sample| kept[sample]).collect::<Vec<_>>()))
+    }
+
+    /// Whether each sample is kept.
+    pub fn keeps(&self, sheet: &SampleSheet) -> Result<Vec<bool>> {
+        let (texts, wanted): (Vec<Option<&str>>, _) = match (&self.column, &self.values[..], &self.names[..]) {
+            (Some(column), [_, ..], []) => {
+                let column = sheet_column(sheet, column)?;
+                let wanted = find_all(&column.levels(), &self.values, &format!("value of {}", column.name))?;
+                (column.values.iter().map(Option::as_deref).collect(), wanted)
+            }
+            (None, [], [_, ..]) => {
+                let names: Vec<&str> = sheet.samples.iter().map(String::as_str).collect();
+                (names.iter().copied().map(Some).collect(), find_all(&names, &self.names, "sample")?)
+            }
+            _ => {
+                return Err(Error::new(
+                    "The step keep_samples does not say in just one way which samples it means.",
+                    "Give it either a \"column\" and its \"values\", or \"names\".",
+                ));
+            }
+        };
+        Ok(texts.iter().map(|text| text.is_some_and(|text| wanted.contains(text)) != self.exclude).collect())
+    }
+
+    pub(super) fn describe(&self) -> Sentence {
+        let which = match &self.column {
+            Some(column) => format!("with {column} {}", self.values.join(" or ")),
+            None => listed(&self.names),
+        };
+        (format!("The samples {which} were {}.", if self.exclude { "left out" } else { "kept" }), None)
+    }
+}
+
+/// The `known` names that are `wanted`, refusing any other.
+fn find_all<'k>(known: &[&'k str], wanted: &[String], kind: &str) -> Result<FxHashSet<&'k str>> {
+    let as_written: FxHashSet<&str> = known.iter().copied().collect();
+    let find = |name: &String| {
+        let found = as_written.get(name.as_str()).copied().or_else(|| Some(known[find_name(known, name)?]));
+        found.ok_or_else(|| unknown(kind, name, known.iter().copied()))
+    };
+    wanted.iter().map(find).collect()
+}
