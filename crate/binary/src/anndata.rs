@@ -7,7 +7,7 @@ mod frame;
 use frame::DataFrame;
 use hdf5_pure::{File, Group};
 use setwise_data::{Contents, DecodedMatrix, Embedding, SampleSheet, Selection};
-use setwise_report::{Error, Result};
+use setwise_report::{Error, Result, words::listed};
 
 use crate::{
     choice::{self, Profile},
@@ -40,7 +40,7 @@ pub(crate) fn decode(file: &File, file_size: Option<u64>, selection: &Selection)
         return Err(unreadable("it has no cells or no genes"));
     }
     let texts = |name: &str| {
-        Some(var.column(name, genes.len())?.values.into_iter().map(Option::unwrap_or_default).collect::<Vec<_>>())
+        Some(var.column(name, genes.len())?.values.to_vec().into_iter().map(Option::unwrap_or_default).collect::<Vec<_>>())
     };
     let other_ids = choice::other_ids(var.names.iter().map(String::as_str)).and_then(texts).unwrap_or_default();
     let kinds = FEATURE_TYPES.into_iter().find_map(texts).unwrap_or_else(|| vec![String::new(); genes.len()]);
@@ -53,6 +53,10 @@ pub(crate) fn decode(file: &File, file_size: Option<u64>, selection: &Selection)
         }
     };
     let columns = obs.names.iter().filter_map(|name| obs.column(name, samples.len())).collect();
+    if let rounded @ [_, ..] = &obs.rounded.take()[..] {
+        let names = listed(rounded);
+        contents.notes.info(format!("To save memory, these columns of obs keep four significant digits: {names}."));
+    }
     Ok(DecodedMatrix {
         genes: rows.keep(genes),
         other_ids: rows.keep(other_ids),

@@ -41,7 +41,7 @@ pub use ranks::{RankColumn, Ranks};
 pub use scale::Scale;
 pub use sets::{GeneSet, GeneSets};
 pub use setting::Setting;
-pub use sheet::{SampleSheet, SheetColumn};
+pub use sheet::{SampleSheet, SheetColumn, SheetValues};
 pub use source::{Source, Stream};
 pub use sparse::{Batch, Sparse, SparseBuilder, not_finite};
 pub use survey::{SetCard, SetFile, Survey, Unpaired};

@@ -1,6 +1,9 @@
 //! What is known about each sample.
 
+mod values;
+
 use serde::{Deserialize, Serialize};
+pub use values::SheetValues;
 
 /// A table with a row for each sample.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +20,7 @@ pub struct SheetColumn {
     /// The header.
     pub name: String,
     /// Each sample's value as text, or `None` where it is missing. Numbers are written with a decimal point.
-    pub values: Vec<Option<String>>,
+    pub values: SheetValues,
 }
 
 impl SampleSheet {
@@ -26,7 +29,7 @@ impl SampleSheet {
     pub fn select(&self, rows: &[usize]) -> Self {
         let pick = |column: &SheetColumn| SheetColumn {
             name: column.name.clone(),
-            values: rows.iter().map(|&row| column.values[row].clone()).collect(),
+            values: column.values.select(rows.iter().copied().map(Some)),
         };
         let samples = rows.iter().map(|&row| self.samples[row].clone()).collect();
         Self { samples, columns: self.columns.iter().map(pick).collect() }
@@ -37,7 +40,9 @@ impl SheetColumn {
     /// The values as numbers, with NaN where one is missing; `None` if any value is not a finite number.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         let number = |text: &String| text.parse().ok().filter(|number: &f64| number.is_finite());
-        self.values.iter().map(|value| value.as_ref().map_or(Some(f64::NAN), number)).collect()
+        let distinct = self.values.distinct().iter().map(|value| value.as_ref().map_or(Some(f64::NAN), number));
+        let distinct: Vec<f64> = distinct.collect::<Option<_>>()?;
+        Some((0..self.values.len()).map(|row| distinct[self.values.code(row)]).collect())
     }
 
     /// The distinct values in the order in which they are shown and compared: numbers by value, and names with their
@@ -66,9 +71,8 @@ impl SheetColumn {
 
     /// The distinct values, in byte order.
     pub fn levels(&self) -> Vec<&str> {
-        let mut levels: Vec<&str> = self.values.iter().flatten().map(String::as_str).collect();
+        let mut levels: Vec<&str> = self.values.distinct().iter().flatten().map(String::as_str).collect();
         levels.sort_unstable();
-        levels.dedup();
         levels
     }
 }

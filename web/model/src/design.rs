@@ -3,7 +3,7 @@
 mod offers;
 
 pub use offers::{account, offers};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use setwise_data::{DesignSpec, SampleSheet, SheetColumn};
 
@@ -19,16 +19,8 @@ const MOST_SEARCHED: usize = 200;
 
 /// A column's values in order of first appearance, each with its number of samples.
 pub fn levels(column: &SheetColumn) -> Vec<(&str, usize)> {
-    let mut indices: FxHashMap<&str, usize> = FxHashMap::default();
-    let mut levels: Vec<(&str, usize)> = Vec::new();
-    for value in column.values.iter().flatten() {
-        let position = *indices.entry(value).or_insert(levels.len());
-        if position == levels.len() {
-            levels.push((value, 0));
-        }
-        levels[position].1 += 1;
-    }
-    levels
+    let counted = column.values.distinct().iter().zip(column.values.counts());
+    counted.filter_map(|(value, samples)| Some((value.as_deref()?, samples))).collect()
 }
 
 fn column<'s>(sheet: &'s SampleSheet, name: &str) -> Option<&'s SheetColumn> {
@@ -62,11 +54,9 @@ pub(crate) fn propose_for_cells(sheet: &SampleSheet) -> DesignSpec {
 
 fn propose_among(sheet: &SampleSheet, is_candidate: &dyn Fn(&SheetColumn) -> bool) -> DesignSpec {
     let merit = |column: &SheetColumn| {
-        let is_numeric = column.numbers().is_some();
-        let mut seen = FxHashSet::default();
-        if is_numeric
-            && column.values.iter().flatten().any(|value| seen.insert(value.as_str()) && seen.len() > MOST_GROUPS)
-        {
+        let mut distinct = column.values.distinct().iter().flatten();
+        let is_numeric = distinct.clone().all(|value| value.parse().is_ok_and(f64::is_finite));
+        if is_numeric && distinct.nth(MOST_GROUPS).is_some() {
             return None;
         }
         let levels = levels(column);
@@ -162,7 +152,7 @@ pub fn fits(design: &DesignSpec, sheet: &SampleSheet) -> bool {
     let single = [design.variable.as_deref(), design.pair.as_deref(), design.for_each.as_deref(), subject];
     let mut names = adjusted.chain(single.into_iter().flatten()).chain(design.types.keys().map(String::as_str));
     let has_level = |column: Option<&String>, level: &String| {
-        column.and_then(|name| find(name)).is_some_and(|column| column.values.iter().flatten().any(|own| own == level))
+        column.and_then(|name| find(name)).is_some_and(|column| column.values.distinct().iter().flatten().any(|own| own == level))
     };
     names.all(|name| find(name).is_some())
         && design.test.iter().chain(&design.reference).all(|level| has_level(design.variable.as_ref(), level))

@@ -38,14 +38,11 @@ pub(crate) fn labelled(sheet: &SampleSheet, labels: &Labels) -> SampleSheet {
     let mut sheet = sheet.clone();
     for (name, labels) in labels_for(&sheet.samples, labels) {
         let index = sheet.columns.iter().position(|column| column.name == name).unwrap_or_else(|| {
-            sheet.columns.push(SheetColumn { name, values: vec![None; sheet.samples.len()] });
+            sheet.columns.push(SheetColumn { name, values: vec![None; sheet.samples.len()].into() });
             sheet.columns.len() - 1
         });
-        for (value, sample) in sheet.columns[index].values.iter_mut().zip(&sheet.samples) {
-            if let Some(label) = labels.get(sample) {
-                value.clone_from(label);
-            }
-        }
+        let values = sheet.columns[index].values.iter().zip(&sheet.samples);
+        sheet.columns[index].values = values.map(|(value, sample)| labels.get(sample).unwrap_or(value).clone()).collect();
     }
     sheet
 }

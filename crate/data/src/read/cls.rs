@@ -44,14 +44,15 @@ pub(super) fn read(text: &str, samples: &[String], notes: &mut Notes) -> Result<
 }
 
 fn numeric(lines: &[Vec<&str>]) -> Result<Vec<SheetColumn>> {
-    let mut columns: Vec<SheetColumn> = Vec::new();
+    let mut lists: Vec<(String, Vec<Option<String>>)> = Vec::new();
     for words in lines {
         if let Some(name) = words.join(" ").strip_prefix('#') {
-            columns.push(SheetColumn { name: name.trim().to_owned(), values: Vec::new() });
-        } else if let Some(column) = columns.last_mut() {
-            column.values.extend(words.iter().map(|word| (!is_missing(word)).then(|| word.replace(',', "."))));
+            lists.push((name.trim().to_owned(), Vec::new()));
+        } else if let Some((_, values)) = lists.last_mut() {
+            values.extend(words.iter().map(|word| (!is_missing(word)).then(|| word.replace(',', "."))));
         }
     }
+    let columns: Vec<_> = lists.into_iter().map(|(name, values)| SheetColumn { name, values: values.into() }).collect();
     match columns.iter().find(|column| column.numbers().is_none()) {
         Some(column) => Err(Error::new(format!("The values of {} are not all numbers.", column.name), REMEDY)),
         None => Ok(columns),

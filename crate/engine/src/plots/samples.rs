@@ -83,7 +83,8 @@ impl<'c> Groups<'c> {
     pub fn new(cohort: &Cohort, column: &'c SheetColumn) -> Self {
         let levels = ordered_levels(cohort, column);
         let indices: rustc_hash::FxHashMap<&str, usize> = levels.iter().copied().zip(0..).collect();
-        Self { of_sample: column.values.iter().map(|value| Some(indices[value.as_deref()?])).collect(), levels }
+        let of_code: Vec<_> = column.values.distinct().iter().map(|value| Some(indices[value.as_deref()?])).collect();
+        Self { of_sample: (0..column.values.len()).map(|sample| of_code[column.values.code(sample)]).collect(), levels }
     }
 
     /// The samples at each level.

@@ -101,7 +101,7 @@ fn cells_in_their_file_and_in_memory_give_the_same_scores_and_pools() {
             panic!()
         };
         let labels = |column: &setwise_data::SheetColumn| {
-            (column.name.clone(), matrix.sheet.samples.iter().cloned().zip(column.values.clone()).collect::<Value>())
+            (column.name.clone(), matrix.sheet.samples.iter().cloned().zip(column.values.to_vec()).collect::<Value>())
         };
         recipe["labels"] = matrix.sheet.columns.iter().map(labels).collect();
         recipe["inputs"]["expression"] = json!("cells.tsv");

@@ -59,14 +59,14 @@ fn maker(app: App) -> AnyView {
 
 /// `control (4) and treated (3)`.
 fn tally(values: Grouping) -> String {
-    let column = SheetColumn { name: String::new(), values };
+    let column = SheetColumn { name: String::new(), values: values.into() };
     listed(levels(&column).iter().map(|(level, samples)| format!("{level} ({})", grouped(*samples))))
 }
 
 fn labels_in(app: App, column: &str) -> Grouping {
     let sheet = &app.planner.read().sheet;
     let known = sheet.columns.iter().find(|known| known.name == column);
-    known.map_or_else(|| vec![None; sheet.samples.len()], |known| known.values.clone())
+    known.map_or_else(|| vec![None; sheet.samples.len()], |known| known.values.to_vec())
 }
 
 fn made(app: App, column: &str) -> AnyView {

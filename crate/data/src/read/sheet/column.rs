@@ -67,7 +67,7 @@ fn rewrite_numbers(column: &mut SheetColumn, notation: Notation, notes: &mut Not
             column.name,
             Setting::Decimal
         )),
-        None => column.values.iter_mut().flatten().for_each(|text| *text = read(text).unwrap_or_default().to_string()),
+        None => column.values = column.values.iter().map(|text| Some(read(text.as_ref()?)?.to_string())).collect(),
     }
 }
 

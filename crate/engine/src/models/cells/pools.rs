@@ -206,9 +206,10 @@ fn group(sheet: &SampleSheet, columns: &[&str]) -> Result<(Vec<Option<usize>>, u
     let mut groups = 1;
     for name in columns {
         let mut finer = FxHashMap::default();
-        for (group, value) in group_of.iter_mut().zip(&sheet_column(sheet, name)?.values) {
+        let values = &sheet_column(sheet, name)?.values;
+        for (cell, group) in group_of.iter_mut().enumerate() {
             let next = finer.len();
-            *group = *finer.entry((*group, value)).or_insert(next);
+            *group = *finer.entry((*group, values.code(cell))).or_insert(next);
         }
         groups = finer.len();
     }

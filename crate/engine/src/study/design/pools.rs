@@ -118,11 +118,8 @@ fn with_every_subject(sheet: &SampleSheet, subject: &str) -> Result<SampleSheet>
     let name = &sheet_column(sheet, subject)?.name;
     let mut sheet = sheet.clone();
     for column in sheet.columns.iter_mut().filter(|column| column.name == *name) {
-        column
-            .values
-            .iter_mut()
-            .zip(&sheet.samples)
-            .for_each(|(value, sample)| _ = value.get_or_insert_with(|| sample.clone()));
+        let named = |(value, sample): (&Option<String>, &String)| value.as_ref().or(Some(sample)).cloned();
+        column.values = column.values.iter().zip(&sheet.samples).map(named).collect();
     }
     Ok(sheet)
 }
@@ -131,13 +128,17 @@ fn with_every_subject(sheet: &SampleSheet, subject: &str) -> Result<SampleSheet>
 fn pools<'s>(subject: &'s SheetColumn, columns: &[&'s SheetColumn], samples: &[usize]) -> Vec<Pool<'s>> {
     let mut indices = FxHashMap::default();
     let mut pools: Vec<Pool> = Vec::new();
+    let mut codes = Vec::new();
     for &sample in samples {
-        let subject = subject.values[sample].as_deref().unwrap_or_default();
-        let levels: Vec<_> = columns.iter().map(|column| &column.values[sample]).collect();
-        let index = *indices.entry((subject, levels.clone())).or_insert(pools.len());
-        if index == pools.len() {
+        codes.clear();
+        codes.extend([subject].iter().chain(columns).map(|column| column.values.code(sample)));
+        let index = indices.get(&codes).copied().unwrap_or_else(|| {
+            let subject = subject.values[sample].as_deref().unwrap_or_default();
+            let levels = columns.iter().map(|column| &column.values[sample]).collect();
+            indices.insert(codes.clone(), pools.len());
             pools.push(Pool { subject, levels, samples: Vec::new() });
-        }
+            pools.len() - 1
+        });
         pools[index].samples.push(sample);
     }
     pools

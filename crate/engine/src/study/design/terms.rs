@@ -177,9 +177,10 @@ impl<'s> Terms<'s> {
 
 /// The distinct values that `samples` have, in byte order.
 pub(super) fn levels_of<'c>(column: &'c SheetColumn, samples: &[usize]) -> Vec<&'c str> {
-    let mut levels: Vec<&str> = samples.iter().filter_map(|&sample| column.values[sample].as_deref()).collect();
+    let mut levels = vec![None; column.values.distinct().len()];
+    samples.iter().for_each(|&sample| levels[column.values.code(sample)] = column.values[sample].as_deref());
+    let mut levels: Vec<&str> = levels.into_iter().flatten().collect();
     levels.sort_unstable();
-    levels.dedup();
     levels
 }
 

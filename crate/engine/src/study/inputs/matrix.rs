@@ -285,10 +285,14 @@ impl Job<'_> {
                 job.read("samples", &study.samples, read).await?
             };
             let runs = runs.filter(|_| metadata.columns == Columns::Samples);
-            let mut seen = FxHashSet::default();
-            let merged: Vec<String> =
-                runs.as_ref().unwrap_or(samples).iter().filter(|name| seen.insert(*name)).cloned().collect();
-            Ok((Rc::new(labelled(aligned(&sheet, &merged), &study.labels, &mut job.notes)), runs))
+            let sheet = match &runs {
+                Some(runs) => {
+                    let mut seen = FxHashSet::default();
+                    aligned(sheet, &runs.iter().filter(|name| seen.insert(*name)).cloned().collect::<Vec<_>>())
+                }
+                None => aligned(sheet, samples),
+            };
+            Ok((Rc::new(labelled(sheet, &study.labels, &mut job.notes)), runs))
         };
         let (sheet, runs) = &*self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
         let merged = runs.as_ref().map(|runs| Rc::new(expression.merge_runs(runs, &mut self.notes)));
@@ -316,31 +320,40 @@ fn expected_chunks(sources: Vec<Source>) -> usize {
 }
 
 /// The sheet with a row for each of `samples`.
-fn aligned(sheet: &SampleSheet, samples: &[String]) -> SampleSheet {
+fn aligned(sheet: SampleSheet, samples: &[String]) -> SampleSheet {
+    if sheet.samples == samples {
+        return sheet;
+    }
     let rows: FxHashMap<&String, usize> = sheet.samples.iter().zip(0..).collect();
+    let rows: Vec<Option<usize>> = samples.iter().map(|sample| rows.get(sample).copied()).collect();
     let align = |column: &SheetColumn| SheetColumn {
         name: column.name.clone(),
-        values: samples.iter().map(|sample| column.values[*rows.get(sample)?].clone()).collect(),
+        values: column.values.select(rows.iter().copied()),
     };
     SampleSheet { samples: samples.to_vec(), columns: sheet.columns.iter().map(align).collect() }
 }
 
 /// The sheet with the values that the recipe itself gives.
 fn labelled(mut sheet: SampleSheet, labels: &Labels, notes: &mut Notes) -> SampleSheet {
+    if labels.is_empty() {
+        return sheet;
+    }
     let SampleSheet { samples, columns } = &mut sheet;
     let rows: FxHashMap<&String, usize> = samples.iter().zip(0..).collect();
     for (name, values) in labels {
         let column = columns.iter().position(|column| column.name == *name).unwrap_or_else(|| {
-            columns.push(SheetColumn { name: name.clone(), values: vec![None; samples.len()] });
+            columns.push(SheetColumn { name: name.clone(), values: vec![None; samples.len()].into() });
             columns.len() - 1
         });
+        let mut own = columns[column].values.to_vec();
         let mut strangers = Vec::new();
         for (sample, value) in values {
             match rows.get(sample) {
-                Some(&row) => columns[column].values[row] = value.clone().filter(|value| !value.trim().is_empty()),
+                Some(&row) => own[row] = value.clone().filter(|value| !value.trim().is_empty()),
                 None => strangers.push(sample),
             }
         }
+        columns[column].values = own.into();
         if !strangers.is_empty() {
             notes
                 .warn(format!("The labels for {name} name samples that are not in the matrix: {}.", listed(strangers)));

@@ -28,24 +28,24 @@ impl KeepSamples {
 
     /// Whether each sample is kept.
     pub fn keeps(&self, sheet: &SampleSheet) -> Result<Vec<bool>> {
-        let (texts, wanted): (Vec<Option<&str>>, _) = match (&self.column, &self.values[..], &self.names[..]) {
+        match (&self.column, &self.values[..], &self.names[..]) {
             (Some(column), [_, ..], []) => {
                 let column = sheet_column(sheet, column)?;
                 let wanted = find_all(&column.levels(), &self.values, &format!("value of {}", column.name))?;
-                (column.values.iter().map(Option::as_deref).collect(), wanted)
+                let keeps = |value: &Option<String>| value.as_deref().is_some_and(|own| wanted.contains(own)) != self.exclude;
+                let of_code: Vec<bool> = column.values.distinct().iter().map(keeps).collect();
+                Ok((0..sheet.samples.len()).map(|sample| of_code[column.values.code(sample)]).collect())
             }
             (None, [], [_, ..]) => {
                 let names: Vec<&str> = sheet.samples.iter().map(String::as_str).collect();
-                (names.iter().copied().map(Some).collect(), find_all(&names, &self.names, "sample")?)
+                let wanted = find_all(&names, &self.names, "sample")?;
+                Ok(names.iter().map(|name| wanted.contains(name) != self.exclude).collect())
             }
-            _ => {
-                return Err(Error::new(
-                    "The step keep_samples does not say in just one way which samples it means.",
-                    "Give it either a \"column\" and its \"values\", or \"names\".",
-                ));
-            }
-        };
-        Ok(texts.iter().map(|text| text.is_some_and(|text| wanted.contains(text)) != self.exclude).collect())
+            _ => Err(Error::new(
+                "The step keep_samples does not say in just one way which samples it means.",
+                "Give it either a \"column\" and its \"values\", or \"names\".",
+            )),
+        }
     }
 
     pub(super) fn describe(&self) -> Sentence {
