@@ -40,7 +40,14 @@ pub(crate) fn decode(file: &File, file_size: Option<u64>, selection: &Selection)
         return Err(unreadable("it has no cells or no genes"));
     }
     let texts = |name: &str| {
-        Some(var.column(name, genes.len())?.values.to_vec().into_iter().map(Option::unwrap_or_default).collect::<Vec<_>>())
+        Some(
+            var.column(name, genes.len())?
+                .values
+                .to_vec()
+                .into_iter()
+                .map(Option::unwrap_or_default)
+                .collect::<Vec<_>>(),
+        )
     };
     let other_ids = choice::other_ids(var.names.iter().map(String::as_str)).and_then(texts).unwrap_or_default();
     let kinds = FEATURE_TYPES.into_iter().find_map(texts).unwrap_or_else(|| vec![String::new(); genes.len()]);

@@ -119,6 +119,18 @@ fn a_workspace_gives_its_largest_object_and_the_data_frame_that_describes_it() {
 }
 
 #[test]
+fn cells_that_share_a_barcode_are_numbered() {
+    let source = Source::from_bytes("file", fixture("r/Seurat4.rds"));
+    let mut decoded = setwise_binary::decode(&source, &Selection::default()).unwrap();
+    let Decoded::Matrix(matrix) = &mut decoded else { panic!("not a matrix") };
+    matrix.sheet.samples[..3].fill("AAAC".into());
+    let mut notes = Notes::default();
+    let file = read::expression(&[source.with_decoded(decoded)], &Corrections::default(), &mut notes).unwrap();
+    assert_eq!(file.expression.samples[..3], ["AAAC", "AAAC (2)", "AAAC (3)"]);
+    assert!(notes.iter().any(|note| note.text.starts_with("Numbered 2 cells")));
+}
+
+#[test]
 fn other_classes_are_refused_by_name() {
     assert!(refusal(fixture("r/lm.rds")).contains("class lm"));
     assert!(refusal(fixture("r/on-disk.rds")).contains("class HDF5Matrix"));

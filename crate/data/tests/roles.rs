@@ -219,7 +219,7 @@ fn samples_are_paired_by_hand_where_their_names_do_not_pair() {
     corrections.sample_names.insert("y".into(), "mock".into());
     let sheet = read::sheet(&source, &corrections, &samples, &mut Notes::default()).unwrap();
     assert_eq!(sheet.samples, ["C1", "y"]);
-    assert_eq!(sheet.columns[0].values, [Some("a".into()), Some("b".into())]);
+    assert_eq!(sheet.columns[0].values.to_vec(), [Some("a".into()), Some("b".into())]);
     assert_eq!(read::unpaired(&source, &corrections, &samples).unwrap().rows, ["spare"]);
 
     corrections.sample_names.insert("x".into(), "mock".into());

@@ -17,6 +17,8 @@ use web_sys::{Blob, FileReaderSync};
 const SMALL_FILE: u64 = 5 << 20;
 /// and a larger one in pieces that grow to this size.
 const LARGEST_PIECE: u64 = 8 << 20;
+/// Away from the piece in use, as in the index of an HDF5 file, at least this much is fetched.
+const SMALLEST_PIECE: u64 = 32 << 10;
 /// A file is opened once to recognise it and again to read it, so its last piece is kept, up to this much in all.
 const MOST_KEPT: u64 = 128 << 20;
 /// With less than this left of a piece, a reader may need the next before it pauses again.
@@ -85,10 +87,13 @@ impl File {
         self.blob.slice_with_f64_and_f64(start as f64, (start + length.min(LARGEST_PIECE)) as f64)
     }
 
-    /// Fetches more the further it has read, so that a look at the head of a large file stays cheap.
-    fn fetch(&self, start: u64, wanted: usize) -> io::Result<Piece> {
+    /// Fetches more the longer it has read straight on, so that a look at one place of a large file stays cheap.
+    fn fetch(&self, start: u64, wanted: usize, before: Option<Range<u64>>) -> io::Result<Piece> {
         let comes_whole = self.size <= SMALL_FILE && HELD.get() + self.size <= MOST_KEPT;
-        let slice = self.slice(start, (wanted as u64).max(if comes_whole { self.size } else { 8 * start }));
+        let before = before.filter(|before| (before.end..before.end + SMALLEST_PIECE).contains(&start));
+        let length = before.map_or(SMALLEST_PIECE, |before| 8 * (before.end - before.start));
+        let start = if comes_whole { 0 } else { start };
+        let slice = self.slice(start, if comes_whole { self.size } else { length.max(wanted as u64) });
         let bytes = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
         let bytes = bytes.map_err(|_| io::Error::other("it has been changed or moved since it was chosen"))?;
         Ok(Piece::new(start, Uint8Array::new(&bytes)))
@@ -126,9 +131,10 @@ impl Read for Reader {
             return Ok(0);
         }
         let (mut pieces, holds) = (self.file.pieces.borrow_mut(), |piece: &Piece| piece.range.contains(&self.position));
+        let before = pieces.current.as_ref().map(|current| current.0.range.clone());
         let at_hand = pieces.current.take().map(|current| current.0).filter(holds);
         let at_hand = at_hand.or_else(|| pieces.next.take().filter(holds));
-        let piece = at_hand.map_or_else(|| self.file.fetch(self.position, buffer.len()), Ok)?;
+        let piece = at_hand.map_or_else(|| self.file.fetch(self.position, buffer.len(), before), Ok)?;
         let from = (self.position - piece.range.start) as u32;
         let length = buffer.len().min((piece.range.end - self.position) as usize);
         piece.bytes.subarray(from, from + length as u32).copy_to(&mut buffer[..length]);

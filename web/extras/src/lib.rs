@@ -16,6 +16,8 @@ use web_sys::Blob;
 
 /// Each read from a file, and each piece of a new one, has a cost of its own in a browser.
 const PIECE: usize = 1 << 20;
+/// A browser holds a project whole until it is saved, and its files again when it is opened. It may lose more than this.
+const MOST_PROJECT_BYTES: u64 = 2_000_000_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -59,6 +61,7 @@ fn reply(request: Request, files: &[Source], output: &Output) -> Result<Reply> {
             output.finish(&format!("{name}.html"), "text/html");
         }
         Request::Save { name, runs, workspace } => {
+            check_size(files)?;
             let runs = runs.into_iter().map(|(label, report)| (label, report.into_owned())).collect();
             let project = Project { runs, workspace };
             project::write(BufWriter::with_capacity(PIECE, output), &project, files)?;
@@ -70,6 +73,21 @@ fn reply(request: Request, files: &[Source], output: &Output) -> Result<Reply> {
         }
     }
     Ok(reply)
+}
+
+fn check_size(files: &[Source]) -> Result<()> {
+    let size: u64 = files.iter().map(Source::size).sum();
+    if size <= MOST_PROJECT_BYTES {
+        return Ok(());
+    }
+    let [size, most] = [size, MOST_PROJECT_BYTES].map(|bytes| bytes as f64 / 1e9);
+    Err(Error::new(
+        format!(
+            "The project was not saved. It would hold your files, which are {size:.1} GB, and a browser has room for {most} GB."
+        ),
+        "Save the report, the tables and the recipe. With your files, the recipe repeats the run. The command line makes \
+         larger projects: setwise run recipe.json --out results --also project",
+    ))
 }
 
 /// The file's bytes, extension and media type.

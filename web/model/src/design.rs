@@ -152,7 +152,9 @@ pub fn fits(design: &DesignSpec, sheet: &SampleSheet) -> bool {
     let single = [design.variable.as_deref(), design.pair.as_deref(), design.for_each.as_deref(), subject];
     let mut names = adjusted.chain(single.into_iter().flatten()).chain(design.types.keys().map(String::as_str));
     let has_level = |column: Option<&String>, level: &String| {
-        column.and_then(|name| find(name)).is_some_and(|column| column.values.distinct().iter().flatten().any(|own| own == level))
+        column
+            .and_then(|name| find(name))
+            .is_some_and(|column| column.values.distinct().iter().flatten().any(|own| own == level))
     };
     names.all(|name| find(name).is_some())
         && design.test.iter().chain(&design.reference).all(|level| has_level(design.variable.as_ref(), level))

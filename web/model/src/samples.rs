@@ -42,7 +42,8 @@ pub(crate) fn labelled(sheet: &SampleSheet, labels: &Labels) -> SampleSheet {
             sheet.columns.len() - 1
         });
         let values = sheet.columns[index].values.iter().zip(&sheet.samples);
-        sheet.columns[index].values = values.map(|(value, sample)| labels.get(sample).unwrap_or(value).clone()).collect();
+        sheet.columns[index].values =
+            values.map(|(value, sample)| labels.get(sample).unwrap_or(value).clone()).collect();
     }
     sheet
 }

@@ -128,3 +128,15 @@ fn texts(dataset: &Dataset) -> Option<Vec<Option<String>>> {
     let is_narrow = dataset.dtype().ok()? == DType::F32;
     Some(dataset.read_f64().ok()?.into_iter().map(|number| text(number, is_narrow)).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_keeps_four_digits_and_whole_parts() {
+        let numbers = [1.234_567, -0.000_123_456_7, 123_456.7, 0.0, 1e-30];
+        assert_eq!(numbers.map(to_four_digits), [1.235, -0.000_123_5, 123_457.0, 0.0, 1e-30]);
+        assert!(to_four_digits(f64::NAN).is_nan());
+    }
+}

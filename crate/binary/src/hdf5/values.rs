@@ -28,6 +28,12 @@ fn inconsistent() -> Error {
     unreadable("its matrix does not agree with its cells and genes")
 }
 
+fn suggest_streaming(too_large: Error) -> Error {
+    let remedy = "A matrix of any size is read if it is sparse by cell, and plain or compressed by gzip. In Python, convert \
+                  it with scipy.sparse.csr_matrix() and save it again.";
+    Error { remedy: format!("{remedy} {}", too_large.remedy), ..too_large }
+}
+
 /// The values of some rows. hdf5-pure converts every kind of number but float16.
 fn numbers(dataset: &Dataset, first: u64, count: u64) -> Result<Vec<f64>> {
     let is_half = matches!(dataset.datatype(), Ok(Datatype::FloatingPoint(kind))
@@ -45,7 +51,7 @@ pub(crate) fn dense(matrix: &Dataset, cells: usize, rows: &[u32]) -> Result<Deco
     if matrix.shape().map_err(unreadable)? != [cells as u64, genes as u64] {
         return Err(inconsistent());
     }
-    limits::DENSE_VALUES.check(cells as u64 * genes as u64)?;
+    limits::DENSE_VALUES.check(cells as u64 * genes as u64).map_err(suggest_streaming)?;
     let (mut values, step) = (limits::zeros(cells * kept.len())?, SLAB.div_ceil(genes));
     for first in (0..cells).step_by(step) {
         let slab = numbers(matrix, first as u64, step.min(cells - first) as u64)?;
@@ -102,7 +108,7 @@ impl Compressed {
             let starts = self.pointers.iter().map(|&start| start as u64).collect();
             return Ok(DecodedValues::Stored(StoredCells { starts, features, values, rows: self.rows }));
         }
-        limits::SPARSE_VALUES.check(total)?;
+        limits::SPARSE_VALUES.check(total).map_err(suggest_streaming)?;
         let lengths = self.lengths()?.into_iter().zip(&self.rows).filter(|&(_, &row)| row != NO_ROW);
         let mut matrix = SparseBuilder::new(lengths.map(|(length, _)| length))?;
         self.slabs().try_for_each(|slab| self.add(slab, &mut matrix))?;

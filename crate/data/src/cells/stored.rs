@@ -78,10 +78,7 @@ impl NumberType {
     }
 
     #[inline(never)]
-    fn read(self, bytes: &[u8]) -> Vec<f64> {
-        fn each<const N: usize>(bytes: &[u8], read: impl Fn([u8; N]) -> f64) -> Vec<f64> {
-            bytes.as_chunks().0.iter().map(|&bytes| read(bytes)).collect()
-        }
+    fn values(self, bytes: &[u8]) -> Vec<f64> {
         match self {
             Self::U16 => each(bytes, |bytes| u16::from_le_bytes(bytes).into()),
             Self::I32 => each(bytes, |bytes| i32::from_le_bytes(bytes).into()),
@@ -91,6 +88,22 @@ impl NumberType {
             Self::F64 => each(bytes, f64::from_le_bytes),
         }
     }
+
+    /// A number that cannot be an index gives one beyond any matrix.
+    #[inline(never)]
+    fn indices(self, bytes: &[u8]) -> Vec<u32> {
+        match self {
+            Self::I32 | Self::U32 => each(bytes, u32::from_le_bytes),
+            Self::I64 => each(bytes, |bytes| u64::from_le_bytes(bytes).try_into().unwrap_or(u32::MAX)),
+            _ => {
+                self.values(bytes).into_iter().map(|index| if index >= 0.0 { index as u32 } else { u32::MAX }).collect()
+            }
+        }
+    }
+}
+
+fn each<const N: usize, T>(bytes: &[u8], read: impl Fn([u8; N]) -> T) -> Vec<T> {
+    bytes.as_chunks().0.iter().map(|&bytes| read(bytes)).collect()
 }
 
 fn damaged() -> Error {
@@ -212,9 +225,9 @@ struct Slice {
 }
 
 impl Slice {
-    fn numbers(&self) -> Result<Vec<f64>> {
+    fn numbers<T>(&self, read: fn(NumberType, &[u8]) -> Vec<T>) -> Result<Vec<T>> {
         let bytes = if self.encoding.deflated { Cow::Owned(self.inflated()?) } else { Cow::Borrowed(&self.bytes) };
-        Ok(self.encoding.number.read(bytes.get(self.wanted.clone()).ok_or_else(damaged)?))
+        Ok(read(self.encoding.number, bytes.get(self.wanted.clone()).ok_or_else(damaged)?))
     }
 
     fn inflated(&self) -> Result<Vec<u8>> {
@@ -256,37 +269,79 @@ pub struct PackedCells {
 
 impl PackedCells {
     /// The cells, with each feature in its row of `rows`. Values that meet in one row are summed.
-    #[inline(never)]
     pub fn unpack(&self, rows: &[u32]) -> Result<CellBlock> {
-        let features = self.features.numbers()?;
-        let mut block = CellBlock { ends: Vec::new(), rows: vec![0; features.len()], values: self.values.numbers()? };
-        // For each row, how many entries there were once it last got one.
-        let mut latest = vec![0; rows.len()];
-        let mut kept = 0;
-        let mut start = 0;
-        for &end in &self.ends {
-            let first = kept;
-            let entries = std::mem::replace(&mut start, end as usize)..end as usize;
-            for (entry, &feature) in entries.clone().zip(&features[entries]) {
-                let value = block.values[entry];
-                let row = *rows.get(feature as u32 as usize).filter(|_| feature >= 0.0).ok_or_else(damaged)?;
-                if !value.is_finite() {
-                    return Err(crate::sparse::not_finite());
-                } else if row == NO_ROW || value == 0.0 {
-                    continue;
-                } else if latest[row as usize] > first {
-                    block.values[latest[row as usize] - 1] += value;
-                } else {
-                    block.rows[kept] = row;
-                    block.values[kept] = value;
-                    kept += 1;
-                    latest[row as usize] = kept;
-                }
+        let block = CellBlock {
+            ends: self.ends.clone(),
+            rows: self.features.numbers(NumberType::indices)?,
+            values: self.values.numbers(NumberType::values)?,
+        };
+        if is_tidy(&block, rows) { Ok(block) } else { tidied(block, rows) }
+    }
+}
+
+/// Whether [`tidied`] would change nothing, as for most files. These checks are on vectors of numbers.
+#[inline(never)]
+fn is_tidy(block: &CellBlock, rows: &[u32]) -> bool {
+    let are_in_order = |(features, _): (&[u32], _)| {
+        features.iter().zip(features.iter().skip(1)).fold(true, |all, (one, next)| all & (one < next))
+            && features.last().is_none_or(|&last| (last as usize) < rows.len())
+    };
+    rows.iter().zip(0..).fold(true, |all, (&row, feature)| all & (row == feature))
+        && block.cells().all(are_in_order)
+        && block.values.iter().fold(true, |all, &value| all & (value > 0.0) & (value < f64::INFINITY))
+}
+
+/// The block with `rows` in place of its features, without zeros, and with each row once in a cell.
+#[inline(never)]
+fn tidied(mut block: CellBlock, rows: &[u32]) -> Result<CellBlock> {
+    // For each row, how many entries there were once it last got one.
+    let mut latest = vec![0; rows.len()];
+    let mut kept = 0;
+    let mut start = 0;
+    for end in &mut block.ends {
+        let first = kept;
+        for entry in std::mem::replace(&mut start, *end as usize)..*end as usize {
+            let value = block.values[entry];
+            let row = *rows.get(block.rows[entry] as usize).ok_or_else(damaged)?;
+            if !value.is_finite() {
+                return Err(crate::sparse::not_finite());
+            } else if row == NO_ROW || value == 0.0 {
+                continue;
+            } else if latest[row as usize] > first {
+                block.values[latest[row as usize] - 1] += value;
+            } else {
+                block.rows[kept] = row;
+                block.values[kept] = value;
+                kept += 1;
+                latest[row as usize] = kept;
             }
-            block.ends.push(kept as u32);
         }
-        block.rows.truncate(kept);
-        block.values.truncate(kept);
-        Ok(block)
+        *end = kept as u32;
+    }
+    block.rows.truncate(kept);
+    block.values.truncate(kept);
+    Ok(block)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_block_is_tidy_only_if_tidying_changes_nothing(cells in vec(vec((0..7_u32, 0..9_u8), 0..3), 1..3), last in 4..6_u32) {
+            let mut block = CellBlock::default();
+            for entries in cells {
+                block.rows.extend(entries.iter().map(|entry| entry.0));
+                block.values.extend(entries.iter().map(|entry| f64::from(entry.1)));
+                block.ends.push(block.rows.len() as u32);
+            }
+            let rows = [0, 1, 2, 3, 4, last];
+            prop_assert!(!is_tidy(&block, &rows) || tidied(block.clone(), &rows) == Ok(block));
+        }
     }
 }

@@ -166,7 +166,7 @@ fn sheets_of_pipelines_and_clinics() {
         let samples = ["N1", "T1"].map(String::from);
         let sheet = read::sheet(&file(text), &Corrections::default(), &samples, &mut Notes::default()).unwrap();
         let age = sheet.columns.last().unwrap();
-        assert_eq!((age.name.as_str(), &age.values), ("age", &vec![Some("50".into()), None]), "{text}");
+        assert_eq!((age.name.as_str(), age.values.to_vec()), ("age", vec![Some("50".into()), None]), "{text}");
     }
 }
 

@@ -7,7 +7,7 @@ use std::{marker::PhantomData, rc::Rc};
 use describe::described;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_data::{Columns, Expression};
+use setwise_data::{Columns, Expression, SheetColumn};
 use setwise_report::{
     Result, Scope, Table, Values,
     figure::Figure,
@@ -38,12 +38,17 @@ use crate::{
     study::{
         cohort::{Cohort, sheet_column},
         design::Tests,
+        inputs::Study,
         sets::{Limits, Sets, indices_among},
     },
 };
 
-/// So many sets of another method's result are scored in each cell, for its figures.
-const ILLUSTRATED: usize = 50;
+/// For the figures of another method's result, at least so many of its sets are scored in each cell,
+const FEWEST_ILLUSTRATED: usize = 50;
+/// and as many more as give so many scores.
+const ILLUSTRATING_SCORES: usize = 10_000_000;
+/// A table reaches the page through four copies, so a browser makes none with more scores than this.
+const MOST_TABULATED: usize = 20_000_000;
 
 /// One of the two scores.
 pub(crate) trait Kind: 'static {
@@ -154,12 +159,30 @@ impl<K: Kind> Method for CellScores<K> {
     async fn finish(&mut self, job: &mut Job<'_>, outcome: &mut Outcome) -> Result<()> {
         let Scored { cells, scores, .. } = self.scored(job, None).await?;
         let scores = cells.of_selected(&scores);
+        let size = scores.expression.stored().len();
+        let is_tabulated = size <= MOST_TABULATED || job.host.memory_limit().is_none();
         if let Some(name) = &self.summarize_by {
             outcome.table(groups::table(&scores, sheet_column(&scores.sheet, name)?)?);
+        } else if !is_tabulated {
+            let all = || std::iter::repeat_n(Some("all".into()), scores.sheet.samples.len()).collect();
+            let column = scores.sheet.cell_types().cloned();
+            let column = column.unwrap_or_else(|| SheetColumn { name: "group".into(), values: all() });
+            outcome.table(groups::table(&scores, &column)?);
         }
-        let title = format!("Each set's score in each {}", scores.columns.noun());
         self.add_figures(&cells, scores.clone(), outcome);
-        outcome.table(Table { title, ..crate::models::scores::table("scores", &scores.expression) });
+        let noun = scores.columns.noun();
+        if is_tabulated {
+            let title = format!("Each set's score in each {noun}");
+            outcome.table(Table { title, ..crate::models::scores::table("scores", &scores.expression) });
+        } else {
+            job.notes.warn(format!(
+                "The table of each {noun}'s scores was left out: it would have {} values, and a browser has room for {}. \
+                 The other tables and the figures use them all. To get it, use fewer sets, or save the recipe and run \
+                 `setwise run recipe.json --out results`.",
+                grouped(size),
+                grouped(MOST_TABULATED),
+            ));
+        }
         Ok(())
     }
 }
@@ -174,10 +197,11 @@ impl<K: Kind> CellScores<K> {
     /// Adds the figures of single cells to another method's `outcome`, for its leading sets.
     pub async fn illustrate(&mut self, job: &mut Job<'_>, outcome: &mut Outcome) -> Result<()> {
         let mut leading = leading_sets(outcome);
-        leading.truncate(ILLUSTRATED);
-        leading.sort();
         let mut fork = job.fork();
         fork.recipe.prepare.retain(|step| step.as_selection().is_some());
+        let cells = fork.raw_cohort(&Study { is_outline: true, ..job.study() }).await?.sheet.samples.len();
+        leading.truncate(FEWEST_ILLUSTRATED.max(ILLUSTRATING_SCORES / cells));
+        leading.sort();
         match self.scored(&mut fork, Some(&leading)).await {
             Ok(Scored { cells, scores, .. }) => self.add_figures(&cells, cells.of_selected(&scores), outcome),
             Err(error) if job.host.is_cancelled() => return Err(error),

@@ -1,7 +1,8 @@
 //! A matrix from a binary file.
 
 use ndarray::Array2;
-use setwise_report::{Error, Notes, Result};
+use rustc_hash::FxHashMap;
+use setwise_report::{Error, Notes, Result, words::count};
 
 use super::{ExpressionFile, market};
 use crate::{
@@ -41,8 +42,12 @@ pub(super) fn finish(
         return Err(Error::internal("nothing was decoded"));
     };
     let has_cells = matrix.has_cells(corrections)?;
-    let DecodedMatrix { genes, other_ids, sheet, values, embedding, contents, .. } = *matrix;
+    let DecodedMatrix { genes, other_ids, mut sheet, values, embedding, contents, .. } = *matrix;
     notes.append(&contents.notes);
+    // Only a file's own sheet, which goes by position, can describe cells that share a name.
+    if has_cells && !sheet.columns.is_empty() {
+        number_repeats(&mut sheet.samples, notes);
+    }
     let mut left = None;
     let values = match values {
         DecodedValues::Dense(values) => {
@@ -58,4 +63,19 @@ pub(super) fn finish(
     let expression = Expression { genes, samples: sheet.samples.clone(), values, scale: Default::default() };
     let sheet = (!sheet.columns.is_empty()).then_some(sheet);
     Ok(ExpressionFile { expression, sheet, other_ids, has_cells, embedding, stored: left })
+}
+
+/// Cells of different samples often share a barcode.
+fn number_repeats(names: &mut [String], notes: &mut Notes) {
+    let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
+    let repeat = |(index, name)| {
+        let times = *seen.entry(name).and_modify(|times| *times += 1).or_insert(1);
+        (times > 1).then_some((index, times))
+    };
+    let repeats: Vec<(usize, usize)> = names.iter().map(String::as_str).enumerate().filter_map(repeat).collect();
+    repeats.iter().for_each(|&(index, times)| names[index] += &format!(" ({times})"));
+    if let Some(&(first, _)) = repeats.first() {
+        let cells = count(repeats.len(), "cell");
+        notes.info(format!("Numbered {cells} with the name of an earlier one, such as {}.", names[first]));
+    }
 }

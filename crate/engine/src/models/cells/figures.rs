@@ -53,8 +53,9 @@ impl ScoredCells {
 
     /// The columns that put the cells in at most so many groups.
     fn groupings(&self, most: usize) -> Vec<&SheetColumn> {
-        let is_grouping =
-            |column: &&SheetColumn| (2..=most).contains(&column.values.distinct().iter().flatten().take(most + 1).count());
+        let is_grouping = |column: &&SheetColumn| {
+            (2..=most).contains(&column.values.distinct().iter().flatten().take(most + 1).count())
+        };
         self.scores.sheet.columns.iter().filter(is_grouping).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
-use setwise_data::{CellBlock, Expression};
+use setwise_data::{CellBlock, Expression, Values};
 use setwise_report::Result;
 
 use super::{
@@ -56,14 +56,22 @@ fn add(block: &CellBlock, group_of: &[Option<usize>], sums: &mut Array2<f64>) {
 /// Groups by the rows of a matrix.
 pub(super) fn of_rows(matrix: &Expression, group_of: &[Option<usize>], groups: usize) -> Array2<f64> {
     #[inline(never)]
-    fn of_row(matrix: &Expression, row: usize, group_of: &[Option<usize>], groups: usize) -> Vec<f64> {
-        let mut sums = vec![0.0; groups];
-        let (cells, values) = matrix.non_zero(row);
-        for (&cell, value) in cells.iter().zip(&*values) {
+    fn of_sparse((cells, values): (&[u32], &[f64]), group_of: &[Option<usize>], sums: &mut [f64]) {
+        for (&cell, value) in cells.iter().zip(values) {
             group_of[cell as usize].inspect(|&group| sums[group] += value);
         }
-        sums
     }
-    let sums = (0..matrix.genes.len()).flat_map(|row| of_row(matrix, row, group_of, groups)).collect();
+    #[inline(never)]
+    fn of_dense(values: &[f64], members: &[(usize, usize)], sums: &mut [f64]) {
+        members.iter().for_each(|&(cell, group)| sums[group] += values[cell]);
+    }
+    let members: Vec<(usize, usize)> = (0..group_of.len()).filter_map(|cell| Some((cell, group_of[cell]?))).collect();
+    let mut sums = vec![0.0; matrix.genes.len() * groups];
+    for (row, sums) in sums.chunks_mut(groups).enumerate() {
+        match &matrix.values {
+            Values::Sparse(sparse) => of_sparse(sparse.row(row), group_of, sums),
+            Values::Dense(_) => of_dense(&matrix.row(row), &members, sums),
+        }
+    }
     Array2::from_shape_vec((matrix.genes.len(), groups), sums).expect("a sum for each row and group").reversed_axes()
 }

@@ -32,7 +32,8 @@ impl KeepSamples {
             (Some(column), [_, ..], []) => {
                 let column = sheet_column(sheet, column)?;
                 let wanted = find_all(&column.levels(), &self.values, &format!("value of {}", column.name))?;
-                let keeps = |value: &Option<String>| value.as_deref().is_some_and(|own| wanted.contains(own)) != self.exclude;
+                let keeps =
+                    |value: &Option<String>| value.as_deref().is_some_and(|own| wanted.contains(own)) != self.exclude;
                 let of_code: Vec<bool> = column.values.distinct().iter().map(keeps).collect();
                 Ok((0..sheet.samples.len()).map(|sample| of_code[column.values.code(sample)]).collect())
             }
