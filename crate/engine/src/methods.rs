@@ -27,6 +27,7 @@ mod gsea;
 // Linear models and checks of samples
 mod aneuploidy;
 mod diagnostics;
+mod explore;
 mod posterior;
 mod set_pca;
 mod set_test;
@@ -74,6 +75,7 @@ pub(crate) static METHODS: &[Entry] = &[
     Entry::of::<split_overlap::SplitOverlap>(),
     Entry::of::<posterior::Posterior>(),
     Entry::of::<set_pca::SetPca>(),
+    Entry::of::<explore::Explore>(),
     Entry::of::<diagnostics::Diagnostics>(),
     Entry::of::<sex_check::SexCheck>(),
     Entry::of::<aneuploidy::Aneuploidy>(),

@@ -6,6 +6,7 @@ pub(crate) mod enrichment;
 pub(crate) mod gene_effects;
 pub(crate) mod lists;
 pub(crate) mod options;
+pub(crate) mod peers;
 pub(crate) mod projection;
 pub(crate) mod rotation;
 pub(crate) mod scores;

@@ -4,6 +4,7 @@ pub(crate) mod components;
 pub(crate) mod enrichment_map;
 pub(crate) mod heatmap;
 pub(crate) mod profiles;
+pub(crate) mod sample_pca;
 pub(crate) mod samples;
 pub(crate) mod walk;
 

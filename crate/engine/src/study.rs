@@ -4,6 +4,7 @@ pub(crate) mod bands;
 pub(crate) mod cohort;
 pub(crate) mod comparisons;
 pub(crate) mod design;
+pub(crate) mod group_colours;
 pub(crate) mod inputs;
 pub(crate) mod prepare;
 pub(crate) mod responses;

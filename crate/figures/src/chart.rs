@@ -87,6 +87,8 @@ pub(crate) fn describe(hit: &mut Hit, charts: &Charts, part: Part) -> Option<()>
             describe_position(hit, layer, item, axes)?;
             hit.say(Some(layer.legend.clone()));
             hit.say(describe_item(&layer.colours, item));
+            let shapes = layer.shapes.as_ref();
+            hit.say(shapes.and_then(|it| Some(format!("{}: {}", it.label, it.levels.get(*it.groups.get(item)?)?))));
             let sizes = layer.sizes.as_ref().filter(|sizes| !sizes.label.is_empty());
             hit.say(sizes.and_then(|sizes| Some(format!("{}: {}", sizes.label, rounded(*sizes.values.get(item)?)))));
             hit.say(layer.details.get(item).cloned());

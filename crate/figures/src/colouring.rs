@@ -127,7 +127,7 @@ impl<'a> Colouring<'a> {
     }
 
     /// An item's colour, unless its value is missing.
-    pub fn known(&self, item: usize) -> Option<Colour> {
+    fn known(&self, item: usize) -> Option<Colour> {
         match self.colours {
             Colours::One(paint) => Some(self.palette.paint(*paint)),
             Colours::Each(paints) => paints.get(item).map(|paint| self.palette.paint(*paint)),
@@ -153,8 +153,11 @@ impl<'a> Colouring<'a> {
         paint.is_some_and(|paint| paint.hue == Hue::Muted)
     }
 
+    /// The legend, with a key for missing values if there are any.
     pub fn guide(&self, glyph: &dyn Fn(Colour, Option<Symbol>) -> Glyph) -> Option<Guide> {
-        self.mapping.as_ref().map(|mapping| mapping.guide(glyph))
+        let (Colours::Scaled(values, _), Some(mapping)) = (self.colours, &self.mapping) else { return None };
+        let lacks_some = values.iter().any(|&value| mapping.colour(value).is_none());
+        Some(mapping.guide(glyph).with(lacks_some.then(|| Key::new("missing", glyph(self.palette.missing, None)))))
     }
 }
 
@@ -168,7 +171,7 @@ pub(crate) fn describe(scale: &ColourScale, value: f64) -> String {
     let meaning = match scale {
         ColourScale::Gradient(_) => rounded(value),
         ColourScale::Levels { levels, .. } => {
-            levels.get(value as usize).filter(|_| value >= 0.0).map_or("NA", |level| &level.label).to_owned()
+            levels.get(value as usize).filter(|_| value >= 0.0).map_or("missing", |level| &level.label).to_owned()
         }
     };
     if scale.label().is_empty() || meaning.is_empty() { meaning } else { format!("{}: {meaning}", scale.label()) }

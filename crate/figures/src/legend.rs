@@ -69,6 +69,12 @@ impl Guide {
         Self { title: title.into(), keys }
     }
 
+    /// The same guide, perhaps with one more key.
+    pub fn with(mut self, key: Option<Key>) -> Self {
+        self.keys.extend(key);
+        self
+    }
+
     /// A few round values from the range of `values`, each with its glyph. With no title, there is no guide.
     pub fn samples(title: &str, values: &[f64], glyph: &dyn Fn(f64) -> Glyph) -> Option<Self> {
         let (low, high) = extent(values.iter().copied()).filter(|_| !title.is_empty())?;
@@ -122,8 +128,14 @@ impl Legend {
         let mut lines: Vec<Line> = Vec::new();
         for guide in guides {
             let title = (!guide.title.is_empty()).then(|| (Key::new(&guide.title, Glyph::None), font.bold()));
-            let keys = title.into_iter().chain(guide.keys.iter().map(|key| (key.clone(), font)));
-            let measured: Vec<(Piece, f64)> = keys.map(|(key, font)| measure(key, font, room)).collect();
+            let title = title.map(|(key, font)| (Key { label: text::shorten(&key.label, font, room), ..key }, font));
+            let labels: Vec<&str> = guide.keys.iter().map(|key| &*key.label).collect();
+            let widest_glyph = greatest(guide.keys.iter().map(|key| indent(&key.glyph)).filter(|&it| it < BAR_WIDTH));
+            let labels = text::wrap_all(&labels, font, room - widest_glyph, 1);
+            let keys =
+                guide.keys.iter().zip(labels).map(|(key, lines)| (Key::new(&lines.concat(), key.glyph.clone()), font));
+            let measured: Vec<(Piece, f64)> =
+                title.into_iter().chain(keys).map(|(key, font)| measure(key, font)).collect();
             let whole: f64 = measured.iter().map(|(_, width)| width + KEY_GAP).sum();
             match lines.last_mut() {
                 Some(line) if line.width + GUIDE_GAP + whole <= room => line.width += GUIDE_GAP,
@@ -169,10 +181,9 @@ fn indent(glyph: &Glyph) -> f64 {
     if *glyph == Glyph::None { 0.0 } else { glyph.size().0 + 4.0 }
 }
 
-fn measure(key: Key, font: Font, room: f64) -> (Piece, f64) {
-    let label = text::shorten(&key.label, font, room - indent(&key.glyph));
-    let width = indent(&key.glyph) + text::width(&label, font);
-    (Piece { left: 0.0, key: Key { label, ..key }, font }, width)
+fn measure(key: Key, font: Font) -> (Piece, f64) {
+    let width = indent(&key.glyph) + text::width(&key.label, font);
+    (Piece { left: 0.0, key, font }, width)
 }
 
 /// Draws a glyph with the middle of its left edge at a point.

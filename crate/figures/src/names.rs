@@ -38,7 +38,8 @@ impl Fitted {
             font.size = font.size.min(9.5);
         }
         let most = ((pitch - 1.0) / font.line_height()).clamp(1.0, 3.0) as usize;
-        let shown: Vec<_> = names.iter().map(|&(index, name)| (index, text::wrap(name, font, room, most))).collect();
+        let (indices, names): (Vec<usize>, Vec<&str>) = names.into_iter().unzip();
+        let shown: Vec<_> = indices.into_iter().zip(text::wrap_all(&names, font, room, most)).collect();
         let depth = greatest(shown.iter().map(|(_, lines)| text::widest(lines, font)));
         Self { shown, font, angle: 0.0, depth }
     }

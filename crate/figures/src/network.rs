@@ -142,6 +142,7 @@ fn draw_nodes(
         -gauge.radius(node.size) - 100.0 * f64::from(u8::from(node.stressed) + 2 * u8::from(chosen(node)))
     };
     let mut labels = Vec::new();
+    let mut names = Vec::new();
     for index in ascending(&network.nodes.iter().map(rank).collect::<Vec<f64>>()) {
         let (node, centre) = (&network.nodes[index], centres[index]);
         let radius = gauge.radius(node.size);
@@ -161,16 +162,13 @@ fn draw_nodes(
         placer.mark(Rect::around(centre, 1.3 * radius, 1.3 * radius), Placer::SOLID);
         if labels.len() < 600 {
             let font = Font { bold: node.stressed || chosen(node), ..Font::new(9.0, palette.ink) };
-            labels.push(Label {
-                lines: text::wrap(&short_name(network, node), font, (0.15 * frame.width).clamp(84.0, 120.0), 3),
-                font,
-                anchor: centre,
-                radius,
-                side: 270,
-            });
+            names.push(short_name(network, node));
+            labels.push(Label { lines: Vec::new(), font, anchor: centre, radius, side: 270 });
         }
     }
-    labels
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let wrapped = text::wrap_all(&names, Font::new(9.0, palette.ink), (0.15 * frame.width).clamp(84.0, 120.0), 3);
+    labels.into_iter().zip(wrapped).map(|(label, lines)| Label { lines, ..label }).collect()
 }
 
 /// A set's name without its underscores, and without its collection's prefix unless that tells it from another's.

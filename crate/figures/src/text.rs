@@ -1,5 +1,7 @@
 //! Measuring, shortening and wrapping text, with the widths that Arial, Helvetica and their clones share.
 
+use std::collections::BTreeMap;
+
 use crate::scene::Font;
 
 // The widths of the printable ASCII characters, in thousandths of the font's size.
@@ -99,6 +101,52 @@ pub(crate) fn wrap(text: &str, font: Font, room: f64, most: usize) -> Vec<String
     lines
 }
 
+/// Each name as [`wrap`] gives it, except that different names never come out alike: those that would show the part in
+/// which they differ, and are numbered if even that fails.
+pub(crate) fn wrap_all(names: &[&str], font: Font, room: f64, most: usize) -> Vec<Vec<String>> {
+    let mut labels: Vec<Vec<String>> = names.iter().map(|name| wrap(name, font, room, most)).collect();
+    for alike in collisions(names, &labels) {
+        for &index in &alike {
+            let name = names[index];
+            let others = alike.iter().map(|&other| names[other]).filter(|&other| other != name);
+            let shared = others.map(|other| shared_start(name, other)).max().unwrap_or(0);
+            labels[index] = wrap(&around(name, shared, font, room * (0.3 + 0.7 * most as f64)), font, room, most);
+        }
+    }
+    for alike in collisions(names, &labels) {
+        for (number, index) in (1..).zip(alike) {
+            labels[index] = wrap(&format!("{number}: {}", names[index]), font, room, most);
+        }
+    }
+    labels
+}
+
+/// The groups of indices that have one shortened label, though their names differ.
+fn collisions(names: &[&str], labels: &[Vec<String>]) -> Vec<Vec<usize>> {
+    let mut by_label: BTreeMap<&[String], Vec<usize>> = BTreeMap::new();
+    for (index, label) in labels.iter().enumerate().filter(|(_, label)| label.iter().any(|line| line.contains('…'))) {
+        by_label.entry(label).or_default().push(index);
+    }
+    by_label.into_values().filter(|alike| alike.iter().any(|&index| names[index] != names[alike[0]])).collect()
+}
+
+/// How many bytes two texts share at their start.
+fn shared_start(first: &str, second: &str) -> usize {
+    first.chars().zip(second.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+}
+
+/// The start of a name, and then as much as fits in `room` from the word that holds the byte `at`.
+fn around(name: &str, at: usize, font: Font, room: f64) -> String {
+    let word = name[..at].rfind([' ', '_', '-', '/']).map_or(0, |separator| separator + 1);
+    let from = word.max(at - fitting(name[..at].chars().rev(), font, 0.25 * room));
+    let room = room - 2.0 * advance('…', font);
+    let rest = &name[from..];
+    let head = &name[..fitting(name[..from].chars(), font, (room - width(rest, font)).max(0.3 * room))];
+    let kept = &rest[..fitting(rest.chars(), font, room - width(head, font))];
+    let gap = |is_cut: bool| if is_cut { "…" } else { "" };
+    [head, gap(head.len() < from), kept, gap(kept.len() < rest.len())].concat()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -111,6 +159,20 @@ mod tests {
         let short = shorten("VERHAAK_GLIOBLASTOMA_MESENCHYMAL_UP", FONT, 120.0);
         assert!(short.starts_with("VERHAAK") && short.ends_with("_UP") && width(&short, FONT) <= 120.0, "{short}");
         assert_eq!(shorten("TP53", FONT, 120.0), "TP53");
+    }
+
+    #[test]
+    fn different_names_never_get_one_label() {
+        let names = ["POSITIVE", "NEGATIVE", "NEGATIVE_FEEDBACK", "NEGATIVE_FEEDFORWARD"].map(|word| {
+            format!("GOBP_ANTIGEN_PROCESSING_AND_PRESENTATION_WITH_{word}_REGULATION_OF_THE_IMMUNE_RESPONSE")
+        });
+        let names = names.each_ref().map(String::as_str);
+        for (room, most) in [(40.0, 1), (90.0, 1), (170.0, 1), (90.0, 2), (60.0, 3)] {
+            let labels = wrap_all(&names, FONT, room, most);
+            assert!((1..4).all(|index| !labels[..index].contains(&labels[index])), "{labels:?}");
+            assert!(labels.iter().all(|lines| lines.len() <= most && widest(lines, FONT) <= room), "{labels:?}");
+        }
+        assert!(wrap_all(&names, FONT, 170.0, 1)[0][0].contains("POSITIVE"));
     }
 
     #[test]

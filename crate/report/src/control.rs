@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::figure::Figure;
+use crate::figure::{Figure, Paint};
 
 /// The reader's choices, by control name. A control that is absent, or whose value is not valid, takes its default.
 ///
 /// Three names are shared by all figures, so that tables and figures can follow one selection: `set`, `gene` and
-/// `sample`. A toggle is `true` or `false`, and several choices are joined by line breaks.
+/// `sample`. A toggle is `true` or `false`, and several choices are joined by line breaks. A group's colour is
+/// `colour:COLUMN:GROUP`, and the order of a column's groups is `order:COLUMN`.
 pub type Settings = BTreeMap<String, String>;
 
 /// A figure as drawn for some settings, with the controls that it offers.
@@ -49,11 +50,12 @@ impl Control {
                 names.extend(controls.iter().map(|control| &*control.name));
                 format!("The choices on offer are: {}.", Vec::from_iter(names).join(", "))
             }
-            Some(ControlKind::Choice(choices) | ControlKind::Choices(choices)) => {
+            Some(ControlKind::Choice(choices) | ControlKind::Choices(choices) | ControlKind::Order(choices)) => {
                 format!("Its values are {}.", crate::words::listed(choices))
             }
             Some(ControlKind::Number { min, max, .. }) => format!("It takes a number from {min} to {max}."),
             Some(ControlKind::Toggle) => "It takes true or false.".into(),
+            Some(ControlKind::Colour(_)) => "It takes a colour such as #0072b2.".into(),
             Some(ControlKind::Text) => "Check its spelling.".into(),
         })
     }
@@ -79,4 +81,8 @@ pub enum ControlKind {
     Toggle,
     /// Free text, such as gene names.
     Text,
+    /// A group's colour as `#rrggbb`. While the value is empty, the group has this paint.
+    Colour(Paint),
+    /// The order of these groups, which are given as they are drawn. Those that the value lacks come last.
+    Order(Vec<String>),
 }

@@ -24,7 +24,7 @@ mod venn;
 pub use chart::{Arrangement, Axis, AxisKind, Chart, Charts};
 pub use colour::{ColourScale, Colours, Gradient, Hue, Level, Paint, Ramp, Symbol};
 pub use heatmap::{Heatmap, Merge, Side};
-pub use layer::{Dash, Ends, Layer, Mark, Sizes, Summary};
+pub use layer::{Dash, Ends, Layer, Mark, Shapes, Sizes, Summary};
 pub use names::Names;
 pub use network::{Edge, Network, Node};
 use serde::{Deserialize, Serialize};

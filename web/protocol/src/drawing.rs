@@ -1,8 +1,9 @@
 //! A figure on its way through the page, which shows its words and controls but leaves its drawing to workers.
 
 use serde::{Deserialize, Serialize};
+use setwise_figures::Theme;
 use setwise_report::{
-    Control, Drawn, Result,
+    Control, ControlKind, Drawn, Result,
     figure::{Body, Figure},
 };
 
@@ -40,7 +41,13 @@ pub struct Drawing {
 }
 
 impl From<Drawn> for Drawing {
-    fn from(Drawn { figure, controls }: Drawn) -> Self {
+    fn from(Drawn { figure, mut controls }: Drawn) -> Self {
+        // The page holds no palette.
+        for control in &mut controls {
+            if let ControlKind::Colour(paint) = control.kind {
+                control.value = Theme::Light.colour(paint).to_string();
+            }
+        }
         Self {
             figure: Sealed::new(&figure),
             alternative: format!("{}. {}", figure.title, figure.caption),

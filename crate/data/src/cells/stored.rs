@@ -151,9 +151,18 @@ impl StoredCells {
 
     /// The bytes of each block. The two arrays lie far apart, so each is read through its own view of the `file`.
     pub fn blocks<'a>(&'a self, file: [&'a Source; 2]) -> Result<impl Iterator<Item = Result<PackedCells>> + 'a> {
+        self.blocks_of(self.ranges(), file)
+    }
+
+    /// As [`StoredCells::blocks`], for any runs of cells.
+    pub fn blocks_of<'a>(
+        &'a self,
+        runs: Vec<Range<usize>>,
+        file: [&'a Source; 2],
+    ) -> Result<impl Iterator<Item = Result<PackedCells>> + 'a> {
         let mut features = file[0].open()?;
         let mut values = file[1].open()?;
-        Ok(self.ranges().into_iter().map(move |cells| {
+        Ok(runs.into_iter().map(move |cells| {
             let entries = self.starts[cells.start]..self.starts[cells.end];
             let unreadable = |error| file[0].unreadable(&error);
             Ok(PackedCells {

@@ -95,12 +95,16 @@ impl Method for Aneuploidy {
         outcome.table(calls.table());
         outcome.table(calls.by_chromosome(&chromosomes.sets));
         outcome.table(profile.table());
-        outcome.figure(("map", "Gains and losses", Scope::Overview), &(calls, cohort), |(calls, cohort), picker| {
-            figures::map(calls, cohort, picker)
-        });
-        outcome.figure(("profile", "Chromosome profile", Scope::Overview), &profile, |profile, picker| {
-            figures::profile(profile, picker)
-        });
+        outcome.figure(
+            ("map", "Gains and losses", Scope::Overview),
+            &(calls, cohort.clone()),
+            |(calls, cohort), picker| figures::map(calls, cohort, picker),
+        );
+        outcome.figure(
+            ("profile", "Chromosome profile", Scope::Overview),
+            &(profile, cohort),
+            |(profile, cohort), picker| figures::profile(profile, cohort, picker),
+        );
         let sentences = format!(
             "{}Each chromosome's set residual ({ORON}) was standardised over the samples by Huber's proposal 2 ({HUBER}) \
              and compared with {} without outliers. A gain or loss was suspected at a false discovery rate of 0.2 \

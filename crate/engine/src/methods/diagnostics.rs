@@ -21,6 +21,7 @@ use setwise_stats::cluster::{Linkage, Tree, pearson_distances};
 use crate::{
     methods::method::Method,
     models::options::{ANY_SIZE, SizeOptions},
+    plots::Unit,
     recipe::Files,
     run::{
         about::{About, Need},
@@ -84,7 +85,12 @@ impl Method for Diagnostics {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         if job.recipe.inputs.sets.is_empty() {
-            job.recipe.inputs.sets = Files::Several(vec![format!("builtin:{}", BandLibrary::Leaves.name())]);
+            let mut part = job.fork();
+            part.recipe.inputs.sets = Files::Several(vec![format!("builtin:{}", BandLibrary::Leaves.name())]);
+            let genes = part.cohort(Takes::Any).await?.expression.genes.clone();
+            if part.knows_bands(&genes).await? {
+                job.recipe.inputs.sets = part.recipe.inputs.sets;
+            }
         }
         let mut cohort = job.cohort(Takes::UnnormalizedLog).await?;
         cohort.spec = Some(cohort.spec_of_every_group());
@@ -146,7 +152,10 @@ impl Diagnostics {
             count(measures.genes().len(), "gene"),
             count(design.samples.len(), "sample"),
             self.residual.words(),
-            count(measures.sets.len(), "gene set"),
+            match measures.unit {
+                Unit::Set => count(measures.sets.len(), "gene set"),
+                Unit::Gene => format!("the {} of greatest residual variance", count(measures.sets.len(), "gene")),
+            },
         );
         outcome.methods(sentences, &[ORON]);
         if diagnosis.clustering.is_some() {

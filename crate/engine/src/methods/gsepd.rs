@@ -74,7 +74,7 @@ impl Default for Gsepd {
             min_effect: 1.0,
             sizes: SizeOptions::default(),
             set_alpha: 0.05,
-            max_projected_size: 30,
+            max_projected_size: 500,
             always_project: Vec::new(),
             all_pairs: false,
             ranking_options: Map::new(),

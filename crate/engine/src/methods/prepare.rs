@@ -9,11 +9,15 @@ use setwise_report::{
     figure::{Axis, Chart, Figure, Layer, Names, Summary},
     words::{count, rounded},
 };
-use setwise_stats::{describe::sorted, linalg::Components};
+use setwise_stats::describe::sorted;
 
 use crate::{
     methods::method::Method,
-    plots::{components, heatmap::most_variable, samples::pick_colours, summary},
+    plots::{
+        sample_pca::{SamplePca, USUAL_GENES},
+        samples::{pick_colours, sample_bars},
+        summary,
+    },
     recipe::steps::Step,
     run::{
         about::{About, Need},
@@ -26,9 +30,6 @@ use crate::{
         prepare::{self, Takes, filter::interquartile_ranges, scale::by_sample},
     },
 };
-
-/// How many genes, those of greatest variance, position the samples.
-const PCA_GENES: usize = 500;
 
 /// Applies the recipe's steps, and gives the matrix with figures that check it.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -100,31 +101,14 @@ async fn on_log_scale(job: &Job<'_>, cohort: &Cohort) -> Result<Cohort> {
 }
 
 fn sample_pca(cohort: &Result<Cohort>, picker: &mut Picker) -> Figure {
-    const TITLE: &str = "Sample PCA";
-    let cohort = match cohort {
-        Ok(cohort) => cohort,
-        Err(error) => return Figure::empty(TITLE, error.to_string()),
-    };
-    let (values, samples) = (&cohort.expression, &cohort.expression.samples);
-    let genes = most_variable(values, PCA_GENES);
-    if genes.is_empty() {
-        return Figure::empty(TITLE, "No gene varies and has a value in every sample.");
+    match cohort {
+        Ok(cohort) => SamplePca::new(cohort, USUAL_GENES).figure(&[], picker),
+        Err(error) => Figure::empty("Sample PCA", error.to_string()),
     }
-    let found = Components::of(values.span(&genes, 0..samples.len()).view(), 2);
-    let named = picker.toggle("names", "Name the samples", samples.len() <= components::MAX_NAMED);
-    let points =
-        components::points(&found, samples, pick_colours(cohort, picker)).named((0..samples.len()).filter(|_| named));
-    let caption = format!(
-        "The samples on the {} of greatest variance, centred but not scaled (counts as log-CPM). Replicates should lie \
-         together; a sample far from its group may be mislabelled or poor.",
-        count(genes.len(), "gene")
-    );
-    Figure::new(TITLE, caption, components::chart(&found, &[""; 0], points))
 }
 
 fn library_sizes(input: &Cohort, picker: &mut Picker) -> Figure {
-    let bars = Layer::bars(input.expression.column_sums()).colours(pick_colours(input, picker));
-    let chart = Chart::new(Names::samples(&input.expression.samples), "Reads").layer(bars);
+    let chart = sample_bars(input, &input.expression.column_sums(), "Reads", picker);
     Figure::new("Library sizes", "Each sample's reads before any step. A far smaller library may have failed.", chart)
 }
 

@@ -44,7 +44,7 @@ pub(crate) const QUESTIONS: &[Question] = &[
     ask(FIRST, "gene_list", "What is in my gene list?", &["ora", "goseq"]),
     Question {
         runs_all: true,
-        ..ask(FIRST, "check_samples", "Check my samples", &["diagnostics", "sex_check", "aneuploidy"])
+        ..ask(FIRST, "check_samples", "Check my samples", &["diagnostics", "sex_check", "aneuploidy", "explore"])
     },
     ask(FIRST, "ranked_genes", "Which pathways lead my ranked genes?", &["gsea"]),
     ask(FIRST, "changed_genes", "Which genes differ between groups?", &["voom", "deseq2", "limma"]),
@@ -63,3 +63,6 @@ pub(crate) const QUESTIONS: &[Question] = &[
 
 /// A form opens with the first of these that the data allow. A ranking suits its own test better than a cut into a list.
 pub(crate) const OPENING: &[&str] = &["compare_groups", "ucell", "gsva", "gsea", "ora"];
+
+/// A form runs this on any matrix, without being asked.
+pub(crate) const FIRST_LOOK: &str = "explore";

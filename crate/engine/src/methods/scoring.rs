@@ -90,17 +90,13 @@ impl<S: Scorer> Method for Scoring<S> {
             outcome.table(groups::table(&cohort, column)?);
         }
         outcome.table(scores.table("scores"));
-        let clustered = Rc::new(Clustered::leading(
-            matrix,
-            Unit::Set,
-            &tested.as_ref().map_or_else(Vec::new, |tested| tested.called()),
-        ));
-        outcome.table(clustered.table());
+        let called = tested.as_ref().map_or_else(Vec::new, |tested| tested.called());
+        outcome.table(Clustered::leading(matrix, Unit::Set, &called).table());
 
         let (title, label) =
             (format!("{} scores", S::ABOUT.title), format!("{} score", S::ABOUT.title.trim_end_matches("-score")));
         outcome.figure(("heatmap", "Heatmap", Scope::Overview), &cohort, move |cohort, picker| {
-            clustered.figure(cohort, &title, picker)
+            Clustered::pick_sets(&cohort.expression, &called, picker).figure(cohort, &title, picker)
         });
         if let Some(tested) = tested.as_ref().filter(|tested| !tested.is_joint()) {
             outcome.figure(("volcano", "Volcano", Scope::Overview), tested, |tested, picker| volcano(tested, picker));

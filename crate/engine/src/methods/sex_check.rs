@@ -35,6 +35,14 @@ const PSEUDOAUTOSOMAL: [&str; 18] = [
     "PLCXD1", "GTPBP6", "PPP2R3B", "SHOX", "CRLF2", "CSF2RA", "IL3RA", "SLC25A6", "ASMTL", "P2RY8", "AKAP17A", "ASMT",
     "DHRSX", "ZBED1", "CD99", "SPRY3", "VAMP7", "IL9R",
 ];
+/// The mouse's Y genes that most tissues express, each by its symbol and its Ensembl and Entrez IDs. The rat's have the
+/// same symbols.
+const RODENT_Y: [[&str; 3]; 4] = [
+    ["Ddx3y", "ENSMUSG00000069045", "26900"],
+    ["Eif2s3y", "ENSMUSG00000069049", "26908"],
+    ["Kdm5d", "ENSMUSG00000056673", "20592"],
+    ["Uty", "ENSMUSG00000068457", "22290"],
+];
 const USUAL_COLUMN: &str = "sex";
 /// With more samples than this of one status, they make one finding instead of one each.
 const MAX_FINDINGS: usize = 12;
@@ -146,9 +154,16 @@ async fn y_genes(job: &mut Job<'_>, cohort: &Cohort) -> Result<Responses> {
         return Err(Error::new(cause, "Use at least four."));
     }
     let responses = Responses::new(job, cohort, &samples, 1.0)?;
-    let paths = job.band_paths(&responses.genes).await?;
-    let on_y = (0..paths.len()).filter(|&gene| paths[gene].first().is_some_and(|node| node.name == "chrY"));
-    let on_y = responses.select(&on_y.collect::<Vec<_>>());
+    let genes = 0..responses.genes.len();
+    let on_y: Vec<usize> = if job.recipe.inputs.cytobands.is_empty() && job.are_genes_rodent().await? {
+        let is_on_y =
+            |id: &str| RODENT_Y.as_flattened().contains(&id.split_once('.').map_or(id, |(stem, _version)| stem));
+        genes.filter(|&gene| is_on_y(&responses.genes[gene])).collect()
+    } else {
+        let paths = job.band_paths(&responses.genes).await?;
+        genes.filter(|&gene| paths[gene].first().is_some_and(|node| node.name == "chrY")).collect()
+    };
+    let on_y = responses.select(&on_y);
     let mut symbols = on_y.genes.clone();
     if job.recipe.matching == Matching::Auto {
         let annotation = job.annotation().await?;

@@ -4,6 +4,7 @@ mod blocks;
 pub(crate) mod figures;
 pub(crate) mod pools;
 pub(crate) mod scores;
+mod subset;
 mod sums;
 
 use std::rc::Rc;

@@ -1,4 +1,4 @@
-//! Samples on their first two principal components.
+//! Samples on two of their principal components.
 
 use setwise_report::{
     figure::{Chart, Colours, Layer, Names},
@@ -16,13 +16,23 @@ pub(crate) fn scores(components: &Components, component: usize, samples: usize) 
 
 /// The samples as points, for [`chart`].
 pub(crate) fn points(components: &Components, samples: &[String], colours: Colours) -> Layer {
-    let [x, y] = [0, 1].map(|component| scores(components, component, samples.len()));
+    points_on([0, 1], components, samples, colours)
+}
+
+/// As [`points`], on any two components.
+pub(crate) fn points_on(axes: [usize; 2], components: &Components, samples: &[String], colours: Colours) -> Layer {
+    let [x, y] = axes.map(|component| scores(components, component, samples.len()));
     Layer::points(x, y).colours(colours).names(Names::samples(samples))
 }
 
 /// The panel. Each axis gives its share of the variance and, if `genes` are given, the five of greatest loading.
 pub(crate) fn chart(components: &Components, genes: &[impl AsRef<str>], points: Layer) -> Chart {
-    let [x, y] = [0, 1].map(|component| {
+    chart_on([0, 1], components, genes, points)
+}
+
+/// As [`chart`], on any two components.
+pub(crate) fn chart_on(axes: [usize; 2], components: &Components, genes: &[impl AsRef<str>], points: Layer) -> Chart {
+    let [x, y] = axes.map(|component| {
         let name = format!("PC{}", component + 1);
         if component >= components.loadings.nrows() {
             return format!("{name} (no variance)");

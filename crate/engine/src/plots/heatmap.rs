@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2};
 use setwise_data::{Expression, SheetColumn};
 use setwise_report::{
     Table,
-    figure::{ColourScale, Figure, Heatmap, Names, Side},
+    figure::{ColourScale, Colours, Figure, Heatmap, Names, Paint, Side},
     words::{count, grouped},
 };
 use setwise_stats::{
@@ -18,6 +18,8 @@ use crate::{plots::Unit, run::picker::Picker, study::cohort::Cohort};
 
 /// More samples than this are not clustered: the time would grow with their square, and no tree that wide can be read.
 const MAX_CLUSTERED: usize = 3000;
+/// The most sets that a heatmap of scores clusters.
+const MAX_SETS: usize = 500;
 /// About how many columns a heatmap has room for.
 const PIXELS: usize = 500;
 
@@ -41,6 +43,8 @@ pub(crate) struct Clustered {
     /// Which rows these are, as the start of a sentence.
     which: String,
     values: Array2<f64>,
+    /// For each row, whether a test called it; empty if that is not shown.
+    calls: Vec<bool>,
     rows: Tree,
     columns: Option<Tree>,
 }
@@ -50,13 +54,34 @@ impl Clustered {
     pub fn leading(matrix: &Expression, unit: Unit, called: &[usize]) -> Self {
         let mut rows: Vec<usize> =
             called.iter().copied().filter(|&row| variance(matrix, row).is_some()).take(100).collect();
-        let mut which = if rows.len() < called.len() { "of least p" } else { "called" };
+        let mut which = if rows.len() < called.len() { "of least p" } else { "that differ" };
         if rows.len() < 2 {
             rows = most_variable(matrix, 50);
             which = "of greatest variance";
         }
         rows.sort_unstable();
         Self::new(matrix, unit, &rows, format!("The {} {which}", count(rows.len(), unit.noun())))
+    }
+
+    /// As many sets as the reader wants, at first 50 or all that were `called`, up to 100: those, and then the others of
+    /// greatest variance. So a test adds to what is shown without one, and hides nothing of a small library.
+    pub fn pick_sets(scores: &Expression, called: &[usize], picker: &mut Picker) -> Self {
+        let variable = most_variable(scores, MAX_SETS);
+        let called: Vec<usize> = called.iter().copied().filter(|&set| variance(scores, set).is_some()).collect();
+        let others = variable.iter().filter(|set| !called.contains(set));
+        let shown = picker.count("sets", "Sets shown", variable.len(), called.len().clamp(50, 100));
+        let mut rows: Vec<usize> = called.iter().chain(others).copied().take(shown).collect();
+        rows.sort_unstable();
+        let sets = count(shown, "set");
+        let which = match called.len() {
+            _ if shown == scores.genes.len() => format!("The scores of all {sets}"),
+            0 => format!("The scores of the {sets} of greatest variance"),
+            some if some >= shown => format!("The scores of the {sets} of least p"),
+            some => format!("The scores of {sets}, the {some} that differ and the others of greatest variance"),
+        };
+        let is_mixed = (1..shown).contains(&called.len());
+        let calls = rows.iter().filter(|_| is_mixed).map(|set| called.contains(set)).collect();
+        Self { calls, ..Self::new(scores, Unit::Set, &rows, which) }
     }
 
     /// The given rows, less any that is constant or has a missing value. `which` names them, as the start of a sentence.
@@ -70,6 +95,7 @@ impl Clustered {
             unit,
             names,
             which,
+            calls: Vec::new(),
             rows: Tree::new(pearson_distances(values.view()), Linkage::Complete),
             columns,
             values,
@@ -85,7 +111,10 @@ impl Clustered {
                 .map(move |(number, merge)| (axis, number, merge.height))
         });
         let (axes, numbers, heights): (Vec<_>, Vec<_>, Vec<_>) = merges.collect();
-        Table::new("tree", "The heatmap's trees").text("axis", axes).counts("merge", numbers).numbers("height", heights)
+        Table::new("tree", "The trees of the leading sets and of the samples")
+            .text("axis", axes)
+            .counts("merge", numbers)
+            .numbers("height", heights)
     }
 
     /// The heatmap, over the samples of `cohort`.
@@ -105,9 +134,11 @@ impl Clustered {
         let usual = self.columns.is_none().then(|| usual_grouping(cohort)).flatten().map_or(0, |column| column + 1);
         let grouping = picker.choice("order", "Order samples by", &orders, usual).checked_sub(1);
         let (side, arranged) = match (grouping.map(|column| &cohort.sheet.columns[column]), &self.columns) {
-            (Some(column), _) => (grouped_side(side, cohort, column), format!("grouped by {}", column.name)),
-            (None, Some(tree)) => (with_tree(side, tree), "on Spearman's".into()),
-            (None, None) => (side, format!("left in input order, as there are over {}", grouped(MAX_CLUSTERED))),
+            (Some(column), _) => {
+                (grouped_side(side, cohort, column, picker), format!("are grouped by {}", column.name))
+            }
+            (None, Some(tree)) => (with_tree(side, tree), "are clustered in the same way on Spearman's".into()),
+            (None, None) => (side, format!("are left in input order, as there are over {}", grouped(MAX_CLUSTERED))),
         };
         let reach = reach_of_means(scaled.view(), if side.order.is_empty() { &samples } else { &side.order });
         let caption = format!(
@@ -118,7 +149,10 @@ impl Clustered {
         );
         let reach = reach.unwrap_or(3.0);
         let scale = ColourScale::diverging("Row z-score").range(-reach, reach);
-        Figure::new(title, caption, Heatmap::new(scaled.view(), with_tree(Side::new(names), &self.rows), side, scale))
+        let verdicts = [("differs", Paint::INK), ("not significant", Paint::MUTED.pale(0.3))];
+        let calls = Colours::levels("Test", verdicts, self.calls.iter().map(|&is_called| usize::from(!is_called)));
+        let rows = with_tree(Side::new(names), &self.rows).bars((!self.calls.is_empty()).then_some(calls));
+        Figure::new(title, caption, Heatmap::new(scaled.view(), rows, side, scale))
     }
 }
 
@@ -144,8 +178,8 @@ fn variance(matrix: &Expression, row: usize) -> Option<f64> {
     (moments.varies() && moments.count == matrix.samples.len()).then_some(moments.variance)
 }
 
-fn grouped_side(side: Side, cohort: &Cohort, column: &SheetColumn) -> Side {
-    let groups = Groups::new(cohort, column).of_sample;
+fn grouped_side(side: Side, cohort: &Cohort, column: &SheetColumn, picker: &mut Picker) -> Side {
+    let groups = Groups::pick(cohort, column, picker).of_sample;
     let order =
         rank::order(&groups.iter().map(|group| group.map_or(f64::NAN, |group| group as f64)).collect::<Vec<_>>());
     let breaks: Vec<usize> =

@@ -4,7 +4,7 @@ use setwise_data::SheetColumn;
 use setwise_report::figure::{Axis, Chart, Colours, Layer, Names, Paint};
 use setwise_stats::{describe::Moments, distribution::t_critical};
 
-use super::samples::{Groups, by_group};
+use super::samples::{by_group, ordered_levels, pick_paints};
 use crate::{
     run::picker::Picker,
     study::cohort::{Cohort, find_name, sheet_column},
@@ -13,57 +13,52 @@ use crate::{
 /// How far apart the groups stand within one level of the variable.
 const DODGE: f64 = 0.24;
 
-/// The chart that suits the design, and a sentence that explains its marks.
-pub(crate) fn by_design(cohort: &Cohort, values: &[f64], label: &str, picker: &mut Picker) -> (Chart, &'static str) {
-    match profiles(cohort, values, label) {
-        Some(chart) => (
-            chart,
-            "Thick lines join each group's means, which have 95% intervals; thin lines join the samples of one subject, if there are several.",
-        ),
-        None => (by_group(cohort, values, label, picker), "Boxes span the quartiles."),
-    }
+/// The chart that suits the design, and the sentences that explain its marks.
+pub(crate) fn by_design(cohort: &Cohort, values: &[f64], label: &str, picker: &mut Picker) -> (Chart, String) {
+    profiles(cohort, values, label, picker).unwrap_or_else(|| by_group(cohort, values, label, picker))
 }
 
 /// `None` unless the design has an interaction or a curve.
-fn profiles(cohort: &Cohort, values: &[f64], label: &str) -> Option<Chart> {
+fn profiles(cohort: &Cohort, values: &[f64], label: &str, picker: &mut Picker) -> Option<(Chart, String)> {
     let spec = cohort.spec.as_ref().filter(|spec| spec.differs_by.is_some() || spec.curve.is_some())?;
     let column = |name: &String| sheet_column(&cohort.sheet, name).ok();
     let variable = column(spec.variable.as_ref()?)?;
     let numbers = variable.numbers().filter(|_| spec.test.is_none() && spec.levels.is_none());
-    let mut levels = Groups::new(cohort, variable);
+    let mut levels = ordered_levels(cohort, variable);
     // The reference and the test level come first.
-    levels.levels.truncate(if spec.test.is_some() { 2 } else { usize::MAX });
-    let level_of = |level: &Option<usize>| {
-        level.filter(|&level| level < levels.levels.len()).map_or(f64::NAN, |level| level as f64)
+    levels.truncate(if spec.test.is_some() { 2 } else { usize::MAX });
+    picker.order(&variable.name, &mut levels, numbers.is_none());
+    let level_of = |value: &Option<String>| {
+        levels.iter().position(|&level| value.as_deref() == Some(level)).map_or(f64::NAN, |level| level as f64)
     };
-    let x = numbers.clone().unwrap_or_else(|| levels.of_sample.iter().map(level_of).collect());
+    let x = numbers.clone().unwrap_or_else(|| variable.values.iter().map(level_of).collect());
     let axis = match numbers {
         Some(_) => Axis::linear(&variable.name),
-        None => Axis::categories(Names::plain(&levels.levels)).label(&variable.name),
+        None => Axis::categories(Names::plain(&levels)).label(&variable.name),
     };
 
     let shown: Vec<usize> = (0..values.len()).filter(|&sample| !(x[sample] + values[sample]).is_nan()).collect();
-    let groups: Vec<(Option<String>, Vec<usize>)> = match &spec.differs_by {
+    let groups: Vec<(Option<String>, Paint, Vec<usize>)> = match &spec.differs_by {
         Some(other) => {
             let column = column(&other.column)?;
             let known = column.levels();
-            let members = |name: &String| {
+            let mut members = |name: &String| {
                 let level = known[find_name(&known, name)?];
                 let samples = shown.iter().copied().filter(|&sample| column.values[sample].as_deref() == Some(level));
-                Some((Some(format!("{} {level}", column.name)), samples.collect()))
+                let paint = pick_paints(cohort, &column.name, &[level], picker)[0];
+                Some((Some(format!("{} {level}", column.name)), paint, samples.collect()))
             };
             vec![members(&other.reference)?, members(&other.test)?]
         }
-        None => vec![(None, shown)],
+        None => vec![(None, Paint::ACCENT, shown)],
     };
     let subjects = spec.pair.as_ref().and_then(column);
     let mut behind = Vec::new();
     let mut in_front = Vec::new();
-    for (number, (name, samples)) in groups.iter().enumerate() {
+    for (number, &(ref name, paint, ref samples)) in groups.iter().enumerate() {
         let offset = if numbers.is_none() && groups.len() > 1 { DODGE * (number as f64 - 0.5) } else { 0.0 };
         let points: Vec<(usize, f64, f64)> =
             samples.iter().map(|&sample| (sample, x[sample] + offset, values[sample])).collect();
-        let paint = Paint::group(number);
         behind.extend(subjects.map(|subjects| subject_lines(subjects, &points).colours(paint.pale(0.35)).weight(0.6)));
         let names = Names::samples(samples.iter().map(|&sample| &cohort.sheet.samples[sample]));
         let dots = Layer::points(points.iter().map(|point| point.1), points.iter().map(|point| point.2)).names(names);
@@ -72,7 +67,12 @@ fn profiles(cohort: &Cohort, values: &[f64], label: &str) -> Option<Chart> {
         in_front.push(intervals.colours(paint).weight(1.2));
         in_front.push(name.iter().fold(line.colours(paint).weight(2.0), |line, name| line.legend(name)));
     }
-    Some(Chart::new(axis, label).layers(behind).layers(in_front))
+    let key = format!(
+        "Each point is a sample. {} the means, which have 95% intervals.{}",
+        if groups.len() > 1 { "For each group, a thick line joins" } else { "The thick line joins" },
+        subjects.map_or_else(String::new, |subjects| format!(" Thin lines join the samples of one {}.", subjects.name))
+    );
+    Some((Chart::new(axis, label).layers(behind).layers(in_front), key))
 }
 
 /// `points` are each a sample with its two coordinates.

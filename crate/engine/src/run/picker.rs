@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use setwise_report::{Control, ControlKind, Settings};
+use setwise_report::{Control, ControlKind, Settings, figure::Paint};
 
 /// Reads the settings of one drawing. A setting that is absent or not valid gives the default.
 pub(crate) struct Picker<'a> {
@@ -91,6 +91,28 @@ impl<'a> Picker<'a> {
         let value = self.settings.get(name).map_or("", String::as_str);
         self.offer(name, label, ControlKind::Text, value.into());
         value
+    }
+
+    /// The colour of a column's level: the reader's, or else `usual`. A control is offered if it `is_editable`.
+    pub fn colour(&mut self, [column, level]: [&str; 2], usual: Paint, is_editable: bool) -> Paint {
+        let name = format!("colour:{column}:{level}");
+        let chosen = self.settings.get(&name).and_then(|value| Some((Paint::chosen(value)?, value.clone())));
+        let (paint, value) = chosen.unwrap_or((usual, String::new()));
+        if is_editable {
+            self.offer(&name, level, ControlKind::Colour(paint), value);
+        }
+        paint
+    }
+
+    /// Puts a column's levels in the reader's order. A control is offered if it `is_editable`.
+    pub fn order(&mut self, column: &str, levels: &mut [&str], is_editable: bool) {
+        let name = format!("order:{column}");
+        let chosen: Vec<&str> = self.settings.get(&name).into_iter().flat_map(|text| text.lines()).collect();
+        levels.sort_by_key(|level| chosen.iter().position(|other| other == level).unwrap_or(usize::MAX));
+        if is_editable && levels.len() > 1 {
+            let known: Vec<&str> = chosen.into_iter().filter(|level| levels.contains(level)).collect();
+            self.offer(&name, column, ControlKind::Order(owned(levels)), known.join("\n"));
+        }
     }
 
     fn offer(&mut self, name: &str, label: &str, kind: ControlKind, value: String) {

@@ -9,7 +9,7 @@ use crate::{
     methods::{
         METHODS,
         method::Entry,
-        questions::{OPENING, QUESTIONS},
+        questions::{FIRST_LOOK, OPENING, QUESTIONS},
     },
     recipe::{
         Recipe,
@@ -54,8 +54,9 @@ fn complete(mut outcome: Outcome, title: &str, job: &mut Job) -> Outcome {
     });
     let version = env!("CARGO_PKG_VERSION");
     report.methods = format!(
-        "The analysis was run in Setwise {version} (seed {}).{prepared}{subjects}{}{}",
+        "The analysis was run in Setwise {version} (seed {}).{}{prepared}{subjects}{}{}",
         job.recipe.seed,
+        inputs::describe_labels(&job.recipe),
         inputs::describe(&job.recipe),
         report.methods
     );
@@ -81,7 +82,7 @@ pub fn catalog() -> Value {
         method
     };
     let methods: Value = METHODS.iter().map(describe).collect();
-    json!({ "methods": methods, "questions": QUESTIONS, "opening": OPENING, "recipe": schema_of::<Recipe>() })
+    json!({ "methods": methods, "questions": QUESTIONS, "opening": OPENING, "first_look": FIRST_LOOK, "recipe": schema_of::<Recipe>() })
 }
 
 /// The steps to propose for this matrix, by method: those that are advisable, though a run does not need them.

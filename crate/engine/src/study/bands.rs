@@ -111,8 +111,18 @@ impl Job<'_> {
         Ok(paths)
     }
 
+    /// Whether [`Job::band_paths`] has bands for a good share of `genes`.
+    pub async fn knows_bands(&mut self, genes: &[String]) -> Result<bool> {
+        if !self.recipe.inputs.cytobands.is_empty() {
+            return Ok(true);
+        }
+        // A few genes of any species have the name of a human one.
+        let placed = self.fork().bands(genes).await?.iter().filter(|bands| !bands.is_empty()).count();
+        Ok(4 * placed > genes.len() && !self.are_genes_rodent().await?)
+    }
+
     /// Judged by the identifiers in the user's file, since matching may have renamed them to their human orthologs.
-    async fn are_genes_rodent(&mut self) -> Result<bool> {
+    pub async fn are_genes_rodent(&mut self) -> Result<bool> {
         let (inputs, mut part) = (self.recipe.inputs.clone(), self.fork());
         let mut written = if !inputs.expression.is_empty() {
             part.raw_cohort(&self.study()).await?.expression.genes.clone()

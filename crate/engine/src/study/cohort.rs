@@ -7,7 +7,10 @@ use setwise_report::{Error, Notes, Result};
 
 use crate::{
     recipe::{schema::unknown, steps::Step},
-    study::design::{Design, DesignSpec, Tests},
+    study::{
+        design::{Design, DesignSpec, Tests},
+        group_colours::GroupColours,
+    },
 };
 
 /// The data of one study. Cloning it is cheap, so figures can keep one.
@@ -16,6 +19,8 @@ pub(crate) struct Cohort {
     pub expression: Rc<Expression>,
     /// A row for each column of `expression`, in the same order. With no sheet, it has no columns.
     pub sheet: Rc<SampleSheet>,
+    /// The colours of the groups, which stay as they are when samples are left out or pooled.
+    pub colours: Rc<GroupColours>,
     /// The design as it is fitted to these samples, which may be pools.
     pub spec: Option<DesignSpec>,
     /// The recipe's design with its automatic choices made, once that has been done.

@@ -5,13 +5,13 @@ mod matrix;
 mod scale;
 mod sets;
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 pub(crate) use matrix::Study;
 pub(crate) use scale::some_values;
 pub(crate) use sets::describe;
 use setwise_data::{Annotation, Corrections, Selection, Source, sheet_key};
-use setwise_report::{Error, Notes, Result};
+use setwise_report::{Error, Notes, Result, words::listed};
 
 use crate::{
     recipe::{Files, Recipe},
@@ -92,4 +92,20 @@ fn required<'f>(input: &str, files: &'f Files) -> Result<&'f [String]> {
         ));
     }
     Ok(files.names())
+}
+
+/// The values that a recipe sets by hand, as sentences for a methods paragraph, each after a space.
+pub(crate) fn describe_labels(recipe: &Recipe) -> String {
+    let mut sentences = String::new();
+    for (column, values) in recipe.labels.iter().filter(|(_, values)| !values.is_empty()) {
+        let mut by_value: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+        for (sample, value) in values {
+            let value = value.as_deref().filter(|value| !value.trim().is_empty());
+            by_value.entry(value.unwrap_or("missing")).or_default().push(sample);
+        }
+        let parts: Vec<String> =
+            by_value.iter().map(|(value, samples)| format!("{value} for {}", listed(samples))).collect();
+        sentences += &format!(" The annotation {column} was set by hand to {}.", parts.join(", and to "));
+    }
+    sentences
 }

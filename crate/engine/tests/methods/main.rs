@@ -21,6 +21,8 @@ mod projection;
 mod camera;
 mod compare_groups;
 mod consensus;
+mod explore;
+mod figures;
 mod gsea;
 
 // Linear models and checks of samples

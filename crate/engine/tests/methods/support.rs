@@ -112,6 +112,8 @@ impl Lab {
                     ControlKind::Choices(options) => options.join("\n"),
                     ControlKind::Number { max, .. } => max.to_string(),
                     ControlKind::Toggle => (control.value != "true").to_string(),
+                    ControlKind::Order(groups) => groups[groups.len() - 1].clone(),
+                    ControlKind::Colour(_) => continue,
                     ControlKind::Text => "G001 nothing".into(),
                 };
                 for value in [far_end, String::new()] {

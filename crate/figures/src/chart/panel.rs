@@ -228,7 +228,10 @@ pub(super) fn guides(chart: &Chart, rulers: [&Ruler; 2], panels: &[Chart], palet
         let repeats = |other: &Layer| matches!((&other.colours, &layer.colours), (Colours::Scaled(_, a), Colours::Scaled(_, b)) if a == b);
         let first = chart.layers.iter().find(|other| repeats(other)).is_none_or(|other| std::ptr::eq(other, layer));
         let colours = colouring.guide(&glyph).filter(|_| first);
-        for guide in [colours, points::size_guide(layer, rulers, panels, palette)].into_iter().flatten() {
+        for guide in [colours, points::shape_guide(layer, palette), points::size_guide(layer, rulers, panels, palette)]
+            .into_iter()
+            .flatten()
+        {
             legend::merge(&mut guides, guide);
         }
     }

@@ -14,7 +14,7 @@ use crate::{
     colouring::Colouring,
     geometry::{ascending, greatest},
     hit::Area,
-    legend::{Glyph, Guide},
+    legend::{Glyph, Guide, Key},
     palette::Palette,
     placer::{Label, Placer},
     scene::{Align, Finish, Font, Text},
@@ -87,6 +87,19 @@ pub(super) fn size_guide(layer: &Layer, rulers: [&Ruler; 2], panels: &[Chart], p
     Guide::samples(&sizes.label, &pooled_sizes(layer, panels), &glyph)
 }
 
+pub(super) fn shape_guide(layer: &Layer, palette: &Palette) -> Option<Guide> {
+    let shapes = layer.shapes.as_ref()?;
+    let key = |(level, symbol): (&String, Symbol)| {
+        Key::new(level, Glyph::Symbol(symbol, 3.8, Finish::filled(palette.soft_ink)))
+    };
+    Some(Guide::keys(&shapes.label, shapes.levels.iter().zip(Symbol::ALL).map(key).collect()))
+}
+
+fn symbol(layer: &Layer, colours: &Colouring, item: usize) -> Symbol {
+    let of_group = layer.shapes.as_ref().and_then(|shapes| Symbol::ALL.get(*shapes.groups.get(item)?).copied());
+    of_group.or_else(|| colours.symbol(item)).unwrap_or(layer.symbol)
+}
+
 pub(super) fn draw(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
     let (mut radii, palette) = (Radii::new(layer, panel.rulers, panel.panels), panel.scene.palette);
     // With no legend to match, balloons can shrink to fit their cells.
@@ -113,7 +126,7 @@ pub(super) fn draw(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
             (false, true) => Finish::outlined(palette.ink.faded(0.5), 0.6).fill(colour),
             (false, false) => Finish::outlined(palette.background.faded(0.7), 0.6).fill(colour.faded(0.9)),
         };
-        panel.scene.symbol(colours.symbol(item).unwrap_or(layer.symbol), centre, radius, finish);
+        panel.scene.symbol(symbol(layer, colours, item), centre, radius, finish);
         panel
             .placer
             .mark(Rect::around(centre, 1.6 * radius, 1.6 * radius), if many { Placer::LINE } else { Placer::POINT });
@@ -127,7 +140,7 @@ pub(super) fn draw(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
     {
         panel.scene.symbol(Symbol::Circle, centre, radius + 3.0, Finish::outlined(palette.ink, 1.5));
         let font = Font::new(10.0, palette.ink).bold();
-        let lines = label_lines(layer, &layer.names.names[item], font, panel.frame);
+        let lines = label_lines(layer, &[&layer.names.names[item]], font, panel.frame).concat();
         panel.labels.insert(0, Label { lines, font, anchor: centre, radius: radius + 4.0, side: 0 });
     }
     // In a crowd, it must be plain which point a label names.
@@ -135,7 +148,7 @@ pub(super) fn draw(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
         layer.labels.iter().filter(|_| centres.len() > 200).filter_map(|&(item, _)| Some((item, locate(item)?)))
     {
         let finish = Finish::outlined(palette.ink, 0.8).fill(colours.of(item));
-        panel.scene.symbol(colours.symbol(item).unwrap_or(layer.symbol), centre, radius.max(2.5), finish);
+        panel.scene.symbol(symbol(layer, colours, item), centre, radius.max(2.5), finish);
     }
     label(panel, layer, &|_, item| locate(item));
 }
@@ -149,7 +162,9 @@ pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
     // Along a strip, the next point is where a label at the side would go.
     let side = if panel.rulers[1].axis.kind == AxisKind::Hidden { 90 } else { 0 };
     let chosen = panel.style.chosen(&layer.names).filter(|_| matches!(layer.mark, Mark::Points | Mark::Swarm));
-    for (item, content) in layer.labels.iter().filter(|(item, _)| Some(*item) != chosen).take(MOST_LABELS) {
+    let labels: Vec<_> = layer.labels.iter().filter(|(item, _)| Some(*item) != chosen).take(MOST_LABELS).collect();
+    let contents: Vec<&str> = labels.iter().map(|(_, content)| content.as_str()).collect();
+    for ((item, content), lines) in labels.into_iter().zip(label_lines(layer, &contents, font, panel.frame)) {
         let Some((anchor, radius)) = locate(panel, *item) else { continue };
         let (width, beneath) = (text::width(content, font), panel.discs.iter().rfind(|disc| disc.0 == anchor));
         // A label goes inside a large point, and replaces one that has no size.
@@ -160,23 +175,20 @@ pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
             }
             _ => {
                 panel.placer.mark(Rect::around(anchor, radius, radius), Placer::SOLID);
-                panel.labels.push(Label {
-                    lines: label_lines(layer, content, font, panel.frame),
-                    font,
-                    anchor,
-                    radius,
-                    side,
-                });
+                panel.labels.push(Label { lines, font, anchor, radius, side });
             }
         }
     }
 }
 
 /// A label loses its collection's prefix if all of the layer's labels have the same one.
-fn label_lines(layer: &Layer, content: &str, font: Font, frame: Rect) -> Vec<String> {
-    let (prefix, rest) = split_collection(content);
-    let shared = layer.labels.iter().take(MOST_LABELS).all(|(_, other)| split_collection(other).0 == prefix);
-    text::wrap(if shared { rest } else { content }, font, (0.45 * frame.width).min(190.0), 2)
+fn label_lines(layer: &Layer, contents: &[&str], font: Font, frame: Rect) -> Vec<Vec<String>> {
+    let is_shared =
+        |prefix| layer.labels.iter().take(MOST_LABELS).all(|(_, other)| split_collection(other).0 == prefix);
+    let drops_prefix = contents.first().is_some_and(|first| is_shared(split_collection(first).0));
+    let names: Vec<&str> =
+        contents.iter().map(|&name| if drops_prefix { split_collection(name).1 } else { name }).collect();
+    text::wrap_all(&names, font, (0.45 * frame.width).min(190.0), 2)
 }
 
 /// Moves points sideways by a low-discrepancy sequence, as far as their neighbours in the same category require.

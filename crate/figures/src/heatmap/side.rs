@@ -154,7 +154,7 @@ impl<'a> Window<'a> {
         for (index, (bar, title)) in self.side.bars.iter().zip(self.bar_titles()).enumerate() {
             let (near, colours) = (GAP + BAR_PITCH * index as f64, Colouring::new(bar, palette));
             let corners = [self.before_at(frame, 0.0, near), self.before_at(frame, all, near + BAR_PITCH - 2.0)];
-            let cells = self.shown.iter().map(|&item| colours.known(item).unwrap_or(palette.background).rgb).collect();
+            let cells = self.shown.iter().map(|&item| colours.of(item).rgb).collect();
             let columns = if self.dimension == Dimension::Rows { 1 } else { self.shown.len() };
             scene.shapes.push(Shape::Cells(Rect::between(corners[0], corners[1]), Raster { columns, cells }));
             self.region(scene, corners);

@@ -177,7 +177,7 @@ fn venn(lists: usize) -> Body {
 fn gallery() -> Vec<(&'static str, Figure)> {
     let swarm = Layer::swarm(indices(60).map(|item| item % 2.0), normal(60, 16)).colours(Paint::INK);
     let small = heatmap(6, 8).printed(normal(48, 17));
-    let dotted = Heatmap { scale: ColourScale::reference_to_test("Alpha").into(), ..heatmap(12, 20) };
+    let dotted = Heatmap { scale: ColourScale::between("Alpha", [0, 1].map(Paint::group)).into(), ..heatmap(12, 20) };
     let bodies = [
         ("volcano", volcano(100_000)),
         ("enrichment", enrichment()),

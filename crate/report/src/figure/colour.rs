@@ -20,7 +20,9 @@ pub enum Hue {
     Accent,
     Up,
     Down,
+    Missing,
     Group(usize),
+    Chosen([u8; 3]),
 }
 
 impl Paint {
@@ -34,10 +36,8 @@ impl Paint {
     pub const UP: Self = Self::of(Hue::Up);
     /// Lower, negative, lost: blue.
     pub const DOWN: Self = Self::of(Hue::Down);
-    /// The reference group, which is group 0.
-    pub const REFERENCE: Self = Self::group(0);
-    /// The test group, which is group 1.
-    pub const TEST: Self = Self::group(1);
+    /// The grey of a missing value.
+    pub const MISSING: Self = Self::of(Hue::Missing);
 
     const fn of(hue: Hue) -> Self {
         Self { hue, strength: 1.0 }
@@ -46,6 +46,13 @@ impl Paint {
     /// The colour of a group or series, counted from 0.
     pub const fn group(index: usize) -> Self {
         Self::of(Hue::Group(index))
+    }
+
+    /// The reader's own colour, written `#rrggbb`. It is the same on a light and a dark page.
+    pub fn chosen(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
+        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        Some(Self::of(Hue::Chosen([red, green, blue])))
     }
 
     /// [`Paint::DOWN`] for a negative value, else [`Paint::UP`].
@@ -70,6 +77,11 @@ pub enum Symbol {
     Square,
     Diamond,
     Ring,
+}
+
+impl Symbol {
+    /// Every shape, in the order in which groups take them.
+    pub const ALL: [Self; 5] = [Self::Circle, Self::Triangle, Self::Square, Self::Diamond, Self::Ring];
 }
 
 /// One entry of a legend.
@@ -102,8 +114,10 @@ pub enum Ramp {
     Diverging,
     /// Faint to strong.
     Sequential,
-    /// The reference group's colour through grey to the test group's.
-    ReferenceToTest,
+    /// Pale to deep shades of one colour.
+    Shades(Hue),
+    /// One colour through grey to another.
+    Between(Hue, Hue),
 }
 
 /// A continuous colour scale. Make one with [`ColourScale::diverging`] and its siblings.
@@ -169,9 +183,14 @@ impl ColourScale {
         Gradient { p_values: true, ..Self::sequential(label) }
     }
 
-    /// From the reference group's colour at 0 through grey to the test group's at 1.
-    pub fn reference_to_test(label: impl Into<String>) -> Gradient {
-        Self::gradient(label, Ramp::ReferenceToTest).range(0.0, 1.0)
+    /// Pale to deep shades of one colour.
+    pub fn shades(label: impl Into<String>, paint: Paint) -> Gradient {
+        Self::gradient(label, Ramp::Shades(paint.hue))
+    }
+
+    /// From one group's colour at 0 through grey to another's at 1.
+    pub fn between(label: impl Into<String>, [from, to]: [Paint; 2]) -> Gradient {
+        Self::gradient(label, Ramp::Between(from.hue, to.hue)).range(0.0, 1.0)
     }
 
     /// Categories, each `(label, paint)` or `(label, paint, symbol)`.
@@ -226,15 +245,6 @@ impl Colours {
 
     /// By the name of each item's group. Groups take their colours in order of first appearance.
     pub fn groups<S: AsRef<str>>(label: impl Into<String>, groups: impl IntoIterator<Item = Option<S>>) -> Self {
-        Self::groups_from(label, &[], groups)
-    }
-
-    /// As [`Colours::groups`], with the groups of `first` (the reference, then the test) taking the first colours.
-    pub fn groups_from<S: AsRef<str>>(
-        label: impl Into<String>,
-        first: &[&str],
-        groups: impl IntoIterator<Item = Option<S>>,
-    ) -> Self {
         let mut levels: Vec<Level> = Vec::new();
         let mut known = std::collections::BTreeMap::new();
         let mut index = |name: &str| {
@@ -243,9 +253,6 @@ impl Colours {
                 (levels.len() - 1) as f64
             })
         };
-        for name in first {
-            index(name);
-        }
         let values = groups.into_iter().map(|group| group.map_or(f64::NAN, |name| index(name.as_ref()))).collect();
         Self::Scaled(values, ColourScale::Levels { label: label.into(), levels })
     }
@@ -254,8 +261,7 @@ impl Colours {
     #[must_use]
     pub fn with_symbols(mut self) -> Self {
         if let Self::Scaled(_, ColourScale::Levels { levels, .. }) = &mut self {
-            let symbols = [Symbol::Circle, Symbol::Triangle, Symbol::Square, Symbol::Diamond, Symbol::Ring];
-            levels.iter_mut().zip(symbols.iter().cycle()).for_each(|(level, &symbol)| level.symbol = Some(symbol));
+            levels.iter_mut().zip(Symbol::ALL.iter().cycle()).for_each(|(level, &symbol)| level.symbol = Some(symbol));
         }
         self
     }
@@ -272,9 +278,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn reference_and_test_keep_their_colours_whatever_comes_first() {
-        let colours = Colours::groups_from("g", &["normal", "tumour"], ["other", "tumour", "normal"].map(Some));
-        let levels = [("normal", Paint::REFERENCE), ("tumour", Paint::TEST), ("other", Paint::group(2))];
-        assert_eq!(colours, Colours::levels("g", levels, [2, 1, 0]));
+    fn a_chosen_colour_is_six_hexadecimal_digits() {
+        assert_eq!(Paint::chosen("#0A80ff").map(|paint| paint.hue), Some(Hue::Chosen([10, 128, 255])));
+        assert!(["red", "#fff", "#+12345", "#gggggg", ""].iter().all(|text| Paint::chosen(text).is_none()));
     }
 }

@@ -31,6 +31,8 @@ pub struct Layer {
     pub sizes: Option<Sizes>,
     /// The shape of points.
     pub symbol: Symbol,
+    /// Shapes by group, in place of that shape.
+    pub shapes: Option<Shapes>,
     /// The pattern of lines.
     pub dash: Dash,
     /// The thickness of lines, bars and boxes and the size of points, as a multiple of the usual.
@@ -85,6 +87,17 @@ pub struct Sizes {
     pub values: Vec<f64>,
 }
 
+/// Groups shown as the shapes of points, which they take in the order of [`Symbol::ALL`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shapes {
+    /// The title of the legend.
+    pub label: String,
+    /// The groups.
+    pub levels: Vec<String>,
+    /// Each item's index among them.
+    pub groups: Vec<usize>,
+}
+
 /// One box of a box plot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -107,6 +120,7 @@ impl Layer {
             legend: String::new(),
             sizes: None,
             symbol: Symbol::Circle,
+            shapes: None,
             dash: Dash::Solid,
             weight: 1.0,
         }
@@ -262,6 +276,12 @@ impl Layer {
     #[must_use]
     pub fn symbol(self, symbol: Symbol) -> Self {
         Self { symbol, ..self }
+    }
+
+    /// Gives points the shapes of their groups, if there are any.
+    #[must_use]
+    pub fn shapes(self, shapes: Option<Shapes>) -> Self {
+        Self { shapes, ..self }
     }
 
     /// Makes lines dashed.

@@ -4,7 +4,11 @@ use ndarray::Array2;
 use setwise_report::figure::{Axis, Chart, ColourScale, Figure, Heatmap, Layer, Names, Paint, Side};
 
 use super::{Calls, Profile, calls::LEVELS};
-use crate::{plots::samples::pick_bars, run::picker::Picker, study::cohort::Cohort};
+use crate::{
+    plots::samples::{pick_bars, pick_paints},
+    run::picker::Picker,
+    study::cohort::Cohort,
+};
 
 pub(super) fn map(calls: &Calls, cohort: &Cohort, picker: &mut Picker) -> Figure {
     const TITLE: &str = "Suspected gains and losses";
@@ -35,21 +39,28 @@ pub(super) fn map(calls: &Calls, cohort: &Cohort, picker: &mut Picker) -> Figure
     Figure::new(TITLE, caption, Heatmap::new(values.view(), rows, columns, ColourScale::levels("Call", levels)))
 }
 
-pub(super) fn profile(profile: &Profile, picker: &mut Picker) -> Figure {
+pub(super) fn profile(profile: &Profile, cohort: &Cohort, picker: &mut Picker) -> Figure {
     let mut columns: Vec<&str> = profile.curves.iter().map(|curve| &*curve.column).collect();
     columns.dedup();
     let column = columns[picker.choice("factor", "Compare by", &columns, 0)];
     let names = Names::plain(profile.chromosomes.iter().map(|name| name.trim_start_matches("chr")));
     let mut chart =
         Chart::new(Axis::categories(names).label("Chromosome"), "Mean log2 expression, less the median gene's");
-    for (number, curve) in profile.curves.iter().filter(|curve| curve.column == column).enumerate() {
+    let curves: Vec<_> = profile.curves.iter().filter(|curve| curve.column == column).collect();
+    let levels: Vec<&str> = curves.iter().map(|curve| &*curve.level).collect();
+    let paints = if curves.len() > 1 { pick_paints(cohort, column, &levels, picker) } else { vec![Paint::ACCENT] };
+    for (curve, paint) in curves.iter().zip(paints) {
         let indices = || (0..curve.means.len()).map(|index| index as f64);
         let means = || curve.means.iter().map(|mean| mean - profile.median_gene);
         chart = chart
-            .layer(Layer::line(indices(), means()).colours(Paint::group(number)).legend(&curve.level))
-            .layer(Layer::points(indices(), means()).colours(Paint::group(number)));
+            .layer(Layer::line(indices(), means()).colours(paint).legend(&curve.level))
+            .layer(Layer::points(indices(), means()).colours(paint));
     }
-    let caption = "Each line is a group, adjusted for the rest of the design. A gap between lines is a shift of the whole \
-                   group, which calls on single samples miss; set_test on builtin:chromosomes tests it.";
+    let caption = if curves.len() > 1 {
+        "Each line is a group, adjusted for the rest of the design. A gap between lines is a shift of the whole group, \
+         which calls on single samples miss; set_test on builtin:chromosomes tests it."
+    } else {
+        "Each chromosome's mean over all the samples. With groups in the design, each would have a line of its own."
+    };
     Figure::new("Chromosome profile", caption, chart)
 }

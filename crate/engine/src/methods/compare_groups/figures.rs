@@ -22,7 +22,7 @@ use crate::{
         },
         verdict::Verdict,
     },
-    plots::{Unit, heatmap::Clustered, profiles::by_design},
+    plots::{heatmap::Clustered, profiles::by_design},
     run::{outcome::Outcome, picker::Picker},
     study::cohort::Cohort,
 };
@@ -47,7 +47,7 @@ pub(super) fn add(outcome: &mut Outcome, comparison: Comparison, genes: Tested, 
     }
     outcome.figure(("evidence", "Evidence", Scope::Overview), view, |view, picker| view.grid(picker));
     outcome.figure(("heatmap", "Heatmap", Scope::Overview), view, |view, picker| {
-        Clustered::leading(&view.scored.expression, Unit::Set, &view.tested.called()).figure(
+        Clustered::pick_sets(&view.scored.expression, &view.tested.called(), picker).figure(
             &view.scored,
             "Set scores",
             picker,

@@ -18,7 +18,7 @@ use super::Diagnosis;
 use crate::{
     plots::{
         heatmap::with_tree,
-        samples::{as_scale, by_group, colours, ordered_levels, pick_column},
+        samples::{Groups, as_scale, by_group, colours, pick_bars_from, pick_column, pick_paints},
         summary,
     },
     run::{outcome::Outcome, picker::Picker},
@@ -39,8 +39,9 @@ pub(super) fn add(outcome: &mut Outcome, diagnosis: &Rc<Diagnosis>) {
     outcome.figure(("influence", "Influence", Scope::Overview), diagnosis, |found, picker| influence(found, picker));
     outcome.figure(("set_by_group", "A set's residuals", Scope::Set), diagnosis, |found, picker| {
         let (measures, set) = (&found.measures, pick_set(found, picker));
-        let chart = by_group(&found.cohort, &measures.set_residuals.row(set).to_vec(), "Set residual", picker);
-        let caption = "The set's residual in each sample. Boxes that differ show a column that the model lacks.";
+        let (chart, key) = by_group(&found.cohort, &measures.set_residuals.row(set).to_vec(), "Residual", picker);
+        let caption =
+            format!("The {}'s residuals. {key} A pattern shows a column that the model lacks.", measures.unit.noun());
         Figure::new(&measures.sets.names[set], caption, chart.layer(Layer::horizontal(0.0)))
     });
 }
@@ -80,17 +81,21 @@ fn residuals(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
         |samples: &[usize], colours| boxes(diagnosis, samples, &label, &fives, colours).layer(Layer::horizontal(0.0));
     let panels = match column {
         Some(column) if as_scale(column).is_none() && column.levels().len() <= MAX_PANELS => {
-            let levels = ordered_levels(cohort, column).into_iter().map(Some).chain([None]).enumerate();
-            let of_level = |(number, level): (usize, Option<&str>)| {
+            let levels = Groups::pick(cohort, column, picker).levels;
+            let paints = pick_paints(cohort, &column.name, &levels, picker);
+            let levels = levels.into_iter().map(Some).zip(paints).chain([(None, Paint::MISSING)]);
+            let of_level = |(level, paint): (Option<&str>, Paint)| {
                 let own: Vec<usize> =
                     samples.iter().copied().filter(|&sample| column.values[sample].as_deref() == level).collect();
-                let paint = level.map_or(Paint::MUTED, |_| Paint::group(number));
                 let share = own.len().max(samples.len() / 12) as f64;
-                (!own.is_empty()).then(|| panel(&own, paint.into()).title(level.unwrap_or("NA")).weight(share))
+                (!own.is_empty()).then(|| panel(&own, paint.into()).title(level.unwrap_or("missing")).weight(share))
             };
             levels.filter_map(of_level).collect()
         }
-        _ => vec![panel(&samples, column.map_or(Paint::ACCENT.into(), |column| colours(cohort, column, &samples)))],
+        _ => vec![panel(
+            &samples,
+            column.map_or(Paint::ACCENT.into(), |column| colours(cohort, column, &samples, picker)),
+        )],
     };
     let genes = set.map_or("all genes", |set| &measures.sets.names[set]);
     let caption = "Each box is one sample's residuals, sorted by median; genes beyond the whiskers are not drawn. A box off \
@@ -99,7 +104,7 @@ fn residuals(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
 }
 
 fn heatmap(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
-    const TITLE: &str = "Set residuals";
+    const TITLE: &str = "Residual heatmap";
     let (measures, cohort) = (&diagnosis.measures, &diagnosis.cohort);
     let Some(clustering) = &diagnosis.clustering else {
         return Figure::empty(TITLE, "With fewer than three sets, the samples cannot be clustered.");
@@ -114,9 +119,8 @@ fn heatmap(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
 
     let columns: Vec<&str> = cohort.sheet.columns.iter().map(|column| &*column.name).collect();
     let closest = diagnosis.associations.first().and_then(|test| columns.iter().position(|&name| name == test.column));
-    let bars = picker.choices("bars", "Annotation bars", &columns, closest.as_slice()).into_iter();
     let samples = Side::new(Names::samples(clustering.samples.iter().map(|&sample| &diagnosis.samples()[sample])))
-        .bars(bars.map(|column| colours(cohort, &cohort.sheet.columns[column], &clustering.samples)));
+        .bars(pick_bars_from(cohort, closest, &clustering.samples, picker));
     let samples = with_tree(samples, &clustering.tree);
     let cluster_at = |index: usize| clustering.clusters[samples.order[index]];
     let breaks: Vec<usize> =
@@ -125,7 +129,7 @@ fn heatmap(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
     let caption = format!(
         "The residuals of the {}{which}, each standardised over the samples. Lines divide the clusters. Blocks of colour \
          are structure that the model lacks, and the bar starts as the unused column that follows them best.",
-        count(sets.len(), "set")
+        count(sets.len(), measures.unit.noun())
     );
     let scale = ColourScale::diverging("Row z-score").range(-2.4, 2.4).stepped(0.8);
     Figure::new(TITLE, caption, Heatmap::new(values.view(), rows, samples.breaks(breaks), scale))
@@ -137,13 +141,16 @@ fn influence(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
         measures.set_cooks.columns().into_iter().map(|cooks| summary(cooks.to_vec()).five).collect();
     let samples = samples_by(&influence);
     let column = pick_column(&diagnosis.cohort, picker, "Colour by");
-    let paints = column.map_or(Paint::ACCENT.into(), |column| colours(&diagnosis.cohort, column, &samples));
-    let chart = boxes(diagnosis, &samples, "Set Cook's distance", &fives, paints);
+    let paints = column.map_or(Paint::ACCENT.into(), |column| colours(&diagnosis.cohort, column, &samples, picker));
+    let chart = boxes(diagnosis, &samples, "Cook's distance", &fives, paints);
     let means =
         Layer::points((0..samples.len()).map(|index| index as f64), samples.iter().map(|&sample| influence[sample]))
             .names(Names::samples(samples.iter().map(|&sample| &diagnosis.samples()[sample])))
             .named((0..samples.len()).rev().take(if samples.len() > MAX_ON_AXIS { 3 } else { 0 }));
-    let caption = "Each box is one sample's Cook's distance over the sets, and the dot is its mean. The results depend most \
-                   on the samples at the right.";
+    let caption = format!(
+        "Each box is one sample's Cook's distance over the {}s, and the dot is its mean. The results depend most on the \
+         samples at the right.",
+        measures.unit.noun()
+    );
     Figure::new("Influence of each sample", caption, chart.layer(means.colours(Paint::INK).weight(0.6)))
 }

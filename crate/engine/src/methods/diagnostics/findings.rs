@@ -11,7 +11,7 @@ use setwise_stats::{
 
 use super::Diagnosis;
 use crate::{
-    models::differential::USUAL_FDR,
+    models::{differential::USUAL_FDR, peers::Peers},
     recipe::steps::Step,
     run::{job::Job, outcome::Outcome},
 };
@@ -92,10 +92,24 @@ fn influential(diagnosis: &Diagnosis) -> Vec<Finding> {
     let influence = diagnosis.measures.influence();
     let usual = median(influence.iter().copied());
     let bound = (INFLUENCE_RATIO * usual).max(usual + INFLUENCE_DEVIATIONS * mad(&influence));
+    // Cook's distance is the size of the residuals times this factor, which is large in a small group.
+    let sway = |leverage: &f64| (leverage / (1.0 - leverage)).sqrt();
+    let misfits: Vec<f64> =
+        influence.iter().zip(diagnosis.measures.leverages()).map(|(own, leverage)| own / sway(leverage)).collect();
+    let peers = Peers::new(&diagnosis.cohort);
+    let misfitted = peers.far_above(&misfits, INFLUENCE_RATIO);
     let finding = |sample: usize| {
         let (name, times) = (&diagnosis.samples()[sample], influence[sample] / usual);
         let text = format!("Sample {name} sways the fit {times:.1} times as much as the usual sample does.");
-        Finding { text, figure: Some("influence".into()), actions: vec![Action::LeaveOut(name.clone())] }
+        let figure = Some("influence".into());
+        if misfitted.iter().any(|own| own.0 == sample) && peers.sets_apart(sample).is_none() {
+            return Finding { text, figure, actions: vec![Action::LeaveOut(name.clone())] };
+        }
+        Finding {
+            text: format!("{text} Its group in the sample sheet, which is small or more variable, may explain that."),
+            figure,
+            actions: Vec::new(),
+        }
     };
     let order = rank::order(&influence.iter().map(|influence| -influence).collect::<Vec<_>>());
     order.into_iter().take(MOST_NAMED).filter(|&sample| influence[sample] > bound).map(finding).collect()

@@ -6,7 +6,7 @@ use ndarray::{Array2, ArrayView2, Axis, s};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::{
-    Error, Result, Table,
+    Error, Notes, Result, Table,
     words::{count, listed},
 };
 use setwise_stats::{
@@ -15,10 +15,12 @@ use setwise_stats::{
     linalg::normalize,
     linear::Basis,
     membership::Membership,
+    rank,
     smooth::box_numbers,
 };
 
 use crate::{
+    plots::Unit,
     run::{
         exec::{Matrix, Task, block_size, ranges},
         job::Job,
@@ -113,6 +115,8 @@ pub(super) struct Measures {
     /// The internally studentized residuals.
     internal: Responses,
     pub sets: Sets,
+    /// What the sets are: where there are none, single genes stand for them.
+    pub unit: Unit,
     /// Each sample's residuals over all genes: their mean, and the five numbers of their box.
     pub means: Vec<f64>,
     pub boxes: Vec<[f64; 5]>,
@@ -137,7 +141,11 @@ impl Measures {
             scales.push(scale);
             true
         })?;
-        let sets = job.sets(&internal.genes, limits).await?;
+        let (unit, sets) = if job.recipe.inputs.sets.is_empty() {
+            (Unit::Gene, single_genes(&internal.genes, &scales, &mut job.notes))
+        } else {
+            (Unit::Set, job.sets(&internal.genes, limits).await?)
+        };
         let (genes, samples) = internal.values.dim();
         job.reserve((2.0 * genes as f64 + 8.0 * sets.len() as f64 + samples as f64) * samples as f64)?;
 
@@ -158,6 +166,7 @@ impl Measures {
             gauge,
             internal,
             sets,
+            unit,
         })
     }
 
@@ -204,6 +213,20 @@ impl Measures {
             }),
         ]
     }
+}
+
+/// The genes of greatest residual standard deviation, each as a set of its own.
+fn single_genes(genes: &[String], scales: &[f64], notes: &mut Notes) -> Sets {
+    const MOST_GENES: usize = 1000;
+    let mut sets = Sets::default();
+    for gene in rank::order(scales).into_iter().rev().take(MOST_GENES) {
+        sets.push(genes[gene].clone(), [gene as u32]);
+    }
+    notes.info(format!(
+        "No chromosome bands are known for these genes, so each of the {} of greatest residual variance stands for a set.",
+        count(sets.len(), "gene")
+    ));
+    sets
 }
 
 /// The design's model, unless it leaves too little to study, with notes on the residuals that it cannot give.

@@ -30,7 +30,7 @@ pub(super) fn add(outcome: &mut Outcome, comparisons: &Rc<Vec<Comparison>>, all_
             grid(comparisons, picker)
         });
     }
-    add_figures(outcome, comparisons, |comparisons, picker| view(pick(comparisons, picker)));
+    add_figures(outcome, comparisons, |comparisons, picker| view(pick(comparisons, picker), picker));
     let figures: [(_, Draw); 4] = [
         (("volcano", "Volcano", Scope::Overview), |comparison, picker| volcano(&comparison.tested, picker)),
         (("sample_pca", "Sample PCA", Scope::Overview), sample_pca),
@@ -61,8 +61,9 @@ fn levels(comparisons: &[Comparison]) -> [Vec<&str>; 2] {
     })
 }
 
-fn view(comparison: &Comparison) -> View<'_> {
-    let levels = [("up", Paint::TEST), ("down", Paint::REFERENCE), ("all", Paint::MUTED)];
+fn view<'c>(comparison: &'c Comparison, picker: &mut Picker) -> View<'c> {
+    let [reference, test] = comparison.projected.pick_paints(picker);
+    let levels = [("up", test), ("down", reference), ("all", Paint::MUTED)];
     let bar = Colours::levels("List", levels, comparison.projected_hits.iter().map(|hit| hit.side as usize));
     View { projected: &comparison.projected, set_bar: Some(bar) }
 }
@@ -93,9 +94,9 @@ fn sample_pca(comparison: &Comparison, picker: &mut Picker) -> Figure {
         ["(group)"].into_iter().chain(cohort.sheet.columns.iter().map(|column| &*column.name)).collect();
     let paints = match picker.choice("colour", "Colour by", &columns, 0).checked_sub(1) {
         Some(column) => {
-            colours(cohort, &cohort.sheet.columns[column], &(0..cohort.sheet.samples.len()).collect::<Vec<_>>())
+            colours(cohort, &cohort.sheet.columns[column], &(0..cohort.sheet.samples.len()).collect::<Vec<_>>(), picker)
         }
-        None => projected.all_roles(),
+        None => projected.all_roles(picker),
     };
     let points = projected.label(components::points(&pca.found, &cohort.sheet.samples, paints), picker);
     let genes: Vec<&String> = pca.genes.iter().map(|&gene| &cohort.expression.genes[gene]).collect();
@@ -128,7 +129,8 @@ fn changed_genes(comparison: &Comparison, picker: &mut Picker) -> Figure {
         row.mapv_inplace(|value| ((value - moments.mean) / (moments.sd() + 0.01)).clamp(-3.0, 3.0));
     }
     let rows = by_distance(Side::new(Names::genes(genes.iter().map(|&gene| &values.genes[gene]))), scaled.view());
-    let columns = Side::new(projected.pick_names(&samples, picker)).bar(projected.roles(samples.iter().copied()));
+    let columns =
+        Side::new(projected.pick_names(&samples, picker)).bar(projected.roles(samples.iter().copied(), picker));
     let printed = picker.toggle("values", "Print the values", false);
     let heatmap = Heatmap::new(
         scaled.view(),

@@ -26,8 +26,7 @@ const MAX_GROUPS: usize = 1000;
 const TITLE: &str = "Mean scores by group";
 
 /// Each set's mean score at each level of a column.
-fn means(scores: &Cohort, column: &SheetColumn) -> Result<Expression> {
-    let (groups, matrix) = (Groups::new(scores, column), &scores.expression);
+fn means(matrix: &Expression, column: &SheetColumn, groups: &Groups) -> Result<Expression> {
     if !(1..=MAX_GROUPS).contains(&groups.levels.len()) {
         let (name, levels) = (&column.name, count(groups.levels.len(), "distinct value"));
         let cause = format!("{name} has {levels}, and a summary needs from 1 to {}.", grouped(MAX_GROUPS));
@@ -38,12 +37,12 @@ fn means(scores: &Cohort, column: &SheetColumn) -> Result<Expression> {
         let row = matrix.row(set);
         mean(members[group].iter().map(|&sample| row[sample]))
     });
-    Ok(Expression::new(matrix.genes.clone(), groups.levels.into_iter().map(String::from).collect(), values))
+    Ok(Expression::new(matrix.genes.clone(), groups.levels.iter().map(|&level| level.into()).collect(), values))
 }
 
 /// The table `group_means`.
 pub(crate) fn table(scores: &Cohort, column: &SheetColumn) -> Result<Table> {
-    let means = means(scores, column)?;
+    let means = means(&scores.expression, column, &Groups::new(scores, column))?;
     let table = Table::new("group_means", &format!("Each set's mean score by {}", column.name));
     Ok(table.text("set", &means.genes).matrix(&means.samples, means.dense().view()))
 }
@@ -53,7 +52,8 @@ pub(super) fn figure(scores: &Cohort, first: Option<&str>, picker: &mut Picker) 
     let Some(column) = pick_column_from(scores, first, picker, "Group by") else {
         return Figure::empty(TITLE, "There is no sample sheet.");
     };
-    let mut means = match means(scores, column) {
+    let groups = Groups::pick(scores, column, picker);
+    let mut means = match means(&scores.expression, column, &groups) {
         Ok(means) => means.dense().into_owned(),
         Err(refusal) => return Figure::empty(TITLE, refusal.to_string()),
     };
@@ -74,7 +74,7 @@ pub(super) fn figure(scores: &Cohort, first: Option<&str>, picker: &mut Picker) 
         ..3 => rows.order(rank::order(&values.column(0).to_vec())),
         _ => with_tree(rows, &Tree::new(pearson_distances(values.view()), Linkage::Complete)),
     };
-    let columns = Side::new(Names::plain(Groups::new(scores, column).levels)).label(&column.name);
+    let columns = Side::new(Names::plain(groups.levels)).label(&column.name);
     let caption = format!(
         "The {} whose means differ most by {}, in standard deviations of the set's score over all samples.",
         count(sets.len(), "set"),

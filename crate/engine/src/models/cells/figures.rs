@@ -70,7 +70,9 @@ impl ScoredCells {
         let columns = self.groupings(most);
         let options: Vec<&str> = columns.iter().map(|column| column.name.as_str()).chain(["Nothing"]).collect();
         let usual = usual.and_then(|usual| find_name(&options, usual)).unwrap_or(columns.len());
-        columns.get(picker.choice(name, label, &options, usual)).map(|column| Groups::new(&self.scores, column))
+        columns
+            .get(picker.choice(name, label, &options, usual))
+            .map(|column| Groups::pick(&self.scores, column, picker))
     }
 
     fn pick_types(&self, picker: &mut Picker, label: &str) -> Option<Groups<'_>> {

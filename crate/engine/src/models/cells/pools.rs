@@ -162,6 +162,7 @@ impl Pools {
         Cohort {
             expression: Rc::new(Expression { scale, ..expression }),
             sheet: Rc::clone(&self.sheet),
+            colours: Rc::clone(&cells.colours),
             spec: Some(self.spec.clone()),
             settled: Some(self.settled.clone()),
             steps: Rc::default(),

@@ -27,7 +27,7 @@ impl<'a> Frame<'a> {
         let mut frame = Self {
             placements: sets.iter().map(|&set| &projected.results[set].placement).collect(),
             rows: Side::new(Names::sets(sets.iter().map(|&set| &projected.sets.names[set]))).bars(bar),
-            columns: Side::new(projected.pick_names(&samples, picker)).bar(projected.all_roles()),
+            columns: Side::new(projected.pick_names(&samples, picker)).bar(projected.all_roles(picker)),
         };
         let shown = frame.alphas().mapv(|alpha| if alpha.is_nan() { 0.5 } else { alpha });
         frame.rows = by_distance(frame.rows, shown.view());
@@ -49,7 +49,12 @@ pub(super) fn alpha(view: &View, picker: &mut Picker) -> Figure {
     let (frame, [reference, test]) = (Frame::new(view, picker), view.projected.levels());
     let (alphas, off_axis) = (frame.alphas(), frame.cells(|placement, sample| placement.beta_z[sample]));
     let dots = off_axis.iter().map(|&z| u8::from(z > 2.0) + u8::from(z > 3.0));
-    let heatmap = Heatmap::new(alphas.view(), frame.rows, frame.columns, ColourScale::reference_to_test("Alpha"));
+    let heatmap = Heatmap::new(
+        alphas.view(),
+        frame.rows,
+        frame.columns,
+        ColourScale::between("Alpha", view.projected.pick_paints(picker)),
+    );
     let caption = format!(
         "Each sample's place on the axis from {reference} (0) to {test} (1), for the first sets of the table. A dot marks \
          a sample far from the axis, whose colour therefore says little. Both sides are ordered by complete linkage."
@@ -71,12 +76,13 @@ pub(super) fn gamma(view: &View, picker: &mut Picker) -> Figure {
         };
         2.0 + if from_reference <= from_test { -steps } else { steps }
     };
+    let paints = view.projected.pick_paints(picker);
     let levels = [
-        (format!("like {reference}"), Paint::REFERENCE),
-        (format!("near {reference}"), Paint::REFERENCE.pale(0.4)),
+        (format!("like {reference}"), paints[0]),
+        (format!("near {reference}"), paints[0].pale(0.4)),
         ("like neither".into(), Paint::MUTED),
-        (format!("near {test}"), Paint::TEST.pale(0.4)),
-        (format!("like {test}"), Paint::TEST),
+        (format!("near {test}"), paints[1].pale(0.4)),
+        (format!("like {test}"), paints[1]),
     ];
     let caption = format!(
         "Each sample's distance from the nearer centroid, in axis lengths: full colour under {CLOSE}, pale under {NEAR}, \

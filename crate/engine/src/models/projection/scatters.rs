@@ -19,6 +19,9 @@ struct Chosen<'a> {
     set: usize,
     genes: Vec<&'a str>,
     z: Array2<f64>,
+    /// The colours of the two groups, and of every sample.
+    paints: [Paint; 2],
+    roles: Colours,
 }
 
 impl<'a> Chosen<'a> {
@@ -29,7 +32,14 @@ impl<'a> Chosen<'a> {
         let gaps = z.rows().into_iter().map(|row| projected.groups.means(&row.to_vec()));
         let order = rank::order(&gaps.map(|[from, to]| -(to - from).abs()).collect::<Vec<_>>());
         let genes = order.iter().map(|&gene| &*values.genes[rows[gene]]).collect();
-        Self { projected, set, genes, z: z.select(ndarray::Axis(0), &order) }
+        Self {
+            projected,
+            set,
+            genes,
+            z: z.select(ndarray::Axis(0), &order),
+            paints: projected.pick_paints(picker),
+            roles: projected.all_roles(picker),
+        }
     }
 
     fn name(&self) -> &'a str {
@@ -42,7 +52,7 @@ impl<'a> Chosen<'a> {
         let [x, y] = genes.map(|gene| self.z.row(gene).to_vec());
         let ([x0, x1], [y0, y1]) = (self.projected.groups.means(&x), self.projected.groups.means(&y));
         let foot = |alpha: f64| (x0 + alpha * (x1 - x0), y0 + alpha * (y1 - y0));
-        let colours = |alphas: Vec<f64>| Colours::scaled(alphas, ColourScale::reference_to_test("Alpha"));
+        let colours = |alphas: Vec<f64>| Colours::scaled(alphas, ColourScale::between("Alpha", self.paints));
         let dash = |z: f64| [Dash::Solid, Dash::Dashed, Dash::Dotted][usize::from(z > 2.0) + usize::from(z > 3.0)];
         let joins = [Dash::Solid, Dash::Dashed, Dash::Dotted].map(|pattern| {
             let samples = (0..x.len()).filter(|&sample| dash(beta_z[sample]) == pattern);
@@ -55,7 +65,7 @@ impl<'a> Chosen<'a> {
             .layer(Layer::segments([(foot(0.0), foot(1.0))]).colours(Paint::INK).weight(2.5))
             .layers(joins.into_iter().filter(|lines| !lines.x.is_empty()))
             .layer(Layer::points(feet_x, feet_y).colours(colours(alpha.clone())).weight(0.5))
-            .layer(finish(Layer::points(x, y).colours(self.projected.all_roles())))
+            .layer(finish(Layer::points(x, y).colours(self.roles.clone())))
     }
 }
 
@@ -87,8 +97,8 @@ pub(super) fn gene_pairs(View { projected, .. }: &View, picker: &mut Picker) -> 
 pub(super) fn set_pca(View { projected, .. }: &View, picker: &mut Picker) -> Figure {
     let chosen = Chosen::new(projected, picker);
     let (found, separation) = (Components::of(chosen.z.view(), 2), &projected.results[chosen.set].separation);
-    let points =
-        projected.label(components::points(&found, &projected.cohort.sheet.samples, projected.all_roles()), picker);
+    let points = projected
+        .label(components::points(&found, &projected.cohort.sheet.samples, projected.all_roles(picker)), picker);
     let caption = format!(
         "The samples on the set's {}, standardised. V-measure {}, p {}. Each axis names the genes that weigh most in it.",
         count(chosen.genes.len(), "gene"),
@@ -105,7 +115,7 @@ pub(super) fn set_against_set(View { projected, .. }: &View, picker: &mut Picker
     let sets = [first, picker.choice("other_set", "Against", names, next)];
     let [x, y] = sets.map(|set| projected.results[set].placement.alpha.clone());
     let [across, up] = sets.map(|set| Axis::linear(format!("Alpha\n{}", names[set])).including(0.0).including(1.0));
-    let points = projected.label(Layer::points(x, y).colours(projected.all_roles()), picker);
+    let points = projected.label(Layer::points(x, y).colours(projected.all_roles(picker)), picker);
     let caption = format!(
         "Each sample's place from {reference} (0) to {test} (1) in two sets. A sample off the diagonal is further along in \
          one than in the other."

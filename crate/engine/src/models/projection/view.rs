@@ -9,7 +9,7 @@ use setwise_report::{
 
 use super::{Projected, heatmaps, scatters};
 use crate::{
-    plots::components::MAX_NAMED,
+    plots::{components::MAX_NAMED, samples::pick_paints},
     run::{outcome::Outcome, picker::Picker},
 };
 
@@ -45,23 +45,29 @@ pub(crate) fn add_figures<D: 'static>(
 }
 
 impl Projected {
+    /// The colours of the reference and the test group.
+    pub fn pick_paints(&self, picker: &mut Picker) -> [Paint; 2] {
+        self.levels().map(|level| pick_paints(&self.cohort, &self.contrast.variable, &[level], picker)[0])
+    }
+
     /// The colour and symbol of these samples, as reference, test or other.
-    pub fn roles(&self, samples: impl Iterator<Item = usize>) -> Colours {
+    pub fn roles(&self, samples: impl Iterator<Item = usize>, picker: &mut Picker) -> Colours {
+        let paints = self.pick_paints(picker);
         let (groups, [reference, test]) = (&self.groups, self.levels());
         let role = |sample: usize| {
             groups.members.binary_search(&sample).map_or(2, |member| usize::from(groups.is_test[member]))
         };
         let roles: Vec<usize> = samples.map(role).collect();
         let levels = [
-            (reference, Paint::REFERENCE, Symbol::Circle),
-            (test, Paint::TEST, Symbol::Triangle),
+            (reference, paints[0], Symbol::Circle),
+            (test, paints[1], Symbol::Triangle),
             (if roles.contains(&2) { "other" } else { "" }, Paint::INK.pale(0.65), Symbol::Square),
         ];
         Colours::levels(&self.contrast.variable, levels, roles)
     }
 
-    pub fn all_roles(&self) -> Colours {
-        self.roles(0..self.cohort.sheet.samples.len())
+    pub fn all_roles(&self, picker: &mut Picker) -> Colours {
+        self.roles(0..self.cohort.sheet.samples.len(), picker)
     }
 
     /// What the reader wants the samples called: their names, or their values in a column of the sheet.

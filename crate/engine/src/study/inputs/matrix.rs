@@ -17,6 +17,7 @@ use crate::{
     study::{
         cohort::Cohort,
         design::DesignSpec,
+        group_colours::GroupColours,
         prepare::{self, Takes},
     },
 };
@@ -292,14 +293,17 @@ impl Job<'_> {
                 }
                 None => aligned(sheet, samples),
             };
-            Ok((Rc::new(labelled(sheet, &study.labels, &mut job.notes)), runs))
+            let from_file = sheet.columns.len();
+            let sheet = Rc::new(labelled(sheet, &study.labels, &mut job.notes));
+            Ok((Rc::clone(&sheet), Rc::new(GroupColours::new(sheet, from_file)), runs))
         };
-        let (sheet, runs) = &*self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
+        let (sheet, colours, runs) = &*self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
         let merged = runs.as_ref().map(|runs| Rc::new(expression.merge_runs(runs, &mut self.notes)));
         let key = self.key(&(key, expression.scale, study.is_outline && metadata.stored.is_some()));
         Ok(Cohort {
             expression: merged.unwrap_or(expression),
             sheet: Rc::clone(sheet),
+            colours: Rc::clone(colours),
             spec: study.spec.clone(),
             settled: None,
             steps: Rc::default(),
