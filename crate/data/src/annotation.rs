@@ -79,6 +79,17 @@ impl Annotation {
         ids.iter().map(|id| identifier.identify(id).map(|found| self.symbol(found.gene))).collect()
     }
 
+    /// The symbol of each human gene, and of each mouse gene that is given by its Ensembl ID and is its ortholog's only one.
+    pub fn own_symbols(&self, ids: &[String]) -> Vec<Option<&str>> {
+        let identifier = Identifier::new(self, ids);
+        let symbol = |id: &String| match identifier.identify(id).one()? {
+            found if !found.route.is_ortholog() => Some(self.symbol(found.gene)),
+            found => Some(self.mouse.cell(found.gene))
+                .filter(|symbol| id.starts_with("ENSMUSG") && !symbol.is_empty() && !symbol.contains('\t')),
+        };
+        ids.iter().map(symbol).collect()
+    }
+
     /// Whether the identifiers that are known are mostly those of mouse or rat genes.
     pub fn are_rodent(&self, ids: &[String]) -> bool {
         let identifier = Identifier::new(self, ids);

@@ -44,5 +44,5 @@ pub use setting::Setting;
 pub use sheet::{SampleSheet, SheetColumn, SheetValues};
 pub use source::{Source, Stream};
 pub use sparse::{Batch, Sparse, SparseBuilder, not_finite};
-pub use survey::{SetCard, SetFile, Survey, Unpaired};
+pub use survey::{Found, SetCard, SetFile, Survey, Unpaired};
 pub use text::gzip::gunzipped;

@@ -66,3 +66,12 @@ pub struct SetCard {
     /// Its members, whether or not the data have them.
     pub genes: Vec<String>,
 }
+
+/// What a search for a gene finds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Found {
+    /// Its current human symbol, or nothing.
+    pub symbol: String,
+    /// The sets that hold it.
+    pub sets: Vec<String>,
+}

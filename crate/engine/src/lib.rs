@@ -20,4 +20,8 @@ pub use run::{
     host::{Host, LocalFuture, Progress},
     outcome::Outcome,
 };
-pub use session::{Session, dispatch::catalog, side_by_side::side_by_side};
+pub use session::{
+    Session,
+    dispatch::catalog,
+    side_by_side::{side_by_side, side_by_side_again},
+};

@@ -2,6 +2,7 @@
 
 pub(crate) mod components;
 pub(crate) mod enrichment_map;
+pub(crate) mod grid;
 pub(crate) mod heatmap;
 pub(crate) mod profiles;
 pub(crate) mod sample_pca;

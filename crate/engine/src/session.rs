@@ -3,7 +3,9 @@
 mod comparisons;
 pub(crate) mod dispatch;
 pub(crate) mod side_by_side;
+mod stack;
 mod survey;
+mod symbols;
 
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 

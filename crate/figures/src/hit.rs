@@ -30,7 +30,7 @@ impl Hit {
     pub(crate) fn name(&mut self, names: &Names, item: usize) {
         if let Some(name) = names.names.get(item) {
             self.say(Some(name.clone()));
-            self.choices.extend(names.setting.clone().map(|setting| (setting, name.clone())));
+            self.choices.extend(names.setting.clone().map(|setting| (setting, names.ids()[item].clone())));
         }
     }
 

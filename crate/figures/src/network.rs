@@ -5,7 +5,6 @@ mod springs;
 
 use std::cell::RefCell;
 
-use setwise_report::set_name::split_collection;
 use setwise_report::{
     figure::{Network, Node, Symbol},
     words::rounded,
@@ -162,24 +161,12 @@ fn draw_nodes(
         placer.mark(Rect::around(centre, 1.3 * radius, 1.3 * radius), Placer::SOLID);
         if labels.len() < 600 {
             let font = Font { bold: node.stressed || chosen(node), ..Font::new(9.0, palette.ink) };
-            names.push(short_name(network, node));
+            names.push(node.label.as_str());
             labels.push(Label { lines: Vec::new(), font, anchor: centre, radius, side: 270 });
         }
     }
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let wrapped = text::wrap_all(&names, Font::new(9.0, palette.ink), (0.15 * frame.width).clamp(84.0, 120.0), 3);
     labels.into_iter().zip(wrapped).map(|(label, lines)| Label { lines, ..label }).collect()
-}
-
-/// A set's name without its underscores, and without its collection's prefix unless that tells it from another's.
-fn short_name(network: &Network, node: &Node) -> String {
-    if node.setting.as_deref() != Some("set") {
-        return node.name.clone();
-    }
-    let rest = split_collection(&node.name).1;
-    let twin =
-        |other: &Node| other.name.ends_with(rest) && other.name != node.name && split_collection(&other.name).1 == rest;
-    (if network.nodes.iter().any(twin) { &node.name } else { rest }).replace('_', " ")
 }
 
 fn guides(network: &Network, gauge: &Gauge, palette: &'static Palette) -> Vec<Guide> {
@@ -208,7 +195,7 @@ pub(crate) fn describe_node(hit: &mut Hit, network: &Network, index: usize) -> O
     let node = network.nodes.get(index)?;
     hit.node = Some(index);
     hit.choices.extend(node.setting.clone().map(|setting| (setting, node.name.clone())));
-    hit.say(Some(node.name.clone()));
+    hit.say(Some(node.label.clone()));
     hit.say(describe_item(&network.colours, index));
     hit.say(measure(&network.size_label, node.size));
     hit.say(Some(node.detail.clone()));
@@ -218,8 +205,8 @@ pub(crate) fn describe_node(hit: &mut Hit, network: &Network, index: usize) -> O
 pub(crate) fn describe_edge(hit: &mut Hit, network: &Network, index: usize) -> Option<()> {
     let edge = network.edges.get(index)?;
     for (end, &node) in edge.ends.iter().enumerate() {
-        let name = &network.nodes.get(node)?.name;
-        hit.say(Some(name.clone()));
+        let Node { name, label, .. } = network.nodes.get(node)?;
+        hit.say(Some(label.clone()));
         hit.choices.extend(network.edge_settings.as_ref().map(|settings| (settings[end].clone(), name.clone())));
     }
     hit.say(measure(&network.weight_label, edge.weight));

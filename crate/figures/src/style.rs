@@ -118,6 +118,6 @@ impl Style {
     /// The index of the chosen one among `names`.
     pub(crate) fn chosen(&self, names: &Names) -> Option<usize> {
         let chosen = self.selected.get(names.setting.as_ref()?)?;
-        names.names.iter().position(|name| name == chosen)
+        names.ids().iter().position(|name| name == chosen)
     }
 }

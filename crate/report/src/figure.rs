@@ -16,6 +16,7 @@
 mod chart;
 mod colour;
 mod heatmap;
+mod labels;
 mod layer;
 mod names;
 mod network;

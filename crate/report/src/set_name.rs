@@ -1,9 +1,22 @@
 //! The names of gene sets, as people read them.
 
-/// The prefixes by which MSigDB marks a set's collection.
-const COLLECTIONS: [&str; 15] = [
-    "HALLMARK", "REACTOME", "KEGG", "BIOCARTA", "PID", "WP", "GOBP", "GOCC", "GOMF", "GO", "HP", "NABA", "SA", "SIG",
-    "ST",
+/// The prefixes by which MSigDB marks a set's collection, each with the collection's name.
+const COLLECTIONS: [(&str, &str); 15] = [
+    ("HALLMARK", "Hallmark"),
+    ("REACTOME", "Reactome"),
+    ("KEGG", "KEGG"),
+    ("BIOCARTA", "BioCarta"),
+    ("PID", "PID"),
+    ("WP", "WikiPathways"),
+    ("GOBP", "GO process"),
+    ("GOCC", "GO component"),
+    ("GOMF", "GO function"),
+    ("GO", "GO"),
+    ("HP", "HPO"),
+    ("NABA", "Matrisome"),
+    ("SA", "SigmaAldrich"),
+    ("SIG", "Signaling Gateway"),
+    ("ST", "STKE"),
 ];
 
 /// Words with a spelling of their own that the rules of [`readable`] would not find.
@@ -12,9 +25,21 @@ const SPELLINGS: &str = "ABC ADP AKT AMP AMPK APC ATF ATM ATP ATR BRAF cAMP CoA 
     mTORC1 MYC NAD NADH NFAT NMDA OAS p53 PKA PPAR PTEN RAB RAC RAF RAS RHO RHOA RNA ROBO ROS rRNA SARS SMAD snRNA STAT \
     SUMO TCA TGFB TNFA tRNA UV VEGF";
 
-/// A set's name as its collection's prefix, which may be empty, and the rest.
-pub fn split_collection(name: &str) -> (&str, &str) {
-    name.split_once('_').filter(|(prefix, rest)| COLLECTIONS.contains(prefix) && !rest.is_empty()).unwrap_or(("", name))
+/// A set's identifier as the name of its collection, which may be empty, and the rest.
+pub fn split_collection(id: &str) -> (&'static str, &str) {
+    let (prefix, rest) = id.split_once('_').unwrap_or_default();
+    let collection = COLLECTIONS.iter().find(|known| known.0 == prefix && !rest.is_empty());
+    collection.map_or(("", id), |known| (known.1, rest))
+}
+
+/// The readable names of sets that are shown together. If they are from several collections, each names its own.
+pub fn readable_together(ids: &[String]) -> Vec<String> {
+    let is_mixed = ids.iter().any(|id| split_collection(id).0 != split_collection(&ids[0]).0);
+    let name = |id: &String| match split_collection(id).0 {
+        collection if is_mixed && !collection.is_empty() => format!("{} ({collection})", readable(id)),
+        _ => readable(id),
+    };
+    ids.iter().map(name).collect()
 }
 
 /// `Interferon alpha response` for `HALLMARK_INTERFERON_ALPHA_RESPONSE`. A name from no known collection stays as it is.
@@ -22,6 +47,9 @@ pub fn readable(name: &str) -> String {
     let (collection, rest) = split_collection(name);
     if collection.is_empty() {
         return name.into();
+    }
+    if rest.contains(|letter: char| letter.is_lowercase()) {
+        return rest.replace('_', " ");
     }
     let spell = |(number, word): (usize, &str)| {
         // Symbols and abbreviations mostly have a digit, or no vowel.
@@ -52,5 +80,12 @@ mod tests {
         ];
         let expected = ["TNFA signaling via NFKB", "p53 pathway", "T cell activation", "Apoptosis", "MY_SET"];
         assert_eq!(names.map(readable), expected);
+    }
+
+    #[test]
+    fn sets_of_several_collections_name_theirs() {
+        let together = |ids: [&str; 2]| readable_together(&ids.map(String::from));
+        assert_eq!(together(["WP_APOPTOSIS", "WP_MITOSIS"]), ["Apoptosis", "Mitosis"]);
+        assert_eq!(together(["WP_APOPTOSIS", "KEGG_APOPTOSIS"]), ["Apoptosis (WikiPathways)", "Apoptosis (KEGG)"]);
     }
 }

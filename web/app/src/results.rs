@@ -13,7 +13,7 @@ mod tables;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use setwise_model::{changes, rows, side_by_side};
+use setwise_model::{Catalog, changes, rows};
 use setwise_report::Level;
 
 use crate::{
@@ -34,6 +34,10 @@ struct Shown {
 impl Shown {
     fn run(self) -> Arc<Run> {
         self.run.get_value()
+    }
+
+    fn catalog(self) -> Arc<Catalog> {
+        self.app.catalog.get().unwrap_or_default()
     }
 }
 
@@ -100,7 +104,7 @@ fn select_leading(app: App, run: &Run) {
 
 fn actions(shown: Shown) -> AnyView {
     let (app, number) = (shown.app, shown.run().number);
-    let kind = |run: &Run| side_by_side::tested(&run.report).map(|tested| tested.0);
+    let kind = |run: &Run| rows::tested(&run.report).filter(|_| !run.is_side_by_side());
     let others = Signal::derive(move || {
         let (own, runs) = (kind(&shown.run()), app.runs.read());
         let alike = runs.iter().filter(|run| run.number != number && own.is_some() && kind(run) == own);

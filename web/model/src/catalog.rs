@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use setwise_report::{Error, Result};
+use setwise_report::{Error, Glossary, Result};
 
 use crate::questions::Question;
 
@@ -15,6 +15,9 @@ pub struct Catalog {
     pub questions: Vec<Question>,
     /// A form opens with the first of these methods that the data allow.
     pub opening: Vec<String>,
+    /// The words for the columns of their tables.
+    #[serde(default)]
+    pub glossary: Glossary,
     /// The JSON Schema of a recipe.
     pub recipe: Value,
 }

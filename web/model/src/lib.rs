@@ -12,7 +12,6 @@ mod plan;
 pub mod questions;
 pub mod rows;
 mod samples;
-pub mod side_by_side;
 #[cfg(test)]
 mod testing;
 mod workspace;

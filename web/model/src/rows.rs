@@ -3,8 +3,10 @@
 use std::{cmp::Ordering, ops::Range};
 
 use rustc_hash::FxHashSet;
+use setwise_data::Found;
 use setwise_report::{
-    Cell, Column, Table, Values,
+    Cell, Column, Glossary, Report, Table, Values,
+    set_name::{readable, split_collection},
     words::{grouped, rounded},
 };
 
@@ -53,12 +55,12 @@ fn fold(byte: u8) -> u8 {
     if byte == b'_' { b' ' } else { byte.to_ascii_lowercase() }
 }
 
-/// Those of `rows` whose text holds every word of `search`, or whose set is among `sets`. Lists of genes are not
-/// searched: `sets` says exactly which sets hold a gene.
-pub fn matching(table: &Table, rows: &[usize], search: &str, sets: &[String]) -> Vec<usize> {
+/// Those of `rows` whose text holds every word of `search`, or whose set or gene the engine has `found` for it. Lists
+/// of genes are not searched, since the engine says exactly which sets hold a gene.
+pub fn matching(table: &Table, rows: &[usize], search: &str, found: &Found) -> Vec<usize> {
     let search: Vec<u8> = search.bytes().map(fold).collect();
     let words: Vec<&[u8]> = search.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).collect();
-    let sets: FxHashSet<&str> = sets.iter().map(String::as_str).collect();
+    let sets: FxHashSet<&str> = found.sets.iter().map(String::as_str).collect();
     let searched = table.columns.iter().filter(|column| !GENE_LISTS.contains(&column.name.as_str()));
     let texts: Vec<&Values> =
         searched.map(|column| &column.values).filter(|it| matches!(it, Values::Text(_))).collect();
@@ -67,7 +69,24 @@ pub fn matching(table: &Table, rows: &[usize], search: &str, sets: &[String]) ->
         texts.iter().any(|values| matches!(values.cell(row), Cell::Text(text) if within(text)))
     };
     let is_listed = |row| !sets.is_empty() && text(table, "set", row).is_some_and(|set| sets.contains(set));
-    rows.iter().copied().filter(|&row| words.iter().all(|word| holds(row, word)) || is_listed(row)).collect()
+    let is_gene = |row| {
+        let has_symbol = |column| text(table, column, row).is_some_and(|gene| gene.eq_ignore_ascii_case(&found.symbol));
+        !found.symbol.is_empty() && ["gene", "symbol"].into_iter().any(has_symbol)
+    };
+    rows.iter()
+        .copied()
+        .filter(|&row| words.iter().all(|word| holds(row, word)) || is_listed(row) || is_gene(row))
+        .collect()
+}
+
+/// What a run tests once each, so that it can be offered beside another run that tests the same.
+pub fn tested(report: &Report) -> Option<&'static str> {
+    report.tables.iter().find_map(|table| {
+        let has = |column| table.values(column).is_some();
+        let (key, _) =
+            [("set", "p"), ("gene", "p"), ("variant", "auc")].into_iter().find(|it| has(it.0) && has(it.1))?;
+        (!["sample", "other", "comparison", "test"].into_iter().any(has)).then_some(key)
+    })
 }
 
 /// The columns that hold a list of genes.
@@ -85,7 +104,7 @@ impl<'t> Subjects<'t> {
     /// Finds them once, since a table may have a column for each of 50,000 cells.
     pub fn of(table: &'t Table) -> Self {
         Self(
-            ["set", "gene", "sample", "comparison"]
+            ["set", "gene", "sample", "comparison", "test", "reference"]
                 .into_iter()
                 .filter_map(|name| Some((name, table.values(name)?)))
                 .collect(),
@@ -107,6 +126,7 @@ pub fn display(table: &Table, column: &Column, row: usize) -> String {
     let is_bound = errors_of(table, column).is_some_and(|errors| errors.cell(row) == Cell::Missing);
     match cell {
         Cell::Number(p) if is_bound && p > 0.0 => format!("< {}", brief(cell)),
+        Cell::Text(set) if SETS.contains(&&*column.name) => readable(set),
         _ => brief(cell),
     }
 }
@@ -127,8 +147,20 @@ fn brief(cell: Cell) -> String {
 }
 
 /// The columns that answer the question, which are shown right after the names in a table of tests.
-const LEADING: [&str; 11] =
-    ["verdict", "direction", "effect", "nes", "fold", "correlation", "fdr_q", "p_adjusted", "hinges_on", "why", "p"];
+const LEADING: [&str; 12] = [
+    "symbol",
+    "verdict",
+    "direction",
+    "effect",
+    "nes",
+    "fold",
+    "correlation",
+    "fdr_q",
+    "p_adjusted",
+    "hinges_on",
+    "why",
+    "p",
+];
 
 /// The indices of the columns in the order shown.
 pub fn column_order(table: &Table) -> Vec<usize> {
@@ -143,40 +175,47 @@ pub fn column_order(table: &Table) -> Vec<usize> {
     (0..keys).chain(rest).collect()
 }
 
-/// What every set's name in a table starts with, such as `HALLMARK_`; empty if there is no such word.
-pub fn shared_prefix(table: &Table) -> &str {
-    let name = |row| text(table, "set", row).unwrap_or_default();
-    let Some(end) = (table.rows() > 1).then(|| name(0).find('_')).flatten() else { return "" };
-    let prefix = &name(0)[..=end];
-    let is_shared = (0..table.rows()).all(|row| name(row).strip_prefix(prefix).is_some_and(|rest| rest.len() > 3));
-    if is_shared { prefix } else { "" }
+/// The columns that name a set.
+const SETS: [&str; 7] = ["set", "other", "set_a", "set_b", "theme", "parent", "same_as"];
+
+/// The collection of the set that a cell names, to show as a tag. It is empty in any column but the row's own set.
+pub fn collection(column: &Column, row: usize) -> &'static str {
+    match column.values.cell(row) {
+        Cell::Text(set) if column.name == "set" => split_collection(set).0,
+        _ => "",
+    }
 }
 
-/// The left edge in pixels of each column shown, and then the right edge of the last. No text is given more room
-/// than `widest`.
-pub fn column_edges(table: &Table, order: &[usize], widest: f64) -> Vec<f64> {
-    let prefix = shared_prefix(table);
-    let sampled = (200_000 / order.len().max(1)).clamp(4, 200);
+/// The left edge in pixels of each column shown, and then the right edge of the last. No column is cut by the right
+/// edge of a frame that is `room` wide.
+pub fn column_edges(table: &Table, order: &[usize], glossary: &Glossary, room: f64) -> Vec<f64> {
+    let sampled = (200_000 / order.len().max(1)).clamp(4, 200).min(table.rows());
     let width = |column: &Column| {
         let sign = if errors_of(table, column).is_some() { 14.0 } else { 0.0 };
+        let tag = if sampled > 0 && !collection(column, 0).is_empty() { 56.0 } else { 0.0 };
         let content = match &column.values {
             Values::Numbers(numbers) => {
-                sign + numbers.iter().take(sampled).copied().map(number_width).fold(30.0, f64::max)
+                sign + numbers[..sampled].iter().copied().map(number_width).fold(30.0, f64::max)
             }
-            Values::Text(texts) => texts
-                .iter()
-                .take(sampled)
-                .flatten()
-                .map(|text| text_width(text.strip_prefix(prefix).unwrap_or(text)))
-                .fold(0.0, f64::max),
+            Values::Text(_) => {
+                tag + (0..sampled).map(|row| text_width(&display(table, column, row))).fold(0.0, f64::max)
+            }
         };
-        (content.max(text_width(&column.name) + 6.0) + 20.0).min(widest).round()
+        let heading = text_width(&glossary.heading(&table.name, &column.name)) + 6.0;
+        (content.max(heading) + 20.0).min((0.45 * room).clamp(160.0, 480.0)).round()
     };
-    let edges = order.iter().scan(0.0, |edge, &column| {
-        *edge += width(&table.columns[column]);
-        Some(*edge)
-    });
-    [0.0].into_iter().chain(edges).collect()
+    let mut edges = vec![0.0];
+    order.iter().for_each(|&column| edges.push(edges[edges.len() - 1] + width(&table.columns[column])));
+    // The columns that fit share what is left of the room.
+    let fitting = edges.partition_point(|&edge| edge <= room).saturating_sub(1);
+    if (1..order.len()).contains(&fitting) {
+        let spare = room - edges[fitting];
+        edges
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, edge)| *edge += (spare * index.min(fitting) as f64 / fitting as f64).floor());
+    }
+    edges
 }
 
 fn number_width(number: f64) -> f64 {
@@ -214,9 +253,11 @@ mod tests {
 
     #[test]
     fn a_search_finds_words_in_any_order_and_the_sets_of_a_gene() {
-        assert_eq!(matching(&table(), &[0, 1, 2], "signal tnfa", &[]), [0]);
-        assert_eq!(matching(&table(), &[2, 1, 0], "TP53", &["apoptosis".into()]), [1]);
-        assert_eq!(matching(&table(), &[2, 1, 0], " ", &[]), [2, 1, 0]);
+        assert_eq!(matching(&table(), &[0, 1, 2], "signal tnfa", &Found::default()), [0]);
+        let found = Found { symbol: "TP53".into(), sets: vec!["apoptosis".into()] };
+        assert_eq!(matching(&table(), &[2, 1, 0], "TP53", &found), [1]);
+        assert_eq!(matching(&Table::new("", "").text("gene", ["TP53BP1", "TP53"]), &[0, 1], "7157", &found), [1]);
+        assert_eq!(matching(&table(), &[2, 1, 0], " ", &Found::default()), [2, 1, 0]);
     }
 
     #[test]
@@ -226,10 +267,17 @@ mod tests {
     }
 
     #[test]
-    fn a_prefix_is_hidden_only_if_all_share_it_and_it_leaves_a_name() {
-        let prefix = |names: [&str; 2]| shared_prefix(&Table::new("", "").text("set", names)).to_owned();
-        assert_eq!(prefix(["HALLMARK_HYPOXIA", "HALLMARK_P53_PATHWAY"]), "HALLMARK_");
-        assert_eq!([prefix(["GOBP_AGING", "GOCC_AXON"]), prefix(["random_1", "random_2"])], ["", ""]);
+    fn a_set_is_shown_by_its_readable_name_and_its_collection() {
+        let table = Table::new("", "").text("set", ["HALLMARK_P53_PATHWAY", "my_set"]);
+        let shown = |row| (display(&table, &table.columns[0], row), collection(&table.columns[0], row));
+        assert_eq!([shown(0), shown(1)], [("p53 pathway".into(), "Hallmark"), ("my_set".into(), "")]);
+    }
+
+    #[test]
+    fn no_column_is_cut_by_the_edge_of_the_frame() {
+        for room in [200.0, 230.0, 260.0] {
+            assert!(column_edges(&table(), &[0, 1, 2], &Glossary::default(), room).contains(&room), "{room}");
+        }
     }
 
     #[test]

@@ -10,8 +10,8 @@ pub mod pieces;
 
 pub use drawing::{Drawing, Sealed};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use setwise_data::{Preview, SetCard, Survey};
-use setwise_report::{Error, FigureEntry, Fingerprint, Report, Result, Settings, Table};
+use setwise_data::{Found, Preview, SetCard, Survey};
+use setwise_report::{Error, Fingerprint, Report, Result, Settings, Table};
 
 /// What the page asks. Recipes are JSON text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,8 +51,8 @@ pub enum Request {
         /// The gene.
         gene: String,
     },
-    /// The names of a recipe's sets that hold a gene.
-    SetsHolding {
+    /// A gene's symbol, and the recipe's sets that hold it.
+    LookUp {
         /// The recipe.
         recipe: String,
         /// The gene.
@@ -65,12 +65,19 @@ pub enum Request {
         /// The set's name.
         set: String,
     },
-    /// The figures on offer for a table that joins several runs.
-    SideBySide(Table),
-    /// Describe one of those.
+    /// A recipe's results, as [`Request::SideBySide`] takes them.
+    Comparable {
+        /// As in [`Request::Draw`].
+        recipe: String,
+        /// As in [`Request::Draw`].
+        saved: Option<Fingerprint>,
+    },
+    /// The report that joins several runs, each with its label.
+    SideBySide(Vec<(String, Table)>),
+    /// Describe one figure of such a report.
     DrawSideBySide {
-        /// The joined table.
-        table: Table,
+        /// The report's tables.
+        tables: Vec<Table>,
         /// The figure's name.
         figure: String,
         /// The reader's choices.
@@ -93,12 +100,12 @@ pub enum Reply<'a> {
     Survey(Box<Survey>),
     /// A value for each sample.
     Values(Vec<f64>),
-    /// The names of sets.
-    Names(Vec<String>),
+    /// What is known of a gene.
+    Found(Found),
     /// A set's description and members.
     SetCard(SetCard),
-    /// The figures on offer.
-    Figures(Vec<FigureEntry>),
+    /// A run's results.
+    Comparable(Table),
 }
 
 /// A message as bytes.

@@ -12,9 +12,9 @@ use std::borrow::Cow;
 
 use host::Call;
 pub use pool::Stage;
-use setwise_engine::{Recipe, Session, side_by_side};
+use setwise_engine::{Recipe, Session, side_by_side, side_by_side_again};
 use setwise_protocol::{Reply, Request, decode, pieces};
-use setwise_report::{Error, Result};
+use setwise_report::{Error, Fingerprint, Result};
 use wasm_bindgen::prelude::*;
 
 /// Runs recipes, keeping their data between calls.
@@ -53,13 +53,15 @@ impl Coordinator {
     async fn reply(&self, call: &Call, request: &[u8]) -> Result<Vec<u8>> {
         let send = |reply: Reply| pieces::encode(Ok(reply));
         let run = async |recipe: &str| self.0.run(call, Recipe::from_json(recipe)?).await;
+        let rerun = async |recipe: &str, saved: Option<Fingerprint>| {
+            let outcome = run(recipe).await?;
+            saved.map_or(Ok(()), |saved| saved.check(&outcome.report)).map(|()| outcome)
+        };
         Ok(match decode(request)? {
             Request::Catalog => send(Reply::Catalog(setwise_engine::catalog().to_string())),
             Request::Run { recipe } => send(Reply::Report(Cow::Borrowed(&run(&recipe).await?.report))),
             Request::Draw { recipe, figure, settings, saved } => {
-                let outcome = run(&recipe).await?;
-                saved.map_or(Ok(()), |saved| saved.check(&outcome.report))?;
-                send(Reply::Drawn(outcome.draw(&figure, &settings)?.into()))
+                send(Reply::Drawn(rerun(&recipe, saved).await?.draw(&figure, &settings)?.into()))
             }
             Request::Inspect { offers } => {
                 let offers: Vec<_> = serde_json::from_str(&offers).map_err(Error::internal)?;
@@ -71,15 +73,18 @@ impl Coordinator {
             Request::GeneValues { recipe, gene } => {
                 send(Reply::Values(self.0.gene_values(call, Recipe::from_json(&recipe)?, &gene).await?))
             }
-            Request::SetsHolding { recipe, gene } => {
-                send(Reply::Names(self.0.sets_holding(call, Recipe::from_json(&recipe)?, &gene).await?))
+            Request::LookUp { recipe, gene } => {
+                send(Reply::Found(self.0.look_up(call, Recipe::from_json(&recipe)?, &gene).await?))
             }
             Request::SetCard { recipe, set } => {
                 send(Reply::SetCard(self.0.set_card(call, Recipe::from_json(&recipe)?, &set).await?))
             }
-            Request::SideBySide(table) => send(Reply::Figures(side_by_side(&table).report.figures)),
-            Request::DrawSideBySide { table, figure, settings } => {
-                send(Reply::Drawn(side_by_side(&table).draw(&figure, &settings)?.into()))
+            Request::Comparable { recipe, saved } => {
+                send(Reply::Comparable(rerun(&recipe, saved).await?.comparable()?))
+            }
+            Request::SideBySide(runs) => send(Reply::Report(Cow::Borrowed(&side_by_side(runs)?.report))),
+            Request::DrawSideBySide { tables, figure, settings } => {
+                send(Reply::Drawn(side_by_side_again(&tables)?.draw(&figure, &settings)?.into()))
             }
         })
     }

@@ -218,16 +218,17 @@ impl<K: Kind> CellScores<K> {
         self.max_rank = Auto::Given(rule.max_rank);
         let limits = self.sizes.limits();
         let limits = Limits::new(limits.min, limits.max.min(rule.largest_set()));
-        let make = async |job: &mut Job<'_>| {
-            let mut sets = job.sets(genes, limits).await?;
+        let make = async |job: &mut Job<'_>,
+                          (cells, rule, limits, wanted): (&Cells, Rule, Limits, Option<&[String]>)| {
+            let mut sets = job.sets(&cells.names.expression.genes, limits).await?;
             if let Some(wanted) = wanted {
                 sets = sets.select(&indices_among(&sets.names, wanted).flatten().collect::<Vec<_>>());
             }
-            let scores = score(job, &cells, rule, &sets).await?;
+            let scores = score(job, cells, rule, &sets).await?;
             Ok((Rc::new(sets), Rc::new(scores)))
         };
-        let key = job.key(&(&cells.names.key, rule, limits, wanted, job.sets_key()));
-        let (sets, scores) = Rc::unwrap_or_clone(job.cached("scores of cells", key, make).await?);
+        let scored = job.computed("scores of cells", (&cells, rule, limits, wanted), make).await?;
+        let (sets, scores) = Rc::unwrap_or_clone(scored);
         Ok(Scored { cells, sets, scores })
     }
 

@@ -39,8 +39,9 @@ use crate::{
     plots::Unit,
     run::{
         about::{About, Need},
+        calls::Calls,
         job::Job,
-        outcome::{Calls, Outcome},
+        outcome::Outcome,
     },
     study::{
         cohort::Cohort,

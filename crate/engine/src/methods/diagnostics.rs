@@ -99,10 +99,11 @@ impl Method for Diagnostics {
         job.reserve(
             samples * (samples + if self.gene_tables { 10.0 } else { 3.0 } * cohort.expression.genes.len() as f64),
         )?;
-        let key = job.key(&(&cohort.key, &cohort.spec, job.sets_key(), self.residual, self.sizes));
-        let make =
-            async |job: &mut Job<'_>| Measures::new(job, &cohort, &design, self.residual, self.sizes.limits()).await;
-        let measures = job.cached("residuals", key, make).await?;
+        let inputs = (&cohort, &design, self.residual, self.sizes.limits());
+        let measures = job.computed("residuals", inputs, async |job, (cohort, design, residual, limits)| {
+            Measures::new(job, cohort, design, residual, limits).await
+        });
+        let measures = measures.await?;
 
         let cohort = cohort.select(&[], &design.samples);
         let clustering = self.cluster(&measures, &mut job.notes)?;

@@ -20,9 +20,10 @@ use crate::{
     },
     run::{
         about::{About, Need},
+        calls::Calls,
         citations::FDR,
         job::Job,
-        outcome::{Calls, Outcome},
+        outcome::Outcome,
     },
 };
 
@@ -94,8 +95,9 @@ impl Method for Gsea {
         outcome.calls = Some(Calls {
             noun: "set",
             names: sets.names.clone(),
-            effects: Some(("NES", enriched.runs[0].rows.iter().map(|row| row.nes).collect())),
+            effects: Some(("NES".into(), enriched.runs[0].rows.iter().map(|row| row.nes).collect())),
             p: enriched.runs[0].p_values(),
+            p_adjusted: (0..sets.len()).map(|set| enriched.fdr(set)).collect(),
             is_called: (0..sets.len()).map(|set| enriched.fdr(set) <= self.alpha).collect(),
         });
         self.describe(&mut outcome, &enriched);

@@ -24,6 +24,7 @@ use crate::{
         options::SizeOptions,
         projection::Clustering,
     },
+    run::calls::Calls,
     run::{
         about::{About, Need},
         job::Job,
@@ -111,6 +112,8 @@ impl Method for Gsepd {
         let mut outcome =
             Outcome::new(if self.all_pairs { pairs::summary(&comparisons) } else { comparisons[0].summary() });
         tables::all(&comparisons, self.all_pairs).into_iter().for_each(|table| outcome.table(table));
+        outcome.calls =
+            outcome.report.table("enrichment").filter(|_| !self.all_pairs).map(|table| Calls::of_sets(table, None));
         model.describe(&mut outcome, &comparisons[0].design);
         self.describe(&mut outcome);
         figures::add(&mut outcome, &Rc::new(comparisons), self.all_pairs);

@@ -26,6 +26,7 @@ use structure::Structure;
 use crate::{
     methods::method::Method,
     models::{options::Auto, scores::Gsva},
+    run::cache::Hashed,
     run::{
         about::{About, Need},
         job::Job,
@@ -161,32 +162,35 @@ impl Network {
     ) -> Result<(Search, Rc<Vec<Link>>)> {
         let tests = rates::Tests::new(self, activity, &mut job.notes)?;
         let masked = activity.masked(self.max_overlap, &mut job.notes);
-        let key = job.key(&(&activity.key, &tests, crate::run::cache::digest(&masked), job.recipe.seed));
-        let make = async |job: &mut Job<'_>| tests.rates(job, &activity.values, &masked, 0).await;
-        let rates = job.cached("rates", key.clone(), make).await?;
+        let make =
+            async |job: &mut Job<'_>, (activity, tests, Hashed(masked)): (&Activity, &rates::Tests, Hashed<[_]>)| {
+                Ok(job.cache.keyed(tests.rates(job, &activity.values, masked, 0).await.map(Rc::new)?))
+            };
+        let rates = job.computed("rates", (activity, &tests, Hashed(&masked[..])), make).await?;
 
-        let grid = cutoff::grid(&rates, self.cutoff_steps);
-        let key = job.key(&(key, self.center_groups, self.max_edges));
-        let centred = activity.centred(&activity.values, self.center_groups);
-        let make = async |job: &mut Job<'_>| cutoff::choose(job, &rates, &centred, &grid, bounds, self.cutoff);
-        let chosen = job.cached("graph", job.key(&(&key, self.cutoff, self.cutoff_steps)), make).await?;
-        let (cutoff, links) = (self.cutoff.settle(|| chosen.0), Rc::clone(&chosen.1));
+        let inputs = (activity, &*rates, self.cutoff_steps, self.center_groups, bounds, self.cutoff);
+        let chosen = job.computed("graph", inputs, async |job, (activity, rates, steps, by_group, bounds, wanted)| {
+            let centred = activity.centred(&activity.values, by_group);
+            cutoff::choose(job, &rates.value, &centred, &cutoff::grid(&rates.value, steps), bounds, wanted)
+        });
+        let (found, links) = Rc::unwrap_or_clone(chosen.await?);
+        let cutoff = self.cutoff.settle(|| found);
 
-        let key = job.key(&(key, cutoff, self.shuffles, self.fdr, self.min_correlation));
         let repeat = chance::Repeat { options: self, activity, tests: &tests, masked: &masked, cutoff, bounds };
-        let kept_by_chance = *job.cached("chance", key, async |job| repeat.mean_kept(job).await).await?;
+        let kept_by_chance = *job.computed("chance", repeat, async |job, repeat| repeat.mean_kept(job).await).await?;
+        let grid = cutoff::grid(&rates.value, self.cutoff_steps);
+        let rates = Rc::clone(&rates.value);
         Ok((Search { orders: tests.orders(), rates, grid, cutoff, kept_by_chance }, links))
     }
 
     async fn fit_given(&self, job: &mut Job<'_>, activity: &Activity, bounds: Bounds) -> Result<Rc<Vec<Link>>> {
         let edges = activity.given_edges(job).await?;
-        let remedy = "Give fewer edges.";
-        bounds.check(&edges, remedy)?;
-        let key = job.key(&(&activity.key, &edges, self.center_groups));
-        let make = async |job: &mut Job<'_>| {
-            let links = partials::fit(job, &activity.centred(&activity.values, self.center_groups), &edges)?;
-            links.ok_or_else(|| partials::cannot_fit(remedy))
-        };
-        job.cached("given graph", key, make).await
+        const REMEDY: &str = "Give fewer edges.";
+        bounds.check(&edges, REMEDY)?;
+        job.computed("given graph", (activity, edges, self.center_groups), async |job, (activity, edges, by_group)| {
+            let links = partials::fit(job, &activity.centred(&activity.values, by_group), &edges)?;
+            links.ok_or_else(|| partials::cannot_fit(REMEDY))
+        })
+        .await
     }
 }

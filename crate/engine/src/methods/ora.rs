@@ -59,7 +59,7 @@ impl Method for Ora {
         let tests = Rc::new(if signed { Fisher::signed(universe) } else { Fisher::unsigned(universe) });
 
         let mut outcome = Outcome::new(tests.enriched.summary());
-        outcome.table(tests.table());
+        outcome.table_of_tests(tests.table(), None);
         outcome.table(listed.table());
         listed.describe(&mut outcome);
         let how = if signed { " in the rising and the falling genes apart, doubling the smaller p" } else { "" };
@@ -95,7 +95,7 @@ impl Method for Goseq {
         let tests = Rc::new(Tests::new(job, &listed.universe, self.bias).await?);
 
         let mut outcome = Outcome::new(tests.enriched.summary());
-        outcome.table(tests.table("sets"));
+        outcome.table_of_tests(tests.table("sets"), None);
         outcome.table(tests.weights_table());
         outcome.table(listed.table());
         listed.describe(&mut outcome);

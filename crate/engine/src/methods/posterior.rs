@@ -22,10 +22,12 @@ use setwise_stats::{
 
 use crate::{
     methods::method::Method,
+    models::verdict::Verdict,
     models::{
         differential::USUAL_FDR,
         options::{ANY_SIZE, SizeOptions},
     },
+    run::calls::{Calls, texts},
     run::{
         about::{About, Need},
         citations::{Citation, FDR, JIANG},
@@ -140,8 +142,10 @@ impl Method for Posterior {
                 (Family::LognormalNormal, ["mean", "variance", "prior_variance"], ("lognormal-normal", KENDZIORSKI))
             }
         };
-        let key = job.key(&(&cohort.key, &cohort.spec, self.model));
-        let genes = job.cached("mixture", key, async |job| Genes::new(job, &cohort, &design, family)).await?;
+        let inputs = (&cohort, &design, family);
+        let genes = job
+            .computed("mixture", inputs, async |job, (cohort, design, family)| Genes::new(job, cohort, design, family))
+            .await?;
         let sets = job.sets(&genes.responses.genes, self.sizes.limits()).await?;
         job.notes.info(
             "The column p treats genes as independent, and the model gives all genes one coefficient of variation. Neither \
@@ -164,7 +168,10 @@ impl Method for Posterior {
         let counts = Rc::new(self.count(sets, &genes, design.contrast.clone().unwrap_or_default(), p_samples));
 
         let mut outcome = Outcome::new(counts.summary(self.alpha));
-        outcome.table(counts.table());
+        let table = counts.table();
+        let is_called = texts(&table, "verdict").iter().map(|verdict| verdict == Verdict::Supported.name()).collect();
+        outcome.calls = Some(Calls { is_called, ..Calls::of_sets(&table, None) });
+        outcome.table(table);
         outcome.table(genes.table());
         let values = [genes.fit.share].into_iter().chain(genes.fit.parameters);
         let names = ["changed_share"].into_iter().chain(parameters);

@@ -60,7 +60,7 @@ impl Method for Projection {
         let projected = Rc::new(self.clustering.project(job, cohort, &design, sets).await?);
 
         let mut outcome = Outcome::new(summary(&projected));
-        outcome.table(projected.table(|table| table));
+        outcome.table_of_tests(projected.table(|table| table), None);
         projected.matrices().into_iter().for_each(|table| outcome.table(table));
         add_figures(&mut outcome, &projected, |projected, _| View { projected, set_bar: None });
         outcome.methods(format!("The groups were {}.", projected.contrast.label()), &[]);

@@ -103,9 +103,12 @@ impl Method for SetPca {
                 "Add samples, or adjust for fewer covariates.",
             ));
         }
-        let options = (self.variance_share, self.permutations, self.sizes, job.recipe.seed);
-        let key = job.key(&(&cohort.key, &cohort.spec, job.sets_key(), options));
-        let found = job.cached("set components", key, async |job| self.find(job, &cohort, &design).await).await?;
+        let inputs = (&*self, &cohort, &design);
+        let found = job
+            .computed("set components", inputs, async |job, (options, cohort, design)| {
+                options.find(job, cohort, design).await
+            })
+            .await?;
         let cohort = cohort.select(&[], &design.samples);
 
         let mut outcome = Outcome::new(found.summary());

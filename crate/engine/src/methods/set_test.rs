@@ -119,7 +119,7 @@ impl Method for SetTest {
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let tested: Rc<TestedSets> = TestedSets::new(job, self.test, self.weighting).await?;
         let mut outcome = Outcome::new(tested.summary());
-        outcome.table(tested.table(|table| table));
+        outcome.table_of_tests(tested.table(|table| table), Some(("Statistic", "statistic")));
         outcome.table(tested.genes.table());
         figures::add(&mut outcome, &tested);
         tested.describe(&mut outcome);

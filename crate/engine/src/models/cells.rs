@@ -30,6 +30,13 @@ pub(crate) struct Cells {
     pub selected: Vec<usize>,
 }
 
+/// As the input of a cached step, which works on all the cells whatever is selected.
+impl serde::Serialize for Cells {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        self.names.key.serialize(serializer)
+    }
+}
+
 impl Cells {
     /// The selected cells' columns of `values`, with their sheet.
     pub fn of_selected(&self, values: &Rc<Expression>) -> Cohort {

@@ -20,7 +20,7 @@ use setwise_stats::{
 
 use crate::{
     plots::Unit,
-    run::{citations::FDR, outcome::Calls},
+    run::{calls::Calls, citations::FDR},
     study::design::{Contrast, Design},
 };
 
@@ -53,8 +53,7 @@ impl Effects {
     }
 }
 
-/// The false discovery rate at which things are called, unless an option gives another.
-pub(crate) const USUAL_FDR: f64 = 0.05;
+pub(crate) use crate::run::calls::USUAL_FDR;
 
 /// When an effect is called.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
@@ -153,8 +152,9 @@ impl Tested {
         Calls {
             noun: self.unit.noun(),
             names: self.names.clone(),
-            effects: (!self.is_joint()).then(|| (label, self.effects.effect.clone())),
+            effects: (!self.is_joint()).then(|| (label.into(), self.effects.effect.clone())),
             p: self.effects.p.clone(),
+            p_adjusted: self.p_adjusted.clone(),
             is_called: (0..self.names.len()).map(|row| self.call(row) != Call::No).collect(),
         }
     }

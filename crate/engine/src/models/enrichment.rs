@@ -14,10 +14,7 @@ pub(crate) mod ranking;
 mod second_pass;
 mod weights;
 
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    rc::Rc,
-};
+use std::rc::Rc;
 
 pub(crate) use estimate::{Detail, Row, Run};
 pub(crate) use options::{Options, PMethod, Permute, RankingName, Score, SideName};
@@ -28,6 +25,7 @@ pub(crate) use weights::Weights;
 
 use crate::{
     models::differential::signed_finding,
+    run::cache::Hashed,
     run::{citations::Citation, job::Job},
     study::sets::Sets,
 };
@@ -72,13 +70,12 @@ pub(crate) async fn test(
     let members = sets.members.iter().map(in_order).collect();
     let sets = Sets { members, weights: vec![None; sets.len()], ..sets.clone() };
 
-    let mut contents = DefaultHasher::new();
-    sets.members.iter().for_each(|members| members.hash(&mut contents));
-    ranked.scores.iter().for_each(|score| score.to_bits().hash(&mut contents));
-    let key = job.key(&(&ranked.key, contents.finish(), plan, weights, detail));
     let slot = format!("enrichment of {} by {:?}", ranked.input, plan.permute);
-    let make = async |job: &mut Job<'_>| estimate::runs(job, ranked, &sets.members, plan, weights, detail).await;
-    let runs = job.cached(&slot, key, make).await?;
+    let inputs = (&**ranked, Hashed(&sets.members), plan, weights, detail);
+    let runs = job.computed(&slot, inputs, async |job, (ranked, Hashed(members), plan, weights, detail)| {
+        estimate::runs(job, ranked, members, plan, weights, detail).await
+    });
+    let runs = runs.await?;
     Ok(Enriched { ranked: Rc::clone(ranked), sets: Rc::new(sets), plan, runs })
 }
 

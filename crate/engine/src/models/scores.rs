@@ -187,9 +187,7 @@ pub(crate) fn table(name: &str, scores: &Expression) -> setwise_report::Table {
 
 /// Scores the recipe's sets in every sample of `cohort`, recording automatic choices in `scorer`.
 pub(crate) async fn score<S: Scorer>(scorer: &mut S, job: &mut Job<'_>, cohort: &Cohort) -> Result<Rc<Scores>> {
-    let key = job.key(&(S::ABOUT.name, &*scorer, &cohort.key, job.sets_key()));
-    let mut settled = scorer.clone();
-    let make = async |job: &mut Job<'_>| {
+    let make = async |job: &mut Job<'_>, (_, mut settled, cohort): (&str, S, Cohort)| {
         let expression = &cohort.expression;
         let moments = row_moments(expression);
         let mut genes = usable_genes::<S>(expression, &moments, settled.common().missing, &mut job.notes)?;
@@ -220,11 +218,12 @@ pub(crate) async fn score<S: Scorer>(scorer: &mut S, job: &mut Job<'_>, cohort: 
             S::CITATION,
             settled.describe(),
         );
-        let cohort = cohort.with_values(Expression::new(sets.names.clone(), expression.samples.clone(), values), &key);
+        let values = Expression::new(sets.names.clone(), expression.samples.clone(), values);
+        let cohort = cohort.with_values(values, &job.cache.new_key());
         let scores = Scores { cohort, genes: names, sets, ranking, methods: (sentence, S::CITATION) };
         Ok((Rc::new(scores), settled))
     };
-    let kept = job.cached("scores", key.clone(), make).await?;
+    let kept = job.computed("scores", (S::ABOUT.name, scorer.clone(), cohort.without_design()), make).await?;
     *scorer = kept.1.clone();
     Ok(Rc::clone(&kept.0))
 }

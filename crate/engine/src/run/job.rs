@@ -32,6 +32,8 @@ pub(crate) struct Job<'a> {
     pub design_taken: Option<DesignSpec>,
     /// Whether the method tests the design's variable, so that samples of one subject must not count as replicates.
     pub tests_variable: bool,
+    /// Whether the recipe's gene sets were read, so that what is cached depends on them.
+    pub has_read_sets: bool,
     /// The scale of each matrix that any part of the run has read, by its first file.
     pub scales: Rc<RefCell<BTreeMap<String, Scale>>>,
 }
@@ -48,6 +50,7 @@ impl<'a> Job<'a> {
             steps_taken: None,
             design_taken: None,
             tests_variable: false,
+            has_read_sets: false,
             scales: Rc::default(),
         }
     }
@@ -90,30 +93,69 @@ impl<'a> Job<'a> {
         ))
     }
 
-    /// The result of `make`, kept with its notes until `slot` is asked for with another `key`.
+    /// The result of a step of an analysis, kept with its notes until `slot` is asked for with other inputs.
     ///
-    /// The key must hold all that the result depends on: options, the `key` of each input, and the seed if it is used.
-    /// `make` is given a fork of the job, so any choice that it records must be part of its result.
+    /// Nothing that the result depends on can be forgotten. `make` may capture nothing and cannot see the method's
+    /// options, so its `inputs` are the key. The seed and the files of annotation are added to it, and the gene sets if
+    /// `make` reads them. It is given a fork of the job, so any choice that it records must be part of its result.
+    pub async fn computed<I: Serialize, T: 'static, F: AsyncFnOnce(&mut Self, I) -> Result<T>>(
+        &mut self,
+        slot: &str,
+        inputs: I,
+        make: F,
+    ) -> Result<Rc<T>> {
+        const { assert!(size_of::<F>() == 0, "pass what the step uses as its inputs") };
+        let key = self.key_of(&inputs);
+        let make = async |job: &mut Self| {
+            job.recipe.analysis.options.clear();
+            make(job, inputs).await
+        };
+        self.cached(slot, key, make).await
+    }
+
+    /// What identifies the result of a step that takes these inputs and reads no gene sets.
+    pub fn key_of(&self, inputs: &impl Serialize) -> String {
+        let Recipe { inputs: files, matching, seed, .. } = &self.recipe;
+        let annotation = self.versions(files.chip.names().iter().chain(files.lengths.names()));
+        self.key(&(inputs, annotation, matching, seed, self.tests_variable))
+    }
+
+    /// As [`Job::computed`], for reading files. The `key` holds their [`Job::versions`].
     pub async fn cached<T: 'static>(
         &mut self,
         slot: &str,
         key: String,
         make: impl AsyncFnOnce(&mut Self) -> Result<T>,
     ) -> Result<Rc<T>> {
-        let cache = self.cache;
-        let entry = match cache.get::<T>(slot, &key) {
+        let is_valid = |entry: &Entry| {
+            entry.key == key && entry.value.is::<T>() && entry.sets.as_ref().is_none_or(|sets| *sets == self.sets_key())
+        };
+        let entry = match self.cache.get(slot, &is_valid) {
             Some(entry) => entry,
             None => {
                 let mut part = self.fork();
                 let value = Rc::new(make(&mut part).await?);
+                let sets = part.has_read_sets.then(|| self.sets_key());
                 let Self { notes, input_tables, memory_needed, .. } = part;
-                cache.put(slot, Rc::new(Entry { key, value, notes, input_tables, memory_needed }))
+                self.cache.put(slot, Rc::new(Entry { key, sets, value, notes, input_tables, memory_needed }))
             }
         };
+        self.replay(&entry);
+        Ok(Rc::clone(&entry.value).downcast().expect("the type was checked"))
+    }
+
+    /// Adds to this job all that making `entry` added to its own.
+    fn replay(&mut self, entry: &Entry) {
         self.notes.append(&entry.notes);
         entry.input_tables.iter().cloned().for_each(|table| self.input_table(table));
         self.memory_needed = self.memory_needed.max(entry.memory_needed);
-        Ok(Rc::clone(&entry.value).downcast().expect("the cache checks the type"))
+        self.has_read_sets |= entry.sets.is_some();
+    }
+
+    /// What identifies the recipe's gene sets.
+    fn sets_key(&self) -> String {
+        let inputs = &self.recipe.inputs;
+        self.key(&(self.versions(inputs.sets.names().iter().chain(inputs.cytobands.names())), self.recipe.matching))
     }
 
     /// Lets go of what [`Job::cached`] keeps in `slot`.

@@ -6,6 +6,7 @@ use setwise_report::{Drawn, FigureEntry, Finding, Report, Result, Scope, Setting
 
 use crate::{
     recipe::schema::unknown,
+    run::{calls::Calls, labels::Labels},
     run::{citations::Citation, picker::Picker},
 };
 
@@ -20,17 +21,7 @@ pub struct Outcome {
     pub(crate) calls: Option<Calls>,
     /// Whether it only describes cells that have no replicates.
     pub(crate) is_descriptive: bool,
-}
-
-/// What one comparison found of each set or gene.
-pub(crate) struct Calls {
-    /// `set` or `gene`.
-    pub noun: &'static str,
-    pub names: Vec<String>,
-    /// What an effect is, and each one; `None` for a test that has no direction.
-    pub effects: Option<(&'static str, Vec<f64>)>,
-    pub p: Vec<f64>,
-    pub is_called: Vec<bool>,
+    pub(crate) labels: Labels,
 }
 
 impl Outcome {
@@ -39,7 +30,8 @@ impl Outcome {
         let names = || self.report.figures.iter().map(|figure| figure.name.as_str());
         let number = names().position(|known| known == name).ok_or_else(|| unknown("figure", name, names()))?;
         let mut picker = Picker::new(settings);
-        let figure = self.makers[number](&mut picker);
+        let mut figure = self.makers[number](&mut picker);
+        self.labels.apply_to(&mut figure);
         Ok(Drawn { figure, controls: picker.into_controls() })
     }
 
@@ -50,12 +42,20 @@ impl Outcome {
             makers: Vec::new(),
             calls: None,
             is_descriptive: false,
+            labels: Labels::default(),
         }
     }
 
     /// Adds a table. The first is the one that the page opens with.
     pub(crate) fn table(&mut self, table: Table) {
         self.report.tables.push(table);
+    }
+
+    /// Adds the table of a test of sets, whose columns `p` and `p_adjusted` give its findings at the usual 5%. `effect`
+    /// is the label and the column of a signed effect, if the test has a direction.
+    pub(crate) fn table_of_tests(&mut self, table: Table, effect: Option<(&str, &str)>) {
+        self.calls = Some(Calls::of_sets(&table, effect));
+        self.table(table);
     }
 
     /// Adds something that the user should look at.

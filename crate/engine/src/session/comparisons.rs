@@ -1,8 +1,5 @@
 //! Several comparisons in one recipe: their results become one.
 
-mod grid;
-mod stack;
-
 use std::rc::Rc;
 
 use setwise_data::Levels;
@@ -11,7 +8,9 @@ use setwise_report::{
     words::{count, grouped},
 };
 
+use super::stack;
 use crate::{
+    plots::grid,
     recipe::Recipe,
     run::{job::Job, outcome::Outcome},
     study::comparisons::{keep_successes, run_each},
@@ -71,7 +70,8 @@ fn join(mut parts: Vec<(String, Outcome)>) -> Outcome {
     let parts = Rc::new(parts);
     if parts.iter().all(|part| part.1.calls.is_some()) {
         outcome.figure(("comparisons", "All comparisons", Scope::Overview), &parts, |parts, picker| {
-            grid::figure(parts, picker)
+            let calls = parts.iter().filter_map(|(label, part)| Some((&**label, part.calls.as_ref()?)));
+            grid::figure("All comparisons", &calls.collect::<Vec<_>>(), picker)
         });
     }
     outcome.figures_of(&parts);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use setwise_data::{Columns, Scale};
 use setwise_report::{Error, Level, Notes, Result};
 
-use super::comparisons;
+use super::{comparisons, symbols};
 use crate::{
     methods::{
         METHODS,
@@ -35,6 +35,7 @@ pub(crate) async fn run(job: &mut Job<'_>) -> Result<Outcome> {
         run_one(job).await?
     };
     (entry.finish)(job, &mut outcome).await?;
+    symbols::label(job, &mut outcome).await?;
     Ok(complete(outcome, entry.about.title, job))
 }
 
@@ -82,22 +83,25 @@ pub fn catalog() -> Value {
         method
     };
     let methods: Value = METHODS.iter().map(describe).collect();
-    json!({ "methods": methods, "questions": QUESTIONS, "opening": OPENING, "first_look": FIRST_LOOK, "recipe": schema_of::<Recipe>() })
+    json!({
+        "methods": methods,
+        "questions": QUESTIONS,
+        "opening": OPENING,
+        "first_look": FIRST_LOOK,
+        "glossary": include_str!("glossary.tsv"),
+        "recipe": schema_of::<Recipe>(),
+    })
 }
 
 /// The steps to propose for this matrix, by method: those that are advisable, though a run does not need them.
 pub(crate) fn proposed_steps(cohort: &Cohort) -> Value {
     let matrix = &cohort.expression;
-    let has_ensembl_ids = 2 * matrix.genes.iter().filter(|gene| gene.starts_with("ENSG0")).count() > matrix.genes.len();
     let propose = |entry: &Entry| {
         let works_from = |need: Need| entry.about.needs.iter().any(|needs| needs.contains(&need));
-        // With no sets to be matched to, the rows would keep their IDs in the results.
-        let needs_symbols = has_ensembl_ids && works_from(Need::Variable) && !works_from(Need::Sets);
-        let naming = needs_symbols.then(|| json!({ "step": "map_ids", "keep_unmapped": true }));
         // A method that needs a variable sees cells only as pools.
         let is_bulk = if cohort.columns == Columns::Cells { works_from(Need::Variable) } else { !matrix.is_sparse() };
         let advised = if matrix.scale == Scale::Counts && is_bulk { (entry.advised_for_counts)() } else { Vec::new() };
-        (entry.about.name, naming.into_iter().chain(advised.iter().map(|step| json!(step))).collect::<Value>())
+        (entry.about.name, json!(advised))
     };
     METHODS.iter().map(propose).collect()
 }

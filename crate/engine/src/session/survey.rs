@@ -6,7 +6,7 @@ mod sets;
 use std::rc::Rc;
 
 use setwise_data::{
-    Columns, Expression, GeneSets, Library, Offer, Preview, Reading, SampleSheet, Scale, SetCard, Survey,
+    Columns, Expression, Found, GeneSets, Library, Offer, Preview, Reading, SampleSheet, Scale, SetCard, Survey,
     kind_of_identifiers, read,
 };
 use setwise_report::{
@@ -96,12 +96,18 @@ impl Session {
         Ok(values.iter().zip(matrix.column_sums()).map(|(count, total)| 1e6 * count / total).collect())
     }
 
-    /// The names of the recipe's sets that hold a gene, in any letter case.
-    pub async fn sets_holding(&self, host: &dyn Host, recipe: Recipe, gene: &str) -> Result<Vec<String>> {
-        let sets = self.sets_of(host, recipe).await?;
-        let wanted: Vec<bool> = sets.genes.iter().map(|known| known.eq_ignore_ascii_case(gene.trim())).collect();
+    /// The symbol of a gene that is given by any identifier, and the recipe's sets that hold it.
+    pub async fn look_up(&self, host: &dyn Host, recipe: Recipe, gene: &str) -> Result<Found> {
+        let ids = [gene.trim().to_owned()];
+        let symbol = {
+            let (mut job, _turn) = self.begin(host, recipe.clone()).await;
+            job.annotation().await?.symbols(&ids)[0].one().unwrap_or_default().to_owned()
+        };
+        let sets = if recipe.inputs.sets.is_empty() { Rc::default() } else { self.sets_of(host, recipe).await? };
+        let is_wanted = |known: &String| [&ids[0], &symbol].iter().any(|name| known.eq_ignore_ascii_case(name));
+        let wanted: Vec<bool> = sets.genes.iter().map(is_wanted).collect();
         let holding = sets.sets.iter().filter(|set| set.members.iter().any(|&member| wanted[member as usize]));
-        Ok(holding.map(|set| set.name.clone()).collect())
+        Ok(Found { sets: holding.map(|set| set.name.clone()).collect(), symbol })
     }
 
     /// One of the recipe's sets, or an empty card if it has none of that name.

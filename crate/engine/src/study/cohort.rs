@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use serde::{Serialize, Serializer};
 use setwise_data::{Columns, Expression, SampleSheet, SheetColumn};
 use setwise_report::{Error, Notes, Result};
 
@@ -33,7 +34,19 @@ pub(crate) struct Cohort {
     pub key: String,
 }
 
+/// As the input of a cached step.
+impl Serialize for Cohort {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        (&self.key, &self.spec).serialize(serializer)
+    }
+}
+
 impl Cohort {
+    /// The same data, for a step whose result should be kept when the design changes.
+    pub fn without_design(&self) -> Self {
+        Self { spec: None, settled: None, ..self.clone() }
+    }
+
     /// The design of a method that estimates the effect of two levels or a slope. It refuses one that cannot.
     pub fn design(&self, notes: &mut Notes) -> Result<Design> {
         self.design_for(Tests::Plain, notes)

@@ -20,7 +20,7 @@ use setwise_engine::{
     exec::{Loader, Pool, Threads, Work},
 };
 use setwise_figures::{Style, layout};
-use setwise_report::{ControlKind, Error, Result, Settings, Table, Values, figure::Figure};
+use setwise_report::{ControlKind, Error, Glossary, Result, Settings, Table, Values, figure::Figure};
 
 /// Files by name. A name that was not added is looked for in `tests/fixtures/inputs`, which holds `expression.tsv`,
 /// `gapped.tsv`, `counts.tsv`, `samples.tsv` (group, subject, batch, age) and `sets.gmt` (UP, DOWN, RANDOM_1..8).
@@ -102,6 +102,7 @@ impl Lab {
             report.summary,
             report.methods
         );
+        assert_explained(&report.tables);
         for figure in &report.figures {
             let drawn = outcome.draw(&figure.name, &Settings::new()).unwrap();
             assert!(!drawn.figure.title.is_empty() && !drawn.figure.caption.is_empty(), "{}", figure.name);
@@ -129,6 +130,14 @@ impl Lab {
     fn run_on(&self, session: &Session, executor: Executor, recipe: &Value) -> Result<Rc<Outcome>> {
         pollster::block_on(session.run(&Bench { lab: self, executor }, Recipe::from_json(&recipe.to_string())?))
     }
+}
+
+#[track_caller]
+fn assert_explained(tables: &[Table]) {
+    let glossary = Glossary(include_str!("../../src/session/glossary.tsv").into());
+    let columns = tables.iter().flat_map(|table| table.columns.iter().map(|column| (&table.name, &column.name)));
+    let unknown: Vec<_> = columns.filter(|(table, column)| glossary.find(table, column).is_none()).collect();
+    assert!(unknown.is_empty(), "src/session/glossary.tsv has no line for {unknown:?}");
 }
 
 /// Lays a figure out as wide as a journal's column, as the command line's default and as a large window.

@@ -9,17 +9,24 @@ use super::strings;
 pub struct Names {
     /// The names.
     pub names: Vec<String>,
+    /// The identifiers for which the names stand. Empty if they are the names themselves.
+    pub ids: Vec<String>,
     /// The key in [`Settings`](crate::Settings) that a click sets, if any.
     pub setting: Option<String>,
 }
 
 impl Names {
-    /// Names that a click does not choose.
-    pub fn plain(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self { names: strings(names), setting: None }
+    /// What a click on each item gives to the setting.
+    pub fn ids(&self) -> &[String] {
+        if self.ids.is_empty() { &self.names } else { &self.ids }
     }
 
-    /// Gene sets, under their full names: the renderer shortens them as needed.
+    /// Names that a click does not choose.
+    pub fn plain(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self { names: strings(names), ..Self::default() }
+    }
+
+    /// Gene sets, by their identifiers.
     pub fn sets(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         Self::choosing("set", names)
     }
@@ -36,6 +43,6 @@ impl Names {
 
     /// Values of any other control.
     pub fn choosing(setting: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self { names: strings(names), setting: Some(setting.into()) }
+        Self { names: strings(names), ids: Vec::new(), setting: Some(setting.into()) }
     }
 }

@@ -28,9 +28,11 @@ pub struct Network {
 /// A node. As many are labelled as there is room for: the stressed first, then the largest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
-    /// Its full name. A set's label loses its collection's prefix and its underscores, and wraps.
+    /// Its identifier.
     pub name: String,
-    /// The setting to which a click gives that name, if any.
+    /// What is written beside it.
+    pub label: String,
+    /// The setting to which a click gives its identifier, if any.
     pub setting: Option<String>,
     /// What its area shows, or NaN for a small node.
     pub size: f64,
@@ -111,8 +113,15 @@ impl Network {
 
 impl Node {
     fn new(setting: &str, name: &str) -> Self {
-        let (name, setting) = (name.into(), Some(setting.into()));
-        Self { name, setting, size: f64::NAN, symbol: Symbol::Circle, stressed: false, detail: String::new() }
+        Self {
+            name: name.into(),
+            label: name.into(),
+            setting: Some(setting.into()),
+            size: f64::NAN,
+            symbol: Symbol::Circle,
+            stressed: false,
+            detail: String::new(),
+        }
     }
 
     /// A gene set.

@@ -14,7 +14,7 @@ use crate::widgets::{
 use crate::{engine::Picture, state::Activity};
 
 /// The controls that follow the selection that all tables and figures share. `other` is the second set of a pair.
-const SHARED: [&str; 5] = ["set", "gene", "sample", "other", "comparison"];
+const SHARED: [&str; 7] = ["set", "gene", "sample", "other", "comparison", "test", "reference"];
 
 /// One figure on show.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use leptos::{ev::KeyboardEvent, html::Div, prelude::*};
 use setwise_model::rows::{self, Sort, Subjects};
-use setwise_report::{Cell, Scope, Table, Values};
+use setwise_report::{Cell, Column, Scope, Table, Values};
 
 use super::Shown;
 use crate::{
@@ -28,7 +28,6 @@ pub struct Grid {
     /// The table's columns in the order shown.
     order: StoredValue<Vec<usize>>,
     edges: Cached<Vec<f64>>,
-    prefix: StoredValue<String>,
     /// The inner width and height of the frame.
     size: Signal<(f64, f64)>,
     /// The table's row that was last chosen here.
@@ -39,14 +38,18 @@ pub struct Grid {
 impl Grid {
     pub(super) fn new(shown: Shown, table: usize, rows: Cached<Vec<usize>>, sort: RwSignal<Option<Sort>>) -> Self {
         let order = StoredValue::new(rows::column_order(&shown.run().report.tables[table]));
-        let prefix = StoredValue::new(rows::shared_prefix(&shown.run().report.tables[table]).to_owned());
         let frame = NodeRef::new();
         let size = browser::size_of(frame);
-        let widest = Cached::new(move |_| (0.4 * size.get().0).clamp(160.0, 480.0));
+        let room = Cached::new(move |_| size.get().0);
         let edges = Cached::new(move |_| {
-            rows::column_edges(&shown.run().report.tables[table], &order.read_value(), widest.get())
+            rows::column_edges(
+                &shown.run().report.tables[table],
+                &order.read_value(),
+                &shown.catalog().glossary,
+                room.get(),
+            )
         });
-        Self { shown, table, rows, sort, order, edges, prefix, size, cursor: RwSignal::new(None), frame }
+        Self { shown, table, rows, sort, order, edges, size, cursor: RwSignal::new(None), frame }
     }
 
     fn with_table<T>(self, read: impl FnOnce(&Table) -> T) -> T {
@@ -179,20 +182,21 @@ impl Grid {
     fn headers(self, columns: Range<usize>) -> AnyView {
         let header = |column: usize| {
             let own = self.order.read_value()[column];
-            let (name, class) = self.with_table(|table| {
-                let column = &table.columns[own];
-                (column.name.clone(), if matches!(column.values, Values::Numbers(_)) { "number" } else { "" })
-            });
+            let (run, catalog) = (self.shown.run(), self.shown.catalog());
+            let table = &run.report.tables[self.table];
+            let Column { name, values } = &table.columns[own];
+            let class = if matches!(values, Values::Numbers(_)) { "number" } else { "" };
+            let (heading, help) = catalog.glossary.find(&table.name, name).unwrap_or_else(|| (name.clone(), ""));
             let sort = self.sort.get().filter(|sort| sort.column == own);
             let order = sort.map_or("none", |sort| if sort.descending { "descending" } else { "ascending" });
             let press = move |_| {
                 self.sort.set(Sort::after_click(self.sort.get(), own));
                 self.frame.get().inspect(|frame| frame.set_scroll_top(0));
             };
-            let title = name.clone();
+            let title = format!("{help} Saved as {name}.");
             view! {
                 <div role="columnheader" class=class aria-sort=order aria-colindex=(column + 1).to_string() style=self.placed(column)>
-                    <button type="button" title=title on:click=press>{name}</button>
+                    <button type="button" title=title on:click=press>{heading}</button>
                 </div>
             }
         };
@@ -212,10 +216,13 @@ impl Grid {
                 (_, Cell::Missing | Cell::Text("none")) => "soft",
                 _ => "",
             };
-            let title = (text.len() > 16).then(|| text.clone());
-            let hidden = Some(self.prefix.read_value().len()).filter(|_| text.starts_with(&*self.prefix.read_value()));
-            let (prefix, rest) = text.split_at(hidden.unwrap_or(0));
-            let text = ((!prefix.is_empty()).then(|| span("prefix", prefix)), rest.to_owned());
+            let title = if let Cell::Text(whole) = values.cell(row) {
+                Some(whole.chars().take(200).collect::<String>())
+            } else {
+                None
+            };
+            let tag = rows::collection(own, row);
+            let text = ((!tag.is_empty()).then(|| span("collection", tag)), text);
             view! { <div role="gridcell" class=class title=title aria-colindex=(column + 1).to_string() style=self.placed(column)>{text}</div> }
         };
         view! {

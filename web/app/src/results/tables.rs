@@ -1,13 +1,14 @@
 //! A run's tables: choosing one, searching it and saving it.
 
 use leptos::prelude::*;
+use setwise_data::Found;
 use setwise_model::rows::{self, Sort};
 use setwise_protocol::{Reply, Request};
 use setwise_report::words::{count, grouped};
 
 use super::{Shown, grid::Grid};
 use crate::widgets::{
-    Bound, Cached, Field, Options, button, div, effect, group, keyed, live, nothing, paragraph, spawn, when,
+    Bound, Cached, Field, Options, button, div, effect, fold, group, keyed, list, live, nothing, paragraph, spawn, when,
 };
 
 pub fn view(shown: Shown) -> AnyView {
@@ -23,36 +24,46 @@ pub fn view(shown: Shown) -> AnyView {
         "row fill",
         vec![Field::new("Table").select(options, chosen), Field::new("Search").placeholder(hint).search(search)],
     );
-    let holding = sets_holding(shown, search);
+    let holding = look_up(shown, search);
     let table =
         keyed(move || chosen.get(), move |index| table(shown, index.parse().unwrap_or_default(), search, holding));
     group("card stack", "Tables", vec![bar, table])
 }
 
-/// The sets that hold the gene being searched for.
-fn sets_holding(shown: Shown, search: Bound) -> RwSignal<Vec<String>> {
-    let holding = RwSignal::new(Vec::new());
+/// The symbol of the gene being searched for, and the sets that hold it.
+fn look_up(shown: Shown, search: Bound) -> RwSignal<Found> {
+    let found = RwSignal::new(Found::default());
     effect(move || {
-        let (gene, run) = (search.get(), shown.run());
-        holding.set(Vec::new());
-        if run.has_sets() && gene.trim().len() > 1 {
+        let gene = search.get();
+        found.set(Found::default());
+        // Runs side by side have no recipe, and take the sets of the last run before them.
+        let runs = shown.app.runs.read_untracked();
+        let run = runs.iter().rfind(|run| run.number <= shown.run().number && !run.is_side_by_side());
+        if let Some(recipe) = run.filter(|_| gene.trim().len() > 1).map(|run| run.report.recipe.clone()) {
             spawn(async move {
-                match shown
-                    .app
-                    .ask(Request::SetsHolding { recipe: run.report.recipe.clone(), gene: gene.clone() })
-                    .await
-                {
+                match shown.app.ask(Request::LookUp { recipe, gene: gene.clone() }).await {
                     _ if search.get() != gene => {}
-                    Ok(Reply::Names(sets)) => holding.set(sets),
+                    Ok(Reply::Found(own)) => found.set(own),
                     failed => _ = failed.map_err(|error| shown.app.refuse(error)),
                 }
             });
         }
     });
-    holding
+    found
 }
 
-fn table(shown: Shown, index: usize, search: Bound, holding: RwSignal<Vec<String>>) -> AnyView {
+/// The heading and the help of each column, less those that repeat the last help, as a matrix's samples do.
+fn explained(shown: Shown, index: usize) -> AnyView {
+    let (run, catalog) = (shown.run(), shown.catalog());
+    let table = &run.report.tables[index];
+    let columns = rows::column_order(table).into_iter().take(40);
+    let mut known: Vec<_> =
+        columns.filter_map(|own| catalog.glossary.find(&table.name, &table.columns[own].name)).collect();
+    known.dedup_by_key(|(_, help)| *help);
+    list("notes", known.into_iter().map(|(heading, help)| format!("{heading}: {help}").into_any()).collect())
+}
+
+fn table(shown: Shown, index: usize, search: Bound, holding: RwSignal<Found>) -> AnyView {
     let sort = RwSignal::new(None::<Sort>);
     let sorted = Cached::new(move |_| rows::sorted(&shown.run().report.tables[index], sort.get()));
     let rows = Cached::new(move |_| {
@@ -62,7 +73,7 @@ fn table(shown: Shown, index: usize, search: Bound, holding: RwSignal<Vec<String
         let (matching, all) = (rows.read().len(), sorted.read().len());
         let tally =
             if matching == all { count(all, "row") } else { format!("{} of {}", grouped(matching), count(all, "row")) };
-        match holding.read().len() {
+        match holding.read().sets.len() {
             0 => tally,
             sets => format!("{tally}; {} is in {}", search.get().trim(), count(sets, "set")),
         }
@@ -70,8 +81,12 @@ fn table(shown: Shown, index: usize, search: Bound, holding: RwSignal<Vec<String
     let why_empty = if sorted.read().is_empty() { "This table has no rows." } else { "Nothing matches this search." };
     let grid = Grid::new(shown, index, rows, sort).view();
     let foot = div("foot", vec![view! { <span role="status">{tally}</span> }.into_any(), downloads(shown, index)]);
-    vec![div("", vec![grid, when(move || rows.read().is_empty(), move || paragraph("no-rows", why_empty))]), foot]
-        .into_any()
+    vec![
+        div("", vec![grid, when(move || rows.read().is_empty(), move || paragraph("no-rows", why_empty))]),
+        foot,
+        fold("What the columns mean", move || explained(shown, index)),
+    ]
+    .into_any()
 }
 
 fn downloads(shown: Shown, index: usize) -> AnyView {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use serde_json::Value;
-use setwise_model::{Method, changes, form::Syntax, side_by_side};
+use setwise_model::{Method, changes, form::Syntax};
 use setwise_protocol::{Drawing, Reply, Request};
 use setwise_report::{Error, Fingerprint, Report, Result, Settings};
 use web_sys::AbortController;
@@ -213,16 +213,17 @@ impl App {
     }
 
     async fn join(self, runs: &[(String, Arc<Run>)]) -> Result<()> {
-        let reports: Vec<(String, &Report)> = runs.iter().map(|(label, run)| (label.clone(), &run.report)).collect();
-        let table = side_by_side::join(&reports)
-            .ok_or_else(|| Error::new("These runs do not test the same kind of thing.", "Choose two tests of sets."))?;
-        let Reply::Figures(figures) = self.ask(Request::SideBySide(table.clone())).await? else {
+        let mut results = Vec::new();
+        for (label, run) in runs {
+            let request = Request::Comparable { recipe: run.recipe.clone(), saved: run.saved.clone() };
+            let Reply::Comparable(table) = self.ask(request).await? else { return Err(engine::unexpected()) };
+            results.push((label.clone(), table));
+        }
+        let Reply::Report(report) = self.ask(Request::SideBySide(results)).await? else {
             return Err(engine::unexpected());
         };
-        let lines = reports.iter().map(|(label, report)| format!("{label}: {}", report.summary));
-        let summary = lines.collect::<Vec<_>>().join("\n");
-        let report =
-            Report { title: "Side by side".into(), summary, tables: vec![table], figures, ..Report::default() };
+        let mut report = report.into_owned();
+        runs.iter().for_each(|(label, run)| report.summary += &format!("\n{label}: {}", run.report.summary));
         let numbers = setwise_report::words::listed(runs.iter().map(|run| run.1.number.to_string()));
         self.shown.set(self.add_run(format!("Runs {numbers} side by side"), String::new(), report, None, None).number);
         Ok(())
@@ -237,9 +238,10 @@ impl App {
         repeating: RwSignal<Option<Activity>>,
     ) -> Result<Drawing> {
         let figure = figure.to_owned();
-        let request = match run.report.tables.first().filter(|_| run.is_side_by_side()) {
-            Some(table) => Request::DrawSideBySide { table: table.clone(), figure, settings },
-            None => Request::Draw { recipe: run.recipe.clone(), figure, settings, saved: run.saved.clone() },
+        let request = if run.is_side_by_side() {
+            Request::DrawSideBySide { tables: run.report.tables.clone(), figure, settings }
+        } else {
+            Request::Draw { recipe: run.recipe.clone(), figure, settings, saved: run.saved.clone() }
         };
         let stop = self.stop_work.get_value();
         match self.ask_slowly(request, &stop, repeating).await {

@@ -15,6 +15,7 @@ use crate::{
         enrichment::Enriched,
         rotation::{Block, Rotatable},
     },
+    run::cache::Hashed,
     run::{
         exec::{Matrix, Task},
         job::Job,
@@ -72,10 +73,9 @@ pub(super) async fn test(
     enriched: &Enriched,
     draws: usize,
 ) -> Result<Rc<(Vec<Test>, Array2<f64>)>> {
-    let sets = &enriched.sets.members;
-    let key = job.key(&(&enriched.ranked.key, crate::run::cache::digest(sets), draws, job.recipe.seed));
-    let make = async |job: &mut Job<'_>| {
-        let parts = Rotatable::parts(job, cohort, design, &enriched.ranked.rows, cohort.needs_trend())?;
+    let inputs = (cohort, design, Hashed(&enriched.ranked.rows), Hashed(&enriched.sets.members), draws);
+    job.computed("rotation test", inputs, async |job, (cohort, design, Hashed(rows), Hashed(sets), draws)| {
+        let parts = Rotatable::parts(job, cohort, design, rows, cohort.needs_trend())?;
         let task = Rotate { rotations: parts.iter().map(|part| part.rotations.clone()).collect(), sets: sets.clone() };
         let size = (BLOCK / task.rotations.iter().map(Rotations::tested).sum::<usize>()).max(1);
         let blocks = |draws: Range<usize>| {
@@ -105,6 +105,6 @@ pub(super) async fn test(
         let p: Vec<f64> = magnitudes.iter().map(|&magnitude| tail.p(magnitude).0).collect();
         let observed = ndarray::concatenate(Axis(1), &observed.iter().map(|part| part.view()).collect::<Vec<_>>());
         Ok((Test::adjusted(&z, &p), observed.expect("parts have the same genes")))
-    };
-    job.cached("rotation test", key, make).await
+    })
+    .await
 }

@@ -82,8 +82,8 @@ impl Gsepd {
         let projected_hits: Vec<Hit> = reported.iter().filter(is_projected).copied().collect();
         self.note_sets(&goseq.enriched, [significant, projected_hits.len()], &mut job.notes);
 
-        let make = async |job: &mut Job<'_>| stabilize(job, &cohort.expression).await;
-        let values = job.cached("stabilised counts", cohort.key.clone(), make).await?;
+        let make = async |job: &mut Job<'_>, cohort: Cohort| stabilize(job, &cohort.expression).await;
+        let values = job.computed("stabilised counts", cohort.without_design(), make).await?;
         let sets = goseq.enriched.universe.sets.select(&projected_hits.iter().map(|hit| hit.set).collect::<Vec<_>>());
         let in_matrix =
             |gene: &u32| Some(rows[*gene as usize]).filter(|&row| is_usable(&values, row)).map(|row| row as u32);

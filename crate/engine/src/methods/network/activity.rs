@@ -51,7 +51,14 @@ pub(super) struct Activity {
     /// Every set before any was dropped.
     all_names: Vec<String>,
     /// What identifies all this, for a cache.
-    pub key: String,
+    key: String,
+}
+
+/// As the input of a cached step.
+impl serde::Serialize for Activity {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        self.key.serialize(serializer)
+    }
 }
 
 impl Activity {

@@ -14,6 +14,7 @@ use super::{
 use crate::run::job::Job;
 
 /// All that is held fixed when the analysis is repeated.
+#[derive(serde::Serialize)]
 pub(super) struct Repeat<'a> {
     pub options: &'a Network,
     pub activity: &'a Activity,

@@ -28,7 +28,7 @@ pub(super) struct Link {
 }
 
 /// The most neighbours of a set, and the most edges, that a graph may have.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
 pub(super) struct Bounds {
     pub boundary: usize,
     pub edges: usize,

@@ -59,8 +59,10 @@ impl TestedSets {
         weighting: Weighting,
     ) -> Result<Rc<Self>> {
         let cohort = job.cohort(Takes::Log).await?;
-        let key = job.key(&(&cohort.key, &cohort.spec, job.sets_key(), options, weighting, job.recipe.seed));
-        job.cached("set test", key, async |job| Self::compute(job, &cohort, options, weighting).await).await
+        job.computed("set test", (cohort, options, weighting), async |job, (cohort, options, weighting)| {
+            Self::compute(job, &cohort, options, weighting).await
+        })
+        .await
     }
 
     async fn compute(job: &mut Job<'_>, cohort: &Cohort, options: TestOptions, weighting: Weighting) -> Result<Self> {

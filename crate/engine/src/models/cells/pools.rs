@@ -13,6 +13,7 @@ use setwise_report::{
 use super::{Cells, blocks::CellValues, selected, sums};
 use crate::{
     recipe::steps::Step,
+    run::cache::Hashed,
     run::job::Job,
     study::{
         cohort::{Cohort, sheet_column},
@@ -191,8 +192,11 @@ impl Pools {
         if !cells_agree.all(|agrees| agrees) || groups * genes > MOST_KEPT_SUMS {
             return sums::of_cells(job, cells, &self.of_cell, self.sizes.len()).await;
         }
-        let make = async |job: &mut Job<'_>| sums::of_cells(job, cells, &group_of, groups).await;
-        let of_groups = job.cached("sums of cells", job.key(&(&cells.names.key, &columns)), make).await?;
+        let inputs = (cells, Hashed(&group_of), groups);
+        let of_groups = job.computed("sums of cells", inputs, async |job, (cells, Hashed(group_of), groups)| {
+            sums::of_cells(job, cells, group_of, groups).await
+        });
+        let of_groups = of_groups.await?;
         let mut sums = Array2::zeros((self.sizes.len(), genes));
         for (own, pool) in of_groups.rows().into_iter().zip(pool_of) {
             pool.flatten().inspect(|&pool| sums.row_mut(pool).scaled_add(1.0, &own));

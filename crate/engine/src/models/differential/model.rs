@@ -103,9 +103,9 @@ impl GeneModel {
 
     /// Fits and tests every gene. The result is kept for the next run.
     pub async fn fit(self, job: &mut Job<'_>, cohort: &Cohort, design: &Design) -> Result<Rc<Fitted>> {
-        let values = &cohort.expression;
-        let make = async |job: &mut Job<'_>| {
-            let (effects, detail) = match self {
+        let make = async |job: &mut Job<'_>, (model, cohort, design): (Self, &Cohort, &Design)| {
+            let values = &cohort.expression;
+            let (effects, detail) = match model {
                 Self::Limma(options) => {
                     (limma::test(values, design, options.trend, &mut job.notes)?, Detail::Limma(options))
                 }
@@ -118,7 +118,7 @@ impl GeneModel {
             };
             Ok(Fitted { effects, detail })
         };
-        job.cached("gene model", job.key(&(self, &cohort.key, design)), make).await
+        job.computed("gene model", (self, cohort, design), make).await
     }
 
     /// Adds the model to the methods paragraph.

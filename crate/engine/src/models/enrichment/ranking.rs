@@ -17,6 +17,7 @@ use setwise_stats::rank::Sorter;
 use super::{Options, Score};
 use crate::{
     recipe::Files,
+    run::cache::Hashed,
     run::{job::Job, outcome::Outcome},
     study::{cohort::Cohort, sets::Sets},
 };
@@ -60,12 +61,20 @@ pub(crate) struct Ranked {
     origin: Origin,
     pub(super) input: &'static str,
     /// What the ranking of any relabelling depends on, for the cache.
-    pub key: String,
+    key: String,
 }
 
 enum Origin {
     Table(Rc<Ranks>),
     Experiment(Box<Experiment>),
+}
+
+/// As the input of a cached step.
+impl serde::Serialize for Ranked {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let scores: Vec<u64> = self.scores.iter().map(|score| score.to_bits()).collect();
+        (&self.key, Hashed(&scores)).serialize(serializer)
+    }
 }
 
 impl Ranked {

@@ -17,8 +17,9 @@ use crate::{
         walk::{member_ranks, score_panel, tick_panel},
     },
     run::{
+        calls::Calls,
         citations::{Citation, FDR},
-        outcome::{Calls, Outcome},
+        outcome::Outcome,
         picker::Picker,
     },
     study::{design::Contrast, sets::Sets},
@@ -78,8 +79,9 @@ impl GeneEffects {
         outcome.calls = Some(Calls {
             noun: "set",
             names: view.sets.names.clone(),
-            effects: Some(("Statistic", view.tests.statistic.clone())),
+            effects: Some(("Statistic".into(), view.tests.statistic.clone())),
             p: view.tests.p.clone(),
+            p_adjusted: view.adjusted.clone(),
             is_called: view.adjusted.iter().map(|&p| p <= USUAL_FDR).collect(),
         });
         outcome.table(table.select(&view.order));

@@ -18,7 +18,7 @@ const USUAL_MIN_SIZE: usize = 15;
 /// One file by itself, so that a library's figures never stand for it. `measured` are the genes of the data.
 pub(super) async fn describe(job: &mut Job<'_>, name: &str, measured: Option<&[String]>) -> SetFile {
     let files = Files::One(name.into());
-    let key = job.key(&(job.versions(files.names()), digest(&measured), job.sets_key()));
+    let key = job.key(&(job.versions(files.names()), digest(&measured), job.recipe.matching));
     let make = async |job: &mut Job<'_>| account(job, &files, measured).await;
     let (account, notes) = match job.fork().cached(&format!("account of the sets in {name}"), key, make).await {
         Ok(found) => (Ok(found.0.clone()), found.1.clone()),

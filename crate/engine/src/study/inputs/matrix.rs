@@ -39,7 +39,7 @@ pub(crate) struct Study {
 }
 
 /// Which of a cohort's runs of steps this is. The design is settled, and subjects are pooled, in the main one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 enum Stage {
     Main,
     Other,
@@ -170,18 +170,17 @@ impl Job<'_> {
         if steps.is_empty() && takes == Takes::Any && cohort.spec.is_none() {
             return Ok(cohort);
         }
-        let inputs = &self.recipe.inputs;
-        let annotation = self.versions(inputs.chip.names().iter().chain(inputs.lengths.names()));
-        let design = (&cohort.spec, self.tests_variable);
-        let key = self.key(&(&cohort.key, steps, takes, design, annotation, self.recipe.matching));
-        let make = async |job: &mut Job<'_>| match stage {
-            Stage::Main => prepare::apply_to_study(job, cohort.clone(), steps, takes).await,
-            Stage::Other => prepare::apply(job, cohort.clone(), steps, takes).await,
-        };
-        let prepared = self.cached(slot, key.clone(), make).await?;
+        let make =
+            async |job: &mut Job<'_>, (cohort, steps, takes, stage): (&Cohort, &[Step], Takes, Stage)| match stage {
+                Stage::Main => prepare::apply_to_study(job, cohort.clone(), steps, takes).await,
+                Stage::Other => prepare::apply(job, cohort.clone(), steps, takes).await,
+            };
+        let inputs = (&cohort, steps, takes, stage);
+        let prepared = self.computed(slot, inputs, make).await?;
         // If the matrix is as it was, what was computed from it stays valid under another design.
         let is_same = prepared.steps.len() == cohort.steps.len() && prepared.sheet.samples == cohort.sheet.samples;
-        Ok(Cohort { key: if is_same { cohort.key } else { key }, ..Cohort::clone(&prepared) })
+        let key = if is_same { cohort.key.clone() } else { self.key_of(&inputs) };
+        Ok(Cohort { key, ..Cohort::clone(&prepared) })
     }
 
     /// The matrix, with any cells that were left in their file loaded, unless an outline will do.

@@ -26,12 +26,6 @@ impl Job<'_> {
         self.match_sets(&sets, genes).await?.within(limits, &mut self.notes)
     }
 
-    /// What identifies the result of [`Job::sets`] beside its arguments, for a key.
-    pub fn sets_key(&self) -> String {
-        let inputs = &self.recipe.inputs;
-        self.key(&(self.versions(inputs.sets.names().iter().chain(inputs.cytobands.names())), self.recipe.matching))
-    }
-
     /// The sets of some files and libraries, not yet matched. Chromosome bands are built for `genes`.
     pub async fn gene_sets(&mut self, input: &str, files: &Files, genes: &[String]) -> Result<Rc<GeneSets>> {
         self.gene_sets_down_to(0, input, files, genes).await
@@ -45,6 +39,7 @@ impl Job<'_> {
         files: &Files,
         genes: &[String],
     ) -> Result<Rc<GeneSets>> {
+        self.has_read_sets = true;
         let mut sets = self.listed_sets(input, files).await?;
         for library in files.names().iter().filter_map(|name| BandLibrary::named(library_name(name)?)) {
             let bands = self.band_sets(library, genes, min_size).await?;
