@@ -35,7 +35,7 @@ for entry in *; do
 done
 
 # data-js is left alone: boot.js imports it, from inside the folder.
-rewrite index.html "s#(href|src|data-wasm)=\"\\./#\\1=\"./$release/#g"
+rewrite index.html "s#(href|src|data-wasm)=\"\\./#\\1=\"./$release/#g; s#@RELEASE@#$release#"
 rewrite setwise.js "/^import /s#\"\\./#\"./$release/#"
 
 # The page's own files come first, so that the rest wait until the page has them.

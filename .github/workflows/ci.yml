@@ -15,8 +15,6 @@ concurrency:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    # ./dev installs Debian's browsers, which Ubuntu has only as snaps.
-    container: node:22-bookworm
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5

@@ -2,41 +2,11 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { tryToReach } from "./leaks.mjs";
 import { launch, listen, serveSite } from "./support.mjs";
 
 const [site, browser] = await Promise.all([serveSite(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
-
-/** Tries each way that a page or a worker has to send something to `origin`, and waits for them all to end. */
-async function tryToReach([origin, who]) {
-  const to = (way) => `${origin}/${who}-${way}`;
-  const ended = (target, ...events) => new Promise((end) => events.forEach((event) => target.addEventListener(event, end)));
-  const element = (tag, properties) => ended(document.body.appendChild(Object.assign(document.createElement(tag), properties)), "load", "error");
-  const ways = [
-    () => fetch(to("fetch"), { method: "POST", body: "data" }),
-    () => import(to("import")),
-    () => ended(new WebSocket(to("socket").replace("http", "ws")), "open", "error"),
-    () => {
-      const source = new EventSource(to("events"));
-      return ended(source, "open", "error").then(() => source.close());
-    },
-    () => {
-      const request = new XMLHttpRequest();
-      request.open("GET", to("xhr"));
-      request.send();
-      return ended(request, "loadend");
-    },
-    ...(who === "page"
-      ? [
-          () => navigator.sendBeacon(to("beacon"), "data"),
-          () => element("img", { src: to("image") }),
-          () => element("iframe", { src: to("frame") }),
-          () => element("link", { rel: "stylesheet", href: to("style") }),
-        ]
-      : [() => globalThis.importScripts(to("script"))]),
-  ];
-  await Promise.allSettled(ways.map(async (way) => way()));
-}
 
 /** What a second server hears from the page at `url` and from the real workers of an analysis run there. */
 async function overheard(url) {
@@ -60,6 +30,16 @@ async function overheard(url) {
 
 test("the page and its workers reach no other server", async () => {
   assert.deepEqual(await overheard(site.url), []);
+});
+
+test("nor does a sandboxed frame", async (t) => {
+  const [other, page] = [await listen((_, response) => response.end()), await browser.newPage()];
+  t.after(other.close);
+  await page.goto(site.blank);
+  await page.setContent(`<iframe sandbox="allow-scripts" src="${site.url}"></iframe>`);
+  await page.locator("iframe").contentFrame().getByRole("heading", { level: 1 }).waitFor();
+  await page.frames()[1].evaluate(tryToReach, [other.origin, "page"]);
+  assert.deepEqual(other.requests, []);
 });
 
 test("control: without the policy, every one of those attempts arrives", async () => {

@@ -1,11 +1,12 @@
 // The site offline, and what happens to open tabs and to caches when a new release is published.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { dist, launch, listen, root, scratch, serveSite } from "./support.mjs";
+import { promisify } from "node:util";
+import { command, dist, launch, listen, root, scratch, serveSite } from "./support.mjs";
 import { Visitor } from "./visitor.mjs";
 
 const browser = await launch();
@@ -145,4 +146,45 @@ test("without it, an open tab is told to reload, and reloading helps", async (t)
   await visitor.press(/^Androgen response/);
   assert.match(await visitor.text(".notice.refused"), /new release .*\s+Reload the page/);
   assert.equal(await releaseOf((await visit()).page), NEXT);
+});
+
+test("a frame that comes from the cache loads the new release", async (t) => {
+  const site = await host(t);
+  const wiki = await listen((_, response) => response.writeHead(200, { "content-type": "text/html" }).end(`<iframe src="${site.url}"></iframe>`));
+  t.after(wiki.close);
+  const page = await (await profile(t, site, "block")).context.newPage();
+  const frame = page.locator("iframe").contentFrame();
+  const open = async () => {
+    await page.goto(wiki.origin.replace("127.0.0.1", "localhost"));
+    await frame.getByRole("heading", { level: 1 }).waitFor();
+    return releaseOf(frame);
+  };
+  assert.equal(await open(), site.first);
+  site.publish();
+  assert.equal(await open(), NEXT);
+});
+
+test("the release that a site serves can be kept beside the next", async (t) => {
+  const [site, folder] = [await host(t), scratch(t)];
+  const keep = (url) => promisify(execFile)(path.join(root, "tools/keep-release.sh"), [url, folder]);
+  await keep(`${site.origin}/not-published`);
+  assert.deepEqual(fs.readdirSync(folder), []);
+  await keep(site.url);
+  const list = (folder) => fs.readdirSync(path.join(folder, site.first), { recursive: true }).sort();
+  assert.deepEqual(list(folder), list(dist));
+});
+
+test("the manual has a page for every method, offline too", async (t) => {
+  const site = await host(t);
+  const { methods } = JSON.parse(execFileSync(command, ["methods", "--json"], { maxBuffer: 1e8 }));
+  const lacking = methods.filter(({ name }) => !fs.existsSync(path.join(dist, site.first, "manual/for", `${name}.html`)));
+  assert.deepEqual(lacking.map(({ name }) => name), []);
+  const { context, visit } = await profile(t, site, "allow");
+  const visitor = await visit();
+  await untilKept(visitor.page);
+  site.close();
+  await analyseExample(visitor);
+  const [manual] = await Promise.all([context.waitForEvent("page"), visitor.page.locator(".result a.manual").click()]);
+  await manual.waitForURL(/methods\/scores/);
+  assert.match(await manual.locator("h1").innerText(), /scores/i);
 });

@@ -1,5 +1,6 @@
 // Starts the page. Trunk's own loader is an inline script, which the content security policy forbids.
 
+import "./runtime/policy.js";
 import { ask } from "./runtime/engine.js";
 import { extras } from "./runtime/extras.js";
 import { connectToHost } from "./runtime/host-page.js";
@@ -12,7 +13,10 @@ const setwiseEngine = { ask, extras, paint, wakePainter };
 Object.assign(globalThis, { setwiseEngine, setwisePage: page, setwiseHost: { connectToHost } });
 try {
   const { default: start } = await import(js);
-  await start({ module_or_path: wasm });
+  // A frame that is about to load a newer release must take no files first.
+  const [module, isCurrent] = await Promise.all([fetch(wasm), Reflect.get(globalThis, "setwiseIsCurrent") ?? true]);
+  if (!isCurrent) await new Promise(() => {});
+  await start({ module_or_path: module });
 } catch (error) {
   page.reportCrash(String(error));
 }

@@ -4,10 +4,10 @@ description: Provides micromamba, with which ./dev installs the rest, and keeps 
 runs:
   using: composite
   steps:
-    - uses: mamba-org/setup-micromamba@v2
+    - uses: mamba-org/setup-micromamba@v3
       with:
         init-shell: none
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: ~/.cache/setwise
         key: tools-${{ github.workflow }}-${{ hashFiles('environment.yml', 'Cargo.lock') }}

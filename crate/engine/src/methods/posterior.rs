@@ -132,7 +132,11 @@ impl Method for Posterior {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let cohort = job.cohort(Takes::Log).await?;
+        let mut cohort = job.cohort(Takes::Log).await?;
+        let is_asked_to_pair = job.recipe.design.as_ref().is_some_and(|asked| asked.pair.is_some());
+        if !is_asked_to_pair && cohort.spec.as_mut().and_then(|spec| spec.pair.take()).is_some() {
+            job.notes.info("This method cannot use the pairs, so it may miss sets that compare_groups would find.");
+        }
         let design = two_groups(&cohort, job)?;
         let (family, parameters, (model, source)) = match self.model {
             ModelName::GammaGamma => {

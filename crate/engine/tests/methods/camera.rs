@@ -8,7 +8,7 @@ use crate::{
 
 #[test]
 fn camera_and_fry_match_limma() {
-    let (lab, age, pair) = (Lab::default(), json!({ "covariates": ["age"] }), json!({ "pair": "subject" }));
+    let (lab, age, pair) = (Lab::default(), json!({ "covariates": ["age"] }), json!({ "pair": "litter" }));
     let ranks = json!({ "method": "camera", "use_ranks": true, "ranking_options": { "trend": true } });
     for (name, expression, adjust, analysis) in [
         ("camera-voom", "counts.tsv", &age, json!({ "method": "camera" })),

@@ -38,7 +38,7 @@ fn it_shows_the_other_methods_and_names_the_direction() {
         let other = lab.run(&on_samples("expression.tsv", json!({}), analysis)).number("sets", "DOWN", theirs);
         assert!((outcome.number("sets", "DOWN", column) / other - 1.0).abs() < 1e-9, "{column}");
     }
-    let gapped = lab.check(&recipe("gapped.tsv", json!({ "pair": "subject" })));
+    let gapped = lab.check(&recipe("gapped.tsv", json!({ "pair": "litter" })));
     assert!(gapped.number("sets", "UP", "p_samples") < 0.05 && gapped.report.summary.contains("6 pairs"));
 }
 

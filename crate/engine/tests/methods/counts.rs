@@ -25,7 +25,7 @@ fn voom_matches_r() {
     plain.assert_matches("genes", "voom-tmm", 1e-6);
     plain.assert_notes("add the step filter_counts");
     let mut paired = awkward(json!({ "method": "voom", "normalize": "quantile" }));
-    (paired["design"]["pair"], paired["design"]["covariates"]) = (json!("subject"), json!(["age"]));
+    (paired["design"]["pair"], paired["design"]["covariates"]) = (json!("litter"), json!(["age"]));
     Lab::default().check(&paired).assert_matches("genes", "voom-quantile-paired", 1e-6);
 }
 
@@ -35,7 +35,7 @@ fn deseq2_matches_r() {
     lab.check(&plain).assert_matches("genes", "deseq2", 1e-4);
 
     let mut paired = plain.clone();
-    paired["design"]["pair"] = json!("subject");
+    paired["design"]["pair"] = json!("litter");
     let outcome = lab.check(&paired);
     outcome.assert_matches("genes", "deseq2-paired", 1e-4);
     outcome.assert_notes("their trend is one constant");
@@ -54,7 +54,7 @@ fn deseq2_matches_r() {
 #[test]
 fn a_covariate_that_pairs_account_for_is_harmless_to_deseq2() {
     let mut paired = awkward(json!({ "method": "deseq2" }));
-    (paired["design"]["pair"], paired["design"]["covariates"]) = (json!("subject"), json!(["subject"]));
+    (paired["design"]["pair"], paired["design"]["covariates"]) = (json!("litter"), json!(["litter"]));
     Lab::default().run(&paired).assert_matches("genes", "deseq2-paired", 1e-4);
 }
 

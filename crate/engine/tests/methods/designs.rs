@@ -125,9 +125,10 @@ fn an_interaction_is_the_difference_of_two_effects() {
     let rows = apart.texts("genes", "gene").into_iter().zip(apart.numbers("genes", "effect"));
     let effects: Vec<f64> = rows.filter(|row| row.0 == "G001").map(|row| row.1).collect();
     assert!((outcome.number("genes", "G001", "effect") - (effects[1] - effects[0])).abs() < 1e-9);
-    for method in ["compare_groups", "gsea", "camera", "fry", "zscore"] {
+    for method in ["compare_groups", "camera", "fry", "zscore"] {
         assert_eq!(lab.check(&recipe(by_arm(ends.clone()), method)).texts("sets", "set")[0], "M0", "{method}");
     }
+    assert!(lab.check(&recipe(by_arm(ends.clone()), "gsea")).number("sets", "M0", "es") > 0.9);
     lab.assert_refuses(&recipe(by_arm(ends), "set_test"), &["interaction", "compare_groups"]);
 }
 

@@ -162,6 +162,17 @@ fn no_option_of_a_method_panics() {
 }
 
 #[test]
+fn no_method_is_stopped_by_subjects_that_it_was_not_asked_to_use() {
+    let (lab, catalog) = (lab(), catalog());
+    let sheet = String::from_utf8_lossy(lab.content("sheet.tsv")).replace("litter", "patient");
+    let lab = lab.with("sheet.tsv", sheet);
+    let recipes =
+        items(&catalog["methods"]).flat_map(|method| items(&method["needs"]).map(|needs| usual(method, needs)));
+    let found: Vec<String> = recipes.flat_map(|recipe| faults(&lab, &recipe, "analysis", Vec::new())).collect();
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+#[test]
 fn no_option_of_a_step_panics() {
     let (lab, catalog) = (lab(), catalog());
     let method = items(&catalog["methods"]).find(|method| method["name"] == "prepare").unwrap();

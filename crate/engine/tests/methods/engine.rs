@@ -72,7 +72,7 @@ fn a_change_repeats_only_the_work_that_depends_on_it() {
         lab.stages.take().join(", ")
     };
     assert_eq!(stages(&lab, &changed("analysis.alpha", json!(0.01))), "");
-    assert_eq!(stages(&lab, &changed("design.pair", json!("subject"))), "");
+    assert_eq!(stages(&lab, &changed("design.pair", json!("litter"))), "");
     assert_eq!(
         stages(&lab, &changed("analysis.tau", json!(2))),
         "Placing each value within its gene, Scoring the sets"

@@ -44,7 +44,7 @@ pub fn random_sets(sets: usize, genes: usize) -> String {
 
 #[test]
 fn enumerated_relabellings_match_r() {
-    let (lab, pair) = (Lab::default(), json!({ "pair": "subject" }));
+    let (lab, pair) = (Lab::default(), json!({ "pair": "litter" }));
     let signed_p = json!({ "score": "signed_p", "ranking_options": { "trend": true }, "weight": 1.5 });
     for (name, expression, adjust, options) in [
         ("gsea-paired-signed-p", "expression.tsv", pair.clone(), signed_p),

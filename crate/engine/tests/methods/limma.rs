@@ -12,7 +12,7 @@ fn recipe(expression: &str, adjust: &Value, trend: bool) -> Value {
 #[test]
 fn matches_r() {
     let lab = Lab::default();
-    lab.check(&recipe("expression.tsv", &json!({ "pair": "subject" }), true)).assert_matches(
+    lab.check(&recipe("expression.tsv", &json!({ "pair": "litter" }), true)).assert_matches(
         "genes",
         "limma-paired-trend",
         1e-7,
@@ -24,7 +24,7 @@ fn matches_r() {
 #[test]
 fn a_covariate_that_pairs_account_for_is_harmless() {
     let outcome =
-        Lab::default().run(&recipe("expression.tsv", &json!({ "pair": "subject", "covariates": ["subject"] }), true));
+        Lab::default().run(&recipe("expression.tsv", &json!({ "pair": "litter", "covariates": ["litter"] }), true));
     outcome.assert_matches("genes", "limma-paired-trend", 1e-7);
     outcome.assert_notes("Dropped from the model");
 }

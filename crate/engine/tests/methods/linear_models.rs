@@ -28,7 +28,7 @@ fn set_test_matches_r() {
     let lab = Lab::default();
     let analysis =
         json!({ "method": "set_test", "gene_statistic": "moderated_t", "aggregate": "median", "baseline": "mean" });
-    let paired = lab.check(&usual(json!({ "pair": "subject" }), analysis));
+    let paired = lab.check(&usual(json!({ "pair": "litter" }), analysis));
     paired.assert_matches("sets", "set-test-paired", 1e-7);
     paired.assert_notes("all 64 arrangements");
     paired.assert_notes("Warning: There are too few permutations");
@@ -114,7 +114,7 @@ fn designs_that_cannot_be_permuted_are_refused() {
     let (lab, test) = (Lab::default(), json!({ "method": "set_test" }));
     lab.run(&recipe("counts.tsv", "sets.gmt", json!({}), test.clone())).assert_notes("turned into log-CPM");
     lab.assert_refuses(&usual(json!({ "covariates": ["group:age"] }), test.clone()), &["contains group"]);
-    lab.assert_refuses(&usual(json!({ "pair": "subject" }), json!({ "method": "posterior" })), &["set_test"]);
+    lab.assert_refuses(&usual(json!({ "pair": "litter" }), json!({ "method": "posterior" })), &["set_test"]);
     let sheet = |cell: fn(usize) -> &'static str| {
         let rows = (0..12)
             .map(|sample| format!("S{:02}\t{}\t{}\n", sample + 1, ["control", "treated"][sample / 6], cell(sample)));

@@ -6,6 +6,7 @@ mod cells;
 mod designs;
 mod edges;
 mod engine;
+mod labels;
 mod layers;
 mod scale;
 mod scores;

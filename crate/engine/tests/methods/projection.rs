@@ -50,7 +50,7 @@ fn an_unlabelled_sample_is_placed_with_its_group() {
 #[test]
 fn pairs_restrict_the_shuffles_and_sampling_stops_early() {
     let mut paired = recipe("expression.tsv", json!({ "method": "projection" }));
-    paired["design"]["pair"] = json!("subject");
+    paired["design"]["pair"] = json!("litter");
     assert!((Lab::default().run(&paired).number("sets", "UP", "p") - 2.0 / 64.0).abs() < 1e-12);
 
     let sampled = Lab::default()
@@ -112,7 +112,7 @@ fn each_of_all_pairs_gives_what_it_would_alone() {
     (all["design"], all["analysis"]["all_pairs"]) = (json!({ "variable": "group" }), json!(true));
     let (alone, all) = (Lab::default().run(&alone), Lab::default().check(&all));
     assert_eq!(all.texts("summary", "test"), ["treated", "x", "y", "x", "y"]);
-    all.assert_notes("y vs x was skipped");
+    all.assert_notes("y vs x could not be compared");
     for table in ["genes", "enrichment"] {
         assert!(all.texts(table, "p").starts_with(&alone.texts(table, "p")), "{table}");
     }

@@ -114,5 +114,5 @@ fn a_network_is_scored_and_tested_by_group() {
     assert_eq!(outcome.numbers("groups", "q"), [1.0, 2.0]);
     assert_eq!(outcome.number("summary", "boundary_limit", "value"), 10.0);
     lab.assert_refuses(&recipe(json!({ "variable": "batch" }), json!("auto")), &["4 samples", "at most 1"]);
-    lab.assert_refuses(&recipe(json!({ "pair": "subject" }), json!("auto")), &["pairs"]);
+    lab.assert_refuses(&recipe(json!({ "pair": "litter" }), json!("auto")), &["pairs"]);
 }

@@ -46,11 +46,11 @@ fn a_design_finds_the_changed_sets_in_a_study_of_many_blocks() {
 
 #[test]
 fn scores_are_averaged_by_a_column() {
-    let mut recipe = recipe("expression.tsv", json!({ "method": "zscore", "summarize_by": "Subject" }));
+    let mut recipe = recipe("expression.tsv", json!({ "method": "zscore", "summarize_by": "Litter" }));
     recipe["inputs"]["samples"] = json!("samples.tsv");
     let outcome = Lab::default().check(&recipe);
-    let of_subject = ["S02", "S08"].map(|sample| outcome.number("scores", "UP", sample));
-    assert_eq!(outcome.number("group_means", "UP", "P2"), (of_subject[0] + of_subject[1]) / 2.0);
+    let of_litter = ["S02", "S08"].map(|sample| outcome.number("scores", "UP", sample));
+    assert_eq!(outcome.number("group_means", "UP", "P2"), (of_litter[0] + of_litter[1]) / 2.0);
 }
 
 #[test]

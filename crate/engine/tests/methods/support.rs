@@ -23,7 +23,7 @@ use setwise_figures::{Style, layout};
 use setwise_report::{ControlKind, Error, Glossary, Result, Settings, Table, Values, figure::Figure};
 
 /// Files by name. A name that was not added is looked for in `tests/fixtures/inputs`, which holds `expression.tsv`,
-/// `gapped.tsv`, `counts.tsv`, `samples.tsv` (group, subject, batch, age) and `sets.gmt` (UP, DOWN, RANDOM_1..8).
+/// `gapped.tsv`, `counts.tsv`, `samples.tsv` (group, litter, batch, age) and `sets.gmt` (UP, DOWN, RANDOM_1..8).
 #[derive(Default)]
 pub struct Lab {
     files: BTreeMap<String, Vec<u8>>,

@@ -89,7 +89,7 @@ pub(crate) fn pool_subjects(cohort: Cohort, notes: &mut Notes) -> Result<Cohort>
     let pooling = Pooling::new(&sheet, &spec, &name, notes)?;
     if spec.pair.is_none() && pooling.is_within_subjects {
         notes.info(format!(
-            "Samples were compared within each {name}, since most come from one that was seen more than once."
+            "Most samples come from a {name} that was seen more than once, so the samples are paired by {name}."
         ));
         spec.pair = Some(pooling.columns[0].clone());
     }
