@@ -176,7 +176,7 @@ test("the release that a site serves can be kept beside the next", async (t) => 
 
 test("the manual has a page for every method, offline too", async (t) => {
   const site = await host(t);
-  const { methods } = JSON.parse(execFileSync(command, ["methods", "--json"], { maxBuffer: 1e8 }));
+  const { methods } = JSON.parse(execFileSync(command, ["schema"], { maxBuffer: 1e8 }));
   const lacking = methods.filter(({ name }) => !fs.existsSync(path.join(dist, site.first, "manual/for", `${name}.html`)));
   assert.deepEqual(lacking.map(({ name }) => name), []);
   const { context, visit } = await profile(t, site, "allow");

@@ -19,7 +19,7 @@ use setwise_report::Level;
 use crate::{
     state::{App, Run, Step},
     widgets::{
-        Bound, Field, Options, button, div, each, group, keyed, live, notes, nothing, paragraph, sign_button, span,
+        Bound, Field, Options, button, div, each, group, keyed, live, manual_link, notes, nothing, paragraph, sign_button, span,
         switch, title, when,
     },
 };
@@ -114,6 +114,7 @@ fn actions(shown: Shown) -> AnyView {
     let compare = Bound::new(String::new, move |other| app.compare([other.parse().unwrap_or_default(), number]));
     let send = move || _ = app.send.get().inspect(|send| send.run(shown.run()));
     let actions = vec![
+        if shown.run().is_side_by_side() { nothing() } else { manual_link(shown.run().method()) },
         when(move || others.read().len() > 1, move || Field::new("Compare with another run").select(others, compare)),
         button("", "Save report", move || app.save_report(shown.run())),
         when(move || app.send.read().is_some(), move || button("primary", "Send to this page", send)),

@@ -8,7 +8,7 @@ mod field;
 mod flow;
 mod latest;
 
-pub use buttons::{button, main_button, sign_button, step_button, switch, tabs, tile};
+pub use buttons::{button, main_button, manual_link, sign_button, step_button, switch, tabs, tile};
 pub use cached::Cached;
 pub use field::{Bound, Field, Options, check};
 pub use flow::{dynamic, each, effect, keyed, live, maybe, spawn, when};

@@ -238,5 +238,5 @@ fn impossible_requests_are_refused() {
     );
     let fixed =
         on_samples("expression.tsv", json!({ "pair": "group" }), json!({ "ranking": "t_test", "permute": "samples" }));
-    lab.assert_refuses(&fixed, &["only one way"]);
+    lab.assert_refuses(&fixed, &["one group has 1"]);
 }

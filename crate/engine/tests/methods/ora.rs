@@ -154,7 +154,7 @@ fn genes_of_equal_p_are_ordered_by_their_statistic() {
     assert_eq!(deseq2.numbers("genes", "p")[..3], [0.0; 3]);
     assert!(statistics[..3].is_sorted_by(|a, b| a.abs() > b.abs()), "{statistics:?}");
     let first = deseq2.texts("genes", "gene")[..3].to_vec();
-    assert_eq!(first, ["G003", "G002", "G001"], "neither names nor effects give this order");
+    assert_eq!(first, ["G002", "G001", "G003"], "neither names nor effects give this order");
     assert!(deseq2.report.summary.contains(&first[0]), "{}", deseq2.report.summary);
     assert_eq!(run(json!({ "method": "ora", "ranking": "deseq2" })).texts("genes", "gene")[..3], first);
 }

@@ -38,7 +38,8 @@ pub struct Target {
 pub struct Estimate {
     /// The estimate, or a bound above it.
     pub p: f64,
-    /// The standard error of log2 p under the estimator that gave it; NaN if `p` is only a bound.
+    /// The standard error of log2 p under splitting, as fgsea gives it, or sampling's own if that was used and is
+    /// greater; NaN if `p` is only a bound.
     pub log2_error: f64,
 }
 
@@ -74,7 +75,7 @@ impl Null<'_> {
         let sample = |&target: &Target| {
             let ln_floor = log(min_p) + log(target.side_chance);
             let (ln_tail, log2_error) = sampling::ln_tail(self, &strata, target.score, ln_floor, &mut random.clone())?;
-            Some(Estimate::new(ln_tail, target, min_p, |_| log2_error))
+            Some(Estimate::new(ln_tail, target, min_p, |p| log2_error.max(splitting::log2_error(p))))
         };
         let sampled: Vec<Option<Estimate>> = targets.iter().map(sample).collect();
         let rest: Vec<Target> = targets.iter().zip(&sampled).filter(|(_, p)| p.is_none()).map(|(&t, _)| t).collect();

@@ -40,6 +40,13 @@ pub fn button(class: &'static str, label: impl Into<String>, press: impl Fn() + 
     tile(class, label.into().into_any(), Box::new(press))
 }
 
+/// A link to a method's page in the manual, which is beside the one that the foot of the page links.
+pub fn manual_link(method: &str) -> AnyView {
+    let index = document().get_element_by_id("manual").and_then(|link| link.get_attribute("href")).unwrap_or_default();
+    let address = format!("{}for/{method}.html", index.trim_end_matches("index.html"));
+    view! { <a class="manual" href=address target="_blank">"How it works"</a> }.into_any()
+}
+
 /// A button that holds more than a label.
 pub fn tile(class: &'static str, content: AnyView, press: Box<dyn Fn()>) -> AnyView {
     Marks { class, ..Marks::default() }.button(content, press)

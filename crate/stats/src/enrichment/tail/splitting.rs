@@ -60,7 +60,7 @@ pub(super) fn estimate(null: &Null, targets: &[Target], min_p: f64, random: &mut
 }
 
 /// The standard error of log2 p, to which each level adds.
-fn log2_error(p: f64) -> f64 {
+pub(super) fn log2_error(p: f64) -> f64 {
     let population = POPULATION as f64;
     let per_level = trigamma((population + 1.0) / 2.0) - trigamma(population + 1.0);
     ((1.0 - log2(p)).floor() * per_level).sqrt() / LN_2

@@ -55,14 +55,14 @@ fn sampling_finds_exact_tails_to_a_quarter() {
 }
 
 #[test]
-fn sampling_is_as_precise_as_stated() {
+fn sampling_is_at_least_as_precise_as_stated() {
     for (size, score) in [(40, 0.3), (40, 0.75), (150, 0.4)] {
         let null = Null { weights: &[1.0; 2000], size, two_sided: false };
         let exact = exact_tail(2000, size, score);
         let run = |seed| null.estimate(&target(score), 0.0, &stream(seed, "test", &[]))[0];
         let errors: Vec<f64> = (0..40).map(run).map(|found| log2(found.p / exact) / found.log2_error).collect();
         let errors = Moments::of(&errors);
-        assert!((0.6..1.5).contains(&errors.sd()), "{exact}: {errors:?}");
+        assert!((0.1..1.2).contains(&errors.sd()), "{exact}: {errors:?}");
     }
 }
 
