@@ -1,7 +1,5 @@
 //! Fitting a run of names along an axis or the side of a heatmap.
 
-use setwise_report::set_name::split_collection;
-
 use crate::{
     Colour, Point, Scene,
     geometry::greatest,
@@ -28,17 +26,11 @@ impl Fitted {
     pub fn beside(names: &[&str], pitch: f64, room: f64, colour: Colour) -> Self {
         let every = if pitch < LEAST_PITCH { (12.0 / pitch).ceil() as usize } else { 1 };
         let mut font = Font::new((0.92 * pitch * every as f64).min(11.0), colour);
-        let mut names: Vec<(usize, &str)> = names.iter().copied().enumerate().step_by(every).collect();
-        let too_long = |names: &[(usize, &str)], font| names.iter().any(|(_, name)| text::width(name, font) > room);
-        let collection = |index: usize| split_collection(names[index].1).0;
-        if too_long(&names, font) && (1..names.len()).all(|index| collection(index) == collection(0)) {
-            names.iter_mut().for_each(|(_, name)| *name = split_collection(name).1);
-        }
-        if too_long(&names, font) {
+        let (indices, names): (Vec<usize>, Vec<&str>) = names.iter().copied().enumerate().step_by(every).unzip();
+        if names.iter().any(|name| text::width(name, font) > room) {
             font.size = font.size.min(9.5);
         }
         let most = ((pitch - 1.0) / font.line_height()).clamp(1.0, 3.0) as usize;
-        let (indices, names): (Vec<usize>, Vec<&str>) = names.into_iter().unzip();
         let shown: Vec<_> = indices.into_iter().zip(text::wrap_all(&names, font, room, most)).collect();
         let depth = greatest(shown.iter().map(|(_, lines)| text::widest(lines, font)));
         Self { shown, font, angle: 0.0, depth }
@@ -93,18 +85,5 @@ impl Fitted {
             };
             scene.lines(lines, text);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_prefix_goes_only_if_it_is_shared_and_in_the_way() {
-        let first = |names: [&str; 2], room| Fitted::beside(&names, 14.0, room, Colour::WHITE).shown[0].1.concat();
-        assert_eq!(first(["REACTOME_APOPTOSIS", "REACTOME_MITOSIS"], 300.0), "REACTOME_APOPTOSIS");
-        assert_eq!(first(["REACTOME_APOPTOSIS", "REACTOME_MITOSIS"], 90.0), "APOPTOSIS");
-        assert!(first(["REACTOME_APOPTOSIS", "KEGG_APOPTOSIS"], 90.0).starts_with("REACT"));
     }
 }

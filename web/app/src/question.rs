@@ -17,8 +17,8 @@ use crate::{
     data::library_picker,
     state::{App, Step},
     widgets::{
-        Bound, Cached, Field, Options, button, check, div, dynamic, fold, keyed, live, main_button, manual_link, nothing, paragraph,
-        section, sign_button, span, title, when,
+        Bound, Cached, Field, Options, button, check, div, dynamic, fold, keyed, live, main_button, manual_link,
+        nothing, paragraph, section, sign_button, span, title, when,
     },
 };
 
@@ -100,7 +100,15 @@ fn form_of_method(app: App) -> AnyView {
         presets(app),
         dynamic(move || remedies(app)),
     ];
-    div("stack", vec![div("stack", parts), dynamic(unmet), div("run", vec![run, manual_link(&method.read_value().name)]), div("folds", folds)])
+    div(
+        "stack",
+        vec![
+            div("stack", parts),
+            dynamic(unmet),
+            div("run", vec![run, manual_link(&method.read_value().name)]),
+            div("folds", folds),
+        ],
+    )
 }
 
 /// Which input to work from, where the data offer several.

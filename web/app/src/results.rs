@@ -19,8 +19,8 @@ use setwise_report::Level;
 use crate::{
     state::{App, Run, Step},
     widgets::{
-        Bound, Field, Options, button, div, each, group, keyed, live, manual_link, notes, nothing, paragraph, sign_button, span,
-        switch, title, when,
+        Bound, Field, Options, button, div, each, group, keyed, live, manual_link, notes, nothing, paragraph,
+        sign_button, span, switch, title, when,
     },
 };
 

@@ -1,7 +1,6 @@
 //! Points: their sizes, their spread in a swarm, their thinning in a crowd, and their labels.
 
 use setwise_report::figure::{AxisKind, Chart, Layer, Mark, Symbol};
-use setwise_report::set_name::split_collection;
 
 use super::{
     Dimension,
@@ -140,7 +139,7 @@ pub(super) fn draw(panel: &mut Panel, layer: &Layer, colours: &Colouring) {
     {
         panel.scene.symbol(Symbol::Circle, centre, radius + 3.0, Finish::outlined(palette.ink, 1.5));
         let font = Font::new(10.0, palette.ink).bold();
-        let lines = label_lines(layer, &[&layer.names.names[item]], font, panel.frame).concat();
+        let lines = label_lines(&[&layer.names.names[item]], font, panel.frame).concat();
         panel.labels.insert(0, Label { lines, font, anchor: centre, radius: radius + 4.0, side: 0 });
     }
     // In a crowd, it must be plain which point a label names.
@@ -164,7 +163,7 @@ pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
     let chosen = panel.style.chosen(&layer.names).filter(|_| matches!(layer.mark, Mark::Points | Mark::Swarm));
     let labels: Vec<_> = layer.labels.iter().filter(|(item, _)| Some(*item) != chosen).take(MOST_LABELS).collect();
     let contents: Vec<&str> = labels.iter().map(|(_, content)| content.as_str()).collect();
-    for ((item, content), lines) in labels.into_iter().zip(label_lines(layer, &contents, font, panel.frame)) {
+    for ((item, content), lines) in labels.into_iter().zip(label_lines(&contents, font, panel.frame)) {
         let Some((anchor, radius)) = locate(panel, *item) else { continue };
         let (width, beneath) = (text::width(content, font), panel.discs.iter().rfind(|disc| disc.0 == anchor));
         // A label goes inside a large point, and replaces one that has no size.
@@ -181,14 +180,8 @@ pub(super) fn label(panel: &mut Panel, layer: &Layer, locate: Locate) {
     }
 }
 
-/// A label loses its collection's prefix if all of the layer's labels have the same one.
-fn label_lines(layer: &Layer, contents: &[&str], font: Font, frame: Rect) -> Vec<Vec<String>> {
-    let is_shared =
-        |prefix| layer.labels.iter().take(MOST_LABELS).all(|(_, other)| split_collection(other).0 == prefix);
-    let drops_prefix = contents.first().is_some_and(|first| is_shared(split_collection(first).0));
-    let names: Vec<&str> =
-        contents.iter().map(|&name| if drops_prefix { split_collection(name).1 } else { name }).collect();
-    text::wrap_all(&names, font, (0.45 * frame.width).min(190.0), 2)
+fn label_lines(contents: &[&str], font: Font, frame: Rect) -> Vec<Vec<String>> {
+    text::wrap_all(contents, font, (0.45 * frame.width).min(190.0), 2)
 }
 
 /// Moves points sideways by a low-discrepancy sequence, as far as their neighbours in the same category require.

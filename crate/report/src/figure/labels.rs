@@ -19,7 +19,14 @@ impl Figure {
                             label(names);
                         }
                     }
-                    chart.layers.iter_mut().for_each(|layer| label(&mut layer.names));
+                    for layer in &mut chart.layers {
+                        label(&mut layer.names);
+                        let Names { names, ids, .. } = &layer.names;
+                        for (item, text) in layer.labels.iter_mut().filter(|(item, text)| ids.get(*item) == Some(text))
+                        {
+                            text.clone_from(&names[*item]);
+                        }
+                    }
                 }
             }
             Body::Heatmap(map) => [&mut map.rows.names, &mut map.columns.names].into_iter().for_each(label),
