@@ -86,7 +86,7 @@ fn missing_has_a_key_and_a_relabel_is_in_the_methods() {
 #[test]
 fn a_caption_explains_only_the_marks_that_are_drawn() {
     let mut paired = treated();
-    paired["pair"] = "subject".into();
+    paired["pair"] = "litter".into();
     let caption = |design, column| {
         draw(&Lab::default().run(&recipe("zscore", design)), "set_by_group", &[("column", column)]).caption
     };

@@ -26,7 +26,7 @@ fn a_covariate_that_pairs_account_for_is_harmless() {
     let outcome =
         Lab::default().run(&recipe("expression.tsv", &json!({ "pair": "litter", "covariates": ["litter"] }), true));
     outcome.assert_matches("genes", "limma-paired-trend", 1e-7);
-    assert!(!outcome.report.methods.contains("adjusted for"), "{}", outcome.report.methods);
+    assert!(outcome.report.methods.contains("(treated vs control, paired by litter)"), "{}", outcome.report.methods);
 }
 
 #[test]
