@@ -34,3 +34,11 @@ write_table <- function(table, path) {
 }
 
 in_byte_order <- function(text) sort(unique(text), method = "radix")
+
+# Replaces or adds these rows of the catalogue of libraries, and keeps the others.
+update_catalogue <- function(libraries) {
+  path <- file.path(assets, "catalogue.tsv")
+  old <- read.delim(path, colClasses = "character", quote = "")
+  all <- rbind(libraries[names(old)], old)
+  write_table(all[match(union(old$name, libraries$name), all$name), ], path)
+}

@@ -74,4 +74,4 @@ for (row in seq_len(nrow(libraries))) {
 
 libraries$version <- paste("MSigDB", release$version)
 libraries$licence <- "CC BY 4.0"
-write_table(libraries[c("name", "title", "sets", "version", "licence", "credit")], file.path(assets, "catalogue.tsv"))
+update_catalogue(libraries)

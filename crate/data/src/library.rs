@@ -68,6 +68,8 @@ pub fn bundled(asset: &str) -> Option<&'static [u8]> {
         "reactome.gmt.gz",
         "wikipathways.gmt.gz",
         "oncogenic.gmt.gz",
+        "progeny.gmt.gz",
+        "progeny-mouse.gmt.gz",
         "cell-types.gmt.gz"
     )
 }
@@ -78,7 +80,7 @@ mod tests {
 
     #[test]
     fn every_library_has_the_sets_that_the_catalogue_promises() {
-        assert_eq!(Library::all().count(), 8);
+        assert_eq!(Library::all().count(), 10);
         for library in Library::all() {
             let sets = library.read(bundled(&library.asset()).unwrap(), &mut Notes::default()).unwrap().sets;
             assert_eq!(sets.len(), library.sets, "{}", library.name);

@@ -24,8 +24,8 @@ pub(crate) use matrix::{is_file_sheet, is_market};
 pub(crate) use outline::{Outline, PAIRS, outline};
 pub use ranks::ranks;
 pub(crate) use ranks::{Columns as RankColumns, EFFECT, P, P_ADJUSTED};
-pub(crate) use sets::Layout as SetLayout;
 pub use sets::sets;
+pub(crate) use sets::{DIRECTION, Layout as SetLayout, WEIGHT, mode};
 use setwise_report::Result;
 pub use sheet::SheetFile;
 

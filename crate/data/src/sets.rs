@@ -1,5 +1,7 @@
 //! Collections of gene sets.
 
+mod signed;
+
 use rustc_hash::FxHashMap;
 use setwise_report::{
     Notes,

@@ -168,6 +168,17 @@ pub(crate) fn stem(path: &str) -> &str {
     name
 }
 
+/// A file's name without its folders and the extensions of tables: `grade_genes` for `lab/grade_genes.tsv.gz`.
+pub(crate) fn without_extensions(path: &str) -> &str {
+    let is_known =
+        |end: &str| "gz zip txt tsv csv tab xls xlsx ods".split(' ').any(|own| end.eq_ignore_ascii_case(own));
+    let mut name = base_name(path);
+    while let Some((start, _)) = name.rsplit_once('.').filter(|(start, end)| !start.is_empty() && is_known(end)) {
+        name = start;
+    }
+    name
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

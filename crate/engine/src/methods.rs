@@ -1,6 +1,7 @@
 //! The list of methods. Each is one module here and one line in [`METHODS`].
 
 // Scores for each sample
+mod activity;
 mod cell_scores;
 mod concordance;
 mod power;
@@ -49,6 +50,8 @@ pub(crate) static METHODS: &[Entry] = &[
     Entry::of::<scoring::Scoring<scores::Ssgsea>>(),
     Entry::of::<scoring::Scoring<scores::Plage>>(),
     Entry::of::<scoring::Scoring<scores::Zscore>>(),
+    Entry::of::<scoring::Scoring<scores::Singscore>>(),
+    Entry::of::<activity::InferActivity>(),
     Entry::of::<cell_scores::CellScores<cell_scores::Ucell>>(),
     Entry::of::<cell_scores::CellScores<cell_scores::Aucell>>(),
     Entry::of::<concordance::Concordance>(),

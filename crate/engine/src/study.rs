@@ -9,3 +9,4 @@ pub(crate) mod inputs;
 pub(crate) mod prepare;
 pub(crate) mod responses;
 pub(crate) mod sets;
+pub(crate) mod signs;

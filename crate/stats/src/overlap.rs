@@ -52,11 +52,7 @@ impl Overlaps {
     /// Indexes `subsets`.
     pub fn new(subsets: &Membership) -> Self {
         let items = subsets.iter().flatten().max().map_or(0, |&last| last as usize + 1);
-        let mut holders = vec![Vec::new(); items];
-        for (subset, items) in (0..).zip(subsets.iter()) {
-            items.iter().for_each(|&item| holders[item as usize].push(subset));
-        }
-        Self { subsets: subsets.clone(), holders: holders.into_iter().collect() }
+        Self { subsets: subsets.clone(), holders: subsets.transposed(items) }
     }
 
     /// The overlaps of `first` with each later subset that meets it, in order.

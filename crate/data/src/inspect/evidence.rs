@@ -100,7 +100,9 @@ impl<'a> Evidence<'a> {
         let numeric = &self.numeric[..];
         let list = if self.is_named(&["universe", "background"]) { Role::Universe } else { Role::Genes };
         let layout = || SetLayout::recognise(self.head, corrections);
-        if self.is_differential() && (self.has_genes() || !self.has_sample_column()) {
+        if self.has_weights() && matches!(layout(), Ok(SetLayout::Pairs | SetLayout::Signature | SetLayout::Trrust)) {
+            Role::Sets
+        } else if self.is_differential() && (self.has_genes() || !self.has_sample_column()) {
             Role::Ranks
         } else if frame.width <= 1 || (read::is_numbered(frame) && (self.has_genes() || frame.header[1] == "x")) {
             list
@@ -129,6 +131,15 @@ impl<'a> Evidence<'a> {
 
     fn has(&self, names: Names) -> bool {
         self.titles.iter().any(|title| names.has(title))
+    }
+
+    /// Whether its rows could be those of a signature or of regulons. A table of results may have a direction too.
+    fn has_weights(&self) -> bool {
+        let is_trrust = self.frame.width > 2 && mostly(self.frame.column(2), |cell| read::mode(cell).is_some());
+        let is_signed = (self.has(read::WEIGHT) || self.has(read::DIRECTION)) && !self.is_differential();
+        (is_trrust || is_signed || self.has(Names("weight mor signature set")))
+            && self.has_genes()
+            && !self.has_sample_column()
     }
 
     fn is_named(&self, words: &[&str]) -> bool {

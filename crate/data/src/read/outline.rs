@@ -46,6 +46,8 @@ pub(crate) fn outline(role: Role, head: &Text, table: Table, corrections: &Corre
             SetLayout::Rows { .. } => "GMT",
             SetLayout::Columns => "a set in each column",
             SetLayout::Pairs => PAIRS,
+            SetLayout::Signature => "a signature",
+            SetLayout::Trrust => "TRRUST",
             SetLayout::Membership => "a table of 1 and 0",
             SetLayout::List => "one set",
         }),

@@ -2,19 +2,19 @@
 
 mod collector;
 mod layout;
+mod pairs;
+mod weights;
 
 use collector::Collector;
 pub(crate) use layout::{Layout, mark};
 use serde_json::Value;
-use setwise_report::{
-    Error, Notes, Result,
-    words::{count, listed},
-};
+use setwise_report::{Error, Notes, Result, words::count};
+pub(crate) use weights::{DIRECTION, WEIGHT, mode};
 
 use super::{genes, naming};
 use crate::{
     Corrections, GeneSets, Source,
-    source::{base_name, stem},
+    source::{base_name, stem, without_extensions},
     table::{Frame, Records, Row, Table, is_comment, line_ends, names, number::is_blank, quoted, tidy},
     text::{self, Extent, Text},
 };
@@ -36,7 +36,17 @@ pub fn sets(source: &Source, corrections: &Corrections, notes: &mut Notes) -> Re
                 }
             }
             Layout::Columns => from_columns(whole()?, &mut sets),
-            Layout::Pairs => from_pairs(layout::pairs_frame(whole()?), corrections, &mut sets, notes)?,
+            Layout::Pairs => pairs::read(layout::pairs_frame(whole()?), corrections, &mut sets, notes)?,
+            Layout::Signature => {
+                pairs::read_signature(
+                    Frame::new(whole()?, |_, _| true),
+                    without_extensions(source.name()),
+                    corrections,
+                    &mut sets,
+                    notes,
+                )?;
+            }
+            Layout::Trrust => pairs::read_trrust(Frame::new(whole()?, |_, _| false), &mut sets, notes)?,
             Layout::Membership => from_marks(Frame::new(whole()?, |_, _| true), &mut sets)?,
             Layout::List => {
                 let table = whole()?;
@@ -123,59 +133,6 @@ fn from_columns(table: Table, sets: &mut Collector) {
             sets.start(name, described.map_or("", |row| row.cell(column)));
             members().for_each(|member| sets.add(member));
         }
-    }
-}
-
-fn from_pairs(mut frame: Frame, corrections: &Corrections, sets: &mut Collector, notes: &mut Notes) -> Result<()> {
-    frame.check_rows()?;
-    let (term, gene) = layout::pair_columns(&frame);
-    let gene = frame.chosen(corrections.id_column.as_ref())?.unwrap_or(gene);
-    let term = frame.chosen(corrections.value_column.as_ref())?.unwrap_or(term);
-    if layout::is_named_once(&frame.column(term).collect::<Vec<_>>()) {
-        notes.info("Each set is named only on its first row. The rows below it were read as its members too.");
-        fill_down(&mut frame, term);
-    }
-    let weights = frame.find(layout::WEIGHT);
-    let columns = [("sets", Some(term)), ("genes", Some(gene)), ("weights", weights)].into_iter();
-    let taken = columns.filter_map(|(what, column)| Some(format!("the {what} from {}", quoted(&frame.title(column?)))));
-    notes.info(format!("The gene sets have a row for each member: {}.", listed(taken)));
-    let unnamed = frame.column(term).filter(|term| is_blank(term)).count();
-    if unnamed > 0 {
-        notes.warn(format!("Left out {} with no set in {}.", count(unnamed, "row"), frame.title(term)));
-    }
-    let weights = weights.map(|at| frame.numbers(at, frame.notation(&[at], &mut Notes::default())?)).transpose()?;
-    let mut terms = crate::interner::Interner::default();
-    let named = frame.column(term).enumerate().filter(|(_, term)| !is_blank(term));
-    let mut rows: Vec<(u32, usize)> = Vec::new();
-    for (row, cell) in named {
-        match layout::go_terms(cell) {
-            Some(several) => rows.extend(several.map(|term| (terms.index(term), row))),
-            None => rows.push((terms.index(cell), row)),
-        }
-    }
-    rows.sort_unstable();
-    let terms = terms.into_names();
-    let description = frame.find(layout::DESCRIPTION);
-    for set in rows.chunk_by(|a, b| a.0 == b.0) {
-        let first = &frame.body[set[0].1];
-        sets.start(&terms[set[0].0 as usize], description.map_or("", |column| first.cell(column)));
-        for &(_, row) in set {
-            match &weights {
-                Some(weights) => {
-                    sets.add_weighted(frame.body[row].cell(gene), Some(weights[row]).filter(|weight| !weight.is_nan()))
-                }
-                None => sets.add(frame.body[row].cell(gene)),
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Gives each empty cell of a column the text above it.
-fn fill_down(frame: &mut Frame, column: usize) {
-    let mut above = String::new();
-    for cell in frame.body.iter_mut().filter_map(|row| row.cells.get_mut(column)) {
-        if cell.is_empty() { cell.clone_from(&above) } else { above.clone_from(cell) }
     }
 }
 

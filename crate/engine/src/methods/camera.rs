@@ -23,6 +23,7 @@ use crate::{
         job::Job,
         outcome::Outcome,
     },
+    study::signs::Signs,
 };
 
 pub(super) const CAMERA: Citation = Citation {
@@ -64,7 +65,7 @@ impl Method for Camera {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let (reflected, sets) = self.options.load(job, Residuals::AnyBasis).await?;
+        let (reflected, sets) = self.options.load(job, Residuals::AnyBasis, Signs::SPLIT).await?;
         job.reserve(2.0 * reflected.effects.len() as f64 + sets.len() as f64 * reflected.effects.ncols() as f64)?;
         let (tests, correlations) = self.test(&reflected, &sets.members);
         let correlation = match self.correlation {

@@ -40,6 +40,7 @@ use crate::{
         design::Tests,
         inputs::Study,
         sets::{Limits, Sets, indices_among},
+        signs::{Joining, Signs, WeightUse},
     },
 };
 
@@ -106,6 +107,8 @@ pub(crate) struct CellScores<K: Kind> {
     calling: Calling,
     /// A column of the sheet, such as the cells' cluster, by which to average the scores in the table group_means.
     summarize_by: Option<String>,
+    #[serde(flatten)]
+    joining: Joining,
     #[serde(skip)]
     kind: PhantomData<K>,
 }
@@ -117,6 +120,7 @@ impl<K: Kind> Default for CellScores<K> {
             sizes: SizeOptions::default(),
             calling: Calling::default(),
             summarize_by: None,
+            joining: Joining::default(),
             kind: PhantomData,
         }
     }
@@ -189,9 +193,9 @@ impl<K: Kind> Method for CellScores<K> {
 
 impl<K: Kind> CellScores<K> {
     /// With these limits of size and this false discovery rate, in place of another method.
-    pub fn like(limits: Limits, alpha: f64) -> Self {
+    pub fn like(limits: Limits, alpha: f64, joining: Joining) -> Self {
         let sizes = SizeOptions { min_size: limits.min, max_size: Some(limits.max) };
-        Self { sizes, calling: Calling::at(alpha), ..Self::default() }
+        Self { sizes, calling: Calling::at(alpha), joining, ..Self::default() }
     }
 
     /// Adds the figures of single cells to another method's `outcome`, for its leading sets.
@@ -218,16 +222,18 @@ impl<K: Kind> CellScores<K> {
         self.max_rank = Auto::Given(rule.max_rank);
         let limits = self.sizes.limits();
         let limits = Limits::new(limits.min, limits.max.min(rule.largest_set()));
-        let make = async |job: &mut Job<'_>,
-                          (cells, rule, limits, wanted): (&Cells, Rule, Limits, Option<&[String]>)| {
-            let mut sets = job.sets(&cells.names.expression.genes, limits).await?;
-            if let Some(wanted) = wanted {
-                sets = sets.select(&indices_among(&sets.names, wanted).flatten().collect::<Vec<_>>());
-            }
-            let scores = score(job, cells, rule, &sets).await?;
-            Ok((Rc::new(sets), Rc::new(scores)))
-        };
-        let scored = job.computed("scores of cells", (&cells, rule, limits, wanted), make).await?;
+        let signs = self.joining.with(WeightUse::Signs);
+        let make =
+            async |job: &mut Job<'_>,
+                   (cells, rule, limits, signs, wanted): (&Cells, Rule, Limits, Signs, Option<&[String]>)| {
+                let mut sets = job.signed_sets(&cells.names.expression.genes, limits, signs).await?;
+                if let Some(wanted) = wanted {
+                    sets = sets.select(&indices_among(&sets.names, wanted).flatten().collect::<Vec<_>>());
+                }
+                let scores = score(job, cells, rule, &sets).await?;
+                Ok((Rc::new(sets), Rc::new(scores)))
+            };
+        let scored = job.computed("scores of cells", (&cells, rule, limits, signs, wanted), make).await?;
         let (sets, scores) = Rc::unwrap_or_clone(scored);
         Ok(Scored { cells, sets, scores })
     }

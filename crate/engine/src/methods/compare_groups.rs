@@ -19,6 +19,7 @@ use scores::Centred;
 use serde::{Deserialize, Serialize};
 use setwise_data::{Columns, Expression};
 use setwise_report::{Notes, Result, Table, words::count};
+use setwise_stats::membership::Half;
 
 use super::{
     camera::Camera,
@@ -48,6 +49,7 @@ use crate::{
         design::{Design, Tests},
         prepare::Takes,
         sets::{Sets, indices_among},
+        signs::{Joining, WeightUse},
     },
 };
 
@@ -63,11 +65,13 @@ pub(crate) struct CompareGroups {
     /// The number of null draws.
     #[schemars(range(min = 1, max = 1_000_000))]
     permutations: usize,
+    #[serde(flatten)]
+    joining: Joining,
 }
 
 impl Default for CompareGroups {
     fn default() -> Self {
-        Self { sizes: SizeOptions::default(), alpha: USUAL_FDR, permutations: 1000 }
+        Self { sizes: SizeOptions::default(), alpha: USUAL_FDR, permutations: 1000, joining: Joining::default() }
     }
 }
 
@@ -79,7 +83,9 @@ struct Comparison {
     scored: Cohort,
     /// The effect on each set's score, with the larger p of the two tests.
     tested: Rc<Tested>,
-    /// GSEA against random sets of genes, for the sets, their normalised scores and their leading edges.
+    /// Their members are ranks, with signs.
+    sets: Rc<Sets>,
+    /// GSEA of each set's larger half against random sets of genes, for the normalised scores and the leading edges.
     enriched: Enriched,
     evidence: Vec<Evidence>,
 }
@@ -102,12 +108,15 @@ impl Method for CompareGroups {
         let model = GeneModel::Limma(LimmaOptions { trend: cohort.needs_trend() });
         let fitted = model.fit(job, &cohort, &design).await?;
         let rule = Rule::Model(model, Rc::clone(&fitted), Score::Statistic);
-        let enriched = self.gsea(job, Experiment { cohort: cohort.clone(), design: design.clone(), rule }).await?;
-        let Enriched { ranked, sets, .. } = &enriched;
+        let (sets, enriched) =
+            self.gsea(job, Experiment { cohort: cohort.clone(), design: design.clone(), rule }).await?;
+        let ranked = &enriched.ranked;
 
-        let (of_samples, statistics) = &*by_samples::test(job, &cohort, &design, &enriched, self.permutations).await?;
+        let (of_samples, statistics) =
+            &*by_samples::test(job, &cohort, &design, ranked, &sets.members, self.permutations).await?;
         let of_genes = by_genes::test(statistics.view(), &sets.members);
-        let camera = camera(job, &cohort, &design, model, &enriched).await?;
+        let mut camera = camera(job, &cohort, &design, model, &enriched).await?;
+        camera.iter_mut().enumerate().for_each(|(set, test)| test.statistic *= larger_half(&sets, set).sign());
 
         job.reserve(3.0 * (ranked.rows.len() + sets.len()) as f64 * design.samples.len() as f64)?;
         let centred = Centred::new(&cohort.expression, &ranked.rows);
@@ -117,12 +126,12 @@ impl Method for CompareGroups {
         if cohort.columns == Columns::Cells {
             evidence.iter_mut().for_each(Evidence::for_cells);
         }
-        let tested = Rc::new(evidence::tested(&evidence, sets, &design, effects, self.alpha));
+        let tested = Rc::new(evidence::tested(&evidence, &sets, &design, effects, self.alpha));
         let errors: Vec<f64> = ranked.rows.iter().map(|&row| fitted.effects.se[row]).collect();
         hinges::find(
             &mut evidence,
             centred.standardized(&errors),
-            sets,
+            &sets,
             (&cohort, &design),
             self.alpha,
             &mut job.notes,
@@ -132,7 +141,7 @@ impl Method for CompareGroups {
         let names = cohort.expression.genes.clone();
         let genes = Tested::new(Unit::Gene, names, &design, fitted.effects.clone(), Calling::at(self.alpha));
         let comparison =
-            Comparison { design, scored: cohort.with_values(scores, "scores"), tested, enriched, evidence };
+            Comparison { design, scored: cohort.with_values(scores, "scores"), tested, sets, enriched, evidence };
         let mut outcome = words::outcome(&comparison);
         outcome.table(comparison.table());
         outcome.table(crate::models::scores::table("scores", &comparison.scored.expression));
@@ -158,21 +167,35 @@ impl Method for CompareGroups {
 
 impl CompareGroups {
     fn ucell(&self) -> CellScores<Ucell> {
-        CellScores::like(self.sizes.limits(), self.alpha)
+        CellScores::like(self.sizes.limits(), self.alpha, self.joining)
     }
 
     /// Ranks the genes by their moderated statistic, and finds each set's enrichment in that ranking.
-    async fn gsea(&self, job: &mut Job<'_>, experiment: Experiment) -> Result<Enriched> {
+    async fn gsea(&self, job: &mut Job<'_>, experiment: Experiment) -> Result<(Rc<Sets>, Enriched)> {
         let side = Auto::Given(if experiment.design.is_joint() { SideName::Up } else { SideName::Both });
         let mut options =
             enrichment::Options { side, permutations: self.permutations, sizes: self.sizes, ..Default::default() };
         let ranked = Ranked::of_experiment(job, "expression", experiment)?;
-        let sets = ranked.sets(job, &options).await?;
+        let limits = self.sizes.limits().short_of(ranked.genes.len());
+        let sets = job.signed_sets(&ranked.genes, limits, self.joining.with(WeightUse::Signs)).await?;
+        let halves = sets.members.has_weights().then(|| {
+            job.notes.info("For a signed set, nes, the leading edge and p_camera come from its larger half.");
+            let members = (0..sets.len()).map(|set| sets.members.half(set, larger_half(&sets, set))).collect();
+            Sets { members, ..sets.clone() }
+        });
         // Its notes speak of options and columns that this method does not have.
         let job = &mut job.fork();
         let plan = Plan::new(job, &ranked, &mut options, Permute::Genes, &mut Auto::Given(PMethod::SameSign))?;
-        enrichment::test(job, &ranked, &sets, plan, &[1.0], Detail::PValues).await
+        let tested = halves.as_ref().unwrap_or(&sets);
+        let enriched = enrichment::test(job, &ranked, tested, plan, &[1.0], Detail::PValues).await?;
+        Ok((if halves.is_some() { Rc::new(sets) } else { Rc::clone(&enriched.sets) }, enriched))
     }
+}
+
+/// The half that stands for a set where signs cannot be used.
+fn larger_half(sets: &Sets, set: usize) -> Half {
+    let [up, down] = sets.members.half_sizes(set);
+    if up >= down { Half::Up } else { Half::Down }
 }
 
 /// The fitted samples, and the genes that vary among them. Constant genes would spoil the prior and the ranks of the rest.
@@ -220,7 +243,7 @@ async fn camera(
 
 impl Comparison {
     fn sets(&self) -> &Sets {
-        &self.enriched.sets
+        &self.sets
     }
 
     fn alpha(&self) -> f64 {
@@ -250,7 +273,10 @@ impl Comparison {
             .numbers("p_samples_adjusted", evidence().map(|own| own.samples.p_adjusted))
             .numbers("p_genes", evidence().map(|own| own.genes.p))
             .numbers("p_genes_adjusted", evidence().map(|own| own.genes.p_adjusted))
-            .numbers("nes", self.enriched.runs[0].rows.iter().map(|row| row.nes))
+            .numbers(
+                "nes",
+                self.enriched.runs[0].rows.iter().enumerate().map(|(set, row)| row.nes * larger_half(sets, set).sign()),
+            )
             .numbers("p_camera", evidence().map(|own| own.camera.p))
             .optional_text("hinges_on", evidence().map(|own| own.hinges.as_ref().map(|names| names.join(","))))
             .optional_text("theme", evidence().map(|own| own.theme.map(|set| &sets.names[set])))

@@ -24,6 +24,7 @@ use crate::{
         job::Job,
         outcome::Outcome,
     },
+    study::signs::{Joining, WeightUse},
 };
 
 /// The share of its degrees of freedom that a variance keeps when its greatest square is left out.
@@ -35,6 +36,8 @@ const EFFICIENCY: f64 = 0.92;
 pub(crate) struct Fry {
     #[serde(flatten)]
     options: Options,
+    #[serde(flatten)]
+    joining: Joining,
 }
 
 impl Method for Fry {
@@ -47,13 +50,12 @@ impl Method for Fry {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let (reflected, sets) = self.options.load(job, Residuals::OfQr).await?;
+        let (reflected, sets) = self.options.load(job, Residuals::OfQr, self.joining.with(WeightUse::Weights)).await?;
         let effects = standardized(&reflected);
         let (size, width) = (sets.members.total_size() as f64 / sets.len() as f64, effects.ncols() as f64);
         let cost = 5000.0 + size * width * (4.0 + size.min(width));
         let block = |block: std::ops::Range<usize>| {
-            let (genes, members) =
-                block.map(|set| sets.members.get(set).iter().copied()).collect::<Membership>().compact();
+            let (genes, members) = sets.members.select(block).compact();
             (Matrix(effects.select(Axis(0), &genes)), members)
         };
         let blocks = ranges(sets.len(), block_size(sets.len(), cost)).map(block);
@@ -91,13 +93,15 @@ impl Task for Rotate {
 
     fn run(&self, (Matrix(effects), sets): Self::Block) -> Self::Output {
         let df = (effects.ncols() - 1) as f64;
-        let test = |members: &[u32]| {
-            let own = effects.select(Axis(0), &members.iter().map(|&gene| gene as usize).collect::<Vec<_>>());
+        let test = |set: usize| {
+            let members = sets.get(set);
+            let mut own = effects.select(Axis(0), &members.iter().map(|&gene| gene as usize).collect::<Vec<_>>());
+            own.rows_mut().into_iter().zip(sets.weights(set)).for_each(|(mut row, &weight)| row *= weight);
             let sums = own.sum_axis(Axis(0));
             let statistic = sums[0] / (sums.slice(s![1..]).pow2().sum() / df).sqrt();
             let p = t_two_sided(statistic, df);
             (statistic, p, if members.len() == 1 { p } else { mixed_p(own.view()) })
         };
-        sets.iter().map(test).collect()
+        (0..sets.len()).map(test).collect()
     }
 }

@@ -39,7 +39,7 @@ pub(crate) const QUESTIONS: &[Question] = &[
         "Which pathways differ between groups?",
         &["compare_groups", "camera", "fry", "set_test", "posterior"],
     ),
-    ask(FIRST, "score_samples", "Score each sample", &["gsva", "ssgsea", "plage", "zscore"]),
+    ask(FIRST, "score_samples", "Score each sample", &["gsva", "ssgsea", "plage", "zscore", "singscore"]),
     ask(FIRST, "score_cells", "Score each cell", &["ucell", "aucell"]),
     ask(FIRST, "gene_list", "What is in my gene list?", &["ora", "goseq"]),
     Question {
@@ -48,6 +48,7 @@ pub(crate) const QUESTIONS: &[Question] = &[
     },
     ask(FIRST, "ranked_genes", "Which pathways lead my ranked genes?", &["gsea"]),
     ask(FIRST, "changed_genes", "Which genes differ between groups?", &["voom", "deseq2", "limma"]),
+    ask(FURTHER, "activity", "Which signalling pathways or regulators are active?", &["activity"]),
     ask(FURTHER, "weightings", "Which findings hold under every weighting?", &["ees"]),
     ask(FURTHER, "cohorts", "Do two cohorts agree?", &["compare_cohorts"]),
     ask(FURTHER, "between_groups", "Where do my other samples fall between the two groups?", &["projection", "gsepd"]),

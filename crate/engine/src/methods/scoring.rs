@@ -1,6 +1,7 @@
-//! The methods `gsva`, `ssgsea`, `plage` and `zscore`: a score for each set in each sample, and a test on the scores.
+//! The methods `gsva`, `ssgsea` and their kind: a score for each set in each sample, and a test on the scores.
 
 pub(super) mod groups;
+mod ranks;
 
 use std::rc::Rc;
 
@@ -8,10 +9,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::{
     Result, Scope,
-    figure::{Axis, Chart, Charts, Figure, Layer},
-    words::{count, rounded},
+    figure::{Axis, Chart, Figure, Layer},
+    words::count,
 };
-use setwise_stats::{rank, smooth::density, walk::Ranking};
+use setwise_stats::smooth::density;
 
 use crate::{
     methods::method::Method,
@@ -23,7 +24,6 @@ use crate::{
         Unit,
         heatmap::{Clustered, most_variable},
         profiles::by_design,
-        walk::walk_panels,
     },
     recipe::steps::Step,
     run::{
@@ -31,7 +31,6 @@ use crate::{
         citations::{FDR, LIMMA},
         job::Job,
         outcome::Outcome,
-        picker::Picker,
     },
     study::{
         cohort::{Cohort, sheet_column},
@@ -44,9 +43,9 @@ use crate::{
 #[schemars(bound = "S: Scorer")]
 pub(crate) struct Scoring<S: Scorer> {
     #[serde(flatten)]
-    scorer: S,
+    pub scorer: S,
     #[serde(flatten)]
-    calling: Calling,
+    pub calling: Calling,
     /// In the test on the scores, let the prior variance follow the mean score.
     trend: bool,
     /// A column of the sheet, such as the cells' cluster, by which to average the scores in the table group_means.
@@ -93,8 +92,7 @@ impl<S: Scorer> Method for Scoring<S> {
         let called = tested.as_ref().map_or_else(Vec::new, |tested| tested.called());
         outcome.table(Clustered::leading(matrix, Unit::Set, &called).table());
 
-        let (title, label) =
-            (format!("{} scores", S::ABOUT.title), format!("{} score", S::ABOUT.title.trim_end_matches("-score")));
+        let title = format!("{}s", scores.label);
         outcome.figure(("heatmap", "Heatmap", Scope::Overview), &cohort, move |cohort, picker| {
             Clustered::pick_sets(&cohort.expression, &called, picker).figure(cohort, &title, picker)
         });
@@ -107,7 +105,7 @@ impl<S: Scorer> Method for Scoring<S> {
                 groups::figure(cohort, name.as_deref(), picker)
             });
         }
-        let data = (cohort, label);
+        let data = (cohort.clone(), scores.label.clone());
         outcome.figure(("density", "Score density", Scope::Overview), &data, |(cohort, label), _| {
             score_density(cohort, label)
         });
@@ -116,11 +114,7 @@ impl<S: Scorer> Method for Scoring<S> {
             let (chart, key) = by_design(cohort, &cohort.expression.row(set), label, picker);
             Figure::new(&cohort.expression.genes[set], format!("The set's score in each sample. {key}"), chart)
         });
-        if scores.ranking.is_some() {
-            outcome.figure(("walk", "A sample's walk", Scope::Set), &scores, move |scores, picker| {
-                walk(scores, leading, picker)
-            });
-        }
+        ranks::add(&mut outcome, &scores, cohort, leading);
         Ok(outcome)
     }
 }
@@ -146,19 +140,4 @@ fn score_density(scores: &Cohort, label: &str) -> Figure {
     }
     let chart = Chart::new(label, Axis::linear("Density").including(0.0)).layer(Layer::area(x, y));
     Figure::new("Score density", "All sets in all samples. A test on the scores suits a single mode best.", chart)
-}
-
-fn walk(scores: &Scores, leading: usize, picker: &mut Picker) -> Figure {
-    let matrix = &scores.cohort.expression;
-    let set = picker.set(&matrix.genes, leading);
-    let row = matrix.row(set);
-    let highest = rank::order(&row.iter().map(|score| -score).collect::<Vec<_>>())[0];
-    let sample = picker.sample(&matrix.samples, highest);
-    let (order, weights) = scores.ranking.as_ref().map(|ranking| ranking(sample)).unwrap_or_default();
-    let [line, ticks] =
-        walk_panels(Ranking { order: &order, weights: &weights }, scores.sets.members.get(set), &scores.genes);
-    let line = line.note(format!("Sample {}, score {}", matrix.samples[sample], rounded(row[sample])));
-    let caption = "Going down the sample's genes from highest to lowest, the sum rises at each of the set's genes (ticks) \
-                   and falls at the others.";
-    Figure::new(&matrix.genes[set], caption, Charts::stack([line, ticks]))
 }

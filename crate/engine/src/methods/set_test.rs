@@ -7,7 +7,6 @@ mod aggregate;
 pub(super) mod figures;
 mod genes;
 mod null;
-mod signed;
 mod tested;
 
 use std::rc::Rc;
@@ -27,6 +26,7 @@ use crate::{
         job::Job,
         outcome::Outcome,
     },
+    study::signs::{Joining, Signs, WeightUse},
 };
 
 /// Sums each set's t statistics from a linear model, and compares the sum with those of relabelled samples.
@@ -90,20 +90,22 @@ enum Baseline {
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(super) struct Weighting {
+struct Weighting {
     /// Use the weights that the file of sets gives its members, as in "TP53,-1".
     use_weights: bool,
-    /// Join NAME_UP and NAME_DN into one signed set.
-    join_up_down: bool,
+    #[serde(flatten)]
+    joining: Joining,
 }
 
 impl Weighting {
-    pub const NONE: Self = Self { use_weights: false, join_up_down: false };
+    fn signs(self) -> Signs {
+        self.joining.with(if self.use_weights { WeightUse::Weights } else { WeightUse::Ignored })
+    }
 }
 
 impl Default for Weighting {
     fn default() -> Self {
-        Self { use_weights: true, join_up_down: false }
+        Self { use_weights: true, joining: Joining::default() }
     }
 }
 
@@ -117,7 +119,7 @@ impl Method for SetTest {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let tested: Rc<TestedSets> = TestedSets::new(job, self.test, self.weighting).await?;
+        let tested: Rc<TestedSets> = TestedSets::new(job, self.test, self.weighting.signs()).await?;
         let mut outcome = Outcome::new(tested.summary());
         outcome.table_of_tests(tested.table(|table| table), Some(("Statistic", "statistic")));
         outcome.table(tested.genes.table());

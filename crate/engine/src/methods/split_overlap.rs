@@ -14,7 +14,7 @@ use setwise_report::{
 };
 use setwise_stats::overlap::{Overlap, Overlaps};
 
-use super::set_test::{self, Tails, TestOptions, TestedSets, Weighting};
+use super::set_test::{self, Tails, TestOptions, TestedSets};
 use crate::{
     methods::method::Method,
     run::{
@@ -78,7 +78,7 @@ impl Method for SplitOverlap {
         if self.test.permutations == 0 {
             return Err(Error::new("The parts of a pair are judged by permutation.", "Set permutations above 0."));
         }
-        let tested = TestedSets::new(job, self.test, Weighting::NONE).await?;
+        let tested = TestedSets::new(job, self.test, crate::study::signs::Signs::SPLIT).await?;
         let aliases = aliases(&tested.sets);
         let pairs = match &self.pairs {
             Some(named) => named_pairs(&tested.sets, named)?,

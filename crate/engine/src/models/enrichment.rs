@@ -68,7 +68,7 @@ pub(crate) async fn test(
         ranks
     };
     let members = sets.members.iter().map(in_order).collect();
-    let sets = Sets { members, weights: vec![None; sets.len()], ..sets.clone() };
+    let sets = Sets { members, ..sets.clone() };
 
     let slot = format!("enrichment of {} by {:?}", ranked.input, plan.permute);
     let inputs = (&**ranked, Hashed(&sets.members), plan, weights, detail);

@@ -34,6 +34,7 @@ use crate::{
         design::{Design, Tests},
         prepare::Takes,
         sets::Sets,
+        signs::Signs,
     },
 };
 
@@ -69,7 +70,7 @@ impl LinearModel {
 
 impl Options {
     /// The effects of the recipe's genes, and its sets as indices among them.
-    pub async fn load(&mut self, job: &mut Job<'_>, residuals: Residuals) -> Result<(GeneEffects, Sets)> {
+    pub async fn load(&mut self, job: &mut Job<'_>, residuals: Residuals, signs: Signs) -> Result<(GeneEffects, Sets)> {
         let takes = self.ranking.given().map_or(Takes::CountsOrLog, |given| given.name().takes());
         let cohort = job.cohort(takes).await?;
         let design = cohort.design_for(Tests::Signed, &mut job.notes)?;
@@ -77,7 +78,8 @@ impl Options {
         let name = self.ranking.settle(|| if is_counts { LinearModel::Voom } else { LinearModel::Limma }).name();
         let model = GeneModel::named(name, &mut self.ranking_options)?;
         let reflected = GeneEffects::new(job, &cohort, design, model, residuals).await?;
-        let sets = job.sets(&reflected.genes, self.sizes.limits().short_of(reflected.genes.len())).await?;
+        let sets =
+            job.signed_sets(&reflected.genes, self.sizes.limits().short_of(reflected.genes.len()), signs).await?;
         Ok((reflected, sets))
     }
 }

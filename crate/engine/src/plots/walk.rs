@@ -1,7 +1,10 @@
 //! The running sum of one set down one ranking.
 
 use setwise_report::figure::{Axis, Chart, Layer, Names, Paint};
-use setwise_stats::walk::{Ranking, path};
+use setwise_stats::{
+    membership::{Half, Membership},
+    walk::{Ranking, path},
+};
 
 /// The ranks, from 0 and increasing, at which `members` stand in `order`.
 pub(crate) fn member_ranks(order: &[u32], members: &[u32]) -> Vec<u32> {
@@ -17,6 +20,57 @@ pub(crate) fn walk_panels(ranking: Ranking, members: &[u32], genes: &[impl AsRef
     let extremes = [farthest(1.0), farthest(-1.0)].into_iter().flatten().filter(|corner| corner.1.abs() > 1e-12);
     let drops = extremes.map(|(x, y)| Layer::segments([((x, 0.0), (x, y))]).colours(Paint::sign(y)).dashed());
     [sum_panel(&corners).layers(drops), tick_panel(ranking.order, &ranks, genes)]
+}
+
+/// Where one half of a set stands in a ranking.
+pub(crate) struct RankedHalf {
+    /// `None` for the whole of a set without signs.
+    half: Option<Half>,
+    pub ranks: Vec<u32>,
+}
+
+impl RankedHalf {
+    /// The halves of `set` that have a member in `order`.
+    pub fn all(order: &[u32], members: &Membership, set: usize) -> Vec<Self> {
+        let ranked = |half: Half| Self {
+            half: members.is_signed(set).then_some(half),
+            ranks: member_ranks(order, &members.half(set, half).collect::<Vec<_>>()),
+        };
+        Half::BOTH.into_iter().map(ranked).filter(|half| !half.ranks.is_empty()).collect()
+    }
+
+    /// Gives a layer this half's colour and its entry in the legend.
+    pub fn style(&self, layer: Layer) -> Layer {
+        let Some(half) = self.half else { return layer };
+        layer.colours(Paint::sign(half.sign())).legend(format!("{} genes", half.name()))
+    }
+}
+
+/// As [`tick_panel`], with a row for each half of a signed set.
+pub(crate) fn ticks_of_halves(order: &[u32], halves: &[RankedHalf], genes: &[impl AsRef<str>]) -> Chart {
+    let signed: Vec<Half> = halves.iter().filter_map(|own| own.half).collect();
+    if signed.is_empty() {
+        return tick_panel(order, halves.first().map_or(&[], |whole| &whole.ranks), genes);
+    }
+    let ticks = |(row, (own, half)): (usize, (&RankedHalf, &Half))| {
+        let names = Names::genes(own.ranks.iter().map(|&rank| &genes[order[rank as usize] as usize]));
+        let ticks = Layer::ticks_in_row(row, own.ranks.iter().map(|&rank| f64::from(rank + 1)));
+        ticks.names(names).colours(Paint::sign(half.sign()))
+    };
+    Chart::new(rank_axis(order.len()), Names::plain(signed.iter().map(|half| half.name())))
+        .layers(halves.iter().zip(&signed).enumerate().map(ticks))
+        .weight(signed.len() as f64)
+}
+
+/// As [`walk_panels`], with a running sum for each half if `set` is signed.
+pub(crate) fn signed_walk_panels(ranking: Ranking, members: &Membership, set: usize, genes: &[String]) -> [Chart; 2] {
+    if !members.is_signed(set) {
+        return walk_panels(ranking, members.get(set), genes);
+    }
+    let halves = RankedHalf::all(ranking.order, members, set);
+    let lines = halves.iter().map(|half| half.style(sum_line(&path(&half.ranks, ranking.weights))));
+    let sums = Chart::new(rank_axis(ranking.order.len()), "Running sum").layer(Layer::horizontal(0.0));
+    [sums.layers(lines).weight(6.0), ticks_of_halves(ranking.order, &halves, genes)]
 }
 
 /// The axis along a ranking of so many genes.

@@ -113,7 +113,9 @@ impl Session {
     /// One of the recipe's sets, or an empty card if it has none of that name.
     pub async fn set_card(&self, host: &dyn Host, recipe: Recipe, name: &str) -> Result<SetCard> {
         let sets = self.sets_of(host, recipe).await?;
-        let Some(set) = sets.sets.iter().find(|set| set.name == name) else { return Ok(SetCard::default()) };
+        let whole = sets.sets.iter().find(|set| set.name == name).cloned();
+        let mut halves = sets.sets.iter().filter(|set| name.starts_with(&set.name)).flat_map(|set| set.halves());
+        let Some(set) = whole.or_else(|| halves.find(|half| half.name == name)) else { return Ok(SetCard::default()) };
         let genes = set.members.iter().map(|&member| sets.genes[member as usize].clone()).collect();
         Ok(SetCard { description: set.description.clone(), genes })
     }

@@ -72,6 +72,16 @@ impl Step {
         self.scale_after(Scale::Counts) == Scale::Log
     }
 
+    /// Whether it takes counts to values in which long genes are still high.
+    pub fn ignores_gene_length(&self) -> bool {
+        matches!(self, Self::Cpm(_) | Self::Vst)
+    }
+
+    /// Whether other samples can change, through it, the order of one sample's genes or which of them are kept.
+    pub fn looks_across_samples(&self) -> bool {
+        self.filters_genes() || matches!(self, Self::QuantileNormalize | Self::Vst)
+    }
+
     fn needs_counts(&self) -> bool {
         matches!(self, Self::FilterCounts(_) | Self::Cpm(_) | Self::Rpkm(_) | Self::Tpm | Self::Vst)
     }
@@ -95,7 +105,8 @@ impl Step {
         }
     }
 
-    fn name(&self) -> String {
+    /// As a recipe writes it.
+    pub fn name(&self) -> String {
         serde_json::json!(self)["step"].as_str().unwrap_or_default().into()
     }
 

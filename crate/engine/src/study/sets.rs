@@ -17,13 +17,11 @@ pub(crate) struct Limits {
     is_short_of_all: bool,
 }
 
-/// Sets in input order, whose members are indices in some list of genes.
+/// Sets in input order, whose members are indices in some list of genes, with the weights that the method uses.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sets {
     pub names: Vec<String>,
     pub members: Membership,
-    /// For each set, a weight for each member, if its file gave any.
-    pub weights: Vec<Option<Vec<f64>>>,
     /// The names of those that came from the user's own files.
     pub own: rustc_hash::FxHashSet<String>,
 }
@@ -37,7 +35,6 @@ impl Sets {
     pub fn push(&mut self, name: String, members: impl IntoIterator<Item = u32>) {
         self.names.push(name);
         self.members.push(members);
-        self.weights.push(None);
     }
 
     pub fn sizes(&self) -> impl Iterator<Item = usize> {
@@ -73,8 +70,7 @@ impl Sets {
     pub fn select(&self, sets: &[usize]) -> Self {
         Self {
             names: sets.iter().map(|&set| self.names[set].clone()).collect(),
-            members: sets.iter().map(|&set| self.members.get(set).iter().copied()).collect(),
-            weights: sets.iter().map(|&set| self.weights[set].clone()).collect(),
+            members: self.members.select(sets.iter().copied()),
             own: self.own.clone(),
         }
     }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use setwise_report::{Error, Result};
 
+use super::weights::{DIRECTION, FOLD_CHANGE, WEIGHT, mode};
 use crate::{
     Corrections,
     read::{P, P_ADJUSTED},
@@ -20,7 +21,6 @@ const TERM: Names = Names(
      ont module category celltype cluster",
 );
 const TARGET: Names = Names("target targets targetgene targetgenesymbol member marker");
-pub(super) const WEIGHT: Names = Names("weight mor");
 pub(super) const DESCRIPTION: Names = Names("gsdescription description");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,10 @@ pub(crate) enum Layout {
     Columns,
     /// A row for each member of each set.
     Pairs,
+    /// A row for each member of one set, with its weight or direction.
+    Signature,
+    /// A regulator, its target and the mode of regulation in each row, without a header.
+    Trrust,
     /// A row for each gene and a column for each set, with 1 for a member.
     Membership,
     /// One set (GRP).
@@ -58,6 +62,8 @@ impl Layout {
                 Self::Rows { delimiter: table.delimiter, described: false }
             }
             "gmt" => by_rows,
+            _ if is_trrust(&rows) => Self::Trrust,
+            _ if is_signature(&rows) => Self::Signature,
             _ if mostly(&rows, |row| row.filled().count() == 3 && is_joined(row.cell(2))) => by_rows,
             _ if mark_members(&rows) => Self::Membership,
             _ if are_pairs(&rows) => Self::Pairs,
@@ -69,6 +75,21 @@ impl Layout {
             _ => by_rows,
         })
     }
+}
+
+fn is_trrust(rows: &[&Row]) -> bool {
+    rows.first().is_some_and(|first| !TARGET.has(first.cell(1)) && !names::names_genes(first.cell(1)))
+        && mostly(rows, |row| mode(row.cell(2)).is_some())
+}
+
+fn is_signature(rows: &[&Row]) -> bool {
+    /// A longer table of fold changes and p-values is a whole experiment's results.
+    const MOST_GENES: usize = 500;
+    let Some(header) = rows.iter().find(|row| row.filled().count() > 1) else { return false };
+    let has = |names: Names| header.filled().any(|cell| names.has(cell));
+    let is_selection = || rows.len() <= MOST_GENES || !are_results(rows);
+    let has_genes = header.filled().any(names::names_genes);
+    has_genes && !has(TERM) && (has(WEIGHT) || ((has(DIRECTION) || has(FOLD_CHANGE)) && is_selection()))
 }
 
 /// Whether a cell lists several genes.

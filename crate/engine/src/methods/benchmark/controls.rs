@@ -32,7 +32,7 @@ impl Controls {
             random_sets(random, genes.len(), limits, job.recipe.seed)
         } else {
             let given = job.gene_sets("negative_sets", &inputs.negative_sets, genes).await?;
-            job.match_sets(&given, genes).await?
+            job.match_signed(&given, genes, crate::study::signs::Signs::SPLIT).await?
         };
         let all = job.gene_sets("sets", &inputs.sets, genes).await?;
         let taken: FxHashSet<&String> = all.sets.iter().map(|set| &set.name).collect();
@@ -45,7 +45,6 @@ impl Controls {
         let negatives = negatives.within(limits, &mut job.notes).map_err(named)?;
         negatives.members.iter().for_each(|members| sets.members.push(members.iter().copied()));
         sets.names.extend(negatives.names);
-        sets.weights.extend(negatives.weights);
         Ok(Self { sets, positives, are_random })
     }
 
@@ -67,5 +66,5 @@ fn random_sets(sets: usize, genes: usize, limits: Limits, seed: u64) -> Sets {
         index::sample(&mut random, genes, size as usize).into_iter().map(|gene| gene as u32)
     };
     let names = (1..=sets).map(|number| format!("random_{number}")).collect();
-    Sets { names, members: (0..sets).map(members).collect(), weights: vec![None; sets], ..Sets::default() }
+    Sets { names, members: (0..sets).map(members).collect(), ..Sets::default() }
 }

@@ -28,15 +28,15 @@ pub(super) fn test(statistics: ArrayView2<f64>, sets: &Membership) -> Vec<Test> 
         }
     }
     let scores = Array2::from_shape_vec((orthonormal.len() / genes, genes), orthonormal).expect("whole rows");
-    let test = |(sums, members): (ndarray::ArrayView1<f64>, &[u32])| {
-        let size = members.len() as f64;
-        let variance = size * (1.0 - size / genes as f64) / (genes - 1) as f64;
+    let test = |(set, sums): (usize, ndarray::ArrayView1<f64>)| {
+        let (total, size) = sets.weight_sums(set);
+        let variance = (size - total * total / genes as f64) / (genes - 1) as f64;
         match sums.as_slice().expect("row-major") {
             [] => (0.0, 1.0),
             [sum] => (sum / variance.sqrt(), 2.0 * normal_upper(sum.abs() / variance.sqrt())),
             _ => ((sums.dot(&sums) / variance).sqrt(), chi_square_upper(sums.dot(&sums) / variance, sums.len() as f64)),
         }
     };
-    let (z, p): (Vec<f64>, Vec<f64>) = sets.sums(scores.t()).rows().into_iter().zip(sets.iter()).map(test).unzip();
+    let (z, p): (Vec<f64>, Vec<f64>) = sets.sums(scores.t()).rows().into_iter().enumerate().map(test).unzip();
     Test::adjusted(&z, &p)
 }

@@ -12,7 +12,7 @@ use setwise_stats::{enrichment::PooledTail, membership::Membership, rotation::Ro
 use super::evidence::Test;
 use crate::{
     models::{
-        enrichment::Enriched,
+        enrichment::Ranked,
         rotation::{Block, Rotatable},
     },
     run::cache::Hashed,
@@ -65,15 +65,16 @@ impl Task for Rotate {
     }
 }
 
-/// Tests the sets of `enriched`. It also gives the ranked genes by the statistics that were observed.
+/// Tests `sets` of the ranked genes. It also gives the ranked genes by the statistics that were observed.
 pub(super) async fn test(
     job: &mut Job<'_>,
     cohort: &Cohort,
     design: &Design,
-    enriched: &Enriched,
+    ranked: &Ranked,
+    sets: &Membership,
     draws: usize,
 ) -> Result<Rc<(Vec<Test>, Array2<f64>)>> {
-    let inputs = (cohort, design, Hashed(&enriched.ranked.rows), Hashed(&enriched.sets.members), draws);
+    let inputs = (cohort, design, Hashed(&ranked.rows), Hashed(sets), draws);
     job.computed("rotation test", inputs, async |job, (cohort, design, Hashed(rows), Hashed(sets), draws)| {
         let parts = Rotatable::parts(job, cohort, design, rows, cohort.needs_trend())?;
         let task = Rotate { rotations: parts.iter().map(|part| part.rotations.clone()).collect(), sets: sets.clone() };

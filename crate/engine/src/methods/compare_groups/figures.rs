@@ -61,7 +61,12 @@ pub(super) fn add(outcome: &mut Outcome, comparison: Comparison, genes: Tested, 
     outcome.figure(("set_by_group", "Scores by group", Scope::Set), view, |view, picker| view.scores_by_group(picker));
     outcome.figure(("enrichment", "Enrichment plot", Scope::Set), view, |view, picker| {
         let set = view.pick(picker);
-        view.enriched.enrichment_plot_with(set, view.small_print(set))
+        let mut figure = view.enriched.enrichment_plot_with(set, view.small_print(set));
+        if view.sets.members.is_signed(set) {
+            let half = super::larger_half(&view.sets, set).name();
+            figure.caption += &format!(" The set is signed, and only its {half} genes are shown.");
+        }
+        figure
     });
     outcome.figure(("leading_edge", "Leading edge by sample", Scope::Set), view, |view, picker| {
         view.enriched.leading_edge_heatmap(view.pick(picker), picker)

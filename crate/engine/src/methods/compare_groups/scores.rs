@@ -36,8 +36,9 @@ impl Centred {
     /// Sets by samples, from the values that are observed.
     pub fn scores(&self, sets: &Membership) -> Array2<f64> {
         let Some(observed) = &self.observed else { return sets.relative_means(self.values.view()) };
-        sets.sums(self.values.view()) / sets.sums(observed.view())
-            - self.values.sum_axis(Axis(0)) / observed.sum_axis(Axis(0))
+        let overall = self.values.sum_axis(Axis(0)) / observed.sum_axis(Axis(0));
+        let sizes = sets.map_weights(f64::abs).sums(observed.view());
+        (sets.sums(self.values.view()) - sets.sums(observed.view()) * overall) / sizes
     }
 }
 

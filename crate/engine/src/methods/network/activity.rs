@@ -19,6 +19,7 @@ use crate::{
     models::scores::{Gsva, Scorer, Scores, score},
     recipe::schema::unknown,
     run::job::Job,
+    study::signs::WeightUse,
     study::{
         cohort::{Cohort, sheet_column},
         inputs::Study,
@@ -81,7 +82,7 @@ impl Activity {
         let members = match &scored {
             Some(scored) => Some((scored.genes.clone(), scored.sets.clone())),
             None if job.recipe.inputs.sets.is_empty() || !job.recipe.inputs.edges.is_empty() => None,
-            None => Some(members(job, &all_names, gsva.min_size()).await?),
+            None => Some(members(job, &all_names, gsva).await?),
         };
         Ok(Self {
             names: rows.iter().map(|&row| all_names[row].clone()).collect(),
@@ -159,7 +160,8 @@ async fn scores(job: &mut Job<'_>, gsva: &mut Gsva) -> Result<(Cohort, Option<Rc
         return Ok((cohort, None));
     }
     let cohort = job.cohort(gsva.takes()).await?;
-    check(job.fork().sets(&cohort.expression.genes, gsva.common().limits()).await?.len())?;
+    let signs = gsva.common().joining.with(Gsva::WEIGHTS);
+    check(job.fork().signed_sets(&cohort.expression.genes, gsva.common().limits(), signs).await?.len())?;
     let scored = score(gsva, job, &cohort).await?;
     Ok((Cohort { spec: cohort.spec, ..scored.cohort.clone() }, Some(scored)))
 }
@@ -232,13 +234,14 @@ fn usable_rows(names: &[String], values: &Array2<f64>, groups: &[Group], notes: 
 }
 
 /// The recipe's sets of these names, cut to the genes of the expression matrix if there is one.
-async fn members(job: &mut Job<'_>, names: &[String], min_size: usize) -> Result<(Vec<String>, Sets)> {
+async fn members(job: &mut Job<'_>, names: &[String], gsva: &Gsva) -> Result<(Vec<String>, Sets)> {
     let inputs = job.recipe.inputs.clone();
+    let signs = gsva.common().joining.with(WeightUse::Weights);
     let measured =
         if inputs.expression.is_empty() { None } else { Some(job.cohort(Takes::Any).await?.expression.genes.clone()) };
     let written =
-        job.gene_sets_down_to(min_size, "sets", &inputs.sets, measured.as_deref().unwrap_or_default()).await?;
+        job.gene_sets_down_to(gsva.min_size(), "sets", &inputs.sets, measured.as_deref().unwrap_or_default()).await?;
     let genes = measured.unwrap_or_else(|| written.genes.clone());
-    let sets = job.match_sets(&written, &genes).await?;
+    let sets = job.match_signed(&written, &genes, signs).await?;
     Ok((genes, sets.select(&sets.find("set in the rows of scores", names)?)))
 }

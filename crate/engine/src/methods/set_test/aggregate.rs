@@ -3,7 +3,6 @@
 use ndarray::{Array2, ArrayView2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_report::packed;
 use setwise_stats::{linalg::scale_rows, membership::Membership, tails::median_within};
 
 use crate::study::sets::Sets;
@@ -40,9 +39,6 @@ impl Aggregate {
 pub(super) struct Aggregator {
     aggregate: Aggregate,
     pub members: Membership,
-    /// A weight for each member of each set in turn; empty if all are 1.
-    #[serde(with = "packed")]
-    weights: Vec<f64>,
     /// What each set's sum is multiplied by.
     scales: Vec<f64>,
 }
@@ -52,12 +48,10 @@ impl Aggregator {
     pub fn new(sets: &Sets, aggregate: Aggregate) -> Self {
         let scale = |set: usize| match aggregate {
             Aggregate::Mean => 1.0 / weights_of(sets, set).map(f64::abs).sum::<f64>(),
-            _ if sets.weights[set].is_none() => 1.0 / (sets.members.get(set).len() as f64).sqrt(),
+            _ if !sets.members.has_weights() => 1.0 / (sets.members.get(set).len() as f64).sqrt(),
             _ => 1.0 / weights_of(sets, set).fold(0.0, libm::hypot),
         };
-        let any_weights = sets.weights.iter().any(Option::is_some);
-        let weights = (0..sets.len()).filter(|_| any_weights).flat_map(|set| weights_of(sets, set)).collect();
-        Self { aggregate, members: sets.members.clone(), weights, scales: (0..sets.len()).map(scale).collect() }
+        Self { aggregate, members: sets.members.clone(), scales: (0..sets.len()).map(scale).collect() }
     }
 
     /// About how many nanoseconds one row of statistics takes.
@@ -83,15 +77,12 @@ impl Aggregator {
 
     /// If a statistic is a multiple of its members' plain sum, the sums that `spans` stand for.
     pub fn spans_of_sums(&self, spans: &[[f64; 2]]) -> Option<Vec<[f64; 2]>> {
-        let are_sums = matches!(self.aggregate, Aggregate::ScaledSum | Aggregate::Mean) && self.weights.is_empty();
+        let are_sums = matches!(self.aggregate, Aggregate::ScaledSum | Aggregate::Mean) && !self.members.has_weights();
         are_sums.then(|| spans.iter().zip(&self.scales).map(|(span, scale)| span.map(|end| end / scale)).collect())
     }
 
     fn scaled_sums(&self, values: ArrayView2<f64>) -> Array2<f64> {
-        let mut sums = match &self.weights[..] {
-            [] => self.members.sums(values.t()),
-            weights => self.members.weighted_sums(values.t(), weights),
-        };
+        let mut sums = self.members.sums(values.t());
         scale_rows(&mut sums, &self.scales);
         sums
     }
@@ -99,10 +90,10 @@ impl Aggregator {
     fn medians(&self, values: ArrayView2<f64>, spans: Option<&[[f64; 2]]>) -> Array2<f64> {
         let (mut medians, mut products) = (Array2::zeros((self.members.len(), values.nrows())), Vec::new());
         for (values, mut medians) in values.rows().into_iter().zip(medians.columns_mut()) {
-            let (values, mut weights) = (values.to_slice().expect("row-major"), &self.weights[..]);
+            let values = values.to_slice().expect("row-major");
             for (set, members) in self.members.iter().enumerate() {
                 let span = spans.map_or([f64::NEG_INFINITY, f64::INFINITY], |spans| spans[set]);
-                let weights = weights.split_off(..members.len()).unwrap_or_default();
+                let weights = self.members.weights(set);
                 medians[set] = median_within(values, members, weights, span, &mut products);
             }
         }
@@ -112,5 +103,5 @@ impl Aggregator {
 
 /// The weight of each member of a set.
 pub(super) fn weights_of(sets: &Sets, set: usize) -> impl Iterator<Item = f64> {
-    (0..sets.members.get(set).len()).map(move |member| sets.weights[set].as_ref().map_or(1.0, |own| own[member]))
+    sets.members.entries(set).map(|entry| entry.1)
 }

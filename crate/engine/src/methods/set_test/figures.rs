@@ -71,7 +71,7 @@ fn members(tested: &TestedSets, set: usize) -> Figure {
     let genes = tested.sets.members.get(set);
     let weighted = genes.iter().zip(weights_of(&tested.sets, set));
     let values: Vec<f64> = weighted.map(|(&gene, weight)| weight * tested.genes.centred[gene as usize]).collect();
-    let times = if tested.sets.weights[set].is_some() { " × weight" } else { "" };
+    let times = if weights_of(&tested.sets, set).any(|weight| weight != 1.0) { " × weight" } else { "" };
     let points = Layer::swarm(values.clone(), vec![0.0; values.len()]).names(member_names(tested, genes));
     let chart =
         Chart::new(Axis::linear(format!("t{times}, {}", tested.genes.contrast.label())).including(0.0), Axis::hidden())

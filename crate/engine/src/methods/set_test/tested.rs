@@ -14,11 +14,10 @@ use setwise_stats::{
 };
 
 use super::{
-    Aggregate, Baseline, GeneStatistic, Tails, TestOptions, Weighting,
+    Aggregate, Baseline, GeneStatistic, Tails, TestOptions,
     aggregate::Aggregator,
     genes::GeneFits,
     null::{Null, Scheme},
-    signed,
 };
 use crate::{
     models::differential::{USUAL_FDR, signed_finding},
@@ -28,6 +27,7 @@ use crate::{
         job::Job,
         outcome::Outcome,
     },
+    study::signs::Signs,
     study::{cohort::Cohort, prepare::Takes, sets::Sets},
 };
 
@@ -53,24 +53,17 @@ pub(crate) struct TestedSets {
 
 impl TestedSets {
     /// Tests the recipe's sets, unless the last run has.
-    pub(in crate::methods) async fn new(
-        job: &mut Job<'_>,
-        options: TestOptions,
-        weighting: Weighting,
-    ) -> Result<Rc<Self>> {
+    pub(in crate::methods) async fn new(job: &mut Job<'_>, options: TestOptions, signs: Signs) -> Result<Rc<Self>> {
         let cohort = job.cohort(Takes::Log).await?;
-        job.computed("set test", (cohort, options, weighting), async |job, (cohort, options, weighting)| {
-            Self::compute(job, &cohort, options, weighting).await
+        job.computed("set test", (cohort, options, signs), async |job, (cohort, options, signs)| {
+            Self::compute(job, &cohort, options, signs).await
         })
         .await
     }
 
-    async fn compute(job: &mut Job<'_>, cohort: &Cohort, options: TestOptions, weighting: Weighting) -> Result<Self> {
+    async fn compute(job: &mut Job<'_>, cohort: &Cohort, options: TestOptions, signs: Signs) -> Result<Self> {
         let genes = GeneFits::new(job, cohort, options)?;
-        let limits = options.sizes.limits();
-        let written = job.gene_sets_down_to(limits.min, "sets", &job.recipe.inputs.sets.clone(), &genes.names).await?;
-        let written = signed::weighted(&written, weighting, &mut job.notes)?;
-        let sets = job.match_sets(&written, &genes.names).await?.within(limits, &mut job.notes)?;
+        let sets = job.signed_sets(&genes.names, options.sizes.limits(), signs).await?;
 
         let aggregator = Aggregator::new(&sets, options.aggregate);
         let statistics = aggregator.of(&genes.centred);
@@ -110,7 +103,7 @@ impl TestedSets {
 
     /// Whether some member has a negative weight.
     pub fn is_signed(&self, set: usize) -> bool {
-        self.sets.weights[set].iter().flatten().any(|&weight| weight < 0.0)
+        self.sets.members.is_signed(set)
     }
 
     /// The table `sets`, to which `more` may add columns before it is sorted.
@@ -173,7 +166,7 @@ impl TestedSets {
             count(self.genes.design.samples.len(), "sample"),
             count(self.sets.len(), "gene set"),
             self.options.aggregate.words(),
-            if self.sets.weights.iter().any(Option::is_some) { ", with the members' weights" } else { "" },
+            if self.sets.members.has_weights() { ", with the members' weights" } else { "" },
         );
         outcome.methods(sentences, &[JIANG, ORON, LIMMA][..2 + usize::from(moderated)]);
         if let Some(scheme) = &self.scheme {

@@ -8,7 +8,7 @@ use setwise_report::{
     words::{grouped, percent},
 };
 use setwise_stats::{
-    membership::Membership,
+    membership::{Half, Membership},
     top_ranks::{Statistic, TopRanks},
 };
 
@@ -58,15 +58,9 @@ struct Scored {
 
 impl Scoring {
     fn new(rule: Rule, sets: &Sets, genes: usize) -> Self {
-        let part = |set: usize, negative: bool| {
-            let is_negative =
-                move |index: usize| sets.weights[set].as_ref().is_some_and(|weights| weights[index] < 0.0);
-            let members = sets.members.get(set).iter().enumerate();
-            members.filter(move |&(index, _)| is_negative(index) == negative).map(|(_, &gene)| gene)
-        };
-        let signed: Vec<usize> = (0..sets.len()).filter(|&set| part(set, true).next().is_some()).collect();
-        let parts: Membership =
-            (0..sets.len()).map(|set| part(set, false)).chain(signed.iter().map(|&set| part(set, true))).collect();
+        let signed: Vec<usize> = (0..sets.len()).filter(|&set| sets.members.is_signed(set)).collect();
+        let downs = signed.iter().map(|&set| sets.members.half(set, Half::Down));
+        let parts: Membership = (0..sets.len()).map(|set| sets.members.half(set, Half::Up)).chain(downs).collect();
         let ranks = TopRanks::new(rule.statistic, rule.max_rank, &parts, genes);
         Self { ranks, sets: sets.len(), signed, max_rank: rule.max_rank }
     }

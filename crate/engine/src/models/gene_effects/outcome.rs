@@ -14,7 +14,7 @@ use crate::{
     models::differential::{USUAL_FDR, figures::p_histogram, signed_finding},
     plots::{
         enrichment_map::enrichment_map,
-        walk::{member_ranks, score_panel, tick_panel},
+        walk::{RankedHalf, score_panel, ticks_of_halves},
     },
     run::{
         calls::Calls,
@@ -147,25 +147,28 @@ impl View {
     fn barcode(&self, picker: &mut Picker) -> Figure {
         let set = picker.set(&self.sets.names, self.order[0]);
         let order = Sorter::default().descending(&self.gene_statistics).to_vec();
-        let (ranks, genes) = (member_ranks(&order, self.sets.members.get(set)), order.len() as f64);
+        let genes = order.len() as f64;
         let along = || (0..=200).map(|step| f64::from(step) / 200.0);
-        let shares: Vec<f64> = ranks.iter().map(|&rank| (f64::from(rank) + 0.5) / genes).collect();
-        let curve = Layer::line(along().map(|at| at * genes), along().map(|at| local_enrichment(&shares, at)));
+        let halves = RankedHalf::all(&order, &self.sets.members, set);
+        let curve = |half: &RankedHalf| {
+            let shares: Vec<f64> = half.ranks.iter().map(|&rank| (f64::from(rank) + 0.5) / genes).collect();
+            half.style(Layer::line(along().map(|at| at * genes), along().map(|at| local_enrichment(&shares, at))))
+        };
         let curve = Chart::new(Axis::hidden(), Axis::linear("Local enrichment").including(0.0))
             .layer(Layer::horizontal(1.0).dashed())
-            .layer(curve)
+            .layers(halves.iter().map(curve))
             .note(self.small_print(set));
         let sorted: Vec<f64> = order.iter().map(|&gene| self.gene_statistics[gene as usize]).collect();
         let panels = [
             curve.weight(4.0),
-            tick_panel(&order, &ranks, &self.genes).weight(1.5),
+            ticks_of_halves(&order, &halves, &self.genes).weight(1.5),
             score_panel(&sorted, "Moderated t"),
         ];
         let caption = format!(
             "Genes are ordered by moderated t, with those {} on the left. Bars mark the set's {} members, and the curve is \
              their density relative to an even spread.",
             self.contrast.direction(1.0),
-            grouped(ranks.len())
+            grouped(self.sets.members.get(set).len())
         );
         Figure::new(&self.sets.names[set], caption, Charts::stack(panels))
     }

@@ -185,7 +185,7 @@ impl Universe {
     /// These genes, none yet selected, with the recipe's sets within the limits; and perhaps only the genes of any set.
     pub async fn new(job: &mut Job<'_>, genes: Vec<String>, (limits, annotated_only): (Limits, bool)) -> Result<Self> {
         let library = job.gene_sets_down_to(limits.min, "sets", &job.recipe.inputs.sets.clone(), &genes).await?;
-        let all = job.match_sets(&library, &genes).await?;
+        let all = job.match_signed(&library, &genes, crate::study::signs::Signs::SPLIT).await?;
         let mut counted = vec![!annotated_only; genes.len()];
         all.members.iter().flatten().for_each(|&gene| counted[gene as usize] = true);
         let (sets, selected) = (all.within(limits, &mut job.notes)?, vec![false; genes.len()]);

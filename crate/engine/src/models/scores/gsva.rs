@@ -24,7 +24,7 @@ use crate::{
         citations::{Citation, GSVA},
         exec::Runner,
     },
-    study::prepare::Takes,
+    study::{prepare::Takes, signs::WeightUse},
 };
 
 /// From this many values a gene on, `auto` needs no kernel.
@@ -110,6 +110,7 @@ impl Scorer for Gsva {
         uses: &[Need::Variable],
     };
     const CITATION: Citation = GSVA;
+    const WEIGHTS: WeightUse = WeightUse::Halves;
 
     fn common(&self) -> Common {
         self.common
@@ -171,7 +172,7 @@ impl Scorer for Gsva {
             let (order, weights) = walks.rank(&samples[sample], &mut Sorter::default());
             (order, weights.into_owned())
         };
-        Ok(Computed { values: scores.values, ranking: Some(Box::new(ranking)) })
+        Ok(Computed { values: scores.values, ranking: Some(Box::new(ranking)), dispersion: None })
     }
 
     fn describe(&self) -> String {

@@ -13,10 +13,13 @@ use setwise_stats::{
 };
 
 use super::{Common, Computed, Input, Scorer};
-use crate::run::{
-    about::{About, Need},
-    citations::Citation,
-    exec::{Matrix, Runner, Task, block_size},
+use crate::{
+    run::{
+        about::{About, Need},
+        citations::Citation,
+        exec::{Matrix, Runner, Task, block_size},
+    },
+    study::signs::WeightUse,
 };
 
 /// Scores a set by the main pattern of variation among its genes.
@@ -41,6 +44,7 @@ impl Scorer for Plage {
                     decomposition. BMC Bioinformatics 6, 225.",
     };
     const WITH_GAPS: &str = "each gap is filled with its gene's mean";
+    const WEIGHTS: WeightUse = WeightUse::Signs;
 
     fn common(&self) -> Common {
         self.common
@@ -53,8 +57,7 @@ impl Scorer for Plage {
         order.sort_by_cached_key(|&set| members.get(set).iter().map(|gene| gene.wrapping_mul(0x9E37_79B1)).min());
         let per_set = 15.0 * samples as f64 * members.total_size() as f64 / members.len() as f64;
         let blocks = order.chunks(block_size(members.len(), per_set)).map(|sets| {
-            let (used, members) =
-                sets.iter().map(|&set| members.get(set).iter().copied()).collect::<Membership>().compact();
+            let (used, members) = members.select(sets.iter().copied()).compact();
             let rows: Vec<usize> = used.iter().map(|&gene| input.genes[gene]).collect();
             (Matrix(input.expression.span(&rows, 0..samples)), members)
         });
@@ -63,7 +66,7 @@ impl Scorer for Plage {
             block.rows().into_iter().zip(&mut sets).for_each(|(row, &set)| values.row_mut(set).assign(&row))
         };
         runner.each("Scoring the sets", &Patterns, blocks, merge).await?;
-        Ok(Computed { values, ranking: None })
+        Ok(Computed { values, ..Computed::default() })
     }
 }
 
@@ -79,8 +82,13 @@ impl Task for Patterns {
         let genes = genes.as_slice_mut().expect("row-major");
         genes.chunks_exact_mut(samples).for_each(standardize_and_fill);
         let mut scores = Array2::zeros((members.len(), samples));
-        for (members, mut scores) in members.iter().zip(scores.rows_mut()) {
-            let rows: Vec<&[f64]> = members.iter().map(|&gene| &genes[gene as usize * samples..][..samples]).collect();
+        let negated: Vec<f64> = if members.has_weights() { genes.iter().map(|z| -z).collect() } else { Vec::new() };
+        let row = |(gene, sign): (u32, f64)| {
+            let values: &[f64] = if sign < 0.0 { &negated } else { genes };
+            &values[gene as usize * samples..][..samples]
+        };
+        for (set, mut scores) in scores.rows_mut().into_iter().enumerate() {
+            let rows: Vec<&[f64]> = members.entries(set).map(row).collect();
             let pattern = leading_right_vector(&rows);
             scores.scaled_add(orientation(&pattern, &rows), &ArrayView1::from(&pattern));
         }

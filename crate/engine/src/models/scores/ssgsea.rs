@@ -21,9 +21,9 @@ use crate::{
     run::{
         about::{About, Need},
         citations::Citation,
-        exec::{Matrix, Runner, Task, ranges},
+        exec::{Matrix, Runner, Task},
     },
-    study::prepare::Takes,
+    study::{prepare::Takes, signs::WeightUse},
 };
 
 /// Scores a set by how high its genes rank within the one sample. Values must be comparable between genes, as TPM are.
@@ -70,6 +70,7 @@ impl Scorer for Ssgsea {
                     KRAS-driven cancers require TBK1. Nature 462, 108-112.",
     };
     const COMPARES_SAMPLES: bool = false;
+    const WEIGHTS: WeightUse = WeightUse::Halves;
 
     fn common(&self) -> Common {
         self.common
@@ -90,7 +91,7 @@ impl Scorer for Ssgsea {
         Ok(())
     }
 
-    async fn compute(&self, runner: Runner<'_>, input: &Input<'_>, notes: &mut Notes) -> Result<Computed> {
+    async fn compute(&self, runner: Runner<'_>, input: &Input<'_>, _: &mut Notes) -> Result<Computed> {
         let (genes, members) = (input.genes.to_vec(), input.members.clone());
         let task = Areas {
             genes: genes.len(),
@@ -101,17 +102,9 @@ impl Scorer for Ssgsea {
             powers: OnceLock::new(),
         };
         let mut scores = Columns::new(input);
-        let blocks = ranges(input.samples(), input.block_width(15.0, 1.0))
-            .map(|samples| Matrix(input.expression.span(&genes, samples)));
+        let blocks = input.blocks(input.block_width(15.0, 1.0));
         runner.each("Scoring the sets", &task, blocks, |block| scores.push(block.0.view())).await?;
 
-        let mut values = scores.values;
-        if self.normalize {
-            match Moments::of(values.as_slice().expect("row-major")) {
-                moments if moments.varies() => values /= moments.max - moments.min,
-                _ => notes.info("The scores are all equal, so they were not divided by their range."),
-            }
-        }
         let expression = Rc::clone(input.expression);
         let ranking = move |sample: usize| {
             let values = expression.span(&genes, sample..sample + 1).into_raw_vec_and_offset().0;
@@ -119,7 +112,16 @@ impl Scorer for Ssgsea {
             let weights = task.ranked(&values, &order).map(|gene| gene.weight).collect();
             (order, weights)
         };
-        Ok(Computed { values, ranking: Some(Box::new(ranking)) })
+        Ok(Computed { values: scores.values, ranking: Some(Box::new(ranking)), dispersion: None })
+    }
+
+    fn finish(&self, scores: &mut Array2<f64>, notes: &mut Notes) {
+        if self.normalize {
+            match Moments::of(scores.as_slice().expect("row-major")) {
+                moments if moments.varies() => *scores /= moments.max - moments.min,
+                _ => notes.info("The scores are all equal, so they were not divided by their range."),
+            }
+        }
     }
 
     fn describe(&self) -> String {

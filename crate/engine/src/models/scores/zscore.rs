@@ -1,4 +1,5 @@
 //! The combined z-score (Lee 2008): the sum of a set's standardised genes over the root of their number.
+//! With weights w, it is Σ w·z/√Σ w².
 
 use ndarray::{Array2, Zip};
 use schemars::JsonSchema;
@@ -7,10 +8,13 @@ use setwise_report::{Notes, Result};
 use setwise_stats::{membership::Membership, panels::LANES};
 
 use super::{Columns, Common, Computed, Input, Scorer};
-use crate::run::{
-    about::{About, Need},
-    citations::Citation,
-    exec::{Matrix, Runner, Task, ranges},
+use crate::{
+    run::{
+        about::{About, Need},
+        citations::Citation,
+        exec::{Matrix, Runner, Task, ranges},
+    },
+    study::signs::WeightUse,
 };
 
 /// Scores a set by the combined z-score of its genes.
@@ -34,6 +38,7 @@ impl Scorer for Zscore {
         reference: "Lee E, Chuang HY, Kim JW, Ideker T, Lee D (2008). Inferring pathway activity toward precise disease \
                     classification. PLoS Computational Biology 4, e1000217.",
     };
+    const WEIGHTS: WeightUse = WeightUse::Weights;
 
     fn common(&self) -> Common {
         self.common
@@ -43,12 +48,13 @@ impl Scorer for Zscore {
         let (used, members) = input.members.compact();
         let rows: Vec<usize> = used.iter().map(|&gene| input.genes[gene]).collect();
         let scales = rows.iter().map(|&row| (input.moments[row].mean, 1.0 / input.moments[row].sd())).collect();
-        let task = Combine { members, scales, min_size: input.min_size };
+        let task = Combine { members, scales };
         let mut scores = Columns::new(input);
         let blocks = ranges(input.samples(), input.block_width(3.0, 0.3).next_multiple_of(LANES))
             .map(|samples| Matrix(input.expression.span(&rows, samples)));
         runner.each("Scoring the sets", &task, blocks, |block| scores.push(block.0.view())).await?;
-        Ok(Computed { values: scores.values, ranking: None })
+        input.blank_unobserved(&mut scores.values);
+        Ok(Computed { values: scores.values, ..Computed::default() })
     }
 }
 
@@ -57,7 +63,6 @@ struct Combine {
     members: Membership,
     /// Each gene's mean, and one over its standard deviation.
     scales: Vec<(f64, f64)>,
-    min_size: usize,
 }
 
 impl Task for Combine {
@@ -65,17 +70,19 @@ impl Task for Combine {
     type Output = Matrix;
 
     fn run(&self, Matrix(mut block): Matrix) -> Matrix {
-        let sizes = if block.fold(false, |any, value| any | value.is_nan()) {
-            self.members.sums(block.mapv(|value| f64::from(!value.is_nan())).view())
+        let squares = if block.fold(false, |any, value| any | value.is_nan()) {
+            self.members
+                .map_weights(|weight| weight * weight)
+                .sums(block.mapv(|value| f64::from(!value.is_nan())).view())
         } else {
-            Array2::from_shape_fn((self.members.len(), 1), |(set, _)| self.members.get(set).len() as f64)
+            Array2::from_shape_fn((self.members.len(), 1), |(set, _)| self.members.weight_sums(set).1)
         };
         let width = block.ncols();
         for (row, (mean, scale)) in block.as_slice_mut().expect("row-major").chunks_exact_mut(width).zip(&self.scales) {
             row.iter_mut().for_each(|value| *value = if value.is_nan() { 0.0 } else { (*value - mean) * scale });
         }
         let mut scores = self.members.sums(block.view());
-        let scales = sizes.mapv(|size| if size < self.min_size as f64 { f64::NAN } else { 1.0 / size.sqrt() });
+        let scales = squares.mapv(|sum| 1.0 / sum.sqrt());
         Zip::from(&mut scores).and_broadcast(&scales).for_each(|score, scale| *score *= scale);
         Matrix(scores)
     }

@@ -12,6 +12,7 @@ use crate::{
     study::{
         bands::BandLibrary,
         sets::{Limits, Sets},
+        signs::Signs,
     },
 };
 
@@ -20,10 +21,22 @@ fn library_name(name: &str) -> Option<&str> {
 }
 
 impl Job<'_> {
-    /// The recipe's sets as indices in `genes`, those within `limits`. It refuses if none is left.
+    /// The recipe's sets as indices in `genes`, those within `limits`. It refuses if none is left. Signed sets are split.
     pub async fn sets(&mut self, genes: &[String], limits: Limits) -> Result<Sets> {
+        self.signed_sets(genes, limits, Signs::SPLIT).await
+    }
+
+    /// As [`Job::sets`], for a method that uses `signs`.
+    pub async fn signed_sets(&mut self, genes: &[String], limits: Limits, signs: Signs) -> Result<Sets> {
         let sets = self.gene_sets_down_to(limits.min, "sets", &self.recipe.inputs.sets.clone(), genes).await?;
-        self.match_sets(&sets, genes).await?.within(limits, &mut self.notes)
+        self.match_signed(&sets, genes, signs).await?.within(limits, &mut self.notes)
+    }
+
+    /// As [`Job::match_sets`], with the weights that a method uses.
+    pub async fn match_signed(&mut self, sets: &GeneSets, genes: &[String], signs: Signs) -> Result<Sets> {
+        let written = signs.before_matching(sets, &mut self.notes)?;
+        let matched = self.match_sets(&written, genes).await?;
+        Ok(signs.after_matching(&written, matched, &mut self.notes))
     }
 
     /// The sets of some files and libraries, not yet matched. Chromosome bands are built for `genes`.
@@ -92,17 +105,18 @@ impl Job<'_> {
 /// Adds the members of `set` that have `indices`. Two names may be one gene, so each gene's `last_set` is remembered.
 #[inline(never)]
 fn push_matched(set: &GeneSet, indices: &[Option<u32>], last_set: &mut [usize], matched: &mut Sets) {
-    let (number, mut weights) = (matched.len(), set.weights.as_ref().map(|_| Vec::new()));
-    let found = set.members.iter().enumerate().filter_map(|(at, &member)| {
-        let gene = indices[member as usize].filter(|&gene| replace(&mut last_set[gene as usize], number) != number)?;
-        if let Some((kept, given)) = weights.as_mut().zip(set.weights.as_ref()) {
-            kept.push(given[at]);
+    let number = matched.len();
+    let mut find = |&member: &u32| {
+        indices[member as usize].filter(|&gene| replace(&mut last_set[gene as usize], number) != number)
+    };
+    match &set.weights {
+        None => matched.members.push(set.members.iter().filter_map(find)),
+        Some(weights) => {
+            let entries = set.members.iter().zip(weights);
+            matched.members.push_weighted(entries.filter_map(|(member, &weight)| Some((find(member)?, weight))));
         }
-        Some(gene)
-    });
-    matched.members.push(found);
+    }
     matched.names.push(set.name.clone());
-    matched.weights.push(weights);
     matched.own.extend(set.is_own.then(|| set.name.clone()));
 }
 
