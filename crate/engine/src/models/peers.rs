@@ -13,8 +13,10 @@ use crate::{
 
 /// With fewer samples than this, none can be called unusual.
 pub(crate) const FEWEST_SAMPLES: usize = 4;
-/// A sample must lie this many robust standard deviations out, on a log scale.
+/// A sample must lie this many robust standard deviations out, on a log scale,
 const DEVIATIONS: f64 = 3.0;
+/// but a wide spread raises the ratio that is asked for only to this power.
+const MOST_WIDENED: f64 = 1.5;
 /// Among the first so many columns, every two may be the factors of one experiment.
 const MOST_CROSSED: usize = 4;
 
@@ -54,7 +56,8 @@ impl Peers {
         }
         let logs: Vec<f64> = values.iter().map(|&value| libm::log(value)).collect();
         let step = libm::log(ratio);
-        let bound = |logs: &[f64]| median(logs.iter().copied()) + step.max(DEVIATIONS * mad(logs));
+        let bound =
+            |logs: &[f64]| median(logs.iter().copied()) + step.max(DEVIATIONS * mad(logs)).min(MOST_WIDENED * step);
         let usual = median(logs.iter().copied());
         let overall = bound(&logs);
         let is_like = |sample: usize, peers: Vec<usize>| {

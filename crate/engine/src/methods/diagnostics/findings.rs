@@ -106,7 +106,7 @@ fn influential(diagnosis: &Diagnosis) -> Vec<Finding> {
             return Finding { text, figure, actions: vec![Action::LeaveOut(name.clone())] };
         }
         Finding {
-            text: format!("{text} Its group in the sample sheet, which is small or more variable, may explain that."),
+            text: format!("{text} It is no outlier among the samples like it, so that is no reason to leave it out."),
             figure,
             actions: Vec::new(),
         }

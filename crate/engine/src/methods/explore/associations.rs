@@ -39,8 +39,12 @@ pub(super) struct Association {
 }
 
 impl Association {
+    pub fn is_large(&self) -> bool {
+        self.adjusted_r_squared >= STRONG
+    }
+
     pub fn is_strong(&self) -> bool {
-        self.p_adjusted <= ALPHA && self.adjusted_r_squared >= STRONG
+        self.p_adjusted <= ALPHA && self.is_large()
     }
 }
 

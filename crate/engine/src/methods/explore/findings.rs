@@ -103,9 +103,23 @@ fn structure(found: &Exploration, subject: &str) -> String {
         (0, _) => format!("No gene varies among the {subject}."),
         _ if !clauses.is_empty() => format!("Among {subject}, {}.", clauses.join("; ")),
         (_, 0) => format!("Among {subject}, PC1 holds {:.0}% of the variance.", 100.0 * found.pca.found.share(0)),
-        _ => format!(
-            "Among {subject}, no column of the sample sheet goes clearly with the first three principal components."
-        ),
+        _ => {
+            let of_first =
+                associations.tests.iter().filter(|test| test.component == 0 && test.row < associations.columns);
+            match of_first
+                .filter(|test| test.is_large())
+                .max_by(|a, b| a.adjusted_r_squared.total_cmp(&b.adjusted_r_squared))
+            {
+                Some(test) => format!(
+                    "Among {subject}, {} goes best with {}, though that could be chance.",
+                    components_name(found, &[0]),
+                    associations.names[test.row]
+                ),
+                None => format!(
+                    "Among {subject}, no column of the sample sheet goes clearly with the first three principal components."
+                ),
+            }
+        }
     }
 }
 

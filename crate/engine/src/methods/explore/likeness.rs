@@ -17,6 +17,8 @@ const FEWEST_GENES: usize = 20;
 const COPY: f64 = 0.02;
 /// Two samples are nearly copies if all others are this many times as far from them, and from each other.
 const NEAR_COPY: f64 = 5.0;
+/// Among fewer samples than this, they may simply be the only two replicates.
+const FEWEST_FOR_NEAR_COPY: usize = 6;
 
 pub(super) struct Likeness {
     pub genes: usize,
@@ -80,6 +82,9 @@ impl Likeness {
     /// The pairs that are far more alike than any others, without being copies.
     pub fn near_copies(&self) -> Vec<[usize; 2]> {
         let gaps = self.gaps();
+        if gaps.len() < FEWEST_FOR_NEAR_COPY {
+            return Vec::new();
+        }
         let usual = median(gaps.iter().copied());
         let is_alone = |&[first, second]: &[usize; 2]| {
             let bound = NEAR_COPY * gaps[first];
