@@ -16,13 +16,29 @@ export function show(canvas, image) {
   image.close();
 }
 
-/** A picture as a PNG. @param {ImageBitmap} image */
-export function png(image) {
+/** A picture as a PNG that records its resolution. @param {ImageBitmap} image @param {number} dotsPerInch */
+export async function png(image, dotsPerInch) {
   const canvas = new OffscreenCanvas(0, 0);
   show(canvas, image);
   // Chromium encodes in the idle time after a frame, and waits a second if none comes.
   requestAnimationFrame(() => {});
-  return canvas.convertToBlob();
+  const file = await canvas.convertToBlob();
+  const afterHeader = 33;
+  return new Blob([file.slice(0, afterHeader), resolutionChunk(dotsPerInch), file.slice(afterHeader)]);
+}
+
+/** PNG's pHYs chunk, which a canvas does not write. @param {number} dotsPerInch */
+function resolutionChunk(dotsPerInch) {
+  const bytes = new TextEncoder().encode("\0\0\0\x09pHYsxxxxyyyy\x01crc.");
+  const view = new DataView(bytes.buffer);
+  for (const offset of [8, 12]) view.setUint32(offset, Math.round(dotsPerInch / 0.0254));
+  let crc = -1;
+  for (const byte of bytes.subarray(4, 17)) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  view.setInt32(17, ~crc);
+  return bytes;
 }
 
 /** Lets the browser draw and answer the user before long work goes on. A timer would stall in a tab that is hidden. */

@@ -252,7 +252,7 @@ impl<K: Kind> CellScores<K> {
         if !tested.is_joint() {
             outcome.figure(("volcano", "Volcano", Scope::Overview), &tested, |tested, picker| volcano(tested, picker));
         }
-        let caption = format!("Each point is one {unit}.");
+        let caption = format!("Each sample here is one {unit}.");
         let leading = tested.order[0];
         outcome.figure(("set_by_group", "Scores by group", Scope::Set), scores, move |scores, picker| {
             let set = picker.set(&scores.expression.genes, leading);

@@ -149,8 +149,9 @@ impl Comparison {
         ];
         let caption = format!(
             "A filled dot is a test with adjusted p ≤ {}. A set is supported if its difference would hold in other samples \
-             and stands out from that of other genes; camera decides nothing. {} of {} are supported.",
+             and stands out from that of other genes{}. {} of {} are supported.",
             self.alpha(),
+            if made.len() == TESTS.len() { "; camera decides nothing" } else { "" },
             grouped(self.with_verdict(Verdict::Supported).len()),
             count(self.evidence.len(), "set"),
         );
@@ -186,8 +187,11 @@ impl Comparison {
             .layer(Layer::vertical(0.0))
             .layer(intervals.colours(colours.clone()))
             .layers([points(true), points(false)]);
-        let caption = "Each set's effect with its 95% interval; a filled point is a supported set. Sets of one theme share \
-                       much of their leading edges, and so are largely one finding.";
+        let shared = " Sets of one theme share much of their leading edges, and so are largely one finding.";
+        let caption = format!(
+            "Each set's effect with its 95% interval. A filled point is a supported set, and a ring is any other.{}",
+            if themes.is_empty() { "" } else { shared }
+        );
         Figure::new("Effects by theme", caption, chart)
     }
 

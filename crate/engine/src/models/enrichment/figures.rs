@@ -9,10 +9,11 @@ use setwise_stats::{describe::standardized, enrichment::weights, rank, walk::pat
 use super::{Enriched, Permute, Row};
 use crate::{
     plots::{
-        samples::pick_bars,
+        samples::{Groups, pick_bars},
         walk::{score_panel, sum_panel, tick_panel},
     },
     run::picker::Picker,
+    study::cohort::sheet_column,
 };
 
 /// The most genes in a heatmap of a leading edge, unless more are asked for.
@@ -107,11 +108,18 @@ impl Enriched {
         let rows: Vec<usize> = shown.iter().map(|&position| self.ranked.rows[position as usize]).collect();
         let values = standardized(cohort.expression.block(&rows, &samples).view());
         let has_groups = design.contrast.as_ref().is_some_and(|contrast| contrast.levels.is_some());
-        let in_reference = has_groups.then(|| design.variable().iter().filter(|&&value| value == 0.0).count());
+        let variable = design.contrast.as_ref().and_then(|contrast| sheet_column(&cohort.sheet, &contrast.variable).ok());
+        let mut positions = design.variable().to_vec();
+        if let Some(variable) = variable.filter(|_| has_groups) {
+            let groups = Groups::pick(&cohort, variable, picker).of_sample;
+            positions = samples.iter().map(|&sample| groups[sample].map_or(f64::NAN, |group| group as f64)).collect();
+        }
+        let order = rank::order(&positions);
+        let divide = (1..order.len()).find(|&index| has_groups && positions[order[index]] != positions[order[0]]);
         let columns = Side::new(Names::samples(samples.iter().map(|&sample| &cohort.sheet.samples[sample])))
             .bars(pick_bars(&cohort, &samples, picker))
-            .order(rank::order(design.variable()))
-            .breaks(in_reference);
+            .order(order)
+            .breaks(divide);
         let genes = Names::genes(shown.iter().map(|&position| self.ranked.gene(position)));
         let caption = format!(
             "{} of the leading edge's {}, the most extreme first, each standardised over the fitted samples.",
