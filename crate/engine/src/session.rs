@@ -13,6 +13,7 @@ use setwise_data::Inspector;
 use setwise_report::Result;
 
 use crate::{
+    methods::questions::FIRST_LOOK,
     recipe::Recipe,
     run::{cache::Cache, host::Host, job::Job, outcome::Outcome},
 };
@@ -36,6 +37,8 @@ struct Recent {
     /// The expression files behind all that is kept.
     data: String,
     outcomes: VecDeque<(String, Rc<Outcome>)>,
+    /// The latest first look, which is small. The page returns to it often, so other runs do not push it out.
+    first_look: Option<(String, Rc<Outcome>)>,
     large: bool,
 }
 
@@ -55,7 +58,12 @@ impl Session {
         let outcome = Rc::new(dispatch::run(&mut job).await?);
         let mut recent = self.recent.borrow_mut();
         recent.large = job.memory_needed > LARGE;
-        recent.outcomes.push_front((key, Rc::clone(&outcome)));
+        let kept = (key, Rc::clone(&outcome));
+        if job.recipe.analysis.method == FIRST_LOOK {
+            recent.first_look = Some(kept);
+        } else {
+            recent.outcomes.push_front(kept);
+        }
         Ok(outcome)
     }
 
@@ -68,7 +76,13 @@ impl Session {
     }
 
     fn recall(&self, key: &str) -> Option<Rc<Outcome>> {
-        self.recent.borrow().outcomes.iter().find(|(known, _)| known == key).map(|(_, outcome)| Rc::clone(outcome))
+        let recent = self.recent.borrow();
+        recent
+            .outcomes
+            .iter()
+            .chain(&recent.first_look)
+            .find(|(known, _)| known == key)
+            .map(|(_, outcome)| Rc::clone(outcome))
     }
 
     fn make_room(&self, job: &Job) {
@@ -87,6 +101,7 @@ impl Session {
                 self.cache.clear();
             }
             recent.outcomes.clear();
+            recent.first_look = None;
             recent.data = data;
         }
     }

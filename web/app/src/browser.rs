@@ -20,7 +20,7 @@ extern "C" {
     /// Scrolls to the first element that matches, if its top is out of sight.
     pub fn reveal(selector: &str);
     pub fn show(canvas: &HtmlCanvasElement, image: &ImageBitmap);
-    pub fn png(image: &ImageBitmap) -> js_sys::Promise;
+    pub fn png(image: &ImageBitmap, resolution: f64) -> js_sys::Promise;
     fn pause() -> js_sys::Promise;
     pub fn example(name: &str) -> js_sys::Promise;
     pub fn dropped(transfer: &DataTransfer) -> js_sys::Promise;

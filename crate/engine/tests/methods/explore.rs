@@ -183,3 +183,13 @@ fn diagnostics_keep_a_sample_that_only_has_a_small_group() {
     assert!(outcome.report.findings.iter().any(|finding| finding.text.contains("sways the fit")));
     assert!(offered_to_drop(&outcome).is_empty());
 }
+
+#[test]
+fn the_first_look_outlasts_other_runs() {
+    let lab = study(11, "aaabbb", |_| 0.2);
+    let first = lab.run(&recipe());
+    for seed in 0..6 {
+        lab.run(&json!({ "inputs": recipe()["inputs"], "analysis": { "method": "prepare" }, "seed": seed }));
+    }
+    assert!(std::rc::Rc::ptr_eq(&first, &lab.run(&recipe())));
+}

@@ -53,7 +53,7 @@ impl App {
                     let (_, image) = picture.paint(&style, Task::Print(resolution)).await?;
                     browser::save(
                         &format!("{name}.png"),
-                        &[browser::settle(browser::png(&image)).await?.unchecked_into()],
+                        &[browser::settle(browser::png(&image, resolution)).await?.unchecked_into()],
                     );
                     Ok(())
                 }

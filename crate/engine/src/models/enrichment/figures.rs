@@ -108,7 +108,8 @@ impl Enriched {
         let rows: Vec<usize> = shown.iter().map(|&position| self.ranked.rows[position as usize]).collect();
         let values = standardized(cohort.expression.block(&rows, &samples).view());
         let has_groups = design.contrast.as_ref().is_some_and(|contrast| contrast.levels.is_some());
-        let variable = design.contrast.as_ref().and_then(|contrast| sheet_column(&cohort.sheet, &contrast.variable).ok());
+        let variable =
+            design.contrast.as_ref().and_then(|contrast| sheet_column(&cohort.sheet, &contrast.variable).ok());
         let mut positions = design.variable().to_vec();
         if let Some(variable) = variable.filter(|_| has_groups) {
             let groups = Groups::pick(&cohort, variable, picker).of_sample;
