@@ -131,6 +131,21 @@ test("a file that the host cannot fetch, and a recipe that is wrong, are reporte
   assert.match(await visitor.text(".notice.refused"), /desing/);
 });
 
+test("one missing file of sets leaves the rest of the preset", async (t) => {
+  const { page, visitor } = await openWiki(t, element(`recipe='${JSON.stringify(PRESET)}' sets="absent.gmt sets.gmt" files="expression.tsv samples.tsv"`));
+  await page.getByRole("alert").getByText(/absent\.gmt answered with status 404/).waitFor();
+  assert.match(await runPreset(visitor), /higher in control/);
+  assert.equal(await visitor.page.evaluate(() => history.length), 2, "the frame adds nothing to its host's history");
+});
+
+test("a download that the sandbox blocks does not count as saved", async (t) => {
+  const { visitor } = await openWiki(t, `<iframe src="${site.url}" width="900" height="900" sandbox="allow-scripts allow-modals"></iframe>`);
+  await visitor.score();
+  await visitor.press("Save project");
+  await visitor.page.getByText("Check your downloads").waitFor();
+  assert.ok(await visitor.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))));
+});
+
 test("only the parent is heard", async (t) => {
   const { page, visitor } = await openWiki(t, `<iframe src="${site.url}"></iframe>`);
   const give = (given) => top.frames[0].postMessage({ type: "setwise:give", ...given }, "*");

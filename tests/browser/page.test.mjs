@@ -137,12 +137,15 @@ visit("a correction to how a file is read is saved in the recipe", async (visito
 visit("every method of the catalogue has a form with help for each option", async (visitor, page) => {
   await visitor.openExample("Leukaemia");
   await visitor.press("Choose a question");
+  assert.ok((await page.locator(".questions .entry").count()) <= 7, "the rest are folded away");
+  await visitor.unfold("More questions");
+  await page.locator(".questions details .entry").first().waitFor();
   let forms = 0;
-  for (const entry of await page.locator(".entry").all()) {
+  for (const entry of await page.locator(".questions .entry").all()) {
     await entry.click();
     for (const method of await visitor.field("Method").locator("option").allInnerTexts()) {
       await visitor.field("Method").selectOption({ label: method });
-      if (!(await page.locator("details[open]").count())) await visitor.unfold("Advanced options");
+      if (!(await page.locator(".form details[open]").count())) await visitor.unfold("Advanced options");
       await visitor.field("Seed").waitFor();
       assert.deepEqual(await page.locator(".options :is(.field, .check):not(.ticks *):has(> small:empty)").allInnerTexts(), [], method);
       forms++;

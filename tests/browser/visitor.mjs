@@ -122,7 +122,12 @@ export class Visitor {
 
   async choose(question) {
     await this.press("Question");
-    await this.page.locator(".entry", { hasText: question }).click();
+    await this.page.locator(".questions").waitFor();
+    // The list is made again once the files have been read, unless a run holds that up.
+    if (!(await this.button("Cancel").count())) await this.settle();
+    const entry = this.page.locator(".entry", { hasText: question });
+    if (!(await entry.isVisible())) await this.unfold("More questions");
+    await entry.click();
   }
 
   /** Presses a button that starts a run, and returns the finding. */

@@ -97,10 +97,14 @@ export class SetwiseApp extends HTMLElement {
     const ownSets = sets.filter((name) => !libraries.includes(name));
     const named = withNames([...ownSets, ...data]);
     const isChanged = (/** @type {unknown} */ _, /** @type {number} */ index) => changed.includes(index < ownSets.length ? "sets" : "files");
-    const files = await Promise.all(named.filter(isChanged).map(fetchFile));
+    const wanted = named.filter(isChanged);
+    const fetched = await Promise.all(wanted.map((file) => fetchFile(file).catch((error) => this.#report(error))));
+    const files = fetched.filter((file) => file !== undefined);
     if (!changed.includes("recipe") && !changed.includes("sets")) return { files };
-    if (sets.length > 0) {
-      const names = [recipe?.inputs?.sets ?? [], libraries, named.slice(0, ownSets.length).map(({ name }) => name)];
+    const missing = wanted.filter((_, index) => !fetched[index]);
+    const given = named.slice(0, ownSets.length).filter((file) => !missing.includes(file));
+    if (libraries.length + given.length > 0) {
+      const names = [recipe?.inputs?.sets ?? [], libraries, given.map(({ name }) => name)];
       recipe = { ...recipe, inputs: { ...recipe?.inputs, sets: [...new Set(names.flat())] } };
     }
     return { recipe, files };
@@ -116,9 +120,14 @@ export class SetwiseApp extends HTMLElement {
     try {
       this.#post(await prepare());
     } catch (error) {
-      this.#alert.textContent = `This page could not give Setwise its recipe and files. ${error}`;
-      this.#emit("setwise-error", error);
+      this.#report(error);
     }
+  }
+
+  /** @param {unknown} error @returns {undefined} */
+  #report(error) {
+    this.#alert.append(`${this.#alert.textContent ? "" : "This page could not give Setwise all of its recipe and files."} ${error}`);
+    this.#emit("setwise-error", error);
   }
 
   /** @param {ToFrame} message */

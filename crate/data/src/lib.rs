@@ -7,6 +7,7 @@ mod corrections;
 mod decoded;
 mod design;
 mod expression;
+mod input;
 mod inspect;
 mod interner;
 mod library;
@@ -32,6 +33,7 @@ pub use corrections::{Columns, Corrections, DecimalMark, Orientation, Role, file
 pub use decoded::{Contents, Decoded, DecodedMatrix, DecodedValues, Selection, Worksheet};
 pub use design::{ColumnType, DesignSpec, DiffersBy, Levels};
 pub use expression::{Expression, Values};
+pub use input::{INPUTS, Input};
 pub use inspect::{Inspector, Offer, Piece, Preview, group, inspect};
 pub use library::Library;
 #[cfg(feature = "bundled")]
@@ -41,7 +43,7 @@ pub use ranks::{RankColumn, Ranks};
 pub use scale::Scale;
 pub use sets::{GeneSet, GeneSets};
 pub use setting::Setting;
-pub use sheet::{SampleSheet, SheetColumn, SheetValues};
+pub use sheet::{Labels, SampleSheet, SheetColumn, SheetValues, find_name};
 pub use source::{Source, Stream};
 pub use sparse::{Batch, Sparse, SparseBuilder, not_finite};
 pub use survey::{Found, SetCard, SetFile, Survey, Unpaired};

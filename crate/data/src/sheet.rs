@@ -2,8 +2,21 @@
 
 mod values;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 pub use values::SheetValues;
+
+/// Values that add to or replace a sheet's: column, then sample, then value.
+pub type Labels = BTreeMap<String, BTreeMap<String, Option<String>>>;
+
+/// The index of `wanted`: as written, or else in any letter case if that is unambiguous.
+pub fn find_name(names: &[&str], wanted: &str) -> Option<usize> {
+    let is_alike =
+        |name: &str| name.chars().flat_map(char::to_lowercase).eq(wanted.trim().chars().flat_map(char::to_lowercase));
+    let mut alike = (0..names.len()).filter(|&index| is_alike(names[index]));
+    names.iter().position(|&name| name == wanted).or_else(|| alike.next().filter(|_| alike.next().is_none()))
+}
 
 /// A table with a row for each sample.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +37,29 @@ pub struct SheetColumn {
 }
 
 impl SampleSheet {
+    /// The column of this name, by [`find_name`].
+    pub fn column(&self, name: &str) -> Option<&SheetColumn> {
+        let names: Vec<&str> = self.columns.iter().map(|column| column.name.as_str()).collect();
+        Some(&self.columns[find_name(&names, name)?])
+    }
+
+    /// The sheet with these labels in it. Those of other samples are passed over.
+    #[must_use]
+    pub fn labelled(mut self, labels: &Labels) -> Self {
+        for (name, labels) in labels {
+            let index = self.columns.iter().position(|column| column.name == *name).unwrap_or_else(|| {
+                self.columns.push(SheetColumn { name: name.clone(), values: vec![None; self.samples.len()].into() });
+                self.columns.len() - 1
+            });
+            let label = |(value, sample): (&Option<String>, &String)| match labels.get(sample) {
+                Some(label) => label.clone().filter(|label| !label.trim().is_empty()),
+                None => value.clone(),
+            };
+            self.columns[index].values = self.columns[index].values.iter().zip(&self.samples).map(label).collect();
+        }
+        self
+    }
+
     /// The given rows, in the given order.
     #[must_use]
     pub fn select(&self, rows: &[usize]) -> Self {
@@ -37,6 +73,12 @@ impl SampleSheet {
 }
 
 impl SheetColumn {
+    /// The level of this name as the column writes it, by [`find_name`].
+    pub fn level(&self, name: &str) -> Option<&str> {
+        let levels: Vec<&str> = self.values.distinct().iter().flatten().map(String::as_str).collect();
+        Some(levels[find_name(&levels, name)?])
+    }
+
     /// The values as numbers, with NaN where one is missing; `None` if any value is not a finite number.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         let number = |text: &String| text.parse().ok().filter(|number: &f64| number.is_finite());

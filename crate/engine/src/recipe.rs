@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+pub(crate) use setwise_data::Labels;
 use setwise_data::{Corrections, DesignSpec};
 use setwise_report::{Error, Result};
 
@@ -52,8 +53,6 @@ const fn one() -> u64 {
     1
 }
 
-pub(crate) type Labels = BTreeMap<String, BTreeMap<String, Option<String>>>;
-
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Analysis {
     /// The method's name.
@@ -73,7 +72,7 @@ pub(crate) enum Matching {
 }
 
 macro_rules! inputs {
-    ($($(#[$help:meta])* $name:ident,)*) => {
+    ($($(#[$help:meta])* $name:ident, $variant:ident, $role:ident, $label:expr;)*) => {
         #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
         pub(crate) struct Inputs {
             $($(#[$help])* #[serde(default, skip_serializing_if = "Files::is_empty")] pub $name: Files,)*
@@ -88,38 +87,7 @@ macro_rules! inputs {
     };
 }
 
-inputs! {
-    /// Genes by samples. A list means one file a sample, or a Matrix Market triple.
-    expression,
-    /// A sample sheet or a CLS file.
-    samples,
-    /// Gene set files and `builtin:NAME` libraries.
-    sets,
-    /// One score a gene, or a differential expression table.
-    ranks,
-    /// A gene list, for over-representation.
-    genes,
-    /// The genes that could have been in the list.
-    universe,
-    /// A map from probes to genes.
-    chip,
-    /// Gene lengths in bases, in place of the built-in ones.
-    lengths,
-    /// Chromosome bands, in place of the built-in ones.
-    cytobands,
-    /// A second measurement (`concordance`) or a second cohort (`compare_cohorts`).
-    second_expression,
-    /// The second cohort's sample sheet.
-    second_samples,
-    /// The second cohort's ranking.
-    second_ranks,
-    /// Sets that should not be enriched (`benchmark`).
-    negative_sets,
-    /// Sets by samples, in place of scoring (`network`).
-    scores,
-    /// Pairs of sets that fix the graph (`network`).
-    edges,
-}
+setwise_data::with_inputs!(inputs);
 
 /// A file name, or several.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

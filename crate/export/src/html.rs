@@ -2,6 +2,8 @@
 
 mod tables;
 
+use std::collections::BTreeSet;
+
 use base64::{Engine, prelude::BASE64_STANDARD};
 use setwise_figures::{Scene, escaped};
 use setwise_report::{Level, Report, exports::command_line, words::grouped};
@@ -32,13 +34,21 @@ impl Plate {
 
 /// The whole document.
 pub fn report(report: &Report, plates: &[Plate], inputs: &[Checksum]) -> String {
+    joint_report(&[(report, plates)], inputs)
+}
+
+/// One document for several runs that were made together, under the title and the summary of the first.
+pub fn joint_report(runs: &[(&Report, &[Plate])], inputs: &[Checksum]) -> String {
+    let Some(&(report, _)) = runs.first() else { return String::new() };
+    let reports: Vec<&Report> = runs.iter().map(|run| run.0).collect();
+    let plates = runs.iter().flat_map(|run| run.1);
     let sections = [
-        ("Figures", plates.iter().enumerate().map(|(index, plate)| figure(index + 1, plate)).collect()),
-        ("Tables", report.tables.iter().map(tables::table).collect()),
-        ("Notes", notes(report, Level::Info)),
-        ("Methods", methods(report)),
+        ("Figures", plates.enumerate().map(|(index, plate)| figure(index + 1, plate)).collect()),
+        ("Tables", reports.iter().flat_map(|report| &report.tables).map(tables::table).collect()),
+        ("Notes", notes(&reports, Level::Info)),
+        ("Methods", reports.iter().copied().map(methods).collect()),
         ("Inputs", checksums(inputs)),
-        ("Recipe", recipe(report)),
+        ("Recipe", reports.iter().copied().map(recipe).collect()),
     ];
     let (mut contents, mut body) = (String::new(), String::new());
     for (heading, html) in sections.iter().filter(|(_, html)| !html.is_empty()) {
@@ -47,7 +57,7 @@ pub fn report(report: &Report, plates: &[Plate], inputs: &[Checksum]) -> String 
         body.extend([&format!("<section id=\"{id}\">\n<h2>{heading}</h2>\n"), html, "</section>\n"]);
     }
     let (title, summary) = (escaped(&report.title), escaped(&report.summary));
-    let (findings, warnings) = (findings(report, plates), notes(report, Level::Warning));
+    let (findings, warnings) = (findings(runs), notes(&reports, Level::Warning));
     let warnings = wrapped("<aside>\n<h2>Reasons for caution</h2>\n", warnings, "</aside>\n");
     let style_digest = BASE64_STANDARD.encode(Sha256::digest(STYLE));
     format!(
@@ -87,18 +97,29 @@ fn items<'a>(texts: impl Iterator<Item = &'a String>) -> String {
     texts.map(|text| format!("<li>{}</li>\n", escaped(text))).collect()
 }
 
-fn findings(report: &Report, plates: &[Plate]) -> String {
-    let items = report.findings.iter().map(|finding| {
-        let number =
-            plates.iter().position(|plate| Some(&plate.name) == finding.figure.as_ref()).map(|index| index + 1);
-        let link = number.map(|number| format!(" <a href=\"#figure-{number}\">Figure {number}</a>"));
-        format!("<li>{}{}</li>\n", escaped(&finding.text), link.unwrap_or_default())
-    });
-    wrapped("<ul>\n", items.collect(), "</ul>\n")
+fn findings(runs: &[(&Report, &[Plate])]) -> String {
+    let mut list = String::new();
+    let mut earlier_figures = 0;
+    for (index, (report, plates)) in runs.iter().enumerate() {
+        if index > 0 && report.findings.is_empty() {
+            list += &items([&report.summary].into_iter());
+        }
+        for finding in &report.findings {
+            let position = plates.iter().position(|plate| Some(&plate.name) == finding.figure.as_ref());
+            let number = position.map(|position| earlier_figures + position + 1);
+            let link = number.map(|number| format!(" <a href=\"#figure-{number}\">Figure {number}</a>"));
+            list += &format!("<li>{}{}</li>\n", escaped(&finding.text), link.unwrap_or_default());
+        }
+        earlier_figures += plates.len();
+    }
+    wrapped("<ul>\n", list, "</ul>\n")
 }
 
-fn notes(report: &Report, level: Level) -> String {
-    wrapped("<ul>\n", items(report.notes.iter().filter(|note| note.level == level).map(|note| &note.text)), "</ul>\n")
+/// Runs on the same files share many of their notes, and each is given once.
+fn notes(reports: &[&Report], level: Level) -> String {
+    let mut seen = BTreeSet::new();
+    let notes = reports.iter().flat_map(|report| report.notes.iter()).filter(|note| note.level == level);
+    wrapped("<ul>\n", items(notes.map(|note| &note.text).filter(|&text| seen.insert(text))), "</ul>\n")
 }
 
 fn figure(number: usize, Plate { caption, svg, .. }: &Plate) -> String {
@@ -142,6 +163,20 @@ mod tests {
     use setwise_report::{Finding, Table};
 
     use super::*;
+
+    #[test]
+    fn a_joint_report_has_every_finding_with_its_own_figure() {
+        let check = |text: &str| {
+            let findings = vec![Finding { text: text.into(), figure: Some("a".into()), actions: Vec::new() }];
+            Report { findings, ..Report::default() }
+        };
+        let quiet = Report { summary: "No sample stands out.".into(), ..Report::default() };
+        let plates = [Plate { name: "a".into(), caption: String::new(), svg: String::new() }];
+        let html = joint_report(&[(&check("First."), &plates), (&check("Second."), &plates), (&quiet, &[])], &[]);
+        for words in ["First. <a href=\"#figure-1\">", "Second. <a href=\"#figure-2\">", "No sample stands out."] {
+            assert!(html.contains(words), "{words}");
+        }
+    }
 
     #[test]
     fn users_text_stays_text_everywhere() {

@@ -8,7 +8,7 @@ mod write;
 
 pub use read::Reader;
 pub use setwise_report::Project;
-pub use write::write;
+pub use write::{write, write_recipe};
 
 /// The newest format, which is the one written.
 const FORMAT: u64 = 1;

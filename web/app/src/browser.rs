@@ -22,6 +22,14 @@ extern "C" {
     pub fn show(canvas: &HtmlCanvasElement, image: &ImageBitmap);
     pub fn png(image: &ImageBitmap, resolution: f64) -> js_sys::Promise;
     fn pause() -> js_sys::Promise;
+    /// A copy of a file that does not change with the one on disk, unless it is too large for that.
+    pub fn snapshot(file: &Blob) -> js_sys::Promise;
+    /// Rejects if a file can no longer be read.
+    pub fn probe(file: &Blob) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = isFramed)]
+    pub fn is_framed() -> bool;
+    #[wasm_bindgen(js_name = pushStep)]
+    pub fn push_step(step: u32);
     pub fn example(name: &str) -> js_sys::Promise;
     pub fn dropped(transfer: &DataTransfer) -> js_sys::Promise;
 }

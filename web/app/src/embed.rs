@@ -37,7 +37,7 @@ impl Page {
     /// Fills in the forms.
     #[wasm_bindgen(js_name = applyRecipe)]
     pub fn apply_recipe(&self, recipe: &str) {
-        self.app.apply_recipe(recipe);
+        self.app.fill_in(&|workspace| workspace.adopt_preset(recipe));
     }
 
     /// Adds an array of `File`s.

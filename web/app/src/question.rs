@@ -121,7 +121,7 @@ fn source(app: App) -> AnyView {
         input_choices.iter().map(|input| (input.name.into(), input.label.into())).collect::<Options>()
     });
     let current = move || app.planner.read().input_choice(&app.method.read()).0.into();
-    let bound = Bound::new(current, move |input| app.workspace.write().source = Some(input));
+    let bound = Bound::new(current, move |input| app.workspace.write().study.source = Some(input));
     when(move || input_choices.read().len() > 1, move || Field::new("Work from").select(input_choices, bound))
 }
 
@@ -147,9 +147,9 @@ fn sets(app: App) -> AnyView {
 fn options_slot(app: App) -> Slot {
     let name = StoredValue::new(app.method.read_untracked().name.clone());
     Slot::new(
-        move || app.workspace.read().options.get(&*name.read_value()).cloned(),
+        move || app.workspace.read().study.options.get(&*name.read_value()).cloned(),
         move |options| {
-            drop(app.workspace.write().options.insert(name.get_value(), options.unwrap_or_else(|| json!({}))))
+            drop(app.workspace.write().study.options.insert(name.get_value(), options.unwrap_or_else(|| json!({}))))
         },
     )
 }
@@ -197,9 +197,9 @@ fn advanced(app: App) -> AnyView {
 fn remedies(app: App) -> AnyView {
     let chip = |remedy: setwise_report::Action| {
         let text = changes::describe(&remedy);
-        let undo = sign_button("×", format!("Undo: {text}"), move || app.workspace.write().toggle(&remedy));
+        let undo = sign_button("×", format!("Undo: {text}"), move || app.workspace.write().study.toggle(&remedy));
         div("chip", vec![span("", text), undo])
     };
-    let chips: Vec<AnyView> = app.workspace.read().remedies.iter().cloned().map(chip).collect();
+    let chips: Vec<AnyView> = app.planner.read().remedies(&app.method.read()).into_iter().map(chip).collect();
     if chips.is_empty() { nothing() } else { Field::new("Changes that you accepted").several("chips", chips) }
 }

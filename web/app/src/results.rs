@@ -13,13 +13,13 @@ mod tables;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use setwise_model::{Catalog, changes, rows};
-use setwise_report::Level;
+use setwise_model::{Catalog, rows};
+use setwise_report::{Level, Settings};
 
 use crate::{
     state::{App, Run, Step},
     widgets::{
-        Bound, Field, Options, button, div, each, group, keyed, live, manual_link, notes, nothing, paragraph,
+        Bound, Field, Options, button, div, each, effect, group, keyed, live, manual_link, notes, nothing, paragraph,
         sign_button, span, switch, title, when,
     },
 };
@@ -29,15 +29,36 @@ use crate::{
 struct Shown {
     app: App,
     run: StoredValue<Arc<Run>>,
+    /// The chosen set, gene and sample, which its tables and figures share.
+    selected: RwSignal<Settings>,
+    /// The name of the figure on show.
+    figure: RwSignal<String>,
 }
 
 impl Shown {
+    /// Takes up the run's own choices, and gives it each new one.
+    fn new(app: App, run: Arc<Run>) -> Self {
+        let selected = RwSignal::new(run.view().selected.clone());
+        let figure = RwSignal::new(run.view().figure.clone());
+        let shown = Self { app, run: StoredValue::new(Arc::clone(&run)), selected, figure };
+        effect(move || {
+            run.view().selected = selected.get();
+            run.view().figure = figure.get();
+        });
+        shown
+    }
+
     fn run(self) -> Arc<Run> {
         self.run.get_value()
     }
 
     fn catalog(self) -> Arc<Catalog> {
         self.app.catalog.get().unwrap_or_default()
+    }
+
+    /// Chooses a set, gene or sample.
+    fn select(self, setting: &str, name: &str) {
+        self.selected.write().insert(setting.into(), name.into());
     }
 }
 
@@ -48,8 +69,8 @@ pub fn view(app: App) -> AnyView {
     };
     // While a run is under way the last result is dimmed, so that it is not taken for the new one.
     let class = move || if app.running.read().is_some() { "stale" } else { "" };
-    let key = move || app.shown_run().map_or_else(|| class().into(), |run| run.number.to_string());
-    let body = keyed(key, move |_| app.shown_run().map_or_else(|| empty(app), |run| result(app, run)));
+    let key = move || app.runs.read().on_show().map_or_else(|| class().into(), |run| run.number.to_string());
+    let body = keyed(key, move |_| app.runs.read().on_show().map_or_else(|| empty(app), |run| result(app, run)));
     div(
         "part wide",
         vec![
@@ -70,36 +91,21 @@ fn empty(app: App) -> AnyView {
 }
 
 fn listed(app: App, number: usize) -> AnyView {
-    let label = app.run(number).map(|run| run.label.clone()).unwrap_or_default();
-    let is_shown = Signal::derive(move || app.shown_run().is_some_and(|run| run.number == number));
+    let label = app.runs.read().get(number).map(|run| run.order.label.clone()).unwrap_or_default();
+    let is_shown = Signal::derive(move || app.runs.read().on_show().is_some_and(|run| run.number == number));
     let content = vec![span("number", number.to_string()), span("", label)].into_any();
-    switch("chip", content, is_shown, move || app.shown.set(number))
+    switch("chip", content, is_shown, move || app.runs.write().shown = number)
 }
 
 fn result(app: App, run: Arc<Run>) -> AnyView {
-    select_leading(app, &run);
-    let (shown, report) = (Shown { app, run: StoredValue::new(Arc::clone(&run)) }, &run.report);
-    let heading = div("heading", vec![title(&run.label), actions(shown)]);
-    let finding =
-        vec![paragraph("summary", report.summary.clone()), changed(shown), notes(&report.notes, Level::Warning)];
+    let shown = Shown::new(app, Arc::clone(&run));
+    let report = &run.report;
+    let heading = div("heading", vec![title(&run.order.label), actions(shown)]);
+    let changed = app.runs.read().changed(&run).map_or_else(nothing, |text| paragraph("changed", text));
+    let finding = vec![paragraph("summary", report.summary.clone()), changed, notes(&report.notes, Level::Warning)];
     let left = div("stack", vec![tables::view(shown), chosen_set::view(shown)]);
     let explore = div("columns explore", vec![left, figures::view(shown)]);
     div("stack result", vec![heading, div("finding", finding), findings::view(shown), explore, account::view(shown)])
-}
-
-/// Chooses the leading set and gene, unless the run has those that are already chosen.
-fn select_leading(app: App, run: &Run) {
-    for setting in ["set", "gene"] {
-        let leading_in = |table| Some((table, rows::text(table, setting, 0)?));
-        let Some((table, leading)) = run.report.tables.iter().filter(|table| table.rows() > 0).find_map(leading_in)
-        else {
-            continue;
-        };
-        let chosen = app.selected.read().get(setting).cloned();
-        if !(0..table.rows()).any(|row| rows::text(table, setting, row) == chosen.as_deref()) {
-            app.select(setting, leading);
-        }
-    }
 }
 
 fn actions(shown: Shown) -> AnyView {
@@ -108,7 +114,7 @@ fn actions(shown: Shown) -> AnyView {
     let others = Signal::derive(move || {
         let (own, runs) = (kind(&shown.run()), app.runs.read());
         let alike = runs.iter().filter(|run| run.number != number && own.is_some() && kind(run) == own);
-        let named = alike.map(|run| (run.number.to_string(), format!("{}. {}", run.number, run.label)));
+        let named = alike.map(|run| (run.number.to_string(), format!("{}. {}", run.number, run.order.label)));
         [(String::new(), "Compare with…".into())].into_iter().chain(named).collect::<Options>()
     });
     let compare = Bound::new(String::new, move |other| app.compare([other.parse().unwrap_or_default(), number]));
@@ -121,21 +127,4 @@ fn actions(shown: Shown) -> AnyView {
         sign_button("×", "Remove this run", move || app.remove_run(number)),
     ];
     div("actions", actions)
-}
-
-/// How this run differs from the last of its kind, and what that one found.
-fn changed(shown: Shown) -> AnyView {
-    let (run, runs) = (shown.run(), shown.app.runs.read());
-    let same_data = |other: &Run| other.completed["inputs"]["expression"] == run.completed["inputs"]["expression"];
-    let earlier = runs.iter().rfind(|other| other.number < run.batch && other.label == run.label && same_data(other));
-    let Some(earlier) = earlier.filter(|_| !run.is_side_by_side()) else { return nothing() };
-    let phrases = changes::between(&earlier.completed, &run.completed);
-    if phrases.is_empty() {
-        return nothing();
-    }
-    let before = match earlier.report.summary == run.report.summary {
-        true => "The finding is the same.".into(),
-        false => format!("That run found: {}", earlier.report.summary),
-    };
-    paragraph("changed", format!("Changed since run {}: {}. {before}", earlier.number, phrases.join("; ")))
 }

@@ -103,8 +103,12 @@ fn listen(app: App) -> RwSignal<bool> {
             async move { browser::settle(files).await.map(|files| app.add_files(browser::named_files(&files))) },
         );
     });
+    window_event_listener_untyped("popstate", move |event| {
+        let index = browser::property(&event, "state").as_f64().unwrap_or(0.0);
+        app.show([Step::Data, Step::Question, Step::Results][(index as usize).min(2)]);
+    });
     window_event_listener(ev::beforeunload, move |event| {
-        if app.has_unsaved_runs() {
+        if app.has_unsaved_work() {
             event.prevent_default();
         }
     });
@@ -116,7 +120,7 @@ fn listen(app: App) -> RwSignal<bool> {
     let mut is_first = true;
     effect(move || {
         app.step.track();
-        app.shown.track();
+        app.runs.track();
         if !std::mem::take(&mut is_first) {
             request_animation_frame(rescue_focus);
         }

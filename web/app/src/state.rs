@@ -1,4 +1,4 @@
-//! All that the page holds, and every way to change it.
+//! The model's state as signals, and the work with the browser and the engine that changes it.
 
 mod files;
 mod reading;
@@ -8,13 +8,13 @@ mod saving;
 use std::{ops::Deref, sync::Arc, time::Duration};
 
 use leptos::prelude::*;
-pub use runs::Run;
 pub use saving::FigureFile;
-use setwise_data::{DesignSpec, Survey};
+use setwise_data::Survey;
 use setwise_figures::Theme;
-use setwise_model::{Catalog, Method, Planner, Samples, Workspace};
+pub use setwise_model::Run;
+use setwise_model::{Catalog, Method, Planner, Queue, Runs, Samples, Workspace};
 use setwise_protocol::{Reply, Request};
-use setwise_report::{Action, Error, Result, Settings};
+use setwise_report::{Error, Result};
 use web_sys::AbortController;
 
 use crate::{
@@ -73,38 +73,30 @@ pub struct State {
     pub reading: RwSignal<Option<Activity>>,
     /// The analysis, while it lasts.
     pub running: RwSignal<Option<Activity>>,
-    pub runs: RwSignal<Vec<Arc<Run>>>,
-    /// The number of the run on show.
-    pub shown: RwSignal<usize>,
-    /// The chosen set, gene and sample, which tables and figures share.
-    pub selected: RwSignal<Settings>,
-    /// The figure on show, if the run has one of this name.
-    pub figure: RwSignal<String>,
-    /// Whether a run has been made since the project was last saved.
-    pub unsaved: RwSignal<bool>,
+    pub runs: RwSignal<Runs>,
+    queue: RwSignal<Queue>,
+    /// The [`setwise_model::saving::work`] that was last saved.
+    saved: StoredValue<String>,
     /// Set by a host page that accepts results: it is called when the user presses "Send to this page".
     pub send: RwSignal<Option<Callback<Arc<Run>>>>,
     chosen_theme: RwSignal<Option<Theme>>,
     prefers_dark: Signal<bool>,
     /// The files of the workspace and of every run. A name that a run uses never changes its meaning.
     blobs: StoredValue<NamedBlobs, LocalStorage>,
-    /// Stops the analysis under way, and any run that is being worked out again for a figure.
-    stop_work: StoredValue<AbortController, LocalStorage>,
-    /// The files of the analysis under way, or of the last one.
-    claimed: StoredValue<Vec<String>>,
-    /// The method to run as soon as the files have been read.
-    queued: RwSignal<Option<String>>,
-    /// Counts the times that the user has asked to read the files again.
+    /// Stops the analysis under way.
+    stop_run: Stop,
+    /// Stops any run that is being worked out again for a figure.
+    stop_drawing: Stop,
+    /// Counts the times that the files were to be read again, though none had changed.
     retries: RwSignal<usize>,
     looking: StoredValue<reading::Looking>,
-    last_number: StoredValue<usize>,
 }
 
 impl App {
     pub fn new() -> Self {
         let (workspace, survey) = (RwSignal::new(Workspace::default()), RwSignal::new(Survey::default()));
         let catalog: RwSignal<Option<Arc<Catalog>>> = RwSignal::new(None);
-        let labels = Cached::new(move |_| workspace.read().all_labels());
+        let labels = Cached::new(move |_| workspace.read().study.all_labels());
         let samples = Cached::new(move |_| Samples::new(&survey.read(), &labels.read()));
         let planner = Cached::new(move |_| Planner::new(workspace.get(), &survey.read(), &samples.read()));
         let method = move |_: Option<&Method>| {
@@ -121,20 +113,16 @@ impl App {
             reading: RwSignal::new(None),
             running: RwSignal::new(None),
             runs: RwSignal::default(),
-            shown: RwSignal::new(0),
-            selected: RwSignal::default(),
-            figure: RwSignal::default(),
-            unsaved: RwSignal::new(false),
+            queue: RwSignal::default(),
+            saved: StoredValue::default(),
             send: RwSignal::new(None),
             chosen_theme: RwSignal::new(None),
             prefers_dark: browser::prefers_dark(),
             blobs: StoredValue::new_local(Vec::new()),
-            stop_work: StoredValue::new_local(new_stop()),
-            claimed: StoredValue::default(),
-            queued: RwSignal::new(None),
+            stop_run: Stop::new(),
+            stop_drawing: Stop::new(),
             retries: RwSignal::new(0),
             looking: StoredValue::default(),
-            last_number: StoredValue::new(0),
         };
         let app = Self(Box::leak(Box::new(state)));
         app.keep_surveying();
@@ -142,7 +130,16 @@ impl App {
         app
     }
 
+    /// Goes to a part of the page, from which the browser's Back returns.
     pub fn go(self, step: Step) {
+        if self.step.get_untracked() != step {
+            browser::push_step(step as u32);
+        }
+        self.show(step);
+    }
+
+    /// Shows a part of the page, and leaves the browser's history as it is.
+    pub fn show(self, step: Step) {
         if step == Step::Question {
             self.load_catalog();
         }
@@ -161,30 +158,20 @@ impl App {
         self.chosen_theme.set(theme);
     }
 
-    /// Fills in the forms from a recipe, which may be partial.
-    pub fn apply_recipe(self, recipe: &str) {
-        let mut workspace = self.workspace.get_untracked();
-        match workspace.adopt(recipe) {
-            Ok(()) => self.workspace.set(workspace),
-            Err(error) => return self.refuse(error),
-        }
+    /// Fills in the forms by one of the model's ways, which may refuse.
+    pub fn fill_in(self, way: &dyn Fn(&mut Workspace) -> Result<()>) {
+        let outcome = way(&mut self.workspace.write());
+        outcome.unwrap_or_else(|error| self.refuse(error));
         self.inspect_all();
+        *self.retries.write() += 1;
     }
 
-    /// Replaces the design on show with one that is from then on the user's own.
-    pub fn set_design(self, design: DesignSpec) {
-        let mut workspace = self.workspace.write();
-        workspace.remedies.retain(|remedy| !matches!(remedy, Action::AddCovariate(_)));
-        workspace.design = Some(design);
-    }
-
+    /// Puts a method in the form. If the data cannot answer it yet, it waits for those that can.
     pub fn choose_method(self, name: &str) {
-        self.workspace.write().method = Some(name.into());
-    }
-
-    /// Chooses a set, gene or sample.
-    pub fn select(self, setting: &str, name: &str) {
-        self.selected.write().insert(setting.into(), name.into());
+        let catalog = self.catalog.get_untracked().unwrap_or_default();
+        let is_missing = catalog.method(name).is_some_and(|it| self.planner.read_untracked().missing(it).is_some());
+        let awaits_data = is_missing || self.reading.read_untracked().is_some();
+        self.workspace.write().ask(name, awaits_data);
     }
 
     pub fn refuse(self, error: Error) {
@@ -253,4 +240,23 @@ impl App {
 
 fn new_stop() -> AbortController {
     AbortController::new().expect("every browser with WebAssembly has an AbortController")
+}
+
+/// The means to stop whatever has started since it was last used.
+#[derive(Clone, Copy)]
+struct Stop(StoredValue<AbortController, LocalStorage>);
+
+impl Stop {
+    fn new() -> Self {
+        Self(StoredValue::new_local(new_stop()))
+    }
+
+    fn current(self) -> AbortController {
+        self.0.get_value()
+    }
+
+    fn now(self) {
+        self.current().abort();
+        self.0.set_value(new_stop());
+    }
 }

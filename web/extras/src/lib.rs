@@ -8,9 +8,9 @@ use setwise_export::{Checksum, html, project};
 use setwise_figures::{Style, layout};
 use setwise_protocol::{
     Sealed, decode, encode,
-    extras::{FigureFormat, Reply, Request},
+    extras::{FigureFormat, Part, Reply, Request},
 };
-use setwise_report::{Error, Notes, Project, Report, Result, figure::Figure};
+use setwise_report::{Error, Notes, Project, Result, figure::Figure};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
@@ -56,9 +56,13 @@ fn reply(request: Request, files: &[Source], output: &Output) -> Result<Reply> {
             output.append(&export.bytes());
             output.finish(&format!("{name}-{}", export.file_name()), "application/octet-stream");
         }
-        Request::Report { name, report, figures } => {
-            output.append(html_report(&report, &figures, files)?.as_bytes());
+        Request::Report { name, parts } => {
+            output.append(html_report(&parts, files)?.as_bytes());
             output.finish(&format!("{name}.html"), "text/html");
+        }
+        Request::Recipe { name, recipe } => {
+            project::write_recipe(BufWriter::with_capacity(PIECE, output), &format!("{name}.json"), &recipe, files)?;
+            output.finish(&format!("{name}.zip"), "application/zip");
         }
         Request::Save { name, runs, workspace } => {
             check_size(files)?;
@@ -107,11 +111,12 @@ fn figure_file(
     })
 }
 
-fn html_report(report: &Report, figures: &[(String, Sealed)], inputs: &[Source]) -> Result<String> {
+fn html_report(parts: &[Part], inputs: &[Source]) -> Result<String> {
     let plate =
-        |(name, figure): &(String, Sealed)| Ok(html::Plate::new(name, &layout(&figure.open()?, &Style::default())));
-    let plates = figures.iter().map(plate).collect::<Result<Vec<_>>>()?;
-    Ok(html::report(report, &plates, &inputs.iter().map(Checksum::of).collect::<Result<Vec<_>>>()?))
+        |(name, figure, style): &(String, Sealed, Style)| Ok(html::Plate::new(name, &layout(&figure.open()?, style)));
+    let plates = parts.iter().map(|part| part.figures.iter().map(plate).collect()).collect::<Result<Vec<Vec<_>>>>()?;
+    let runs: Vec<_> = parts.iter().zip(&plates).map(|(part, plates)| (&*part.report, &plates[..])).collect();
+    Ok(html::joint_report(&runs, &inputs.iter().map(Checksum::of).collect::<Result<Vec<_>>>()?))
 }
 
 fn open(file: &Source, output: &Output) -> Result<Project> {

@@ -2,6 +2,9 @@
 
 import { fetchOwn } from "./site.js";
 
+/** A file of up to this size is copied when it is added. A larger one would take too long, and too much memory. */
+const LARGEST_COPY = 32 << 20;
+
 /** Offers a file for saving. @param {string} name @param {BlobPart[]} parts */
 export function save(name, parts) {
   const url = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
@@ -68,6 +71,29 @@ export function example(name) {
 /** Text as a file. @param {string} name @param {string} text */
 export function textFile(name, text) {
   return new File([text], name);
+}
+
+/** A copy of a file, since a browser can no longer read one that has changed on disk. @param {File} file */
+export async function snapshot(file) {
+  if (file.size > LARGEST_COPY) return file;
+  // A file that cannot be read is refused by its reader, which names it.
+  const copy = await new Response(file.stream()).blob().catch(() => file);
+  return new File([copy], file.name, { lastModified: file.lastModified });
+}
+
+/** Rejects if a file can no longer be read. @param {Blob} file */
+export function probe(file) {
+  return file.slice(0, 1).arrayBuffer();
+}
+
+/** Whether this page is inside another. */
+export function isFramed() {
+  return parent !== window;
+}
+
+/** Adds a step to the browser's history. A frame shares that with its host, which could count the steps. @param {number} step */
+export function pushStep(step) {
+  if (!isFramed()) history.pushState(step, "");
 }
 
 /** The files of a drop. Those inside a folder are named by their paths. @param {DataTransfer} transfer */

@@ -23,10 +23,6 @@ pub fn levels(column: &SheetColumn) -> Vec<(&str, usize)> {
     counted.filter_map(|(value, samples)| Some((value.as_deref()?, samples))).collect()
 }
 
-fn column<'s>(sheet: &'s SampleSheet, name: &str) -> Option<&'s SheetColumn> {
-    sheet.columns.iter().find(|column| column.name == name)
-}
-
 /// Where the first of `words` that is a word of `text` stands among them.
 fn mentions(text: &str, words: &str) -> Option<usize> {
     let text = text.to_ascii_lowercase();
@@ -80,7 +76,7 @@ fn propose_among(sheet: &SampleSheet, is_candidate: &dyn Fn(&SheetColumn) -> boo
 
 /// The likeliest comparison within one column.
 pub fn within(sheet: &SampleSheet, variable: &str) -> DesignSpec {
-    let Some(column) = column(sheet, variable) else { return DesignSpec::default() };
+    let Some(column) = sheet.column(variable) else { return DesignSpec::default() };
     let mut design = DesignSpec { variable: Some(variable.into()), ..DesignSpec::default() };
     let mut levels = levels(column);
     if levels.len() < 2 || (levels.len() > 4 && column.numbers().is_some()) {
@@ -144,24 +140,34 @@ fn is_paired_by(design: &DesignSpec, variable: &SheetColumn, other: &SheetColumn
     is_plausible && 2 * pairs > blocks.len() && !blocks.contains_key(&None)
 }
 
-/// Whether the sheet has every column and level that the design names.
-pub fn fits(design: &DesignSpec, sheet: &SampleSheet) -> bool {
-    let find = |name: &str| sheet.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name));
-    let adjusted = design.covariates.iter().filter(|term| find(term).is_none()).flat_map(|term| term.split(':'));
-    let subject = design.subject.as_deref().filter(|name| !["auto", "none"].contains(name));
-    let single = [design.variable.as_deref(), design.pair.as_deref(), design.for_each.as_deref(), subject];
-    let mut names = adjusted.chain(single.into_iter().flatten()).chain(design.types.keys().map(String::as_str));
-    let has_level = |column: Option<&String>, level: &String| {
-        column
-            .and_then(|name| find(name))
-            .is_some_and(|column| column.values.distinct().iter().flatten().any(|own| own == level))
+/// The design with its columns and levels as the sheet writes them; `None` if the sheet lacks any.
+pub fn fitted(design: &DesignSpec, sheet: &SampleSheet) -> Option<DesignSpec> {
+    let mut design = design.clone();
+    let respell = |column: &mut String, levels: [Option<&mut String>; 2]| {
+        let found = sheet.column(column)?;
+        column.clone_from(&found.name);
+        for level in levels.into_iter().flatten() {
+            *level = found.level(level)?.into();
+        }
+        Some(())
     };
-    names.all(|name| find(name).is_some())
-        && design.test.iter().chain(&design.reference).all(|level| has_level(design.variable.as_ref(), level))
-        && design
-            .differs_by
-            .iter()
-            .all(|other| [&other.test, &other.reference].iter().all(|level| has_level(Some(&other.column), level)))
+    match &mut design.variable {
+        Some(variable) => respell(variable, [design.test.as_mut(), design.reference.as_mut()])?,
+        None if design.test.is_some() || design.reference.is_some() => return None,
+        None => {}
+    }
+    if let Some(other) = &mut design.differs_by {
+        respell(&mut other.column, [Some(&mut other.test), Some(&mut other.reference)])?;
+    }
+    let subject = design.subject.as_mut().filter(|name| !["auto", "none"].contains(&name.as_str()));
+    for column in [design.pair.as_mut(), design.for_each.as_mut(), subject].into_iter().flatten() {
+        respell(column, [None, None])?;
+    }
+    let is_column = |name: &str| sheet.column(name).is_some();
+    for term in &mut design.covariates {
+        respell(term, [None, None]).or_else(|| term.split(':').all(is_column).then_some(()))?;
+    }
+    design.types.keys().all(|name| is_column(name)).then_some(design)
 }
 
 #[cfg(test)]

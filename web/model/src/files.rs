@@ -5,48 +5,7 @@ mod serving;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use setwise_data::{Corrections, Offer, Preview, Role, Setting, file_of, sheet_key};
-
-/// One of a recipe's inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Input {
-    /// Its name in a recipe.
-    pub name: &'static str,
-    /// Its name for people.
-    pub label: &'static str,
-    /// How its files are read.
-    pub role: Role,
-}
-
-const fn input(name: &'static str, label: &'static str, role: Role) -> Input {
-    Input { name, label, role }
-}
-
-/// Every input. The first of each role is the one that a file of that role becomes by itself.
-pub const INPUTS: [Input; 15] = [
-    input("expression", "Expression table", Role::Expression),
-    input("samples", "Sample sheet", Role::Samples),
-    input("sets", "Gene sets", Role::Sets),
-    input("ranks", Setting::Ranking.label(), Role::Ranks),
-    input("genes", "Gene list", Role::Genes),
-    input("universe", "Background gene list", Role::Universe),
-    input("chip", Setting::ProbeMap.label(), Role::Chip),
-    input("lengths", "Gene lengths", Role::Lengths),
-    input("cytobands", "Chromosome bands", Role::Cytobands),
-    input("second_expression", "Second expression table", Role::Expression),
-    input("second_samples", "Second sample sheet", Role::Samples),
-    input("second_ranks", "Second ranking", Role::Ranks),
-    input("negative_sets", "Negative control sets", Role::Sets),
-    input("scores", "Table of set scores", Role::Expression),
-    input("edges", "Table of network edges", Role::Sets),
-];
-
-impl Input {
-    /// The input of this name.
-    pub fn named(name: &str) -> Option<Self> {
-        INPUTS.into_iter().find(|input| input.name == name)
-    }
-}
+use setwise_data::{Corrections, INPUTS, Input, Offer, Preview, Role, file_of, sheet_key};
 
 /// One file on the page, or the sample sheet in a workbook that is there for its matrix.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +17,9 @@ pub struct DataFile {
     pub turn: u32,
     /// When the user added it; files that came together have the same number. A file with none counts as chosen.
     pub arrival: Option<u32>,
+    /// Whether a host page gave it, so that it is no work of the user's.
+    #[serde(skip)]
+    pub is_hosts: bool,
     /// Its role, once a correction or another file has confirmed the guess.
     pub settled: Option<Role>,
     /// The file that had its name when it came, until the user says whether it replaces that one.
@@ -108,7 +70,7 @@ impl Files {
     }
 
     /// Takes a file away, with the choices made for it.
-    pub fn remove(&mut self, name: &str) {
+    pub(crate) fn remove(&mut self, name: &str) {
         for name in [name, &sheet_key(name)] {
             self.list.retain(|file| file.name != name);
             self.chosen.remove(name);
@@ -117,7 +79,7 @@ impl Files {
     }
 
     /// Puts a new version of a file in its place, with the choices made for it. The two may have the same name.
-    pub fn renew(&mut self, old: &str, new: &str) {
+    pub(crate) fn renew(&mut self, old: &str, new: &str) {
         for (old, new) in [(old.to_owned(), new.to_owned()), (sheet_key(old), sheet_key(new))] {
             let (chosen, corrections) = (self.chosen.remove(&old), self.corrections.remove(&old));
             self.chosen.extend(chosen.map(|chosen| (new.clone(), chosen)));
@@ -238,8 +200,13 @@ pub fn numbered(name: &str, number: usize) -> String {
     format!("{stem} ({number}){endings}")
 }
 
+/// The name that a file came with, before it was made a later version.
+pub fn as_given(name: &str) -> &str {
+    name.split_once('/').filter(|(folder, _)| folder.starts_with("version-")).map_or(name, |(_, given)| given)
+}
+
 fn first_of(role: Role) -> Option<Input> {
-    INPUTS.into_iter().find(|input| input.role == role)
+    INPUTS.iter().copied().find(|input| input.role == role)
 }
 
 #[cfg(test)]

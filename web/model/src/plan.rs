@@ -6,7 +6,10 @@ use serde_json::{Map, Value, json};
 use setwise_data::{DesignSpec, SampleSheet, Scale, Survey};
 use setwise_report::Action;
 
-use crate::{Catalog, Input, Method, Need, Samples, Workspace, design, samples::labels_for, workspace::map_of};
+use crate::{
+    Catalog, Input, Method, Need, Order, Samples, Workspace, design, questions::Question, samples::labels_for,
+    workspace::map_of,
+};
 
 /// The option that holds the design of a second cohort.
 pub const SECOND_DESIGN: &str = "second_design";
@@ -20,6 +23,10 @@ pub struct Planner {
     pub sheet: Arc<SampleSheet>,
     /// The user's design if it fits the sheet, or else the one proposed.
     pub design: DesignSpec,
+    /// The same without the covariates that are remedies.
+    base_design: DesignSpec,
+    /// The study's remedies, as far as they apply to these samples.
+    remedies: Vec<Action>,
     /// The files and libraries of each input.
     pub offered: BTreeMap<&'static str, Vec<String>>,
     /// Those that can be read.
@@ -28,15 +35,6 @@ pub struct Planner {
     has_cells: bool,
     /// By method.
     proposed_steps: Value,
-}
-
-/// A recipe that is ready to run.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Planned {
-    /// Its comparison, if it has one.
-    pub label: Option<String>,
-    /// The recipe.
-    pub recipe: Value,
 }
 
 impl Workspace {
@@ -79,19 +77,22 @@ impl Planner {
     /// Puts them together.
     pub fn new(workspace: Workspace, survey: &Survey, samples: &Samples) -> Self {
         let sheet = Arc::clone(&samples.sheet);
-        let mut design = workspace
-            .design
-            .clone()
-            .filter(|own| design::fits(own, &sheet))
-            .unwrap_or_else(|| samples.proposed.clone());
-        for remedy in &workspace.remedies {
-            if let Action::AddCovariate(name) = remedy
-                && sheet.columns.iter().any(|column| &column.name == name)
-                && !design.covariates.iter().chain(&design.variable).any(|used| used == name)
-            {
-                design.covariates.push(name.clone());
+        let own = workspace.study.design.as_ref().and_then(|own| design::fitted(own, &sheet));
+        let base_design = own.unwrap_or_else(|| samples.proposed.clone());
+        let mut design = base_design.clone();
+        let mut remedies = workspace.study.remedies.clone();
+        remedies.retain(|remedy| match remedy {
+            Action::LeaveOut(sample) | Action::Relabel { sample, .. } => sheet.samples.contains(sample),
+            Action::AddCovariate(name) => {
+                let is_free = design.variable.iter().chain(&design.pair).all(|used| used != name);
+                let applies = is_free && sheet.columns.iter().any(|column| &column.name == name);
+                if applies && !design.covariates.contains(name) {
+                    design.covariates.push(name.clone());
+                }
+                applies
             }
-        }
+            Action::CenterSamples => true,
+        });
         let offered = workspace.inputs();
         // Sets that match one input poorly may suit another, so a run is left to say what is wrong with them.
         let is_usable = |input: &str| input == "sets" || survey.account(input).is_none_or(Result::is_ok);
@@ -100,6 +101,8 @@ impl Planner {
             workspace,
             sheet,
             design,
+            base_design,
+            remedies,
             offered,
             inputs,
             scale: survey.scale,
@@ -149,13 +152,14 @@ impl Planner {
     /// The way in use, or the method's first if the data allow none.
     pub fn input_choice<'m>(&self, method: &'m Method) -> (&'m str, &'m [Need]) {
         let input_choices = self.input_choices(method);
-        let chosen = input_choices.iter().find(|input_choice| Some(input_choice.0) == self.workspace.source.as_deref());
+        let chosen =
+            input_choices.iter().find(|input_choice| Some(input_choice.0) == self.workspace.study.source.as_deref());
         chosen.or(input_choices.first()).copied().unwrap_or(("", method.needs.first().map_or(&[], Vec::as_slice)))
     }
 
     /// The method in the form: the user's, or else the first that the data can answer.
     pub fn method<'c>(&self, catalog: &'c Catalog) -> Option<&'c Method> {
-        let chosen = self.workspace.method.as_deref().and_then(|name| catalog.method(name));
+        let chosen = self.workspace.study.method.as_deref().and_then(|name| catalog.method(name));
         chosen.or_else(|| catalog.first_answerable(|method| self.missing(method).is_none()))
     }
 
@@ -171,7 +175,7 @@ impl Planner {
     }
 
     fn options(&self, method: &Method) -> &Value {
-        self.workspace.options.get(&method.name).unwrap_or(&Value::Null)
+        self.workspace.study.options.get(&method.name).unwrap_or(&Value::Null)
     }
 
     /// Whether `method` takes every group at once, so that no sample goes unchecked.
@@ -183,20 +187,18 @@ impl Planner {
 
     /// The user's steps for `method`, or else those that the engine proposes. It adds any that the method needs.
     pub fn steps(&self, method: &Method) -> Vec<Value> {
-        let steps = self.workspace.prepare.get(&method.name).unwrap_or(&self.proposed_steps[&method.name]);
+        let steps = self.workspace.study.prepare.get(&method.name).unwrap_or(&self.proposed_steps[&method.name]);
         steps.as_array().cloned().unwrap_or_default()
     }
 
-    /// The steps with the remedies around them.
-    fn all_steps(&self, method: &Method) -> Vec<Value> {
-        let remedies = &self.workspace.remedies;
-        let is_left_out =
-            |sample: &&String| remedies.iter().any(|it| matches!(it, Action::LeaveOut(name) if name == *sample));
-        let left_out: Vec<&String> = self.sheet.samples.iter().filter(is_left_out).collect();
-        let center = remedies.contains(&Action::CenterSamples);
-        let first =
-            (!left_out.is_empty()).then(|| json!({ "step": "keep_samples", "names": left_out, "exclude": true }));
-        first.into_iter().chain(self.steps(method)).chain(center.then(|| json!({ "step": "center_samples" }))).collect()
+    /// The accepted remedies that a run of `method` would hold.
+    pub fn remedies(&self, method: &Method) -> Vec<Action> {
+        let applies = |remedy: &&Action| match remedy {
+            Action::AddCovariate(_) => method.adjusts && self.takes_design(method),
+            Action::Relabel { .. } => self.reads_matrix(method) || self.takes_design(method),
+            Action::LeaveOut(_) | Action::CenterSamples => self.reads_matrix(method),
+        };
+        self.remedies.iter().filter(applies).cloned().collect()
     }
 
     fn inputs_for(&self, method: &Method) -> BTreeMap<&str, Vec<String>> {
@@ -222,7 +224,7 @@ impl Planner {
     }
 
     /// The recipe that `method` amounts to.
-    pub fn plan(&self, method: &Method) -> Planned {
+    pub fn plan(&self, method: &Method) -> Order {
         let mut analysis = json!({ "method": method.name });
         let options = self.options(method).as_object();
         options.into_iter().flatten().for_each(|(name, value)| analysis[name] = value.clone());
@@ -230,26 +232,40 @@ impl Planner {
         let has_samples = inputs.contains_key("expression") || inputs.contains_key("scores");
         let mut recipe = self.workspace.recipe_with(inputs, analysis);
         if has_samples {
-            recipe["labels"] = json!(labels_for(&self.sheet.samples, &self.workspace.all_labels()));
+            recipe["labels"] = json!(labels_for(&self.sheet.samples, &self.workspace.study.labels));
         }
         if self.reads_matrix(method) {
-            recipe["prepare"] = self.all_steps(method).into();
+            recipe["prepare"] = self.steps(method).into();
         }
-        if !self.takes_design(method) || self.design == DesignSpec::default() {
-            return Planned { label: None, recipe };
+        if self.takes_design(method) {
+            let mut design = self.base_design.clone();
+            restrict(&mut design, method, &recipe["analysis"]);
+            if self.takes_all_groups(method) {
+                (design.test, design.reference) = (None, None);
+            }
+            recipe["design"] = json!(design);
         }
-        let mut design = self.design.clone();
-        restrict(&mut design, method, &recipe["analysis"]);
-        if self.takes_all_groups(method) {
-            (design.test, design.reference) = (None, None);
-        }
-        recipe["design"] = json!(design);
-        Planned { label: design.label(), recipe }
+        Order::new(method, self.workspace.study.id, recipe, self.remedies.clone())
+    }
+
+    /// The recipes of `method`, and of any that run along with it.
+    pub fn orders(&self, catalog: &Catalog, method: &Method) -> Vec<Order> {
+        catalog.with_companions(method).into_iter().map(|method| self.plan(method)).collect()
+    }
+
+    /// Whether a question is among the few to show first: it is a usual one, and these are the data that it is meant
+    /// for. Without any data, all the usual ones are.
+    pub fn leads_with(&self, catalog: &Catalog, question: &Question) -> bool {
+        let suits = |method: &Method| {
+            method.needs.iter().take(1).flatten().all(|need| need.0 == "sets" || self.unmet(need).is_none())
+        };
+        let is_usual = catalog.questions.first().is_some_and(|first| first.section == question.section);
+        is_usual && (self.inputs.keys().all(|&input| input == "sets") || catalog.methods_of(question).any(suits))
     }
 }
 
 /// Takes out the parts of a design that a method would refuse.
-fn restrict(design: &mut DesignSpec, method: &Method, analysis: &Value) {
+pub(crate) fn restrict(design: &mut DesignSpec, method: &Method, analysis: &Value) {
     if !method.adjusts {
         (design.covariates, design.pair) = (Vec::new(), None);
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use setwise_data::{DesignSpec, SampleSheet, SheetColumn, Survey};
+use setwise_data::{DesignSpec, SampleSheet, Survey};
 
 use crate::{Labels, design, workspace::map_of};
 
@@ -17,7 +17,13 @@ impl Samples {
     /// From the sheet in the user's files, and the labels made on the page.
     pub fn new(survey: &Survey, labels: &Labels) -> Self {
         let sheet = labelled(&survey.sheet, labels);
-        let proposed = if survey.has_cells { design::propose_for_cells(&sheet) } else { design::propose(&sheet) };
+        let propose = if survey.has_cells { design::propose_for_cells } else { design::propose };
+        let mut proposed = propose(&sheet);
+        // The sheet's own columns come before those made on the page.
+        if sheet.columns[survey.sheet.columns.len()..].iter().any(|made| proposed.variable.as_ref() == Some(&made.name))
+        {
+            proposed = Some(propose(&survey.sheet)).filter(|own| own.variable.is_some()).unwrap_or(proposed);
+        }
         Self { proposed, sheet: Arc::new(sheet) }
     }
 }
@@ -33,17 +39,7 @@ pub(crate) fn labels_for(samples: &[String], labels: &Labels) -> Labels {
     map_of(columns.filter(|(_, values)| !values.is_empty()))
 }
 
-/// The sheet with these labels in it.
+/// The sheet with those labels in it. A column that names none of its samples is not added.
 pub(crate) fn labelled(sheet: &SampleSheet, labels: &Labels) -> SampleSheet {
-    let mut sheet = sheet.clone();
-    for (name, labels) in labels_for(&sheet.samples, labels) {
-        let index = sheet.columns.iter().position(|column| column.name == name).unwrap_or_else(|| {
-            sheet.columns.push(SheetColumn { name, values: vec![None; sheet.samples.len()].into() });
-            sheet.columns.len() - 1
-        });
-        let values = sheet.columns[index].values.iter().zip(&sheet.samples);
-        sheet.columns[index].values =
-            values.map(|(value, sample)| labels.get(sample).unwrap_or(value).clone()).collect();
-    }
-    sheet
+    sheet.clone().labelled(&labels_for(&sheet.samples, labels))
 }

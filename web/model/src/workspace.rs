@@ -1,49 +1,49 @@
-//! Everything that the user has chosen. It is saved in a project file.
+//! Everything that the user has chosen before a run: the files, and a study for each matrix among them.
+
+mod recipes;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use setwise_data::{Corrections, DesignSpec, SampleSheet, sheet_key};
-use setwise_report::{Action, Error, Result};
+use setwise_data::Survey;
 
-use crate::{Files, design, form::items, groups::Grouping, samples::labelled};
-
-/// Values that add to or replace the sheet's: column, then sample, then value.
-pub type Labels = BTreeMap<String, BTreeMap<String, Option<String>>>;
+use crate::{
+    Files, Study, as_given,
+    form::{items, show},
+};
 
 const DEFAULT_LIBRARY: &str = "hallmark";
 /// The fields of a recipe that the page passes on as they are.
-pub(crate) const SETTINGS: [&str; 2] = ["match", "seed"];
+const SETTINGS: [&str; 2] = ["match", "seed"];
+/// The inputs that hold a study's samples, the preferred first.
+const MATRICES: [&str; 2] = ["expression", "scores"];
 
 /// The state of the forms. Wherever a choice is `None`, the page makes it from the data.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Workspace {
-    /// The user's files.
+    /// The user's files, each with its role and corrections.
     pub files: Files,
     /// The built-in libraries to use.
     pub libraries: Option<Vec<String>>,
-    /// Groups made on the page.
-    pub labels: Labels,
-    /// What to compare.
-    pub design: Option<DesignSpec>,
-    /// The method.
-    pub method: Option<String>,
-    /// The input to work from, where the method could take any of several.
-    pub source: Option<String>,
     /// Whether a method that can do without gene sets is given them.
     pub optional_sets: bool,
-    /// The options that the user changed, by method.
-    pub options: Map<String, Value>,
-    /// The steps that prepare the matrix, by method.
-    pub prepare: Map<String, Value>,
-    /// The answers to findings that the user accepted.
-    pub remedies: Vec<Action>,
     /// The recipe's `match` and `seed`, if changed.
     pub settings: Map<String, Value>,
-    /// In a project file: for each run, the index of the run that opens the group it was made with.
-    pub batches: Vec<Option<usize>>,
+    /// The study of the matrix in use.
+    pub study: Study,
+    /// The studies of other matrices, and of those that have been removed.
+    pub(crate) others: Vec<Study>,
+    /// What a new study starts as.
+    #[serde(skip)]
+    preset: Study,
+    /// The matrix, ranking and list for which the question was chosen.
+    #[serde(skip)]
+    data: Vec<String>,
+    /// Whether the question is meant for data that are yet to be read.
+    #[serde(skip)]
+    pub(crate) keeps_question: bool,
 }
 
 /// A map of these entries. Collecting them would add a sort to the page for each kind of iterator.
@@ -53,37 +53,13 @@ pub(crate) fn map_of<K: Ord, V>(entries: impl Iterator<Item = (K, V)>) -> BTreeM
     map
 }
 
+/// The files that hold a recipe's samples.
+fn matrix_of(recipe: &Value) -> Vec<String> {
+    let names = MATRICES.iter().map(|input| items(&recipe["inputs"][input])).find(|names| !names.is_empty());
+    names.unwrap_or_default().iter().map(show).collect()
+}
+
 impl Workspace {
-    /// The text that a project file holds.
-    pub fn to_json(&self) -> String {
-        serde_json::json!(self).to_string()
-    }
-
-    /// The workspace of a project that holds `files`. One saved without a page gets the forms of its last recipe.
-    pub fn reopen(text: &str, files: &[&str], last_recipe: Option<&str>) -> Result<Self> {
-        if text.is_empty() {
-            let mut workspace = Self::default();
-            files.iter().for_each(|name| _ = workspace.files.add(name, None));
-            return last_recipe.map_or(Ok(()), |recipe| workspace.adopt(recipe)).map(|()| workspace);
-        }
-        let refusal = |error| Error::new(format!("The project's forms cannot be read: {error}."), "Use another copy.");
-        let mut saved: Value = serde_json::from_str(text).map_err(refusal)?;
-        // Some projects of format 1 hold a choice of several comparisons beside the design, which they may leave unsaid.
-        let levels = [("against_reference", "each"), ("all_pairs", "pairs")]
-            .into_iter()
-            .find(|old| saved["comparisons"] == old.0);
-        if let Some((_, levels)) = levels {
-            if saved["design"].is_null() {
-                saved["design"] =
-                    last_recipe.and_then(|text| serde_json::from_str::<Value>(text).ok()).unwrap_or_default()["design"]
-                        .take();
-            }
-            saved["design"]["levels"] = levels.into();
-            saved["design"]["test"] = Value::Null;
-        }
-        Self::deserialize(&saved).map_err(refusal)
-    }
-
     /// The built-in libraries in use: Hallmark, unless the user brought sets or chose otherwise.
     pub fn libraries(&self) -> Vec<String> {
         let default = || if self.files.inputs().contains_key("sets") { vec![] } else { vec![DEFAULT_LIBRARY.into()] };
@@ -107,98 +83,147 @@ impl Workspace {
         inputs
     }
 
-    /// Adds a column made on the page, and compares by it.
-    pub fn add_groups(&mut self, column: &str, sheet: &SampleSheet, groups: Grouping) {
-        self.labels.insert(column.into(), map_of(sheet.samples.iter().cloned().zip(groups)));
-        self.design = Some(design::within(&labelled(sheet, &self.all_labels()), column));
+    /// Puts a method in the form. Other data open another question, unless this one `awaits_data`.
+    pub fn ask(&mut self, method: &str, awaits_data: bool) {
+        self.study.method = Some(method.into());
+        self.keeps_question = awaits_data;
     }
 
-    /// The groups made on the page, and the corrected labels.
-    pub fn all_labels(&self) -> Labels {
-        let mut labels = self.labels.clone();
-        for remedy in &self.remedies {
-            if let Action::Relabel { column, sample, value } = remedy {
-                labels.entry(column.clone()).or_default().insert(sample.clone(), Some(value.clone()));
-            }
+    /// Brings the choices in line with the files, once those have been read. Returns what the user must be told.
+    pub fn follow(&mut self, survey: &Survey) -> Vec<String> {
+        let inputs = self.files.inputs();
+        let question = [self.study.method.clone(), self.study.source.clone()];
+        let earlier = self.study.id;
+        if let Some(matrix) = MATRICES.iter().find_map(|input| inputs.get(input)) {
+            self.turn_to(matrix.clone());
         }
-        labels
-    }
-
-    /// Accepts a remedy, or takes it back.
-    pub fn toggle(&mut self, remedy: &Action) {
-        match self.remedies.iter().position(|known| known == remedy) {
-            Some(index) => drop(self.remedies.remove(index)),
-            None => self.remedies.push(remedy.clone()),
+        let data = ["expression", "scores", "ranks", "genes"].iter().filter_map(|input| inputs.get(input)?.first());
+        let data: Vec<String> = data.map(|name| as_given(name).into()).collect();
+        if self.keeps_question {
+            [self.study.method, self.study.source] = question;
+        } else if data != self.data && self.study.id == earlier {
+            self.study.method.clone_from(&self.preset.method);
+            self.study.source = None;
         }
-    }
-
-    /// Fills in the forms from a recipe, which may be partial. Its files need not have arrived.
-    pub fn adopt(&mut self, recipe: &str) -> Result<()> {
-        let refusal = |error| Error::new(format!("The recipe cannot be read: {error}."), "Correct it and try again.");
-        let recipe: Value = serde_json::from_str(recipe.trim_start_matches('\u{feff}')).map_err(refusal)?;
-        let mut next = self.clone();
-        for (field, value) in recipe.as_object().into_iter().flatten() {
-            match field.as_str() {
-                "inputs" => next.adopt_inputs(value),
-                "files" => {
-                    let by_path: BTreeMap<String, Corrections> = Deserialize::deserialize(value).map_err(refusal)?;
-                    let by_name = by_path.into_iter().map(|(path, chosen)| (self.files.name_for(&path).into(), chosen));
-                    next.files.corrections.extend(by_name);
-                }
-                "labels" => next.labels = Deserialize::deserialize(value).map_err(refusal)?,
-                "design" => next.design = Deserialize::deserialize(value).map_err(refusal)?,
-                "analysis" => next.adopt_analysis(value, recipe.get("prepare")),
-                "prepare" => {}
-                "format" if value == 1 => {}
-                setting if SETTINGS.contains(&setting) => drop(next.settings.insert(field.clone(), value.clone())),
-                _ => {
-                    let cause = format!("The recipe has \"{field}\": {value}, which this release does not know.");
-                    return Err(Error::new(cause, "Correct it, or use a newer release of Setwise."));
-                }
-            }
+        self.data = data;
+        // A recipe may name files that have yet to come.
+        let mut awaited = self.files.chosen.iter().filter(|(name, _)| self.files.get(name).is_none());
+        let is_incomplete = awaited.any(|(_, input)| !inputs.contains_key(input.as_str()));
+        self.keeps_question &= is_incomplete;
+        if survey.scale.is_none() || (is_incomplete && survey.sheet.columns.is_empty()) {
+            return Vec::new();
         }
-        *self = Self { remedies: Vec::new(), source: None, ..next };
-        Ok(())
+        self.study.meet_sheet(&survey.sheet)
     }
 
-    fn adopt_inputs(&mut self, inputs: &Value) {
-        for (input, names) in inputs.as_object().into_iter().flatten() {
-            let names = items(names).iter().filter_map(Value::as_str);
-            if input == "sets" {
-                self.libraries =
-                    Some(names.clone().filter_map(|name| Some(name.strip_prefix("builtin:")?.into())).collect());
-                self.optional_sets = true;
-            }
-            for path in names.filter(|name| !name.starts_with("builtin:")) {
-                let name = self.files.name_for(path);
-                let holds_matrix = ["expression", "second_expression"].iter().any(|matrix| inputs[matrix] == path);
-                if input.ends_with("samples") && holds_matrix {
-                    self.files.add_sheet_of(name, None);
-                    self.files.choose(&sheet_key(name), input);
+    /// Makes the study of `matrix` the one in use. A study that has no matrix yet takes this one.
+    fn turn_to(&mut self, matrix: Vec<String>) {
+        let is_its = |study: &Study| study.matrix.iter().any(|name| matrix.contains(name));
+        let has_matrix = self.study.matrix.iter().any(|name| self.files.get(name).is_some());
+        match self.others.iter().position(is_its) {
+            _ if is_its(&self.study) => {}
+            Some(index) => {
+                let Study { id, matrix, .. } = self.others[index].clone();
+                if has_matrix || self.others[index] != (Study { id, matrix, ..Study::default() }) {
+                    self.take_up(id);
                 } else {
-                    self.files.choose(name, input);
+                    // Only its runs were known, and the choices made so far are for it.
+                    self.study.id = self.others.remove(index).id;
                 }
             }
+            None if has_matrix => self.begin(self.preset.clone()),
+            None => {}
+        }
+        self.study.matrix = matrix;
+    }
+
+    fn take_up(&mut self, id: usize) {
+        if let Some(other) = self.others.iter_mut().find(|other| other.id == id) {
+            std::mem::swap(&mut self.study, other);
         }
     }
 
-    fn adopt_analysis(&mut self, analysis: &Value, prepare: Option<&Value>) {
-        let (Some(method), Some(options)) = (analysis["method"].as_str(), analysis.as_object()) else { return };
-        let mut options = options.clone();
-        options.remove("method");
-        self.options.insert(method.into(), options.into());
-        self.prepare.remove(method);
-        self.prepare.extend(prepare.map(|steps| (method.into(), steps.clone())));
-        self.method = Some(method.into());
+    /// Sets the study aside for a new one.
+    fn begin(&mut self, study: Study) {
+        let study = Study { id: self.next_id(), ..study };
+        self.others.push(std::mem::replace(&mut self.study, study));
+    }
+
+    fn next_id(&self) -> usize {
+        self.others.iter().fold(self.study.id, |last, study| last.max(study.id)).saturating_add(1)
+    }
+
+    /// The study with this id.
+    pub fn study_with(&self, id: usize) -> Option<&Study> {
+        self.others.iter().chain([&self.study]).find(|study| study.id == id)
+    }
+
+    /// The same, to change.
+    pub fn study_with_mut(&mut self, id: usize) -> Option<&mut Study> {
+        self.others.iter_mut().chain([&mut self.study]).find(|study| study.id == id)
+    }
+
+    /// The id of the study of a recipe's matrix, for a project that does not say.
+    pub(crate) fn study_of(&mut self, recipe: &Value) -> usize {
+        let matrix = matrix_of(recipe);
+        let known = self.others.iter().chain([&self.study]).find(|study| study.matrix == matrix);
+        known.map(|study| study.id).unwrap_or_else(|| {
+            let id = self.next_id();
+            self.others.push(Study { id, matrix, ..Study::default() });
+            id
+        })
+    }
+
+    /// Takes a file away. A study ends with the last file of its matrix, whatever name the next file has.
+    pub fn remove_file(&mut self, name: &str) {
+        self.files.remove(name);
+        if self.study.matrix == [name] {
+            self.begin(self.preset.clone());
+        }
+        self.disown(name);
+    }
+
+    fn disown(&mut self, name: &str) {
+        for study in self.others.iter_mut().chain([&mut self.study]) {
+            study.matrix.retain(|own| own != name);
+        }
+    }
+
+    /// Puts a new version of a file in its place. A new matrix keeps the groups and the design, but not the remedies,
+    /// which answered findings in the old one. Returns what the user must be told.
+    pub fn renew_file(&mut self, old: &str, new: &str) -> Option<String> {
+        self.files.renew(old, new);
+        let mut matrix = self.study.matrix.clone();
+        let Some(name) = matrix.iter_mut().find(|name| *name == old) else {
+            self.disown(old);
+            return None;
+        };
+        *name = new.into();
+        let had_remedies = !self.study.remedies.is_empty();
+        self.study.matrix.clear();
+        self.begin(Study { matrix, remedies: Vec::new(), ..self.study.clone() });
+        had_remedies.then(|| "The changes that you accepted were for the earlier matrix, and no longer apply.".into())
+    }
+
+    /// Removes every file and empties the forms. The studies stay only for their runs.
+    pub fn start_over(&mut self) {
+        self.begin(self.preset.clone());
+        self.others.iter_mut().for_each(|study| study.matrix.clear());
+        let Self { study, others, preset, .. } = std::mem::take(self);
+        *self = Self { study, others, preset, ..Self::default() };
     }
 }
 
 #[cfg(test)]
 mod tests {
     use setwise_data::Role;
+    use setwise_report::Action;
 
     use super::*;
-    use crate::testing::{files, sheet};
+    use crate::{
+        samples::labelled,
+        testing::{files, sheet},
+    };
 
     #[test]
     fn hallmark_stands_in_until_the_user_brings_sets() {
@@ -211,11 +236,12 @@ mod tests {
 
     #[test]
     fn labels_of_other_samples_are_left_behind() {
-        let (mut workspace, first) = (Workspace::default(), sheet(&[("sex", "M F")]));
-        workspace.add_groups("group", &first, vec![Some("a".into()), None]);
-        workspace.toggle(&Action::Relabel { column: "sex".into(), sample: "s1".into(), value: "F".into() });
-        assert_eq!(labelled(&first, &workspace.all_labels()), sheet(&[("sex", "F F"), ("group", "a NA")]));
-        assert!(crate::samples::labels_for(&["other".into()], &workspace.all_labels()).is_empty());
+        let mut study = Study::default();
+        let first = sheet(&[("sex", "M F")]);
+        study.add_groups("group", &first, vec![Some("a".into()), None]);
+        study.toggle(&Action::Relabel { column: "sex".into(), sample: "s1".into(), value: "F".into() });
+        assert_eq!(labelled(&first, &study.all_labels()), sheet(&[("sex", "F F"), ("group", "a NA")]));
+        assert!(crate::samples::labels_for(&["other".into()], &study.all_labels()).is_empty());
     }
 
     #[test]
@@ -245,7 +271,8 @@ mod tests {
     #[test]
     fn a_saved_choice_of_all_pairs_becomes_part_of_the_design() {
         let saved = r#"{"comparisons": "all_pairs", "design": {"variable": "tissue", "test": "b", "reference": "a"}}"#;
-        let design = Workspace::reopen(saved, &[], None).unwrap().design.unwrap();
+        let project = setwise_report::Project { workspace: saved.into(), runs: Vec::new() };
+        let design = crate::saving::reopen(project, &[]).unwrap().0.study.design.unwrap();
         assert_eq!(
             (design.levels, design.test, design.reference),
             (Some(setwise_data::Levels::Pairs), None, Some("a".into()))

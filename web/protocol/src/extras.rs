@@ -21,12 +21,23 @@ pub enum Request<'a> {
     Workbook { name: String, tables: Cow<'a, [Table]> },
     /// The one of a table's [`Table::exports`] that is at this index. `name` goes before the export's own.
     Export { name: String, table: Cow<'a, Table>, index: usize },
-    /// The HTML report, with figures under their names in the report. Send the recipe's files, for their checksums.
-    Report { name: String, report: Cow<'a, Report>, figures: Vec<(String, Sealed)> },
+    /// The HTML report of a run, or of several made together. Send the recipes' files, for their checksums.
+    Report { name: String, parts: Vec<Part<'a>> },
+    /// A zip of a recipe and the files that are sent.
+    Recipe { name: String, recipe: String },
     /// A [`Project`] as a file. Send every file that it should hold.
     Save { name: String, runs: Vec<(String, Cow<'a, Report>)>, workspace: String },
     /// Opens the one file that is sent. The project's inputs come back as files.
     Open,
+}
+
+/// One run in an HTML report.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part<'a> {
+    /// Its results.
+    pub report: Cow<'a, Report>,
+    /// Its figures under their names in the report, each as its reader left it.
+    pub figures: Vec<(String, Sealed, Style)>,
 }
 
 /// The formats of a figure that need no canvas.

@@ -17,33 +17,26 @@ pub(crate) struct About {
     pub uses: &'static [Need],
 }
 
-/// Something that a method works from: an input of the recipe, or a part of its design.
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Need {
-    /// Expression on any scale.
-    Expression,
-    /// Expression as read counts.
-    Counts,
-    /// Expression on any scale, which is brought to a log scale.
-    LogExpression,
-    /// Expression of single cells. A recipe may give samples instead.
-    Cells,
-    Samples,
-    /// A sample sheet and a design whose variable is two groups or numbers.
-    Variable,
-    /// A sample sheet and a design with `test` and `reference`.
-    TwoGroups,
-    Sets,
-    Ranks,
-    Genes,
-    Universe,
-    Lengths,
-    Cytobands,
-    SecondExpression,
-    SecondSamples,
-    SecondRanks,
-    NegativeSets,
-    Scores,
-    Edges,
+macro_rules! needs {
+    ($($(#[$help:meta])* $name:ident, $variant:ident, $role:ident, $label:expr;)*) => {
+        /// Something that a method works from: an input of the recipe, or a condition on the matrix or the design.
+        #[derive(Clone, Copy, PartialEq, Serialize)]
+        #[serde(rename_all = "snake_case")]
+        #[allow(dead_code, reason = "some inputs serve every method, so that none names them")]
+        pub(crate) enum Need {
+            /// Expression as read counts.
+            Counts,
+            /// Expression on any scale, which is brought to a log scale.
+            LogExpression,
+            /// Expression of single cells. A recipe may give samples instead.
+            Cells,
+            /// A sample sheet and a design whose variable is two groups or numbers.
+            Variable,
+            /// A sample sheet and a design with `test` and `reference`.
+            TwoGroups,
+            $($(#[$help])* $variant,)*
+        }
+    };
 }
+
+setwise_data::with_inputs!(needs);

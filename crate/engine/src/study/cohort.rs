@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use serde::{Serialize, Serializer};
+pub(crate) use setwise_data::find_name;
 use setwise_data::{Columns, Expression, SampleSheet, SheetColumn};
 use setwise_report::{Error, Notes, Result};
 
@@ -124,14 +125,6 @@ pub(crate) fn sheet_column<'s>(sheet: &'s SampleSheet, name: &str) -> Result<&'s
             "Give a sample sheet as the input \"samples\", or make the groups on the page.",
         ));
     }
-    let names: Vec<&str> = sheet.columns.iter().map(|column| column.name.as_str()).collect();
-    let index = find_name(&names, name).ok_or_else(|| unknown("column of the sample sheet", name, names))?;
-    Ok(&sheet.columns[index])
-}
-
-/// The index of `wanted`: as written, or else in any letter case if that is unambiguous.
-pub(crate) fn find_name(names: &[&str], wanted: &str) -> Option<usize> {
-    let folded = wanted.trim().to_lowercase();
-    let mut alike = (0..names.len()).filter(|&index| names[index].to_lowercase() == folded);
-    names.iter().position(|&name| name == wanted).or_else(|| alike.next().filter(|_| alike.next().is_none()))
+    let names = sheet.columns.iter().map(|column| column.name.as_str());
+    sheet.column(name).ok_or_else(|| unknown("column of the sample sheet", name, names))
 }

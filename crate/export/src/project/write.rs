@@ -19,7 +19,7 @@ pub fn write(out: impl Write, project: &Project, inputs: &[Source]) -> Result<()
     if inputs.iter().map(Source::size).sum::<u64>() > MOST_INPUT_BYTES {
         return Err(too_large(TOO_LARGE_REMEDY));
     }
-    let mut archive = Archive { zip: ZipWriter::new_stream(out), allowance: Allowance::WHOLE, taken: BTreeSet::new() };
+    let mut archive = Archive::new(out);
     let runs = (1..).zip(&project.runs).map(|(number, (label, report))| archive.run(number, label, report));
     let runs = runs.collect::<Result<_>>()?;
     let inputs = (1..).zip(inputs).map(|(number, input)| archive.input(number, input)).collect::<Result<_>>()?;
@@ -32,7 +32,18 @@ pub fn write(out: impl Write, project: &Project, inputs: &[Source]) -> Result<()
     };
     archive.start(MANIFEST, options())?;
     archive.piece(&serde_json::to_vec_pretty(&manifest).map_err(Error::internal)?, 0)?;
-    archive.zip.finish().map_err(unwritable)?.flush().map_err(unwritable)
+    archive.finish()
+}
+
+/// Writes a zip of one recipe and its input files, which is no project: unpacked, the recipe runs as it is.
+pub fn write_recipe(out: impl Write, name: &str, recipe: &str, inputs: &[Source]) -> Result<()> {
+    let mut archive = Archive::new(out);
+    archive.start(name, options())?;
+    archive.piece(recipe.as_bytes(), 0)?;
+    for (number, input) in (1..).zip(inputs) {
+        archive.input(number, input)?;
+    }
+    archive.finish()
 }
 
 struct Archive<W: Write> {
@@ -43,6 +54,14 @@ struct Archive<W: Write> {
 }
 
 impl<W: Write> Archive<W> {
+    fn new(out: W) -> Self {
+        Self { zip: ZipWriter::new_stream(out), allowance: Allowance::WHOLE, taken: BTreeSet::new() }
+    }
+
+    fn finish(self) -> Result<()> {
+        self.zip.finish().map_err(unwritable)?.flush().map_err(unwritable)
+    }
+
     fn start(&mut self, path: &str, options: SimpleFileOptions) -> Result<()> {
         self.taken.insert(path.to_lowercase());
         self.zip.start_file(path, options).map_err(unwritable)

@@ -52,7 +52,8 @@ fn maker(app: App) -> AnyView {
         "names" => maker.by_name(),
         _ => maker.by_gene(),
     };
-    let made = each(move || app.workspace.read().labels.keys().cloned().collect(), move |column| made(app, column));
+    let made =
+        each(move || app.workspace.read().study.labels.keys().cloned().collect(), move |column| made(app, column));
     let choices = tabs("How to make groups", choices.map(|(tab, label)| (tab.into(), label.into())).into(), tab);
     div("stack", vec![choices, keyed(move || tab.get(), chosen), made])
 }
@@ -72,7 +73,7 @@ fn labels_in(app: App, column: &str) -> Grouping {
 fn made(app: App, column: &str) -> AnyView {
     let (shown, removed) = (column.to_owned(), column.to_owned());
     let remove = sign_button("×", format!("Remove the column {column}"), move || {
-        drop(app.workspace.write().labels.remove(&removed))
+        app.workspace.write().study.remove_groups(&removed)
     });
     div("made", vec![paragraph("account", live(move || format!("{shown}: {}", tally(labels_in(app, &shown))))), remove])
 }
@@ -84,7 +85,7 @@ impl Maker {
 
     fn keep(self, column: &str, groups: Grouping) {
         let column = Some(column.trim()).filter(|name| !name.is_empty()).unwrap_or("group");
-        self.app.workspace.write().add_groups(column, &self.app.survey.read_untracked().sheet, groups);
+        self.app.workspace.write().study.add_groups(column, &self.app.survey.read_untracked().sheet, groups);
     }
 
     fn by_picking(self) -> AnyView {
@@ -113,6 +114,9 @@ impl Maker {
         let assign = move |label: Option<String>| {
             let mut labels = labels.get();
             std::mem::take(&mut *picked.write()).into_iter().for_each(|index| labels[index].clone_from(&label));
+            if labels.iter().all(Option::is_none) {
+                self.app.workspace.write().study.remove_groups(self.column.get().trim());
+            }
             self.keep(&self.column.get(), labels);
             name.set(String::new());
         };
@@ -147,7 +151,11 @@ impl Maker {
             Field::new("Column").text(self.column),
             Field::new("Separator").placeholder("none: drop the number").search(separator),
             Field::new("Part").number([1.0, 20.0, 1.0], part),
-            button("primary", "Use these groups", move || self.keep(&self.column.get(), split())),
+            main_button(
+                "Use these groups".into(),
+                Signal::derive(move || split().iter().any(Option::is_some)),
+                move || self.keep(&self.column.get(), split()),
+            ),
         ];
         let foreseen = live(move || match tally(split()).as_str() {
             "" => "The names have no such part.".into(),

@@ -47,7 +47,7 @@ pub fn second(app: App, option: Slot) -> AnyView {
     let design = Cached::new(move |_| option.get().and_then(|it| design::from_json(&it)).unwrap_or_default());
     let begin = move || {
         let first = app.planner.read().design.clone();
-        json!(if design::fits(&first, &sheet.get()) { first } else { design::propose(&sheet.get()) })
+        json!(design::fitted(&first, &sheet.get()).unwrap_or_else(|| design::propose(&sheet.get())))
     };
     let is_own = move || option.get().is_some_and(|design| !design.is_null());
     let field =
@@ -75,7 +75,7 @@ fn second_sheet(app: App) -> Signal<Arc<SampleSheet>> {
 fn form(app: App, sheet: Signal<Arc<SampleSheet>>, design: Cached<DesignSpec>, option: Option<Slot>) -> AnyView {
     let variable = Cached::new(move |_| {
         let name = design.read().variable.clone()?;
-        sheet.get().columns.iter().find(|column| column.name.eq_ignore_ascii_case(&name)).cloned()
+        sheet.get().column(&name).cloned()
     });
     let form = Form { app, sheet, design, variable, option };
     let has_levels =
@@ -107,7 +107,7 @@ impl Form {
         change(&mut design);
         match self.option {
             Some(option) => option.set(Some(json!(design))),
-            None => self.app.set_design(design),
+            None => self.app.workspace.write().study.set_design(design),
         }
     }
 

@@ -1,24 +1,40 @@
-//! The questions, each saying what it is missing.
+//! The few questions that suit the data, and the rest folded away, each saying what it is missing.
 
 use leptos::prelude::*;
-use setwise_model::{Method, questions::Question};
+use setwise_model::{Catalog, questions::Question};
 
 use crate::{
     state::App,
-    widgets::{Cached, div, dynamic, nothing, section, span, switch},
+    widgets::{Cached, div, dynamic, fold, keyed, nothing, section, span, switch},
 };
 
 pub fn view(app: App) -> AnyView {
-    let catalog = app.catalog.get().unwrap_or_default();
-    let part = |questions: &[Question]| {
-        let entries = questions.iter().map(|it| entry(app, it, catalog.methods_of(it).cloned().collect()));
-        section("", questions[0].section.clone(), entries.collect())
-    };
-    div("questions", catalog.questions.chunk_by(|a, b| a.section == b.section).map(part).collect())
+    // The list is settled once the files have been read, so that no question moves from under the pointer.
+    keyed(move || app.is_ready().to_string(), move |_| questions(app))
 }
 
-fn entry(app: App, question: &Question, methods: Vec<Method>) -> AnyView {
-    let methods = StoredValue::new(methods);
+fn questions(app: App) -> AnyView {
+    let catalog = app.catalog.get().unwrap_or_default();
+    let mut leading = Vec::new();
+    let mut others = Vec::new();
+    for question in &catalog.questions {
+        if app.planner.read().leads_with(&catalog, question) || question.methods.contains(&app.method.read().name) {
+            leading.push(entry(app, &catalog, question));
+        } else {
+            others.push(question.clone());
+        }
+    }
+    let more = fold("More questions", move || {
+        let part = |questions: &[Question]| {
+            section("", questions[0].section.clone(), questions.iter().map(|it| entry(app, &catalog, it)).collect())
+        };
+        div("stack", others.chunk_by(|a, b| a.section == b.section).map(part).collect())
+    });
+    div("questions", vec![div("", leading), div("folds", vec![more])])
+}
+
+fn entry(app: App, catalog: &Catalog, question: &Question) -> AnyView {
+    let methods = StoredValue::new(catalog.methods_of(question).cloned().collect::<Vec<_>>());
     // The first of its methods that can run; failing that, the shortest account of what is missing.
     let best = Cached::new(move |_| {
         let (planner, methods) = (app.planner.read(), methods.read_value());

@@ -13,11 +13,11 @@ use crate::{
 pub fn view(app: App) -> AnyView {
     let method = StoredValue::new(app.method.get());
     let steps = move || app.planner.read().steps(&method.read_value());
-    let is_own = move || app.workspace.read().prepare.contains_key(&method.read_value().name);
+    let is_own = move || app.workspace.read().study.prepare.contains_key(&method.read_value().name);
     let slot = Slot::new(
         move || Some(steps().into()),
         move |steps| {
-            let (prepare, name) = (&mut app.workspace.write().prepare, method.get_value().name);
+            let (prepare, name) = (&mut app.workspace.write().study.prepare, method.get_value().name);
             match steps {
                 Some(steps) => prepare.insert(name, steps),
                 None => prepare.remove(&name),

@@ -47,16 +47,17 @@ fn recipe(shown: Shown) -> AnyView {
     let code = |text: String| view! { <pre tabindex="0">{text}</pre> }.into_any();
     let (shown_command, copied) = (code(command.clone()), move || app.copy("the command", &command));
     let edit = move || {
-        app.apply_recipe(&shown.run().report.recipe);
+        app.fill_in(&|workspace| workspace.put_back(&shown.run()));
         app.go(Step::Question);
     };
     let buttons = vec![
+        button("", "Save recipe with its files", move || app.save_recipe_with_files(shown.run())),
         button("", "Save recipe", move || {
             browser::save(&file, &[browser::text_file(&file, &shown.run().report.recipe).into()])
         }),
         button("", "Copy command", copied),
         button("", "Put it back in the form", edit),
     ];
-    let how = paragraph("soft", "Save the recipe beside your files, then drop them all on this page or run:");
+    let how = paragraph("soft", "Save the recipe with its files and unzip them. Then drop them on this page, or run:");
     div("stack", vec![how, shown_command, div("row", buttons), code(run.report.recipe.clone())])
 }

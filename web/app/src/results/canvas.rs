@@ -118,7 +118,8 @@ impl Canvas {
         let (Some(picture), Some(canvas), true) = (self.plate.picture.get(), self.node.get(), width > 0.0) else {
             return;
         };
-        let style = Style { width, theme: app.theme(), selected: app.selected.get(), ..self.plate.style.get() };
+        let style =
+            Style { width, theme: app.theme(), selected: self.plate.shown.selected.get(), ..self.plate.style.get() };
         self.paints.run(async move {
             match picture.paint(&style, Task::Show(window().device_pixel_ratio())).await {
                 Ok((painted, image)) => {

@@ -2,13 +2,13 @@
 
 use leptos::prelude::*;
 use setwise_data::SetCard;
-use setwise_model::rows;
+use setwise_model::questions::Question;
 use setwise_protocol::{Reply, Request};
 use setwise_report::{Result, words::count};
 
 use super::Shown;
 use crate::{
-    state::{App, Run},
+    state::App,
     widgets::{Cached, Latest, button, div, dynamic, effect, group, live, nothing, paragraph, refusal, section, span},
 };
 
@@ -17,14 +17,14 @@ pub fn view(shown: Shown) -> AnyView {
     if !run.has_sets() || !run.report.tables.iter().any(|table| table.values("set").is_some() && table.rows() > 0) {
         return nothing();
     }
-    let set = Cached::new(move |_| app.selected.read().get("set").cloned());
+    let set = Cached::new(move |_| shown.selected.read().get("set").cloned());
     let (card, requests) = (RwSignal::new(Result::Ok(SetCard::default())), Latest::new());
     effect(move || {
         let (Some(name), recipe) = (set.get(), shown.run().report.recipe.clone()) else { return };
         card.set(Ok(SetCard::default()));
         requests.run(async move {
             let reply = app.ask(Request::SetCard { recipe, set: name.clone() }).await;
-            if app.selected.read_untracked().get("set") == Some(&name) {
+            if shown.selected.try_read_untracked().is_some_and(|selected| selected.get("set") == Some(&name)) {
                 card.try_set(
                     reply.map(|reply| if let Reply::SetCard(card) = reply { card } else { SetCard::default() }),
                 );
@@ -32,11 +32,10 @@ pub fn view(shown: Shown) -> AnyView {
         });
     });
     let lists = dynamic(move || {
-        let (Some(set), run) = (set.get(), shown.run()) else {
+        if set.read().is_none() {
             return paragraph("soft", "Choose a set in a table or a figure.");
-        };
-        let found = found_genes(&run, &set, app.selected.read().get("comparison"))
-            .map(|(label, genes)| gene_list(app, label, genes));
+        }
+        let found = shown.run().found_genes(&shown.selected.read()).map(|(label, genes)| gene_list(app, label, genes));
         let members = match card.get() {
             Ok(SetCard { description, genes }) => {
                 [paragraph("soft", description), gene_list(app, "All members", genes)]
@@ -46,26 +45,21 @@ pub fn view(shown: Shown) -> AnyView {
         let [description, members] = members;
         div("stack", [description].into_iter().chain(found).chain([members]).collect())
     });
-    // They are asked of the sets in the form, so they are offered only while those are this run's.
-    let is_current = run.completed["inputs"]["sets"] == serde_json::json!(app.planner.read().offered.get("sets"));
-    let catalog = app.catalog.get().unwrap_or_default();
-    let follow_ups =
-        catalog.questions.iter().filter(|it| is_current && it.follows_set && it.methods[0] != run.method());
-    let follow_ups = follow_ups.cloned().map(|it| button("", it.text, move || app.run_method(&it.key)));
     let heading = live(move || set.get().unwrap_or("The chosen set".into()));
-    section("card stack chosen", heading, vec![lists, div("row", follow_ups.collect())])
+    section("card stack chosen", heading, vec![lists, dynamic(move || follow_ups(shown))])
 }
 
-/// The genes that the analysis singled out in a set, with what they are.
-fn found_genes(run: &Run, set: &str, comparison: Option<&String>) -> Option<(&'static str, Vec<String>)> {
-    let columns = rows::GENE_LISTS.into_iter().zip(["Leading edge", "In your list"]);
-    columns.into_iter().find_map(|(column, label)| {
-        let table = run.report.tables.iter().find(|table| table.values(column).is_some())?;
-        let own = (0..table.rows()).filter(|&row| rows::text(table, "set", row) == Some(set));
-        let row = own.min_by_key(|&row| rows::text(table, "comparison", row) != comparison.map(String::as_str))?;
-        let genes = rows::text(table, column, row)?.split(',').filter(|gene| !gene.is_empty());
-        Some((label, genes.map(String::from).collect()))
-    })
+/// The questions about one set, asked of this run's own files and comparison.
+fn follow_ups(shown: Shown) -> AnyView {
+    let catalog = shown.app.catalog.get().unwrap_or_default();
+    let ask = |question: &Question| {
+        let method = catalog.method(&question.key).filter(|_| question.follows_set)?.clone();
+        let order = move |set| shown.run().order.follow_up(&method, set);
+        order(None)?;
+        let start = move || shown.app.start(order(shown.selected.get().remove("set")).into_iter().collect());
+        Some(button("", &question.text, start))
+    };
+    div("row", catalog.questions.iter().filter_map(ask).collect())
 }
 
 fn gene_list(app: App, label: &'static str, genes: Vec<String>) -> AnyView {

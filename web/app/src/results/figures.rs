@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use setwise_figures::Style;
+use setwise_model::{SHARED, form::Syntax};
+use setwise_protocol::Drawing;
 use setwise_report::{Error, Fingerprint, Scope, Settings};
 
 use super::{Shown, canvas, controls, save_figure};
@@ -12,9 +14,6 @@ use crate::widgets::{
     refusal, span, switch, tabs, when,
 };
 use crate::{engine::Picture, state::Activity};
-
-/// The controls that follow the selection that all tables and figures share. `other` is the second set of a pair.
-const SHARED: [&str; 7] = ["set", "gene", "sample", "other", "comparison", "test", "reference"];
 
 /// One figure on show.
 #[derive(Clone, Copy)]
@@ -27,6 +26,8 @@ pub struct Plate {
     pub style: RwSignal<Style>,
     /// The settings of its own controls.
     own: RwSignal<Settings>,
+    /// The size and resolution at which it is saved.
+    output: RwSignal<Settings>,
     /// Why it could not be drawn or painted.
     pub failure: RwSignal<Option<Error>>,
     /// The making again of a run that the engine no longer holds, such as one from a project file.
@@ -35,11 +36,11 @@ pub struct Plate {
 }
 
 pub fn view(shown: Shown) -> AnyView {
-    let (app, figures) = (shown.app, shown.run().report.figures.clone());
+    let figures = shown.run().report.figures.clone();
     let Some(first) = figures.first().map(|figure| figure.name.clone()) else { return nothing() };
     let names: Vec<String> = figures.iter().map(|figure| figure.name.clone()).collect();
-    let current = move || Some(app.figure.get()).filter(|name| names.contains(name)).unwrap_or_else(|| first.clone());
-    let chosen = Bound::new(current, move |name| app.figure.set(name));
+    let current = move || Some(shown.figure.get()).filter(|name| names.contains(name)).unwrap_or_else(|| first.clone());
+    let chosen = Bound::new(current, move |name| shown.figure.set(name));
     let scopes = [(Scope::Overview, "Overview"), (Scope::Set, "Chosen set"), (Scope::Gene, "Chosen gene")];
     let menus = scopes.into_iter().filter_map(|(scope, heading)| {
         let options: Options =
@@ -58,12 +59,14 @@ pub fn view(shown: Shown) -> AnyView {
 
 impl Plate {
     fn new(shown: Shown, name: &str) -> Self {
+        let kept = shown.run().view().settings(name);
         Self {
             shown,
             name: StoredValue::new(name.into()),
             picture: RwSignal::new(None),
             style: RwSignal::default(),
-            own: RwSignal::default(),
+            own: RwSignal::new(kept.controls),
+            output: RwSignal::new(kept.output),
             failure: RwSignal::new(None),
             repeating: RwSignal::new(Some(Activity::default())),
             requests: Latest::new(),
@@ -77,9 +80,17 @@ impl Plate {
             self.failure.set(None);
             self.fetch(settings.get());
         };
+        effect(move || self.keep());
+        // A new run stops the drawing, which is taken up again when that run has ended.
+        let is_running = Cached::new(move |_| self.shown.app.running.read().is_some());
+        effect(move || {
+            if !is_running.get() && self.failure.read_untracked().is_some() {
+                untrack(retry);
+            }
+        });
         let failure = dynamic(move || match self.failure.get() {
             Some(error) if error == Fingerprint::mismatch() => {
-                let rerun = move || self.shown.app.rerun(&self.shown.run(), self.shown.run().recipe.clone());
+                let rerun = move || self.shown.app.start(vec![self.shown.run().order.clone()]);
                 div("stack", vec![refusal(&error), div("row", vec![button("", "Run it with this release", rerun)])])
             }
             Some(error) => div("stack", vec![refusal(&error), div("row", vec![button("", "Try again", retry)])]),
@@ -103,7 +114,7 @@ impl Plate {
             }
             _ => "Drawing…".into(),
         };
-        let cancel = move || button("", "Cancel", move || self.shown.app.cancel());
+        let cancel = move || button("", "Cancel", move || self.shown.app.cancel_drawing());
         div("drawing", vec![paragraph("", live(text)), when(move || now().share.is_some(), cancel)])
     }
 
@@ -111,7 +122,7 @@ impl Plate {
     /// since that needs no new drawing.
     fn settings(self, earlier: Option<&Settings>) -> Settings {
         let (picture, selected, mut settings) =
-            (self.picture.get_untracked(), self.shown.app.selected.read(), self.own.get());
+            (self.picture.get_untracked(), self.shown.selected.read(), self.own.get());
         for name in SHARED {
             let follows =
                 picture.as_ref().is_none_or(|it| it.drawing.controls.iter().any(|control| control.name == name));
@@ -125,18 +136,38 @@ impl Plate {
         let (run, name) = (self.shown.run(), self.name.get_value());
         self.requests.run(async move {
             let drawing = self.shown.app.draw(&run, &name, settings, self.repeating).await;
-            self.failure
-                .try_set(drawing.map(|drawing| self.picture.try_set(Some(Arc::new(Picture::new(drawing))))).err());
+            let show = |drawing: Drawing| {
+                self.style.try_set(run.view().settings(&name).style(&drawing.controls));
+                self.picture.try_set(Some(Arc::new(Picture::new(drawing))));
+            };
+            self.failure.try_set(drawing.map(show).err());
         });
+    }
+
+    /// Gives the run the reader's choices, which outlast this view.
+    fn keep(self) {
+        let run = self.shown.run();
+        let mut settings = run.view().settings(&self.name.read_value());
+        settings.controls = self.own.get();
+        settings.output = self.output.get();
+        let style = self.style.get();
+        self.picture.get_untracked().inspect(|picture| settings.set_style(&picture.drawing.controls, style));
+        run.view().keep(settings);
+    }
+
+    /// One of the settings for saving it.
+    pub fn output(self, name: &'static str, default: &'static str) -> Bound {
+        let get = move || self.output.read().get(name).map_or(default, String::as_str).into();
+        Bound::new(get, move |value| drop(self.output.write().insert(name.into(), value)))
     }
 
     /// Gives a control, or the selection that it stands for, a new value.
     pub fn set(self, control: &str, value: &str) {
         if SHARED.contains(&control) {
-            return self.shown.app.select(control, value);
+            return self.shown.select(control, value);
         }
         if let Some(option) = control.strip_prefix("option:") {
-            return self.shown.app.rerun_with(&self.shown.run(), option, value);
+            return self.shown.app.start(vec![self.shown.run().order.with_option(option, &Syntax::Value.read(value))]);
         }
         self.own.write().insert(control.into(), value.into());
         // Nodes are known by their indices, which another drawing may give to others.

@@ -1,57 +1,60 @@
 //! Findings that ask for a decision, each with its figure and its remedies.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use setwise_model::changes;
-use setwise_report::{Action, Finding, words::count};
+use setwise_report::{Action, Finding};
 
 use super::Shown;
 use crate::{
     browser,
-    state::{App, Run},
-    widgets::{button, div, list, live, nothing, paragraph, section, switch, when},
+    state::Run,
+    widgets::{button, div, list, nothing, paragraph, section, switch, when},
 };
 
 /// The findings of this run. The first run of a group also shows those of the checks that were made with it.
 pub fn view(shown: Shown) -> AnyView {
     let (app, own) = (shown.app, shown.run());
-    let runs = app.runs.get();
-    let together =
-        runs.iter().filter(|run| run.number == own.number || (run.batch == own.number && run.method() != own.method()));
     let mut items = Vec::new();
-    for run in together {
-        items.extend(run.report.findings.iter().map(|finding| item(app, run, finding)));
+    for run in &app.runs.read().together(own.number) {
+        items.extend(run.report.findings.iter().map(|finding| item(shown, run, finding)));
         if run.report.findings.is_empty() && run.number != own.number {
             let figure = run.report.figures.first().map(|figure| figure.name.clone());
-            items.push(item(app, run, &Finding { text: run.report.summary.clone(), figure, actions: Vec::new() }));
+            items.push(item(shown, run, &Finding { text: run.report.summary.clone(), figure, actions: Vec::new() }));
         }
     }
     if items.is_empty() {
         return nothing();
     }
-    let (accepted, lead) = (app.workspace.read().remedies.clone(), app.run(own.batch).unwrap_or(own));
+    let orders =
+        move || app.runs.read().again(&shown.run(), &app.workspace.read(), &app.catalog.get().unwrap_or_default());
     let again = when(
-        move || app.workspace.read().remedies != accepted,
+        move || !orders().is_empty(),
         move || {
-            let method = lead.method().to_owned();
-            let changes = move || count(app.workspace.read().remedies.len(), "change");
-            let text = live(move || format!("The recipe now holds {}. Your files stay as they are.", changes()));
-            div("again", vec![paragraph("", text), button("primary", "Run again", move || app.run_method(&method))])
+            let text = paragraph("", "Your changes go into the recipe. Your files stay as they are.");
+            div("again", vec![text, button("primary", "Run again", move || app.start(orders()))])
         },
     );
     section("card stack", "Worth a look", vec![list("findings", items), again])
 }
 
-fn item(app: App, run: &Run, finding: &Finding) -> AnyView {
-    let (number, named) = (run.number, finding.actions.iter().find_map(sample_of).cloned());
+fn item(shown: Shown, run: &Arc<Run>, finding: &Finding) -> AnyView {
+    let named = finding.actions.iter().find_map(sample_of).cloned();
+    let run = Arc::clone(run);
     let show = finding.figure.clone().map(|figure| {
         button("link", "Show figure", move || {
-            named.as_ref().inspect(|sample| app.select("sample", sample));
-            app.figure.set(figure.clone());
-            app.shown.set(number);
+            run.view().selected.extend(named.clone().map(|sample| ("sample".into(), sample)));
+            run.view().figure.clone_from(&figure);
+            if run.number == shown.run().number {
+                shown.selected.set(run.view().selected.clone());
+                shown.figure.set(figure.clone());
+            }
+            shown.app.runs.write().shown = run.number;
             browser::reveal(".figures");
         })
     });
-    let actions = finding.actions.iter().map(|action| remedy(app, action)).chain(show);
+    let actions = finding.actions.iter().map(|action| remedy(shown, action)).chain(show);
     vec![paragraph("", finding.text.clone()), div("actions", actions.collect())].into_any()
 }
 
@@ -62,8 +65,12 @@ fn sample_of(action: &Action) -> Option<&String> {
     }
 }
 
-fn remedy(app: App, action: &Action) -> AnyView {
-    let (shown, toggled) = (action.clone(), action.clone());
-    let accepted = Signal::derive(move || app.workspace.read().remedies.contains(&shown));
-    switch("remedy", changes::describe(action).into_any(), accepted, move || app.workspace.write().toggle(&toggled))
+/// A remedy is accepted for the study that the run was made on, which may not be the one in the form.
+fn remedy(shown: Shown, action: &Action) -> AnyView {
+    let workspace = shown.app.workspace;
+    let study = shown.run().order.study;
+    let action = StoredValue::new(action.clone());
+    let accepted = move || workspace.read().study_with(study).is_some_and(|study| study.accepts(&action.read_value()));
+    let toggle = move || _ = workspace.write().study_with_mut(study).map(|study| study.toggle(&action.read_value()));
+    switch("remedy", changes::describe(&action.read_value()).into_any(), Signal::derive(accepted), toggle)
 }

@@ -114,7 +114,7 @@ impl Grid {
 
     /// Where among the rows shown the chosen set, gene or sample is.
     fn chosen_index(self) -> Option<usize> {
-        let (selected, shown) = (self.shown.app.selected.read(), self.rows.read());
+        let (selected, shown) = (self.shown.selected.read(), self.rows.read());
         self.with_table(|table| {
             let subjects = Subjects::of(table);
             let has_subject = |row| subjects.at(row).next().is_some();
@@ -140,20 +140,22 @@ impl Grid {
     }
 
     fn choose(self, index: usize) {
-        let (app, run) = (self.shown.app, self.shown.run());
+        let (shown, run) = (self.shown, self.shown.run());
         let Some(row) = self.rows.read().get(index).copied() else { return };
         self.cursor.set(Some(row));
         let subjects: Vec<_> = Subjects::of(&run.report.tables[self.table]).at(row).collect();
-        subjects.iter().for_each(|(setting, name)| app.select(setting, name));
-        rows::text(&run.report.tables[self.table], "other", row).inspect(|other| app.select("other", other));
+        subjects.iter().for_each(|(setting, name)| shown.select(setting, name));
+        for column in ["other", "list"] {
+            rows::text(&run.report.tables[self.table], column, row).inspect(|name| shown.select(column, name));
+        }
         let scope = match subjects.first() {
             Some(("set", _)) => Scope::Set,
             Some(("gene", _)) => Scope::Gene,
             _ => return,
         };
         let mut fitting = run.report.figures.iter().filter(|figure| figure.scope == scope);
-        if !fitting.clone().any(|figure| figure.name == *app.figure.read()) {
-            fitting.next().inspect(|figure| app.figure.set(figure.name.clone()));
+        if !fitting.clone().any(|figure| figure.name == *shown.figure.read()) {
+            fitting.next().inspect(|figure| shown.figure.set(figure.name.clone()));
         }
     }
 

@@ -7,7 +7,7 @@ use setwise_protocol::extras::FigureFormat;
 use super::figures::Plate;
 use crate::{
     state::FigureFile,
-    widgets::{Bound, Field, button, check, div, group, plain, when},
+    widgets::{Bound, Field, button, div, group, plain, when},
 };
 
 const PIXELS_PER_MM: f64 = 96.0 / 25.4;
@@ -24,17 +24,19 @@ pub fn view(plate: Plate) -> AnyView {
         wording("Horizontal label", |style| &mut style.x_label),
         wording("Vertical label", |style| &mut style.y_label),
     ];
-    let (width, height, resolution, marked) =
-        (Bound::own("180"), Bound::own(""), Bound::own("300"), RwSignal::new(false));
+    let width = plate.output("width", "180");
+    let height = plate.output("height", "");
+    let resolution = plate.output("resolution", "300");
+    let marked = plate.output("marked", "false");
     let size = vec![
         Field::new("Width (mm)").number([64.0, 1000.0, 1.0], width),
         Field::new("Height (mm)").placeholder("to fit").number([32.0, 1000.0, 1.0], height),
         Field::new("PNG resolution (dpi)").select(plain(["96", "150", "300", "600"]), resolution),
-        check(Field::new("Mark what is chosen"), move || marked.get(), move |on| marked.set(on)),
+        Field::new("Mark what is chosen").checkbox(marked),
     ];
     let save = move |file: FigureFile| {
         let pixels = |length: Bound| length.get().parse::<f64>().ok().map(|length| length * PIXELS_PER_MM);
-        let selected = if marked.get() { app.selected.get() } else { Default::default() };
+        let selected = if marked.get() == "true" { plate.shown.selected.get() } else { Default::default() };
         let style =
             Style { width: pixels(width).unwrap_or(720.0), height: pixels(height), selected, ..plate.style.get() };
         let name = format!("{}-{}", plate.shown.run().file_stem(), plate.name.get_value());

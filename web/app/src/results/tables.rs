@@ -8,7 +8,8 @@ use setwise_report::words::{count, grouped};
 
 use super::{Shown, grid::Grid};
 use crate::widgets::{
-    Bound, Cached, Field, Options, button, div, effect, fold, group, keyed, list, live, nothing, paragraph, spawn, when,
+    Bound, Cached, Field, Options, button, div, effect, fold, group, keyed, list, live, nothing, paragraph, span,
+    spawn, when,
 };
 
 pub fn view(shown: Shown) -> AnyView {
@@ -80,7 +81,8 @@ fn table(shown: Shown, index: usize, search: Bound, holding: RwSignal<Found>) ->
     });
     let why_empty = if sorted.read().is_empty() { "This table has no rows." } else { "Nothing matches this search." };
     let grid = Grid::new(shown, index, rows, sort).view();
-    let foot = div("foot", vec![view! { <span role="status">{tally}</span> }.into_any(), downloads(shown, index)]);
+    let foot =
+        div("foot", vec![view! { <span role="status">{tally}</span> }.into_any(), downloads(shown, index, rows)]);
     vec![
         div("", vec![grid, when(move || rows.read().is_empty(), move || paragraph("no-rows", why_empty))]),
         foot,
@@ -89,11 +91,13 @@ fn table(shown: Shown, index: usize, search: Bound, holding: RwSignal<Found>) ->
     .into_any()
 }
 
-fn downloads(shown: Shown, index: usize) -> AnyView {
+fn downloads(shown: Shown, index: usize, matching: Cached<Vec<usize>>) -> AnyView {
     let run = shown.run();
     let (table, stem) = (&run.report.tables[index], run.file_stem());
     let book_name = format!("{stem}-{}", table.name);
+    let all = table.rows();
     let mut buttons = vec![
+        when(move || matching.read().len() < all, move || span("soft", format!("Save all {}:", count(all, "row")))),
         button("link", "TSV", move || shown.app.save_tsv(shown.run(), index)),
         button("link", "Excel", move || shown.app.save_workbook(book_name.clone(), shown.run(), index..index + 1)),
     ];

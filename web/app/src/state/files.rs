@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use setwise_data::Corrections;
-use setwise_model::{Workspace, numbered};
+use setwise_model::{as_given, numbered, questions::GENE_LIST};
 use setwise_report::{Error, Result};
+use wasm_bindgen::JsCast;
 use web_sys::Blob;
 
 use super::{Activity, App, Step};
@@ -35,17 +36,22 @@ impl App {
                 } else if let Some(recipe) = recipe_in(&name, &blob).await? {
                     recipes.push(recipe);
                 } else {
-                    data.push((name, blob));
+                    data.push((name, browser::snapshot(&blob)));
                 }
             }
+            let mut blobs = Vec::new();
+            for (name, copying) in data {
+                blobs.push((name, browser::settle(copying).await?.unchecked_into()));
+            }
             let arrival = is_users.then(|| self.workspace.read_untracked().files.next_turn());
-            for (name, blob) in data {
+            for (name, blob) in blobs {
                 self.add_data(&name, blob, arrival);
+                self.workspace.write().files.get_mut(&name).into_iter().for_each(|file| file.is_hosts = !is_users);
                 self.go(Step::Data);
             }
             if let Some(recipe) = recipes.last() {
                 self.remark("The recipe has filled in the forms. Add any files that it names.");
-                self.apply_recipe(recipe);
+                self.fill_in(&|workspace| workspace.adopt(recipe));
             }
             Ok(())
         });
@@ -63,8 +69,8 @@ impl App {
         }
         self.add_data(&name, browser::text_file(&name, text).into(), None);
         self.choose_input(&name, input);
-        self.workspace.write().source = Some("genes".into());
-        self.choose_method(setwise_model::questions::GENE_LIST);
+        self.workspace.write().study.source = Some("genes".into());
+        self.workspace.write().ask(GENE_LIST, true);
         self.go(Step::Question);
     }
 
@@ -82,7 +88,7 @@ impl App {
             for (name, blob) in example.files.iter().zip(blobs.into_iter().collect::<Result<Vec<_>>>()?) {
                 self.add_data(name, blob.into(), Some(0));
             }
-            self.apply_recipe(example.preset);
+            self.fill_in(&|workspace| workspace.adopt(example.preset));
             Ok(())
         });
     }
@@ -127,7 +133,8 @@ impl App {
     fn renew(self, old: &str, blob: Blob) {
         let name = self.version_name(as_given(old));
         self.keep_blob(&name, blob);
-        self.workspace.write().files.renew(old, &name);
+        let remark = self.workspace.write().renew_file(old, &name);
+        remark.into_iter().for_each(|remark| self.remark(remark));
         self.drop_unused_blobs();
     }
 
@@ -163,18 +170,19 @@ impl App {
     }
 
     fn is_used_by_a_run(self, name: &String) -> bool {
-        let is_claimed = self.running.read_untracked().is_some() && self.claimed.read_value().contains(name);
-        is_claimed || self.runs.read_untracked().iter().any(|run| run.files.contains(name))
+        self.queue.read_untracked().uses(name) || self.runs.read_untracked().uses(name)
     }
 
     pub fn remove_file(self, name: &str) {
-        self.workspace.write().files.remove(name);
+        self.workspace.write().remove_file(name);
+        self.queue.write().waiting = None;
         self.drop_unused_blobs();
     }
 
     /// Empties the forms. The runs stay.
     pub fn start_over(self) {
-        self.workspace.set(Workspace::default());
+        self.workspace.write().start_over();
+        self.queue.write().waiting = None;
         self.drop_unused_blobs();
     }
 
@@ -200,11 +208,6 @@ impl App {
         self.workspace.write().files.add_sheet_of(workbook, worksheet);
         self.inspect_all();
     }
-}
-
-/// The name that a file came with, before it was made a later version.
-fn as_given(name: &str) -> &str {
-    name.split_once('/').filter(|(folder, _)| folder.starts_with("version-")).map_or(name, |(_, given)| given)
 }
 
 /// Whether two files of one name are the same file on disk, unchanged.

@@ -103,6 +103,10 @@ impl App {
                 Survey { accounts, ..Survey::default() }
             }
         };
+        let remarks = self.workspace.write().follow(&survey);
+        if !remarks.is_empty() {
+            self.remark(remarks.join("\n"));
+        }
         self.reading.set(None);
         self.survey.set(survey);
     }

@@ -1,59 +1,17 @@
-//! Running recipes, and the list of runs.
+//! Putting the queue's recipes to the engine, and asking it for the figures of runs.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use serde_json::Value;
-use setwise_model::{Method, changes, form::Syntax};
+use setwise_model::{Ending, Order, Run};
 use setwise_protocol::{Drawing, Reply, Request};
-use setwise_report::{Error, Fingerprint, Report, Result, Settings};
-use web_sys::AbortController;
+use setwise_report::{Error, Result, Settings};
 
-use super::{Activity, App, Step, new_stop};
-use crate::{engine, widgets::effect};
-
-/// One finished analysis, or several side by side.
-pub struct Run {
-    /// Its number in the list, from 1.
-    pub number: usize,
-    /// The number of the run that opens the group it was made with.
-    pub batch: usize,
-    pub label: String,
-    /// The recipe as it was asked, by which the engine finds the outcome again. Empty for runs side by side.
-    pub recipe: String,
-    /// The recipe with every default filled in.
-    pub completed: Value,
-    /// The names of the files that it read.
-    pub files: Vec<String>,
-    pub report: Report,
-    /// For a run from a project file: what its tables must still be, if figures are to be drawn for it.
-    saved: Option<Fingerprint>,
-}
-
-impl Run {
-    pub fn method(&self) -> &str {
-        self.completed["analysis"]["method"].as_str().unwrap_or_default()
-    }
-
-    pub fn is_side_by_side(&self) -> bool {
-        self.recipe.is_empty()
-    }
-
-    pub fn has_sets(&self) -> bool {
-        !self.completed["inputs"]["sets"].is_null()
-    }
-
-    /// A name for files made from it.
-    pub fn file_stem(&self) -> String {
-        format!("run-{}-{}", self.number, if self.is_side_by_side() { "side-by-side" } else { self.method() })
-    }
-}
-
-/// A recipe waiting its turn.
-struct Order {
-    label: String,
-    recipe: String,
-}
+use super::{Activity, App, Step};
+use crate::{
+    engine,
+    widgets::{effect, spawn},
+};
 
 impl App {
     /// Whether the files have been read, so that it is known what can run.
@@ -63,159 +21,115 @@ impl App {
 
     /// Runs a method with the forms as they are, or shows what it is missing.
     pub fn run_method(self, name: &str) {
-        self.choose_method(name);
         if !self.is_ready() {
             // Files are read only between analyses, so the one under way must give way first.
             self.stop();
             self.load_catalog();
-            return self.queued.set(Some(name.into()));
+            self.queue.write().waiting = Some(name.into());
+            return;
         }
-        let method = self.method.read_untracked();
-        let is_known = self.catalog.read_untracked().as_ref().is_some_and(|catalog| catalog.method(name).is_some());
-        if !is_known || self.planner.read_untracked().missing(&method).is_some() {
-            return self.go(Step::Question);
+        let catalog = self.catalog.get_untracked().unwrap_or_default();
+        let planner = self.planner.read_untracked();
+        match catalog.method(name).filter(|method| planner.missing(method).is_none()) {
+            Some(method) => self.start(planner.orders(&catalog, method)),
+            None => {
+                self.choose_method(name);
+                self.go(Step::Question);
+            }
         }
-        let orders = self.orders(&method);
-        let files = self.planner.read().offered.values().flatten().cloned().collect();
-        self.start(orders, files);
     }
 
     pub(super) fn run_when_ready(self) {
         effect(move || {
-            if let Some(name) = self.queued.get().filter(|_| self.is_ready()) {
-                self.queued.set(None);
+            if self.queue.read().waiting.is_some() && self.is_ready() {
+                let name = self.queue.write().waiting.take().unwrap_or_default();
                 untrack(|| self.run_method(&name));
             }
         });
     }
 
+    /// Stops all that would keep the engine from new work.
     pub(super) fn stop(self) {
-        self.stop_work.get_value().abort();
-        self.stop_work.set_value(new_stop());
+        self.stop_drawing.now();
+        self.stop_running();
+    }
+
+    fn stop_running(self) {
+        self.stop_run.now();
+        self.queue.write().cancel();
         self.running.set(None);
     }
 
     /// Starts some runs, in place of any that are under way.
-    fn start(self, orders: Vec<Order>, files: Vec<String>) {
+    pub fn start(self, orders: Vec<Order>) {
         self.stop();
-        let stop = self.stop_work.get_value();
-        self.claimed.set_value(files);
+        let ticket = self.queue.write().start(orders);
+        let origin = self.step.get_untracked();
         self.notice.set(None);
         self.running.set(Some(Activity::default()));
         self.go(Step::Results);
         engine::wake_painter();
-        self.attempt(async move {
-            let outcome = self.run_orders(orders, &stop).await;
-            if stop.signal().aborted() {
-                return Ok(());
-            }
+        spawn(async move {
+            let Some(ending) = self.work_through(ticket).await else { return };
             self.running.set(None);
-            if outcome.is_err() && self.step.get_untracked() == Step::Results {
-                self.go(Step::Question);
+            match ending {
+                Ending::Done(refusals) if refusals.is_empty() => {}
+                Ending::Done(refusals) => self.remark(refusals.join("\n")),
+                Ending::Refused(error) => {
+                    self.refuse(error);
+                    if self.step.get_untracked() == Step::Results {
+                        self.go(origin);
+                    }
+                }
             }
-            outcome
         });
     }
 
-    /// Runs a run's method again with one option changed, as when a point of a figure stands for a cutoff.
-    pub fn rerun_with(self, run: &Run, option: &str, value: &str) {
-        let mut recipe: Value = serde_json::from_str(&run.recipe).unwrap_or_default();
-        recipe["analysis"][option] = Syntax::Value.read(value);
-        self.rerun(run, recipe.to_string());
-    }
-
-    /// Runs `recipe` on a run's files, as a new run.
-    pub fn rerun(self, run: &Run, recipe: String) {
-        self.start(vec![Order { label: run.label.clone(), recipe }], run.files.clone());
-    }
-
-    fn orders(self, method: &Method) -> Vec<Order> {
-        let (planner, catalog) = (self.planner.read_untracked(), self.catalog.get_untracked().unwrap_or_default());
-        let order = |method: &Method| {
-            let planned = planner.plan(method);
-            let label = [Some(&method.title), planned.label.as_ref()].into_iter().flatten().cloned();
-            Order { label: label.collect::<Vec<_>>().join(": "), recipe: planned.recipe.to_string() }
-        };
-        catalog.with_companions(method).into_iter().map(order).collect()
-    }
-
-    /// Runs each in turn. One that is refused does not stop the others, and it is an error only if all are.
-    async fn run_orders(self, orders: Vec<Order>, stop: &AbortController) -> Result<()> {
-        let (mut done, mut refused, total) = (Vec::<Arc<Run>>::new(), Vec::new(), orders.len());
-        for (index, Order { label, recipe }) in (1..).zip(orders) {
-            let title = if total > 1 { format!("{label} ({index} of {total})") } else { label.clone() };
+    /// Runs each order in turn; `None` if the group was cancelled or replaced.
+    async fn work_through(self, ticket: usize) -> Option<Ending> {
+        loop {
+            let (title, recipe) = self.queue.read_untracked().current(ticket)?;
             self.running.set(Some(Activity { title, ..Activity::default() }));
-            let reply = self.ask_slowly(Request::Run { recipe: recipe.clone() }, stop, self.running).await;
-            match reply {
-                _ if stop.signal().aborted() => return Ok(()),
-                Ok(Reply::Report(report)) => {
-                    let batch = done.first().map(|first| first.number);
-                    done.push(self.add_run(label, recipe, report.into_owned(), batch, None));
-                }
-                failed => refused.push((label, failed.err().unwrap_or_else(engine::unexpected))),
+            let answer = match self.ask_slowly(Request::Run { recipe }, &self.stop_run.current(), self.running).await {
+                Ok(Reply::Report(report)) => Ok(report.into_owned()),
+                failed => Err(failed.err().unwrap_or_else(engine::unexpected)),
+            };
+            let ending = self.queue.write().answer(ticket, answer, &mut self.runs.write());
+            if ending.is_some() {
+                return ending;
             }
         }
-        let Some(first) = done.first() else { return refused.into_iter().next().map_or(Ok(()), |it| Err(it.1)) };
-        self.shown.set(first.number);
-        if !refused.is_empty() {
-            let reasons: Vec<String> =
-                refused.iter().map(|(label, error)| format!("{label} could not run. {error}")).collect();
-            self.remark(reasons.join("\n"));
-        }
-        Ok(())
-    }
-
-    pub(super) fn add_run(
-        self,
-        label: String,
-        recipe: String,
-        report: Report,
-        batch: Option<usize>,
-        saved: Option<Fingerprint>,
-    ) -> Arc<Run> {
-        *self.last_number.write_value() += 1;
-        let (number, completed) =
-            (self.last_number.get_value(), serde_json::from_str(&report.recipe).unwrap_or_default());
-        let files = changes::named_inputs(&completed);
-        let run =
-            Arc::new(Run { number, batch: batch.unwrap_or(number), label, recipe, completed, files, report, saved });
-        self.runs.write().push(Arc::clone(&run));
-        self.unsaved.set(true);
-        run
     }
 
     pub fn cancel(self) {
-        self.stop();
+        self.stop_running();
         self.remark("The analysis was cancelled. Your files and earlier runs are still here.");
         if self.runs.read_untracked().is_empty() && self.step.get_untracked() == Step::Results {
             self.go(Step::Question);
         }
     }
 
-    /// The run on show: the one chosen, or else the last.
-    pub fn shown_run(self) -> Option<Arc<Run>> {
-        self.run(self.shown.get()).or_else(|| self.runs.read().last().cloned())
-    }
-
-    pub fn run(self, number: usize) -> Option<Arc<Run>> {
-        self.runs.read().iter().find(|run| run.number == number).cloned()
+    /// Stops working out a run again for its figure.
+    pub fn cancel_drawing(self) {
+        self.stop_drawing.now();
     }
 
     pub fn remove_run(self, number: usize) {
-        self.runs.write().retain(|run| run.number != number);
+        self.runs.write().remove(number);
         self.drop_unused_blobs();
     }
 
     /// Adds a run that shows two others side by side.
     pub fn compare(self, numbers: [usize; 2]) {
-        let runs: Vec<_> = numbers.into_iter().filter_map(|it| Some((format!("run {it}"), self.run(it)?))).collect();
+        let runs: Vec<_> =
+            numbers.into_iter().filter_map(|it| Some((format!("run {it}"), self.runs.read().get(it)?))).collect();
         self.attempt(async move { self.join(&runs).await });
     }
 
     async fn join(self, runs: &[(String, Arc<Run>)]) -> Result<()> {
         let mut results = Vec::new();
         for (label, run) in runs {
-            let request = Request::Comparable { recipe: run.recipe.clone(), saved: run.saved.clone() };
+            let request = Request::Comparable { recipe: run.order.recipe.to_string(), saved: run.saved.clone() };
             let Reply::Comparable(table) = self.ask(request).await? else { return Err(engine::unexpected()) };
             results.push((label.clone(), table));
         }
@@ -225,7 +139,8 @@ impl App {
         let mut report = report.into_owned();
         runs.iter().for_each(|(label, run)| report.summary += &format!("\n{label}: {}", run.report.summary));
         let numbers = setwise_report::words::listed(runs.iter().map(|run| run.1.number.to_string()));
-        self.shown.set(self.add_run(format!("Runs {numbers} side by side"), String::new(), report, None, None).number);
+        let all = &mut *self.runs.write();
+        all.shown = all.add(Order::without_recipe(format!("Runs {numbers} side by side")), report, None);
         Ok(())
     }
 
@@ -241,9 +156,9 @@ impl App {
         let request = if run.is_side_by_side() {
             Request::DrawSideBySide { tables: run.report.tables.clone(), figure, settings }
         } else {
-            Request::Draw { recipe: run.recipe.clone(), figure, settings, saved: run.saved.clone() }
+            Request::Draw { recipe: run.order.recipe.to_string(), figure, settings, saved: run.saved.clone() }
         };
-        let stop = self.stop_work.get_value();
+        let stop = self.stop_drawing.current();
         match self.ask_slowly(request, &stop, repeating).await {
             Ok(Reply::Drawn(drawn)) => Ok(drawn),
             _ if stop.signal().aborted() => Err(Error::new("This figure was cancelled.", "The tables do not need it.")),

@@ -4,12 +4,12 @@ use std::{borrow::Cow, sync::Arc};
 
 use leptos::prelude::*;
 use setwise_figures::Style;
-use setwise_model::Workspace;
+use setwise_model::{Runs, saving};
 use setwise_protocol::{
-    extras::{FigureFormat, Request},
+    extras::{FigureFormat, Part, Request},
     painter::Task,
 };
-use setwise_report::{Error, Fingerprint, Result, Table};
+use setwise_report::{Error, Fingerprint, Result, Table, words::listed};
 use wasm_bindgen::JsCast;
 use web_sys::Blob;
 
@@ -94,33 +94,74 @@ impl App {
         });
     }
 
-    /// Saves the HTML report, whose figures are of the chosen set and gene.
+    /// Saves the HTML report of a run and of those made with it, with each figure as its reader left it.
     pub fn save_report(self, run: Arc<Run>) {
         self.remark("Drawing the figures…");
         let unwatched = RwSignal::new(None);
+        let together = self.runs.read_untracked().together(run.number);
         self.attempt(async move {
-            let mut figures = Vec::new();
-            for entry in &run.report.figures {
-                match self.draw(&run, &entry.name, self.selected.get_untracked(), unwatched).await {
-                    Err(error) if error == Fingerprint::mismatch() => break,
-                    drawn => figures.push((entry.name.clone(), drawn?.figure)),
+            let mut parts = Vec::new();
+            for run in &together {
+                let mut figures = Vec::new();
+                for entry in &run.report.figures {
+                    let settings = run.view().settings(&entry.name);
+                    let mut controls = run.view().selected.clone();
+                    controls.extend(settings.controls.clone());
+                    let drawing = match self.draw(run, &entry.name, controls, unwatched).await {
+                        Err(error) if error == Fingerprint::mismatch() => break,
+                        drawing => drawing?,
+                    };
+                    figures.push((entry.name.clone(), drawing.figure, settings.style(&drawing.controls)));
                 }
+                parts.push(Part { report: Cow::Borrowed(&run.report), figures });
             }
-            let request = Request::Report { name: run.file_stem(), report: Cow::Borrowed(&run.report), figures };
+            let files = self.readable_blobs(&|name| together.iter().any(|run| run.files.contains(name))).await.0;
+            self.make(Request::Report { name: run.file_stem(), parts }, files).await
+        });
+    }
+
+    /// Saves a run's recipe and the files that it names, as they were when it ran.
+    pub fn save_recipe_with_files(self, run: Arc<Run>) {
+        self.attempt(async move {
+            let request = Request::Recipe { name: run.file_stem(), recipe: run.report.recipe.clone() };
             self.make(request, self.blobs_where(&|name| run.files.contains(name))).await
         });
     }
 
+    /// The files that can still be read, and the names of those that cannot. A large file is not copied when it is
+    /// added, so it is lost if it changes on disk.
+    async fn readable_blobs(self, wanted: &dyn Fn(&String) -> bool) -> (NamedBlobs, Vec<String>) {
+        let mut readable = Vec::new();
+        let mut lost = Vec::new();
+        for (name, blob) in self.blobs_where(wanted) {
+            match browser::settle(browser::probe(&blob)).await {
+                Ok(_) => readable.push((name, blob)),
+                Err(_) => lost.push(name),
+            }
+        }
+        (readable, lost)
+    }
+
     pub fn save_project(self) {
-        let (runs, saved_up_to) = (self.runs.get_untracked(), self.last_number.get_value());
-        let lead = |run: &Arc<Run>| runs.iter().position(|other| other.number == run.batch);
-        let workspace =
-            Workspace { batches: runs.iter().map(lead).collect(), ..self.workspace.get_untracked() }.to_json();
+        let workspace = saving::save(&self.workspace.read_untracked(), &self.runs.read_untracked());
+        let runs: Vec<_> = self.runs.read_untracked().iter().cloned().collect();
+        let work = self.work();
         self.attempt(async move {
-            let runs = runs.iter().map(|run| (run.label.clone(), Cow::Borrowed(&run.report))).collect();
-            let request = Request::Save { name: "project".into(), runs, workspace };
-            self.make(request, self.blobs_where(&|_| true)).await?;
-            self.unsaved.set(self.last_number.get_value() != saved_up_to);
+            let runs = runs.iter().map(|run| (run.order.label.clone(), Cow::Borrowed(&run.report))).collect();
+            let (files, lost) = self.readable_blobs(&|_| true).await;
+            self.make(Request::Save { name: "project".into(), runs, workspace }, files).await?;
+            if !lost.is_empty() {
+                self.remark(format!(
+                    "The project holds every result, but not {}, which changed on disk after you added it.",
+                    listed(lost)
+                ));
+            } else if browser::is_framed() {
+                self.remark("Check your downloads. The page around Setwise may block them, and Setwise is not told.");
+            }
+            // A download that a frame's sandbox blocks looks the same from here as one that went through.
+            if !browser::is_framed() {
+                self.saved.set_value(work);
+            }
             Ok(())
         });
     }
@@ -130,37 +171,36 @@ impl App {
         let (reply, files) = engine::make(&Request::Open, &vec![(name.clone(), blob)]).await?;
         let project = reply.project.ok_or_else(engine::unexpected)?;
         let names: Vec<&str> = files.iter().map(|file| file.0.as_str()).collect();
-        let last_recipe = project.runs.last().map(|run| run.1.recipe.as_str());
-        let mut workspace =
-            Workspace::reopen(&project.workspace, &names, last_recipe).map_err(|error| error.in_file(&name))?;
+        let (workspace, runs) = saving::reopen(project, &names).map_err(|error| error.in_file(&name))?;
         let question = "Open this project in place of the results on the page, which have not been saved?";
-        if self.has_unsaved_runs() && !window().confirm_with_message(question).unwrap_or(false) {
+        let has_unsaved_runs = self.has_unsaved_work() && !self.runs.read_untracked().is_empty();
+        if has_unsaved_runs && !window().confirm_with_message(question).unwrap_or(false) {
             return Err(Error::new(
                 "The project was not opened, to keep your unsaved runs.",
                 "Save or remove them first.",
             ));
         }
         self.stop();
-        self.runs.write().clear();
+        self.runs.set(Runs::default());
         // The views of the old runs must be gone before their numbers are given out again.
         leptos::task::tick().await;
         self.blobs.set_value(files);
-        let mut batches = std::mem::take(&mut workspace.batches).into_iter();
         self.workspace.set(workspace);
         self.inspect_all();
-        self.last_number.set_value(0);
-        self.go(if project.runs.is_empty() { Step::Data } else { Step::Results });
-        for (label, report) in project.runs {
-            let lead = batches.next().flatten().and_then(|index| Some(self.runs.read_untracked().get(index)?.number));
-            let saved = Some(Fingerprint::of(&report));
-            self.shown.set(self.add_run(label, report.recipe.clone(), report, lead, saved).batch);
-        }
-        self.unsaved.set(false);
+        self.go(if runs.is_empty() { Step::Data } else { Step::Results });
+        self.runs.set(runs);
+        self.saved.set_value(self.work());
         Ok(())
     }
 
-    pub fn has_unsaved_runs(self) -> bool {
-        self.unsaved.get() && !self.runs.read().is_empty()
+    fn work(self) -> String {
+        saving::work(&self.workspace.read_untracked(), &self.runs.read_untracked())
+    }
+
+    /// Whether leaving the page would lose files, groups, runs or edited figures.
+    pub fn has_unsaved_work(self) -> bool {
+        let work = self.work();
+        !work.is_empty() && work != *self.saved.read_value()
     }
 
     pub fn copy(self, what: &str, text: &str) {

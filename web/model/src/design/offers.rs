@@ -3,7 +3,7 @@
 use setwise_data::{DesignSpec, DiffersBy, Levels, SampleSheet, SheetColumn};
 use setwise_report::words::{count, grouped};
 
-use super::{INDIVIDUALS, MOST_GROUPS, NUISANCES, column, levels, mentions, within};
+use super::{INDIVIDUALS, MOST_GROUPS, NUISANCES, levels, mentions, within};
 
 const TIMES: &str =
     "time hour hours hr h day days week weeks month months minute minutes min timepoint dose concentration";
@@ -28,7 +28,7 @@ pub fn account(sheet: &SampleSheet, design: &DesignSpec) -> String {
     {
         text += &format!(" from {}", count(subjects, "subject"));
     }
-    let Some(variable) = design.variable.as_deref().and_then(|name| column(sheet, name)) else { return text + "." };
+    let Some(variable) = design.variable.as_deref().and_then(|name| sheet.column(name)) else { return text + "." };
     let cells = |variable: &SheetColumn| match &levels(variable)[..] {
         levels if levels.len() > MOST_GROUPS => {
             format!(
@@ -41,7 +41,7 @@ pub fn account(sheet: &SampleSheet, design: &DesignSpec) -> String {
         levels => levels.iter().map(|(level, samples)| format!("{samples} × {level}")).collect::<Vec<_>>().join(", "),
     };
     let Some((other, column)) =
-        design.differs_by.as_ref().and_then(|other| Some((other, column(sheet, &other.column)?)))
+        design.differs_by.as_ref().and_then(|other| Some((other, sheet.column(&other.column)?)))
     else {
         return format!("{text}: {}.", cells(variable));
     };
@@ -92,7 +92,7 @@ pub fn offers(sheet: &SampleSheet, current: &DesignSpec) -> Vec<(String, DesignS
         }
         offer(format!("What changes over {}, in any shape?", time.name), curve);
     }
-    let variable = current.variable.as_deref().and_then(|name| column(sheet, name));
+    let variable = current.variable.as_deref().and_then(|name| sheet.column(name));
     if let Some(variable) =
         variable.filter(|variable| !is_time(variable) && (2..=MOST_GROUPS).contains(&levels(variable).len()))
     {

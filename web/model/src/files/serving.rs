@@ -14,7 +14,7 @@ impl Files {
     /// together, the one with most merit is used.
     pub fn inputs(&self) -> BTreeMap<&'static str, Vec<String>> {
         let mut inputs = BTreeMap::<_, Vec<String>>::new();
-        for input in INPUTS {
+        for &input in INPUTS {
             let by_itself = first_of(input.role) == Some(input);
             let is_offered = |file: &&DataFile| {
                 self.chosen.get(&file.name).map_or(by_itself, |name| name == input.name)

@@ -12,13 +12,14 @@ fn method(name: &str) -> Method {
 }
 
 fn situation_of(workspace: Workspace, survey: &Survey) -> Planner {
-    let samples = Samples::new(survey, &workspace.all_labels());
+    let samples = Samples::new(survey, &workspace.study.all_labels());
     Planner::new(workspace, survey, &samples)
 }
 
 fn study(scale: Scale, change: impl FnOnce(&mut Workspace)) -> Planner {
     let files = files(&[("x.tsv", Role::Expression), ("s.tsv", Role::Samples), ("list.txt", Role::Genes)]);
-    let mut workspace = Workspace { files, ..Workspace::default() };
+    let mut workspace = Workspace::default();
+    workspace.files = files;
     change(&mut workspace);
     let sheet = sheet(&[("group", "wt wt ko ko"), ("batch", "a b a b")]);
     let proposed_steps = json!({ "voom": [{ "step": "filter_counts" }] }).to_string();
@@ -40,7 +41,7 @@ fn every_method_stands_under_one_question_and_no_key_hides_a_method() {
 #[test]
 fn remedies_go_around_the_steps_that_the_engine_proposes() {
     let remedies = [Action::CenterSamples, Action::LeaveOut("s2".into()), Action::AddCovariate("batch".into())];
-    let planner = study(Scale::Counts, |workspace| workspace.remedies = remedies.into());
+    let planner = study(Scale::Counts, |workspace| workspace.study.remedies = remedies.into());
     let recipe = &planner.plan(&method("voom")).recipe;
     let steps: Vec<&Value> = recipe["prepare"].as_array().unwrap().iter().map(|step| &step["step"]).collect();
     assert_eq!(steps, ["keep_samples", "filter_counts", "center_samples"]);
@@ -75,7 +76,7 @@ fn a_list_has_the_matrix_for_its_background_unless_that_is_the_source() {
     let from_list = recipe(study(Scale::Log, |_| {}));
     assert!(from_list["inputs"]["genes"] == "list.txt" && from_list["inputs"]["expression"] == "x.tsv");
     assert!(from_list["design"].is_null());
-    let from_matrix = recipe(study(Scale::Log, |workspace| workspace.source = Some("expression".into())));
+    let from_matrix = recipe(study(Scale::Log, |workspace| workspace.study.source = Some("expression".into())));
     assert!(from_matrix["inputs"]["genes"].is_null() && from_matrix["design"].is_object());
 }
 
@@ -83,7 +84,7 @@ fn a_list_has_the_matrix_for_its_background_unless_that_is_the_source() {
 fn an_adopted_recipe_is_planned_again_as_it_was() {
     let gsva = method("gsva");
     let first = study(Scale::Counts, |workspace| {
-        workspace.options.insert("gsva".into(), json!({ "tau": 2 }));
+        workspace.study.options.insert("gsva".into(), json!({ "tau": 2 }));
         workspace.settings.insert("seed".into(), json!(7));
         workspace.use_library("reactome", true);
     });

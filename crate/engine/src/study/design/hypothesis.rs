@@ -5,10 +5,7 @@ use setwise_report::{Error, Result, words::listed};
 use setwise_stats::spline::natural_basis;
 
 use super::{Contrast, DesignSpec, Joint};
-use crate::{
-    recipe::schema::unknown,
-    study::cohort::{find_name, sheet_column},
-};
+use crate::{recipe::schema::unknown, study::cohort::sheet_column};
 
 /// The most levels of a joint test. A column with more names its samples, or holds measurements.
 const MAX_LEVELS: usize = 100;
@@ -29,10 +26,8 @@ pub(super) struct Hypothesis<'s> {
 
 /// The column's level of this name: as written, or else in any letter case.
 pub(crate) fn find_level(column: &SheetColumn, name: &str) -> Result<String> {
-    let known = column.levels();
-    let index =
-        find_name(&known, name).ok_or_else(|| unknown(&format!("level of {}", column.name), name, known.clone()));
-    index.map(|index| known[index].to_owned())
+    let level = column.level(name).map(String::from);
+    level.ok_or_else(|| unknown(&format!("level of {}", column.name), name, column.levels()))
 }
 
 /// The column's levels in the one order that they have everywhere, starting with `reference` if that is given.

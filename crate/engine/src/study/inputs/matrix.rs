@@ -293,7 +293,8 @@ impl Job<'_> {
                 None => aligned(sheet, samples),
             };
             let from_file = sheet.columns.len();
-            let sheet = Rc::new(labelled(sheet, &study.labels, &mut job.notes));
+            warn_of_unknown_samples(&study.labels, &sheet.samples, &mut job.notes);
+            let sheet = Rc::new(sheet.labelled(&study.labels));
             Ok((Rc::clone(&sheet), Rc::new(GroupColours::new(sheet, from_file)), runs))
         };
         let (sheet, colours, runs) = &*self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
@@ -336,33 +337,14 @@ fn aligned(sheet: SampleSheet, samples: &[String]) -> SampleSheet {
     SampleSheet { samples: samples.to_vec(), columns: sheet.columns.iter().map(align).collect() }
 }
 
-/// The sheet with the values that the recipe itself gives.
-fn labelled(mut sheet: SampleSheet, labels: &Labels, notes: &mut Notes) -> SampleSheet {
-    if labels.is_empty() {
-        return sheet;
-    }
-    let SampleSheet { samples, columns } = &mut sheet;
-    let rows: FxHashMap<&String, usize> = samples.iter().zip(0..).collect();
+fn warn_of_unknown_samples(labels: &Labels, samples: &[String], notes: &mut Notes) {
     for (name, values) in labels {
-        let column = columns.iter().position(|column| column.name == *name).unwrap_or_else(|| {
-            columns.push(SheetColumn { name: name.clone(), values: vec![None; samples.len()].into() });
-            columns.len() - 1
-        });
-        let mut own = columns[column].values.to_vec();
-        let mut strangers = Vec::new();
-        for (sample, value) in values {
-            match rows.get(sample) {
-                Some(&row) => own[row] = value.clone().filter(|value| !value.trim().is_empty()),
-                None => strangers.push(sample),
-            }
-        }
-        columns[column].values = own.into();
-        if !strangers.is_empty() {
-            notes
-                .warn(format!("The labels for {name} name samples that are not in the matrix: {}.", listed(strangers)));
+        let known: FxHashSet<&String> = samples.iter().collect();
+        let unknown = listed(values.keys().filter(|sample| !known.contains(sample)));
+        if !unknown.is_empty() {
+            notes.warn(format!("The labels for {name} name samples that are not in the matrix: {unknown}."));
         }
     }
-    sheet
 }
 
 #[derive(Serialize, Deserialize)]
