@@ -17,6 +17,9 @@ rewrite() {
 
 find . -name '*.d.ts' -delete
 
+# The host's own libraries, which the modules' catalogue names already.
+[ -z "${SETWISE_ASSETS:-}" ] || cp "$SETWISE_ASSETS"/* assets/
+
 # A worker's script is wasm-bindgen's glue and then its driver, in one file so that it takes one request.
 cat runtime/worker.js >>setwise-worker.js
 cat runtime/painter-worker.js >>setwise-painter.js

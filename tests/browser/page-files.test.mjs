@@ -43,7 +43,7 @@ visit("a sheet is a sheet, though it names a gene as a treatment or holds only d
   await says(visitor, "androgen.tsv.gz", "7 samples, read counts");
 });
 
-visit("an annotated matrix and MaxQuant's table are matrices, and a GAF is no sheet", async (visitor) => {
+visit("an annotated matrix and MaxQuant's table are matrices, and a GAF holds gene sets", async (visitor) => {
   const values = (row) => LANES.map((_, at) => (row * 7919 + at * 131) % 997).join("\t");
   const rows = (start) => OTHERS.slice(0, 80).map((gene, row) => `${start(gene, row)}\t${values(row)}`);
   await visitor.add(
@@ -52,8 +52,7 @@ visit("an annotated matrix and MaxQuant's table are matrices, and a GAF is no sh
     table("terms.txt", "!gaf-version: 2.2", OTHERS.slice(0, 9).map((gene) => `UniProtKB\tP1\t${gene}\tenables\tGO:0003723\tPMID:1\tIDA\t\tF\tx`)),
   );
   const roles = await Promise.all(["annotated.tsv", "proteinGroups.txt", "terms.txt"].map((name) => roleOf(visitor, name)));
-  assert.deepEqual(roles, ["expression", "expression", "unused"]);
-  await says(visitor, "terms.txt", "(GAF), so it is not used");
+  assert.deepEqual(roles, ["expression", "expression", "sets"]);
 });
 
 for (const order of ["before", "with", "after"]) {

@@ -1,10 +1,13 @@
 #!/usr/bin/env Rscript
-# Derives annotation.bin from Debian's r-bioc-org.hs.eg.db and r-bioc-genelendatabase, and conda-forge's r-babelgene
-# and r-msigdbr=7.5.1.
+# Derives annotation.bin and orthologs.bin from Debian's r-bioc-org.hs.eg.db and r-bioc-genelendatabase, and
+# conda-forge's r-babelgene and r-msigdbr=7.5.1.
 #
-# The file is a table with a row for each human gene, stored by column so that a column is inflated only when it is
-# needed. Its first line lists each column as name:bytes. The columns follow, each as zlib-compressed text with a line
+# Both files hold tables with a row for each gene, stored by column so that a column is inflated only when it is
+# needed. The first line lists each column as name:bytes. The columns follow, each as zlib-compressed text with a line
 # for each gene. Several identifiers on a line are separated by tabs.
+#
+# annotation.bin has the tables of human, mouse and rat, and orthologs.bin those of the other species. The columns of
+# a species other than human start with its NCBI taxon: 7227.symbol.
 source("tools/derive/common.R")
 
 genes <- query_human_genes(
@@ -47,15 +50,30 @@ owner[is.na(owner)] <- refseq$gene_id[match(transcripts$Transcript[is.na(owner)]
 lengths <- tapply(transcripts$Length, owner, median)
 
 orthologs <- internal_data("babelgene")$orthologs_df
-# Each rodent gene goes to the human gene of the same name, or else to those that most databases agree on.
-best_orthologs <- function(taxon) {
-  pairs <- orthologs[orthologs$taxon_id == taxon & !is.na(orthologs$symbol), ]
+# A species' genes. Each goes to the human gene of the same name, or else to those that most databases agree on.
+# The column `human` has that gene's symbol, "?" for several genes, and nothing if under three databases agree.
+species_columns <- function(taxon) {
+  pairs <- orthologs[orthologs$taxon_id == taxon, ]
+  # A gene with no symbol goes by its identifier.
+  pairs$symbol <- with(pairs, ifelse(!is.na(symbol), symbol, ifelse(!is.na(ensembl), ensembl, entrez)))
+  pairs <- pairs[!is.na(pairs$symbol), ]
   namesake <- toupper(pairs$symbol) == toupper(pairs$human_symbol)
   support <- ifelse(namesake, Inf, pairs$support_n)
-  pairs[support >= 3 & support == ave(support, pairs$symbol, FUN = max), ]
+  is_best <- support >= 3 & support == ave(support, pairs$symbol, FUN = max)
+  pairs$human <- ifelse(is_best, symbols[row_of(pairs$human_entrez)], NA)
+  own <- in_byte_order(pairs$symbol)
+  by_gene <- function(values) {
+    known <- !is.na(values)
+    cells <- split(as.character(values[known]), factor(pairs$symbol[known], own))
+    vapply(cells, function(cell) paste(in_byte_order(cell), collapse = "\t"), "")
+  }
+  human <- sub(".*\t.*", "?", by_gene(pairs$human))
+  columns <- list(symbol = own, entrez = by_gene(pairs$entrez), ensembl = by_gene(pairs$ensembl), human = human)
+  message(taxon, ": ", sum(!human %in% c("", "?")), " of ", length(own), " genes have one ortholog")
+  setNames(columns, paste0(taxon, ".", names(columns)))
 }
-rodents <- rbind(best_orthologs(10090), best_orthologs(10116))
-species_column <- function(taxon) with(rodents[rodents$taxon_id == taxon, ], column(human_entrez, symbol))
+columns_of <- function(taxa) do.call(c, lapply(taxa, species_columns))
+rodents <- c(10090, 10116)
 
 # NCBI links some Ensembl IDs to no gene, and some to a gene and its neighbours. MSigDB's choice settles most of those.
 msigdb <- internal_data("msigdbr")$msigdbr_genes
@@ -75,13 +93,15 @@ columns <- list(
   ensembl = column(ensembl$gene_id, ensembl$value),
   transcript = human_column("ensembl_trans", "trans_id"),
   refseq = with(refseq[startsWith(refseq$value, "N"), ], column(gene_id, value)),
-  mouse = species_column(10090),
-  rat = species_column(10116),
-  rodent_entrez = with(rodents, column(human_entrez, entrez)),
-  rodent_ensembl = with(rodents, column(human_entrez, ensembl)),
+  uniprot = human_column("uniprot", "uniprot_id"),
   length = column(names(lengths), lengths),
   band = human_column("cytogenetic_locations", "cytogenetic_location", "cytogenetic_location GLOB '[0-9XY]*'")
 )
-packed <- lapply(columns, function(lines) memCompress(charToRaw(enc2utf8(paste(lines, collapse = "\n"))), "gzip"))
-header <- paste0(paste0(names(packed), ":", lengths(packed), collapse = " "), "\n")
-writeBin(c(charToRaw(header), unlist(packed, use.names = FALSE)), file.path(assets, "annotation.bin"))
+
+write_columns <- function(columns, name) {
+  packed <- lapply(columns, function(lines) memCompress(charToRaw(enc2utf8(paste(lines, collapse = "\n"))), "gzip"))
+  header <- paste0(paste0(names(packed), ":", lengths(packed), collapse = " "), "\n")
+  writeBin(c(charToRaw(header), unlist(packed, use.names = FALSE)), file.path(assets, name))
+}
+write_columns(c(columns, columns_of(rodents)), "annotation.bin")
+write_columns(columns_of(sort(setdiff(orthologs$taxon_id, rodents))), "orthologs.bin")

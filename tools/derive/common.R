@@ -15,8 +15,10 @@ package_data <- function(name, package) {
   tables
 }
 
-query_human_genes <- function(query) {
-  file <- system.file("extdata", "org.Hs.eg.sqlite", package = "org.Hs.eg.db", mustWork = TRUE)
+query_human_genes <- function(query) query_package("org.Hs.eg.db", "org.Hs.eg.sqlite", query)
+
+query_package <- function(package, database, query) {
+  file <- system.file("extdata", database, package = package, mustWork = TRUE)
   database <- DBI::dbConnect(RSQLite::SQLite(), file, flags = RSQLite::SQLITE_RO)
   on.exit(DBI::dbDisconnect(database))
   DBI::dbGetQuery(database, query)

@@ -1,60 +1,40 @@
 #!/usr/bin/env Rscript
-# Derives the built-in gene set libraries and their catalogue from MSigDB.
-#
-#   Rscript tools/derive/libraries.R                        from conda-forge's r-msigdbr=7.5.1
-#   Rscript tools/derive/libraries.R msigdb_v2024.1.Hs.db   from MSigDB's own SQLite download
+# Derives the built-in gene set libraries and their catalogue from conda-forge's r-msigdbr=7.5.1.
 #
 # KEGG and BioCarta are left out because their terms forbid redistribution.
 source("tools/derive/common.R")
 
 msigdb <- "MSigDB (Liberzon et al. 2011), Broad Institute, MIT and the Regents of the University of California"
-ontology <- paste("Gene Ontology Consortium (2021), through", msigdb)
-libraries <- data.frame(
-  name = c("hallmark", "go-bp", "go-cc", "go-mf", "reactome", "wikipathways", "oncogenic", "cell-types"),
-  collection = c("H", "C5:GO:BP", "C5:GO:CC", "C5:GO:MF", "C2:CP:REACTOME", "C2:CP:WIKIPATHWAYS", "C6", "C8"),
-  title = c(
-    "Hallmark", "GO biological process", "GO cellular component", "GO molecular function", "Reactome",
-    "WikiPathways", "Oncogenic signatures", "Cell type signatures"
-  ),
-  credit = c(
-    paste("Liberzon et al. (2015), from", msigdb), ontology, ontology, ontology,
-    paste("Reactome (Gillespie et al. 2022), through", msigdb),
-    paste("WikiPathways (Martens et al. 2021), through", msigdb), msigdb, msigdb
-  )
+library_row <- function(name, title, group, collection, authors = NULL) {
+  data.frame(name, title, group, collection, credit = paste(c(authors, msigdb), collapse = ", through "))
+}
+ontology <- "Gene Ontology Consortium (2021)"
+# `collection` is the start of the name of MSigDB's own file, by which tools/assets.sh knows a newer release.
+libraries <- rbind(
+  library_row("hallmark", "Hallmark", "Pathways", "h.all", "Liberzon et al. (2015)"),
+  library_row("reactome", "Reactome", "Pathways", "c2.cp.reactome", "Reactome (Gillespie et al. 2022)"),
+  library_row("wikipathways", "WikiPathways", "Pathways", "c2.cp.wikipathways", "WikiPathways (Martens et al. 2021)"),
+  library_row("go-bp", "GO biological process", "Pathways", "c5.go.bp", ontology),
+  library_row("go-cc", "GO cellular component", "Pathways", "c5.go.cc", ontology),
+  library_row("go-mf", "GO molecular function", "Pathways", "c5.go.mf", ontology),
+  library_row("cell-types", "Cell type signatures", "Cell types and immunity", "c8.all"),
+  library_row("immune", "Immune signatures", "Cell types and immunity", "c7.immunesigdb", "Godec et al. (2016)"),
+  library_row("vaccines", "Vaccine responses", "Cell types and immunity", "c7.vax", "Human Immunology Project Consortium"),
+  library_row("tf-targets", "Transcription factor targets", "Regulators and perturbations", "c3.tft.gtrd", "GTRD (Kolmykov et al. 2021)"),
+  library_row("oncogenic", "Oncogenic signatures", "Regulators and perturbations", "c6.all"),
+  library_row("perturbations", "Chemical and genetic perturbations", "Regulators and perturbations", "c2.cgp")
 )
 
-from_package <- function() {
-  tables <- internal_data("msigdbr")
-  sets <- tables$msigdbr_genesets
-  links <- tables$msigdbr_geneset_genes
-  genes <- tables$msigdbr_genes
-  list(
-    version = as.character(packageVersion("msigdbr")),
-    sets = data.frame(
-      id = sets$gs_id, name = sets$gs_name, description = sets$gs_description,
-      collection = sub(":$", "", paste0(sets$gs_cat, ":", sets$gs_subcat))
-    ),
-    members = split(genes$human_gene_symbol[match(links$gene_id, genes$gene_id)], links$gs_id)
-  )
-}
-
-from_download <- function(path) {
-  database <- DBI::dbConnect(RSQLite::SQLite(), path, flags = RSQLite::SQLITE_RO)
-  on.exit(DBI::dbDisconnect(database))
-  query <- function(text) DBI::dbGetQuery(database, text)
-  links <- query("SELECT gene_set_id, symbol FROM gene_set_gene_symbol JOIN gene_symbol ON id = gene_symbol_id")
-  list(
-    version = query("SELECT version_name FROM MSigDB")[1, 1],
-    sets = query(
-      "SELECT id, standard_name AS name, description_brief AS description, collection_name AS collection
-       FROM gene_set JOIN gene_set_details ON gene_set_id = id"
-    ),
-    members = split(links$symbol, links$gene_set_id)
-  )
-}
-
-download <- commandArgs(trailingOnly = TRUE)
-release <- if (length(download) > 0) from_download(download[1]) else from_package()
+stopifnot(packageVersion("msigdbr") == "7.5.1")
+tables <- internal_data("msigdbr")
+genes <- tables$msigdbr_genes
+release <- list(
+  sets = with(tables$msigdbr_genesets, data.frame(
+    id = gs_id, name = gs_name, description = gs_description,
+    collection = tolower(paste0(gs_cat, ".", ifelse(gs_subcat == "", "all", gsub(":", ".", gs_subcat))))
+  )),
+  members = with(tables$msigdbr_geneset_genes, split(genes$human_gene_symbol[match(gene_id, genes$gene_id)], gs_id))
+)
 
 for (row in seq_len(nrow(libraries))) {
   sets <- release$sets[release$sets$collection == libraries$collection[row], ]
@@ -72,6 +52,7 @@ for (row in seq_len(nrow(libraries))) {
   }
 }
 
-libraries$version <- paste("MSigDB", release$version)
+libraries$version <- "MSigDB 7.5.1"
+libraries$date <- "2022-01"
 libraries$licence <- "CC BY 4.0"
 update_catalogue(libraries)

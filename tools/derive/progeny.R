@@ -8,7 +8,10 @@ libraries <- data.frame(
   model = c("model_human_full", "model_mouse_full"),
   credit = c("Schubert et al. (2018)", "Holland et al. (2020), after Schubert et al. (2018)"),
   version = paste("progeny", packageVersion("progeny")),
-  licence = "Apache-2.0"
+  date = "2022-11",
+  licence = "Apache-2.0",
+  group = "Regulators and perturbations",
+  collection = c("progeny", "progeny-mouse")
 )
 
 for (row in seq_len(nrow(libraries))) {

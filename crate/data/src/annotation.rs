@@ -1,18 +1,22 @@
-//! The built-in table of human genes: their identifiers of every kind, rodent orthologs, lengths and bands.
+//! The built-in table of human genes: their identifiers of every kind, lengths and bands; and their rodent orthologs.
 //!
 //! It is one file, so that no request depends on the user's genes. A column is inflated and indexed on first use.
 
 mod column;
 mod dates;
 mod identify;
+mod orthologs;
 
-use column::Column;
+use std::rc::Rc;
+
+use column::{Column, ColumnFile};
 pub(crate) use dates::is_date;
 pub use identify::Route;
 pub(crate) use identify::{Identifier, Identity, has_rodent_case};
+pub use orthologs::Orthologs;
 use setwise_report::{Error, Result};
 
-use crate::Reading;
+use crate::{Reading, Species, table::mostly};
 
 /// A gene, as its row in the annotation.
 pub(crate) type Gene = u32;
@@ -26,10 +30,9 @@ pub struct Annotation {
     ensembl: Column,
     transcript: Column,
     refseq: Column,
-    mouse: Column,
-    rat: Column,
-    rodent_entrez: Column,
-    rodent_ensembl: Column,
+    uniprot: Column,
+    mouse: Rc<Orthologs>,
+    rat: Rc<Orthologs>,
     length: Column,
     band: Column,
 }
@@ -44,14 +47,8 @@ impl Annotation {
     }
 
     fn open(bytes: &[u8]) -> Option<Self> {
-        let (header, mut rest) = bytes.split_at(memchr::memchr(b'\n', bytes)? + 1);
-        let mut packed = Vec::new();
-        for entry in str::from_utf8(header).ok()?.split_whitespace() {
-            let (name, size) = entry.split_once(':')?;
-            packed.push((name, rest.split_off(..size.parse().ok()?)?));
-        }
-        let column =
-            |wanted: &str| packed.iter().find(|(name, _)| *name == wanted).map(|(_, bytes)| Column::new(bytes));
+        let file = ColumnFile::open(bytes)?;
+        let column = |name: &str| file.column(name);
         Some(Self {
             symbol: column("symbol").filter(|symbols| !symbols.cell(0).is_empty())?,
             retired: column("retired")?,
@@ -60,10 +57,9 @@ impl Annotation {
             ensembl: column("ensembl")?,
             transcript: column("transcript")?,
             refseq: column("refseq")?,
-            mouse: column("mouse")?,
-            rat: column("rat")?,
-            rodent_entrez: column("rodent_entrez")?,
-            rodent_ensembl: column("rodent_ensembl")?,
+            uniprot: column("uniprot")?,
+            mouse: Orthologs::from_file(&file, Species::MOUSE)?.into(),
+            rat: Orthologs::from_file(&file, Species::RAT)?.into(),
             length: column("length")?,
             band: column("band")?,
         })
@@ -79,22 +75,33 @@ impl Annotation {
         ids.iter().map(|id| identifier.identify(id).map(|found| self.symbol(found.gene))).collect()
     }
 
-    /// The symbol of each human gene, and of each mouse gene that is given by its Ensembl ID and is its ortholog's only one.
-    pub fn own_symbols(&self, ids: &[String]) -> Vec<Option<&str>> {
-        let identifier = Identifier::new(self, ids);
-        let symbol = |id: &String| match identifier.identify(id).one()? {
-            found if !found.route.is_ortholog() => Some(self.symbol(found.gene)),
-            found => Some(self.mouse.cell(found.gene))
-                .filter(|symbol| id.starts_with("ENSMUSG") && !symbol.is_empty() && !symbol.contains('\t')),
-        };
-        ids.iter().map(symbol).collect()
+    /// The symbol of each identifier in its own species: the one that has these `orthologs`, or else human.
+    pub fn own_symbols<'a>(&'a self, ids: &[String], orthologs: Option<&'a Orthologs>) -> Vec<Reading<&'a str>> {
+        orthologs.map_or_else(|| self.symbols(ids), |table| table.symbols(ids, self))
     }
 
-    /// Whether the identifiers that are known are mostly those of mouse or rat genes.
-    pub fn are_rodent(&self, ids: &[String]) -> bool {
-        let identifier = Identifier::new(self, ids);
-        let known = ids.iter().step_by(1 + ids.len() / 500).filter_map(|id| identifier.identify(id).one());
-        known.map(|found| if found.route.is_ortholog() { 1 } else { -1 }).sum::<i32>() > 0
+    /// The table of mouse or rat genes. Other species are in [`Orthologs::ASSET`].
+    pub fn rodent(&self, species: Species) -> Option<Rc<Orthologs>> {
+        [&self.mouse, &self.rat].into_iter().find(|table| table.species == species).cloned()
+    }
+
+    /// Human, mouse or rat: the species of most of the identifiers that are known. `None` if few are.
+    pub fn species_of(&self, ids: &[String]) -> Option<Species> {
+        let sample: Vec<String> = ids.iter().step_by(1 + ids.len() / 2000).cloned().collect();
+        let identifier = Identifier::new(self, &sample);
+        let routes: Vec<Route> = sample.iter().filter_map(|id| Some(identifier.identify(id).one()?.route)).collect();
+        // Some genes of any species have the name of a human or a mouse gene.
+        if 7 * routes.len() <= sample.len() {
+            return None;
+        } else if !mostly(&routes, |route| route.is_ortholog()) {
+            return Some(Species::HUMAN);
+        }
+        // Most rodent symbols serve both species.
+        Some(if self.rat.count_known(&sample) > self.mouse.count_known(&sample) {
+            Species::RAT
+        } else {
+            Species::MOUSE
+        })
     }
 
     /// The median transcript length of each human gene, or NaN.
@@ -142,7 +149,21 @@ mod tests {
         let ids = "sp|P04637|P53_HUMAN, tr|K7PPA8|K7PPA8_HUMAN p53 GN=TP53 PE=2, gene-TP53|TP53, gi|35213|emb|X54156|, \
                    AKT1 AKT2|Akt, LFS1|x, ENST9.1|ENSG9.1|-|-|TP53-201|TP53|2512|protein_coding|, \
                    ENST9.1|ENSG9.1|-|-|Z9.1-201|Z9.1|900|TEC|";
-        assert_eq!(symbols(ids), "- TP53 TP53 - ? - TP53 -");
+        assert_eq!(symbols(ids), "TP53 TP53 TP53 - ? - TP53 -");
+    }
+
+    #[test]
+    fn a_group_of_proteins_takes_its_first_known_accession() {
+        let ids =
+            "P04637, P04637-2, Q7ZZH8;P04637-2;P60709, sp|Q7ZZH8|X_HUMAN;sp|P60709|ACTB_HUMAN, P62805, P2RY12, Q7ZZH8";
+        assert_eq!(symbols(ids), "TP53 TP53 TP53 ACTB ? P2RY12 -");
+    }
+
+    #[test]
+    fn symbols_that_were_approved_lately_are_known() {
+        let [old, new] =
+            ["ARNTL, DDX58, SLC9A3R1, GBA, PHB, SKIV2L", "BMAL1, RIGI, NHERF1, GBA1, PHB1, SKIC2"].map(symbols);
+        assert!(old == new && !old.contains(['-', '?']), "{old}; {new}");
     }
 
     #[test]

@@ -29,6 +29,8 @@ pub enum Role {
     Lengths,
     /// Chromosome bands of genes.
     Cytobands,
+    /// The Gene Ontology graph, as an OBO file.
+    Ontology,
 }
 
 /// Corrections to how one file is read. Whatever is left out is recognised from the file.
@@ -65,6 +67,12 @@ pub struct Corrections {
     /// What the values of a matrix are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scale: Option<Scale>,
+    /// The part of the Gene Ontology to take from a file of GO annotations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aspect: Option<Aspect>,
+    /// The evidence codes to leave out of a file of GO annotations, such as IEA.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub without_evidence: Vec<String>,
     /// For a sample sheet: a sample's name in the matrix, and its name in the sheet where the two do not pair up.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub sample_names: BTreeMap<String, String>,
@@ -98,6 +106,33 @@ impl Columns {
         match self {
             Self::Samples => "sample",
             Self::Cells => "cell",
+        }
+    }
+}
+
+/// A part of the Gene Ontology.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Aspect {
+    /// Biological process.
+    #[default]
+    Bp,
+    /// Molecular function.
+    Mf,
+    /// Cellular component.
+    Cc,
+    /// All three.
+    All,
+}
+
+impl Aspect {
+    /// Its name for people.
+    pub const fn describe(self) -> &'static str {
+        match self {
+            Self::Bp => "biological process",
+            Self::Mf => "molecular function",
+            Self::Cc => "cellular component",
+            Self::All => "all three aspects",
         }
     }
 }

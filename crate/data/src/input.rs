@@ -26,6 +26,8 @@ macro_rules! with_inputs {
             lengths, Lengths, Lengths, "Gene lengths";
             /// Chromosome bands, in place of the built-in ones.
             cytobands, Cytobands, Cytobands, "Chromosome bands";
+            /// The Gene Ontology as an OBO file, in place of the built-in graph.
+            ontology, Ontology, Ontology, "GO graph (OBO)";
             /// A second measurement (`concordance`) or a second cohort (`compare_cohorts`).
             second_expression, SecondExpression, Expression, "Second expression table";
             /// The second cohort's sample sheet.

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod group;
+mod known;
 mod look;
 mod naming;
 mod role;
@@ -48,6 +49,10 @@ pub struct Preview {
     pub value_columns: Vec<String>,
     /// The choices for [`Corrections::cluster`], with the default first.
     pub comparisons: Vec<String>,
+    /// Whether it is a file of GO annotations, to which [`Corrections::aspect`] applies.
+    pub has_go_terms: bool,
+    /// Whether [`Corrections::without_evidence`] applies.
+    pub has_evidence: bool,
     /// Which way the samples run, if there is a choice.
     pub orientation: Option<Orientation>,
     /// What it is a part of, if it is not a whole matrix.

@@ -11,10 +11,14 @@ pub struct Library {
     pub name: &'static str,
     /// Its name for people.
     pub title: &'static str,
+    /// The heading under which it is offered.
+    pub group: &'static str,
     /// How many sets it has.
     pub sets: usize,
     /// The release that it came from.
     pub version: &'static str,
+    /// When that was made, as a year and perhaps a month: `2022-01`.
+    pub date: &'static str,
     /// Its licence.
     pub licence: &'static str,
     /// Whom to cite.
@@ -24,9 +28,13 @@ pub struct Library {
 impl Library {
     /// Every library, in the order to offer them.
     pub fn all() -> impl Iterator<Item = Self> {
-        include_str!("../assets/catalogue.tsv").lines().skip(1).filter_map(|line| {
-            let [name, title, sets, version, licence, credit] = line.split('\t').collect::<Vec<_>>().try_into().ok()?;
-            Some(Self { name, title, sets: sets.parse().ok()?, version, licence, credit })
+        include_str!(env!("SETWISE_CATALOGUE")).lines().skip(1).filter_map(|line| {
+            let [name, title, group, sets, version, date, licence, credit, ..] =
+                line.split('\t').collect::<Vec<_>>()[..]
+            else {
+                return None;
+            };
+            Some(Self { name, title, group, sets: sets.parse().ok()?, version, date, licence, credit })
         })
     }
 
@@ -42,36 +50,20 @@ impl Library {
 
     /// Reads its file, and gives its credit in a note.
     pub fn read(&self, bytes: &[u8], notes: &mut Notes) -> Result<GeneSets> {
-        let Self { title, version, licence, credit, .. } = self;
-        notes.info(format!("{title}: {} from {version}, under {licence}. Credit: {credit}.", count(self.sets, "set")));
+        let Self { title, version, date, licence, credit, .. } = self;
+        notes.info(format!(
+            "{title}: {} from {version} ({date}), under {licence}. Credit: {credit}.",
+            count(self.sets, "set")
+        ));
         read::sets(&Source::from_bytes(&self.asset(), bytes), &Corrections::default(), &mut Notes::default())
     }
 }
 
-/// The content of a file in `assets/`: a library's, or the annotation's.
+/// The content of a file in `assets/`: a library, the ontology or a table of genes.
 #[cfg(any(feature = "bundled", test))]
 pub fn bundled(asset: &str) -> Option<&'static [u8]> {
-    macro_rules! embed {
-        ($($name:literal),*) => {
-            match asset {
-                $($name => Some(include_bytes!(concat!("../assets/", $name))),)*
-                _ => None,
-            }
-        };
-    }
-    embed!(
-        "annotation.bin",
-        "hallmark.gmt.gz",
-        "go-bp.gmt.gz",
-        "go-cc.gmt.gz",
-        "go-mf.gmt.gz",
-        "reactome.gmt.gz",
-        "wikipathways.gmt.gz",
-        "oncogenic.gmt.gz",
-        "progeny.gmt.gz",
-        "progeny-mouse.gmt.gz",
-        "cell-types.gmt.gz"
-    )
+    static ASSETS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+    ASSETS.iter().find(|(name, _)| *name == asset).map(|&(_, bytes)| bytes)
 }
 
 #[cfg(test)]
@@ -80,7 +72,7 @@ mod tests {
 
     #[test]
     fn every_library_has_the_sets_that_the_catalogue_promises() {
-        assert_eq!(Library::all().count(), 10);
+        assert_eq!(Library::all().count() + 1, include_str!(env!("SETWISE_CATALOGUE")).lines().count());
         for library in Library::all() {
             let sets = library.read(bundled(&library.asset()).unwrap(), &mut Notes::default()).unwrap().sets;
             assert_eq!(sets.len(), library.sets, "{}", library.name);

@@ -2,14 +2,15 @@
 //!
 //! Identifiers that are the same as written always meet. With an [`Annotation`], [`Renaming`] first gives the data's
 //! other rows their current human symbols, and [`Located`] then finds the sets' other members among them. Nothing that
-//! has two readings is translated.
+//! has two readings is translated. The rows of another species keep their names, and meet the members through the
+//! identifiers in its table of [`Orthologs`](crate::Orthologs).
 
 mod diagnosis;
 mod locate;
 mod rename;
 mod transcripts;
 
-pub use diagnosis::kind_of_identifiers;
+pub use diagnosis::{OWN_ANNOTATION, kind_of_identifiers};
 pub use locate::Located;
 pub use rename::Renaming;
 use setwise_report::words::{grouped, listed};

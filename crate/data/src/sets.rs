@@ -17,6 +17,8 @@ pub struct GeneSets {
     pub genes: Vec<String>,
     /// The sets, in input order, with distinct names.
     pub sets: Vec<GeneSet>,
+    /// Identifiers with their symbols, where a file gave both.
+    pub symbols: Vec<(String, String)>,
 }
 
 /// One gene set.
@@ -51,7 +53,26 @@ impl GeneSets {
             self.sets.push(set);
         }
         self.genes = genes.into_names();
+        self.symbols.extend(other.symbols);
         self.make_names_distinct(notes);
+    }
+
+    /// Gives the sets other `genes`. `replacements` has the indices among those for each of the present genes.
+    pub(crate) fn replace_members(&mut self, genes: Vec<String>, replacements: &[Vec<u32>]) {
+        let mut last_set = vec![usize::MAX; genes.len()];
+        for (number, set) in self.sets.iter_mut().enumerate() {
+            let pairs = set
+                .members
+                .iter()
+                .enumerate()
+                .flat_map(|(index, &member)| replacements[member as usize].iter().map(move |&gene| (index, gene)));
+            let is_new = |&(_, gene): &(usize, u32)| std::mem::replace(&mut last_set[gene as usize], number) != number;
+            let (sources, members): (Vec<usize>, Vec<u32>) = pairs.filter(is_new).unzip();
+            set.members = members;
+            set.weights = set.weights.take().map(|weights| sources.iter().map(|&index| weights[index]).collect());
+        }
+        self.genes = genes;
+        self.symbols.clear();
     }
 
     /// Drops a set that repeats an earlier one, and numbers one that only shares its name.

@@ -27,6 +27,12 @@ pub enum Setting {
     SampleNames,
     /// [`crate::Corrections::scale`].
     Scale,
+    /// [`crate::Corrections::aspect`].
+    Aspect,
+    /// [`crate::Corrections::without_evidence`].
+    Evidence,
+    /// The species of a recipe.
+    Species,
     /// The role [`crate::Role::Chip`].
     ProbeMap,
     /// The role [`crate::Role::Ranks`].
@@ -34,7 +40,7 @@ pub enum Setting {
 }
 
 impl Setting {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 16] = [
         Self::IdColumn,
         Self::ValueColumn,
         Self::Orientation,
@@ -46,6 +52,9 @@ impl Setting {
         Self::Comparison,
         Self::SampleNames,
         Self::Scale,
+        Self::Aspect,
+        Self::Evidence,
+        Self::Species,
         Self::ProbeMap,
         Self::Ranking,
     ];
@@ -64,6 +73,9 @@ impl Setting {
             Self::Comparison => "Cluster or contrast",
             Self::SampleNames => "Pair samples by hand",
             Self::Scale => "Scale",
+            Self::Aspect => "GO aspect",
+            Self::Evidence => "Leave out evidence",
+            Self::Species => "Species",
             Self::ProbeMap => "Probe map",
             Self::Ranking => "Ranked genes",
         }
@@ -83,6 +95,9 @@ impl Setting {
             Self::Comparison => "files.FILE.cluster",
             Self::SampleNames => "files.FILE.sample_names",
             Self::Scale => "files.FILE.scale",
+            Self::Aspect => "files.FILE.aspect",
+            Self::Evidence => "files.FILE.without_evidence",
+            Self::Species => "species",
             Self::ProbeMap => "inputs.chip",
             Self::Ranking => "inputs.ranks",
         }

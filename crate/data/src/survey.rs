@@ -24,6 +24,19 @@ pub struct Survey {
     pub set_files: Vec<SetFile>,
     /// What is left to pair by hand between the matrix and its sheet.
     pub unpaired: Unpaired,
+    /// What is known of the species.
+    pub organism: Organism,
+}
+
+/// The species that a recipe may name, and the one that the data suggest.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Organism {
+    /// Each species' name in a recipe, and its label.
+    pub choices: Vec<(String, String)>,
+    /// The species that the identifiers belong to, if the sets need it and the recipe does not name it.
+    pub suggested: Option<String>,
+    /// What to know about the species in use, or nothing.
+    pub advice: String,
 }
 
 /// How one file or library of gene sets meets the data.

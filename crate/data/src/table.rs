@@ -6,6 +6,7 @@ mod identifiers;
 pub(crate) mod names;
 pub(crate) mod number;
 mod records;
+pub(crate) mod stream;
 
 pub(crate) use delimiter::recognise as recognise_delimiter;
 pub(crate) use frame::{Frame, Kind};

@@ -92,9 +92,19 @@ fn rows_far_down_count_as_much_as_the_first() {
 }
 
 #[test]
-fn stray_files_get_no_role_and_are_told_why() {
+fn go_annotations_are_sets_and_a_matrix_with_a_column_of_terms_is_not() {
     let gaf =
         table("!gaf-version: 2.2", 9, |_, gene| format!("UniProtKB|P1|{gene}|enables|GO:0003723|PMID:1|IDA||F|x"));
+    let eggnog = table("## emapper\n#query|seed_ortholog|score|GOs", 9, |row, _| format!("contig_{row}|x|9.5|-"));
+    let matrix =
+        table(&format!("gene|GO|{}", SAMPLES.join("|")), 99, |row, gene| format!("{gene}|GO:0003723{}", counts(row)));
+    let roles = [&gaf, &eggnog, &matrix, "format-version: 1.2\n[Term]\nid: GO:0003723"]
+        .map(|text| alone("a.txt", text).role.unwrap());
+    assert_eq!(roles, [Role::Sets, Role::Sets, Role::Expression, Role::Ontology]);
+}
+
+#[test]
+fn stray_files_get_no_role_and_are_told_why() {
     for (name, text, kind) in [
         (
             "md5sums.txt",
@@ -105,7 +115,6 @@ fn stray_files_get_no_role_and_are_told_why() {
         ("reads.txt", "@r1\nACGT\n+\nIIII\n@r2\nACGT\n+\nIIII", "sequencing reads"),
         ("plot.png", "anything", "picture"),
         ("plot", "PNG\r\n\u{1a}\n\u{1}\u{2}IHDR\u{3}\u{8}\u{6}", "binary"),
-        ("annotation.txt", &gaf, "GAF"),
         ("README.txt", "These are the counts of the TP53 study.\nWe made them with STAR, in May.", "prose"),
         ("fgsea.tsv", "pathway|pval|padj|NES\nA|0.1|0.2|1.5\nB|0.3|0.4|-1", "enrichment"),
     ] {

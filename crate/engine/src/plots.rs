@@ -5,6 +5,7 @@ pub(crate) mod enrichment_map;
 pub(crate) mod grid;
 pub(crate) mod heatmap;
 pub(crate) mod profiles;
+pub(crate) mod proteins;
 pub(crate) mod sample_pca;
 pub(crate) mod samples;
 pub(crate) mod walk;

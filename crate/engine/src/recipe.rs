@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 pub(crate) use setwise_data::Labels;
-use setwise_data::{Corrections, DesignSpec};
+use setwise_data::{Corrections, DesignSpec, Species};
 use setwise_report::{Error, Result};
 
 use steps::Step;
@@ -36,6 +36,10 @@ pub struct Recipe {
     /// How the data's identifiers meet the sets'.
     #[serde(default, rename = "match")]
     pub(crate) matching: Matching,
+    /// The species of the data, by its common or Latin name. Human gene sets are translated into it through orthologs.
+    /// "auto" tells human, mouse and rat apart.
+    #[serde(default = "auto", skip_serializing_if = "is_auto")]
+    pub(crate) species: String,
     /// Steps applied to the expression matrix, in order.
     #[serde(default)]
     pub(crate) prepare: Vec<Step>,
@@ -51,6 +55,14 @@ pub struct Recipe {
 
 const fn one() -> u64 {
     1
+}
+
+fn auto() -> String {
+    "auto".into()
+}
+
+fn is_auto(name: &str) -> bool {
+    name == "auto"
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -88,6 +100,24 @@ macro_rules! inputs {
 }
 
 setwise_data::with_inputs!(inputs);
+
+impl Inputs {
+    /// The inputs that say which genes were measured, by name. A gene list does so only if nothing else does.
+    pub fn measured(&self) -> Vec<(&'static str, &Files)> {
+        let mut measured = vec![
+            ("expression", &self.expression),
+            ("ranks", &self.ranks),
+            ("universe", &self.universe),
+            ("second_expression", &self.second_expression),
+            ("second_ranks", &self.second_ranks),
+        ];
+        if measured.iter().all(|(_, files)| files.is_empty()) {
+            measured.push(("genes", &self.genes));
+        }
+        measured.retain(|(_, files)| !files.is_empty());
+        measured
+    }
+}
 
 /// A file name, or several.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -130,7 +160,19 @@ impl Recipe {
             let cause = format!("The recipe has format {format}, and this release reads up to format {FORMAT}.");
             return Err(Error::new(cause, "Use a newer release of Setwise."));
         }
-        schema::read(value, "")
+        let recipe: Self = schema::read(value, "")?;
+        if !is_auto(&recipe.species) && recipe.named_species().is_none() {
+            let names = ["auto"].into_iter().chain(Species::ALL.map(|species| species.name));
+            let mut error = schema::unknown("species", &recipe.species, names);
+            error.remedy += &format!(" For any other organism, give as its sets {}.", setwise_data::OWN_ANNOTATION);
+            return Err(error);
+        }
+        Ok(recipe)
+    }
+
+    /// The species, unless it is left to be recognised.
+    pub(crate) fn named_species(&self) -> Option<Species> {
+        Species::named(&self.species)
     }
 
     /// A recipe that names nothing, for work that reads a file by itself.

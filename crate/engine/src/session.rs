@@ -2,6 +2,7 @@
 
 mod comparisons;
 pub(crate) mod dispatch;
+mod proteins;
 pub(crate) mod side_by_side;
 mod stack;
 mod survey;

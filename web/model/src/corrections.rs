@@ -1,6 +1,6 @@
 //! The corrections to how a file is read, as menus.
 
-use setwise_data::{Columns, Corrections, DecimalMark, Orientation, Preview, Role, Scale, Setting};
+use setwise_data::{Aspect, Columns, Corrections, DecimalMark, Orientation, Preview, Role, Scale, Setting};
 
 use crate::form::plain;
 
@@ -18,8 +18,24 @@ pub struct Menu {
     pub set: fn(&mut Corrections, Option<String>),
 }
 
-/// Every menu.
-pub static MENUS: [Menu; 10] = [
+/// Every menu. The first is shown outside the folded corrections.
+pub static MENUS: [Menu; 12] = [
+    Menu {
+        label: Setting::Aspect.label(),
+        options: |preview| plain(ASPECTS.iter().filter(|_| preview.has_go_terms).map(|aspect| aspect.1)),
+        in_use: |_, _| name_of(&ASPECTS, Some(Aspect::default())),
+        get: |chosen| name_of(&ASPECTS, chosen.aspect),
+        set: |chosen, name| chosen.aspect = named(&ASPECTS, name),
+    },
+    Menu {
+        label: Setting::Evidence.label(),
+        options: |preview| plain(if preview.has_evidence { &["IEA"][..] } else { &[] }),
+        in_use: |_, _| None,
+        get: |chosen| Some(chosen.without_evidence.join(",")).filter(|codes| !codes.is_empty()),
+        set: |chosen, codes| {
+            chosen.without_evidence = codes.iter().flat_map(|codes| codes.split(',')).map(String::from).collect()
+        },
+    },
     Menu {
         label: Setting::Worksheet.label(),
         options: |preview| plain(&preview.worksheets),
@@ -86,7 +102,8 @@ pub static MENUS: [Menu; 10] = [
     Menu {
         label: Setting::Decimal.label(),
         options: |preview| match preview.role {
-            None | Some(Role::Genes | Role::Universe | Role::Chip | Role::Cytobands) => Vec::new(),
+            None | Some(Role::Genes | Role::Universe | Role::Chip | Role::Cytobands | Role::Ontology) => Vec::new(),
+            _ if preview.has_go_terms => Vec::new(),
             // The numbers of a binary matrix are not text.
             Some(Role::Expression) if !preview.layers.is_empty() => Vec::new(),
             _ => plain(MARKS.map(|mark| mark.1)),
@@ -99,9 +116,16 @@ pub static MENUS: [Menu; 10] = [
 
 const WAYS: [(Orientation, &str); 2] =
     [(Orientation::SamplesInColumns, "columns"), (Orientation::SamplesInRows, "rows")];
-const SCALES: [(Scale, &str); 3] = [
+const ASPECTS: [(Aspect, &str); 4] = [
+    (Aspect::Bp, Aspect::Bp.describe()),
+    (Aspect::Mf, Aspect::Mf.describe()),
+    (Aspect::Cc, Aspect::Cc.describe()),
+    (Aspect::All, Aspect::All.describe()),
+];
+const SCALES: [(Scale, &str); 4] = [
     (Scale::Counts, Scale::Counts.describe()),
     (Scale::Linear, Scale::Linear.describe()),
+    (Scale::Intensity, Scale::Intensity.describe()),
     (Scale::Log, Scale::Log.describe()),
 ];
 const KINDS: [(Columns, &str); 2] = [(Columns::Samples, "samples"), (Columns::Cells, "single cells")];
@@ -125,8 +149,12 @@ mod tests {
 
     #[test]
     fn every_correction_of_one_value_has_a_menu_that_gives_back_its_choice() {
-        let preview =
-            Preview { role: Some(Role::Expression), orientation: Some(Orientation::SamplesInRows), ..<_>::default() };
+        let preview = Preview {
+            role: Some(Role::Expression),
+            has_go_terms: true,
+            orientation: Some(Orientation::SamplesInRows),
+            ..<_>::default()
+        };
         let mut fields = std::collections::BTreeSet::new();
         for menu in &MENUS {
             let value = (menu.options)(&preview).pop().map_or("any".into(), |option| option.0);
@@ -135,6 +163,7 @@ mod tests {
             assert_eq!((menu.get)(&corrections), Some(value), "{}", menu.label);
             fields.extend(serde_json::json!(corrections).as_object().unwrap().keys().cloned());
         }
+        fields.remove("without_evidence");
         assert_eq!(fields.len(), format!("{:?}", Corrections::default()).matches("None").count(), "{fields:?}");
     }
 }

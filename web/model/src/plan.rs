@@ -69,6 +69,9 @@ impl Workspace {
         let inputs: Map<String, Value> = inputs.into_iter().map(named).collect();
         let mut recipe = json!({ "inputs": inputs, "files": files, "analysis": analysis });
         self.settings.iter().for_each(|(name, value)| recipe[name] = value.clone());
+        if !self.study.species.is_empty() {
+            recipe["species"] = self.study.species.as_str().into();
+        }
         recipe
     }
 }
@@ -214,6 +217,9 @@ impl Planner {
         }
         if !wanted.is_empty() {
             wanted.extend(["chip", "lengths", "cytobands"]);
+        }
+        if wanted.contains(&"sets") {
+            wanted.push("ontology");
         }
         map_of(
             self.inputs

@@ -20,6 +20,8 @@ pub struct Study {
     pub(crate) matrix: Vec<String>,
     /// Groups made on the page.
     pub labels: Labels,
+    /// The species, or nothing if it is left to be recognised.
+    pub species: String,
     /// What to compare.
     pub(crate) design: Option<DesignSpec>,
     /// The answers to findings that the user accepted.

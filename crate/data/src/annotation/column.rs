@@ -27,6 +27,25 @@ struct Entry {
     gene: Gene,
 }
 
+/// The columns of a file that `tools/derive/annotation.R` describes, still compressed.
+pub(super) struct ColumnFile<'a>(Vec<(&'a str, &'a [u8])>);
+
+impl<'a> ColumnFile<'a> {
+    pub fn open(bytes: &'a [u8]) -> Option<Self> {
+        let (header, mut rest) = bytes.split_at(memchr::memchr(b'\n', bytes)? + 1);
+        let mut packed = Vec::new();
+        for entry in str::from_utf8(header).ok()?.split_whitespace() {
+            let (name, size) = entry.split_once(':')?;
+            packed.push((name, rest.split_off(..size.parse().ok()?)?));
+        }
+        Some(Self(packed))
+    }
+
+    pub fn column(&self, wanted: &str) -> Option<Column> {
+        self.0.iter().find(|(name, _)| *name == wanted).map(|(_, bytes)| Column::new(bytes))
+    }
+}
+
 /// Whether letter case matters in a look-up.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Case {
@@ -56,7 +75,7 @@ fn index_line(index: &mut HashTable<Entry>, text: &[u8], mut start: u32, gene: G
 }
 
 impl Column {
-    pub fn new(packed: &[u8]) -> Self {
+    fn new(packed: &[u8]) -> Self {
         Self { packed: packed.to_vec(), lines: OnceCell::new(), index: OnceCell::new() }
     }
 
@@ -95,11 +114,16 @@ impl Column {
 
     /// The gene that has this value.
     pub fn find(&self, value: &str, case: Case) -> Reading<Gene> {
+        Reading::of(self.find_all(value, case))
+    }
+
+    /// The genes that have this value, in no particular order.
+    pub fn find_all(&self, value: &str, case: Case) -> impl Iterator<Item = Gene> {
         let value = value.as_bytes();
-        let equal = |entry: &&Entry| match case {
+        let equal = move |entry: &&Entry| match case {
             Case::Exact => self.value(entry) == value,
             Case::Any => self.value(entry).eq_ignore_ascii_case(value),
         };
-        Reading::of(self.index().iter_hash(hash(value)).filter(equal).map(|entry| entry.gene))
+        self.index().iter_hash(hash(value)).filter(equal).map(|entry| entry.gene)
     }
 }

@@ -1,11 +1,14 @@
 //! Finds the human gene that an identifier of any kind stands for.
 
 use super::{
-    Annotation, Gene,
+    Annotation, Gene, Orthologs,
     column::{Case, Column},
     dates,
 };
-use crate::{Reading, table::names::are_row_numbers};
+use crate::{
+    Reading,
+    table::names::{are_row_numbers, uniprot_accession},
+};
 
 /// How an identifier led to its gene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +43,8 @@ pub enum Route {
     Probe,
     /// The row's second identifier.
     OtherColumn,
+    /// A UniProt accession.
+    Accession,
 }
 
 impl Route {
@@ -61,6 +66,7 @@ impl Route {
             Self::Rodent => "mouse or rat ortholog",
             Self::Probe => "probe",
             Self::OtherColumn => "second identifier column",
+            Self::Accession => "UniProt accession",
         }
     }
 
@@ -101,7 +107,7 @@ fn is_number(id: &str) -> bool {
 }
 
 /// pandas writes whole numbers as `7157.0` when any is missing.
-fn as_number(id: &str) -> Option<&str> {
+pub(super) fn as_number(id: &str) -> Option<&str> {
     Some(id.strip_suffix(".0").unwrap_or(id)).filter(|number| is_number(number))
 }
 
@@ -128,7 +134,7 @@ impl<'a> Identifier<'a> {
         let are_entrez = || {
             let human = known(&annotation.entrez, &numbers);
             10 * human >= 9 * numbers.len() || {
-                let rodent = known(&annotation.rodent_entrez, &numbers);
+                let rodent = known(&annotation.mouse.entrez, &numbers) + known(&annotation.rat.entrez, &numbers);
                 let one_species = 50 * human.min(rodent) <= numbers.len();
                 let past_any_row = numbers.iter().any(|number| number.len() > 5);
                 10 * human.max(rodent) >= if one_species && past_any_row { 3 } else { 8 } * numbers.len()
@@ -136,8 +142,8 @@ impl<'a> Identifier<'a> {
         };
         let numbers_are_entrez = !are_row_numbers(numbers.iter().copied()) && (numbers.len() < 5 || are_entrez());
         let rodent: Vec<&str> = ids.iter().map(String::as_str).filter(|id| has_rodent_case(id)).collect();
-        let prefers_rat =
-            2 * rodent.len() > ids.len() && known(&annotation.rat, &rodent) > known(&annotation.mouse, &rodent);
+        let prefers_rat = 2 * rodent.len() > ids.len()
+            && known(&annotation.rat.symbol, &rodent) > known(&annotation.mouse.symbol, &rodent);
         Self { annotation, numbers_are_entrez, numbers_may_be_dates, prefers_rat }
     }
 
@@ -149,7 +155,33 @@ impl<'a> Identifier<'a> {
         if let Some(name) = ["gene-", "gene:", "rna-", "transcript:"].iter().find_map(|kind| id.strip_prefix(kind)) {
             return self.compound(name).or(|| self.single(name));
         }
-        find(&self.annotation.symbol, id, Case::Exact, Route::AsWritten).or(|| self.compound(id)).or(|| self.single(id))
+        find(&self.annotation.symbol, id, Case::Exact, Route::AsWritten)
+            .or(|| self.compound(id))
+            .or(|| self.single(id))
+            .or(|| self.proteins(id))
+    }
+
+    /// The first known accession of a group such as `P04637-2;K7PPA8`.
+    fn proteins(&self, group: &str) -> Reading<Identity> {
+        let known = |accession: &str| find(&self.annotation.uniprot, accession, Case::Exact, Route::Accession);
+        let mut readings = group.split([';', ',']).filter_map(|protein| uniprot_accession(protein.trim())).map(known);
+        readings.find(|reading| *reading != Reading::Unknown).unwrap_or(Reading::Unknown)
+    }
+
+    /// The human ortholog of the rodent gene that has `id` in this column of its table.
+    fn ortholog(
+        &self,
+        (table, column): (&Orthologs, &Column),
+        id: &str,
+        case: Case,
+        route: Route,
+    ) -> Reading<Identity> {
+        let symbols = column.find_all(id, case).map(|gene| table.human.cell(gene)).filter(|symbol| !symbol.is_empty());
+        match Reading::of(symbols) {
+            Reading::One("?") | Reading::Several => Reading::Several,
+            Reading::One(symbol) => find(&self.annotation.symbol, symbol, Case::Exact, route),
+            Reading::Unknown => Reading::Unknown,
+        }
     }
 
     fn number(&self, id: &str) -> Reading<Identity> {
@@ -161,8 +193,9 @@ impl<'a> Identifier<'a> {
     }
 
     fn entrez(&self, id: &str) -> Reading<Identity> {
-        find(&self.annotation.entrez, id, Case::Exact, Route::Entrez)
-            .or(|| find(&self.annotation.rodent_entrez, id, Case::Exact, Route::Rodent))
+        let Annotation { entrez, mouse, rat, .. } = self.annotation;
+        let rodent = |table: &Orthologs| self.ortholog((table, &table.entrez), id, Case::Exact, Route::Rodent);
+        find(entrez, id, Case::Exact, Route::Entrez).or(|| rodent(mouse)).or(|| rodent(rat))
     }
 
     /// `TP53|7157`, `TP53 (7157)`, `ENSG00000141510_TP53` and the like. The surest part decides.
@@ -227,12 +260,13 @@ impl<'a> Identifier<'a> {
         let annotation = self.annotation;
         let bare = id.trim_end_matches("_PAR_Y").split('.').next().unwrap_or(id);
         let kind = bare.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let rodent = |table: &Orthologs, route| self.ortholog((table, &table.ensembl), bare, Case::Any, route);
         let (column, route) = match kind.to_ascii_uppercase().as_str() {
             "ENSG" => (&annotation.ensembl, if bare == id { Route::Ensembl } else { Route::VersionedEnsembl }),
             "ENST" => (&annotation.transcript, Route::Transcript),
             "NM_" | "NR_" => (&annotation.refseq, Route::Transcript),
-            "ENSMUSG" => (&annotation.rodent_ensembl, Route::Mouse),
-            "ENSRNOG" => (&annotation.rodent_ensembl, Route::Rat),
+            "ENSMUSG" => return rodent(&annotation.mouse, Route::Mouse),
+            "ENSRNOG" => return rodent(&annotation.rat, Route::Rat),
             "LOC" => return self.symbol(id).or(|| find(&annotation.entrez, &id[3..], Case::Exact, Route::Retired)),
             _ => return self.symbol(id).or(|| self.date(id)),
         };
@@ -242,10 +276,10 @@ impl<'a> Identifier<'a> {
     fn symbol(&self, id: &str) -> Reading<Identity> {
         let Annotation { symbol, retired, alias, mouse, rat, .. } = self.annotation;
         let rodent = has_rodent_case(id);
-        let mut species = [(mouse, Route::Mouse), (rat, Route::Rat)];
+        let mut species = [(&**mouse, Route::Mouse), (&**rat, Route::Rat)];
         species.rotate_left(usize::from(self.prefers_rat));
-        let ortholog = |(column, route): (&Column, Route)| {
-            if rodent { find(column, id, Case::Exact, route) } else { Reading::Unknown }
+        let ortholog = |(table, route): (&Orthologs, Route)| {
+            if rodent { self.ortholog((table, &table.symbol), id, Case::Exact, route) } else { Reading::Unknown }
         };
         ortholog(species[0])
             .or(|| ortholog(species[1]))

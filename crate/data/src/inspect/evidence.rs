@@ -188,15 +188,20 @@ impl<'a> Evidence<'a> {
         let [p, adjusted] = [read::P, read::P_ADJUSTED].map(|names| self.has(names));
         let has_values = self.frame.kinds.iter().any(|&kind| kind != Kind::Text);
         let is_only_test = (p || adjusted) && self.numeric.len() <= 4 && self.numeric.iter().any(is_probability);
-        // Perseus and Scanpy bury the meaning of a column in a longer header.
-        let mentions = |word: &str| self.titles.iter().any(|title| names::key(title).contains(word));
-        let is_buried = (mentions("pvalue") && mentions("statistic")) || (mentions("names") && mentions("scores"));
         has_values
-            && (is_buried
-                || self.has(read::EFFECT)
+            && (self.has_effects()
                 || (p && adjusted)
                 || is_only_test
                 || read::RankColumns::are_differential(self.titles))
+    }
+
+    /// Whether a header names an effect or a test statistic.
+    pub fn has_effects(&self) -> bool {
+        // Perseus and Scanpy bury the meaning of a column in a longer header.
+        let mentions = |word: &str| self.titles.iter().any(|title| names::key(title).contains(word));
+        self.has(read::EFFECT)
+            || (mentions("pvalue") && mentions("statistic"))
+            || (mentions("names") && mentions("scores"))
     }
 
     fn is_sheet(&self) -> bool {

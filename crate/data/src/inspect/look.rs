@@ -116,6 +116,9 @@ impl Look {
         self.size = head.source.size();
         self.lines = line_ends(head.text.as_bytes()) as usize;
         self.is_short = head.complete;
+        if self.fill_known(&head, corrections)? {
+            return Ok(());
+        }
         if let Some(stray) = stray::recognise(&head).filter(|_| given.is_none()) {
             self.preview.notes.info(stray);
             return Ok(());
@@ -227,7 +230,7 @@ impl Look {
 }
 
 impl Preview {
-    fn show(&mut self, rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>) {
+    pub(super) fn show(&mut self, rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>) {
         let rows = rows.into_iter().take(SHOWN_ROWS).map(|row| row.into_iter().take(SHOWN_COLUMNS));
         self.rows = rows.map(|row| row.map(|cell| cell.as_ref().chars().take(60).collect()).collect()).collect();
     }

@@ -11,17 +11,15 @@ use crate::{
 
 const UNNEEDED: &str = "No analysis needs it.";
 const COUNT_FIRST: &str = "Count the reads by gene first, and add the table of counts.";
-const USE_SETS: &str = "Tick a built-in GO library, or add the terms as a GMT file.";
 
 /// The endings of a kind of file, what it is, and what to do.
-const BY_ENDING: [(&str, &str, &str); 7] = [
+const BY_ENDING: [(&str, &str, &str); 6] = [
     ("png jpg jpeg gif tif tiff svg eps", "a picture", UNNEEDED),
     ("fastq fq bam sam cram", "a file of sequencing reads", COUNT_FIRST),
     ("fa fasta fna faa", "a file of sequences", UNNEEDED),
     ("gtf gff gff3 bed vcf bai tbi bw bigwig", "a file of genome positions", UNNEEDED),
     ("r rmd qmd py sh ipynb nf smk yml yaml toml", "a script or its settings", UNNEEDED),
     ("log md err", "a log or a note", UNNEEDED),
-    ("gaf obo", "a Gene Ontology file", USE_SETS),
 ];
 
 /// Two sentences on why the file is not used, if it is such a file.
@@ -53,8 +51,6 @@ fn by_content(text: &str) -> Option<(&'static str, &'static str)> {
         ("a list of checksums", UNNEEDED)
     } else if first.starts_with("Status") && lines.iter().any(|line| line.starts_with("Unassigned_")) {
         ("the summary that featureCounts writes beside its counts", UNNEEDED)
-    } else if has_cell(4, |cell| cell.starts_with("GO:")) && has_cell(8, |cell| ["P", "F", "C"].contains(&cell)) {
-        ("a Gene Ontology annotation file (GAF)", USE_SETS)
     } else if has_cell(8, |cell| cell.contains("gene_id \"") || cell.starts_with("ID=")) {
         ("a file of genome positions", UNNEEDED)
     } else if first.split(['\t', ',', ';']).any(|header| ENRICHMENT.has(header)) && first.to_lowercase().contains("val")

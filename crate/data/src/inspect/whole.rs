@@ -30,6 +30,11 @@ pub(super) fn read(source: &Source, corrections: &Corrections, preview: &mut Pre
             preview.merit = 1 + u64::from((0..frame.width).any(|column| has_groups(&frame, column)));
             String::new()
         }
+        // What is taken from GO annotations depends on the data, and NCBI's file takes long to read.
+        Role::Sets if preview.has_go_terms => "Gene Ontology annotations".into(),
+        Role::Ontology => {
+            format!("Replaces the built-in graph by {}", read::ontology(source, corrections, notes)?.describe())
+        }
         Role::Sets => count(read::sets(source, corrections, notes)?.sets.len(), "set"),
         Role::Ranks => count(read::ranks(source, corrections, notes)?.genes.len(), "ranked gene"),
         Role::Genes | Role::Universe => {

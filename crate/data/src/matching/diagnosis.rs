@@ -6,9 +6,16 @@ use setwise_report::{
 };
 
 use crate::{
-    Setting,
-    table::{commonest, names::are_row_numbers},
+    Setting, Species,
+    table::{
+        commonest,
+        names::{are_row_numbers, uniprot_accession},
+    },
 };
+
+/// Where to find gene sets for any organism.
+pub const OWN_ANNOTATION: &str = "a file of its Gene Ontology annotations: a GAF from geneontology.org (Downloads), an \
+    export of \"GO term accession\" from Ensembl BioMart, NCBI's gene2go, or the output of eggNOG-mapper or InterProScan";
 
 /// What a list of identifiers looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +26,7 @@ enum Look {
     Ensembl,
     Transcripts,
     Probes,
+    Proteins,
     OtherSpecies,
     Unknown,
     RowNumbers,
@@ -39,6 +47,7 @@ impl Look {
             _ if plant || starts(&["FBgn", "WBGene", "Zm0", "Solyc"]) || (starts(&["ENS"]) && digits > 6) => {
                 Self::OtherSpecies
             }
+            _ if id.split(';').next().and_then(uniprot_accession).is_some() => Self::Proteins,
             _ if id.len() > 12
                 || digits > 4
                 || id.starts_with(|first: char| !first.is_alphabetic())
@@ -55,6 +64,9 @@ impl Look {
         if are_row_numbers(ids.iter().map(String::as_str)) {
             return Self::RowNumbers;
         }
+        if Species::of_identifiers(ids).is_some_and(Species::must_be_named) {
+            return Self::OtherSpecies;
+        }
         let looks: Vec<Self> = ids.iter().step_by(ids.len() / 500 + 1).map(|id| Self::of_one(id)).collect();
         let usual = commonest(looks.iter().map(|&look| look as usize));
         looks.into_iter().find(|&look| Some(look as usize) == usual).unwrap_or(Self::Unknown)
@@ -68,6 +80,7 @@ impl Look {
             Self::Ensembl => "Ensembl IDs",
             Self::Transcripts => "transcript IDs",
             Self::Probes => "microarray probe IDs",
+            Self::Proteins => "UniProt accessions",
             Self::OtherSpecies => "genes of a species other than human, mouse or rat",
             Self::Unknown => "identifiers of an unknown kind",
             Self::RowNumbers => "row numbers, not Entrez IDs",
@@ -99,6 +112,8 @@ impl Diagnosis {
         let either = |look: Look| data == look || sets == look;
         let id_column = Setting::IdColumn;
         let probe_map = Setting::ProbeMap;
+        let species = Setting::Species;
+        let any_organism = format!("set its {species}, or add {OWN_ANNOTATION}.");
         let remedy = match data {
             Look::RowNumbers => format!("Export the table with its gene names, or choose them as the {id_column}."),
             Look::Probes => format!(
@@ -106,9 +121,17 @@ impl Diagnosis {
                  has a column of symbols, choose it as the {id_column}."
             ),
             _ if data == sets => format!(
-                "Check that both are for one species, and that the rows are genes (see {}).",
+                "Check that the rows are genes (see {}), and that both are for one species. For data of another \
+                 organism, {any_organism}",
                 Setting::Orientation
             ),
+            Look::OtherSpecies => match Species::of_identifiers(genes) {
+                Some(Species { name, .. }) => format!(
+                    "These are {name} genes. To use human sets through orthologs, set {species} to {name}. Or add \
+                     {OWN_ANNOTATION}."
+                ),
+                None => format!("Use gene sets made for the organism, such as {OWN_ANNOTATION}."),
+            },
             _ if either(Look::OtherSpecies) => "Use gene sets made for the species of the data.".into(),
             _ if !translating => {
                 "Let identifiers be matched automatically, which translates between their kinds.".into()
@@ -119,7 +142,8 @@ impl Diagnosis {
             ),
             Look::Transcripts => ask_for_transcript_map(),
             _ => format!(
-                "Check {id_column} and {}, or add a table from these identifiers to the sets' as a {probe_map}.",
+                "Check {id_column} and {}, or add a table from these identifiers to the sets' as a {probe_map}. For an \
+                 organism other than human, mouse or rat, {any_organism}",
                 Setting::Orientation
             ),
         };

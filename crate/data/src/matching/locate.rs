@@ -8,10 +8,12 @@ use setwise_report::{
 
 use super::{Agreement, by_route, diagnosis::Diagnosis, rename::outcome};
 use crate::{
-    Annotation, Reading, Route,
+    Annotation, Orthologs, Reading, Route,
     annotation::{Gene, Identifier, Identity},
     table::names::are_row_numbers,
 };
+
+type Identify<'a> = &'a dyn Fn(&str) -> Reading<Identity>;
 
 /// Where each of some identifiers is among some genes.
 pub struct Located<'a> {
@@ -37,7 +39,9 @@ impl<'a> Located<'a> {
     }
 
     /// Looks for the rest by the gene that each stands for, and then in any letter case.
-    pub fn translate(&mut self, annotation: &Annotation) {
+    ///
+    /// The genes are human, or else those of a species that has these `orthologs`.
+    pub fn translate(&mut self, annotation: &Annotation, orthologs: Option<&Orthologs>) {
         self.translating = true;
         if are_row_numbers(self.genes.iter().map(String::as_str)) {
             // Sets of row numbers lie within the rows. Entrez IDs would meet them only by chance.
@@ -46,30 +50,33 @@ impl<'a> Located<'a> {
             }
             return;
         }
-        let shared = self.ids.iter().zip(self.indices()).filter_map(|(id, index)| index.map(|_| id));
-        let foreign = Agreement::of(shared, [self.ids, self.genes], annotation) == Agreement::Foreign;
         let mut missing: Vec<usize> = (0..self.ids.len()).filter(|&at| self.found[at] == Reading::Unknown).collect();
         let mut rows: Vec<u32> = (0..).take(self.genes.len()).collect();
-        if !foreign {
-            self.by_gene(&mut missing, &mut rows, annotation);
+        if let Some(orthologs) = orthologs {
+            let [of_row, of_id] = [self.genes, self.ids].map(|ids| orthologs.identifier(annotation, ids));
+            self.by_gene(&mut missing, &mut rows, [&of_row, &of_id]);
+        } else {
+            let shared = self.ids.iter().zip(self.indices()).filter_map(|(id, index)| index.map(|_| id));
+            if Agreement::of(shared, [self.ids, self.genes], annotation) != Agreement::Foreign {
+                let [of_row, of_id] = [self.genes, self.ids].map(|ids| Identifier::new(annotation, ids));
+                self.by_gene(&mut missing, &mut rows, [&|id| of_row.identify(id), &|id| of_id.identify(id)]);
+            }
         }
         self.by_spelling(&missing, &rows);
     }
 
     /// Leaves in `missing` and `rows` only what the annotation does not know.
-    fn by_gene(&mut self, missing: &mut Vec<usize>, rows: &mut Vec<u32>, annotation: &Annotation) {
+    fn by_gene(&mut self, missing: &mut Vec<usize>, rows: &mut Vec<u32>, [of_row, of_id]: [Identify; 2]) {
         let mut best: FxHashMap<Gene, (Route, u32)> = FxHashMap::with_capacity_and_hasher(rows.len(), <_>::default());
-        let identifier = Identifier::new(annotation, self.genes);
         rows.retain(|&row| {
-            let Reading::One(Identity { gene, route }) = identifier.identify(&self.genes[row as usize]) else {
+            let Reading::One(Identity { gene, route }) = of_row(&self.genes[row as usize]) else {
                 return true;
             };
             best.entry(gene).and_modify(|known| *known = (route, row).min(*known)).or_insert((route, row));
             route == Route::Alias
         });
-        let identifier = Identifier::new(annotation, self.ids);
         missing.retain(|&index| {
-            let reading = identifier.identify(&self.ids[index]);
+            let reading = of_id(&self.ids[index]);
             self.found[index] = match reading {
                 Reading::One(Identity { gene, route }) => {
                     best.get(&gene).map_or(Reading::Unknown, |&(other, row)| Reading::One((row, route.max(other))))

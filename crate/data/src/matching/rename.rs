@@ -8,7 +8,7 @@ use setwise_report::{
 
 use super::{Agreement, by_route};
 use crate::{
-    Annotation, Chip, Expression, Reading, Route,
+    Annotation, Chip, Expression, Orthologs, Reading, Route,
     annotation::{Identifier, is_date},
     merge,
     table::{first_repeat, mostly, number::is_blank},
@@ -43,24 +43,16 @@ impl Renaming {
     ) -> Self {
         let members = wanted;
         let wanted: FxHashSet<&str> = members.iter().map(String::as_str).collect();
-        let mut renaming = Self::none(ids);
-        renaming.of_transcripts = chip.is_some_and(Chip::is_of_transcripts);
-        if let Some(chip) = chip {
-            for (row, id) in ids.iter().enumerate().filter(|(_, id)| !wanted.contains(id.as_str())) {
-                match chip.gene(id) {
-                    Reading::Unknown => {}
-                    reading => renaming.set(row, reading.map(|gene| (gene, Route::Probe))),
-                }
-            }
-        }
+        let mut renaming = Self::through_chip(ids, &wanted, chip);
         let met = renaming.among(&wanted);
         let shared = renaming.names.iter().zip(&met).filter_map(|(name, met)| met.then_some(name));
-        let shared_by_others = other_ids.iter().filter(|id| wanted.contains(id.as_str()));
+        let others: Vec<String> = other_ids.iter().map(|group| first_wanted(group, &wanted).to_owned()).collect();
+        let shared_by_others = others.iter().filter(|id| wanted.contains(id.as_str()));
         match Agreement::of(shared, [&renaming.names, members], annotation) {
             Agreement::Little
-                if Agreement::of(shared_by_others, [other_ids, members], annotation) == Agreement::Foreign =>
+                if Agreement::of(shared_by_others, [&others, members], annotation) == Agreement::Foreign =>
             {
-                for (row, id) in other_ids.iter().enumerate().filter(|(_, id)| !is_blank(id)) {
+                for (row, id) in others.iter().enumerate().filter(|(_, id)| !is_blank(id)) {
                     renaming.set(row, Reading::One((id, Route::OtherColumn)));
                 }
             }
@@ -69,6 +61,63 @@ impl Renaming {
         }
         renaming.keep_ambiguous_apart();
         renaming
+    }
+
+    /// As [`Renaming::new`], for a species other than human. A row keeps any identifier that can meet the sets.
+    pub fn within_species(
+        ids: &[String],
+        other_ids: &[String],
+        wanted: &[String],
+        chip: Option<&Chip>,
+        (orthologs, annotation): (&Orthologs, &Annotation),
+    ) -> Self {
+        let wanted: FxHashSet<&str> = wanted.iter().map(String::as_str).collect();
+        let mut renaming = Self::through_chip(ids, &wanted, chip);
+        let [first, second] = [&renaming.names[..], other_ids].map(|ids| orthologs.symbols(ids, annotation));
+        for (row, met) in renaming.among(&wanted).into_iter().enumerate() {
+            if met || renaming.routes[row] != Reading::One(Route::AsWritten) {
+                continue;
+            }
+            let other = other_ids.get(row).map(|group| first_wanted(group, &wanted));
+            let other = other.filter(|id| wanted.contains(id) || second[row].one().is_some());
+            match (first[row], other) {
+                (Reading::One(symbol), _) if is_date(&ids[row]) && ids[row].parse::<u64>().is_err() => {
+                    renaming.set(row, Reading::One((symbol, Route::Date)));
+                }
+                (Reading::One(_), _) => {}
+                (_, Some(other)) => renaming.set(row, Reading::One((other, Route::OtherColumn))),
+                _ if is_date(&ids[row]) && ids[row].parse::<u64>().is_err() => renaming.set(row, Reading::Several),
+                (reading, None) => renaming.routes[row] = reading.map(|_| Route::AsWritten),
+            }
+        }
+        renaming.keep_ambiguous_apart();
+        renaming
+    }
+
+    fn through_chip(ids: &[String], wanted: &FxHashSet<&str>, chip: Option<&Chip>) -> Self {
+        let mut renaming = Self::none(ids);
+        let Some(chip) = chip else { return renaming };
+        renaming.of_transcripts = chip.is_of_transcripts();
+        for (row, id) in ids.iter().enumerate().filter(|(_, id)| !wanted.contains(id.as_str())) {
+            match chip.gene(id) {
+                Reading::Unknown => {}
+                reading => renaming.set(row, reading.map(|gene| (gene, Route::Probe))),
+            }
+        }
+        renaming
+    }
+
+    /// Of rows that would share a name, gives all but the surest their own `ids` back, so that none is merged.
+    pub fn keep_rows_apart(&mut self, ids: &[String]) {
+        let mut rows: Vec<usize> = (0..ids.len()).filter(|&row| self.names[row] != ids[row]).collect();
+        rows.sort_by_key(|&row| self.routes[row].one());
+        let mut taken: FxHashSet<String> = ids.iter().cloned().collect();
+        for row in rows {
+            if !taken.insert(self.names[row].clone()) {
+                self.names[row].clone_from(&ids[row]);
+                self.routes[row] = Reading::Unknown;
+            }
+        }
     }
 
     #[inline(never)]
@@ -174,9 +223,9 @@ impl Renaming {
             notes.info(format!("Translated {some} of {all} in the {source}: {}.", by_route(translated())));
         }
         if 4 * translated().filter(|(route, ..)| route.is_ortholog()).count() > ids.len() {
-            notes.info(
-                "These are rodent genes. Results name their human orthologs, and a gene with none joins no human set.",
-            );
+            notes.info(format!(
+                "The {source} has rodent genes. To meet the other inputs, they took the names of their human orthologs."
+            ));
         }
         if !ambiguous.is_empty() {
             let (some, names) = (count(ambiguous.len(), "identifier"), listed(&ambiguous));
@@ -227,6 +276,11 @@ impl Renaming {
         }
         expression.merge_rows(&names, if summed { merge::sum } else { merge::largest_mean })
     }
+}
+
+/// The first of the accessions in a group such as `A;B` that is `wanted`, or else the first of all.
+fn first_wanted<'a>(group: &'a str, wanted: &FxHashSet<&str>) -> &'a str {
+    group.split(';').find(|id| wanted.contains(id)).or(group.split(';').next()).unwrap_or(group)
 }
 
 /// What became of an identifier, for a table.

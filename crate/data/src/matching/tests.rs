@@ -15,7 +15,7 @@ fn renamed(rows: &str, wanted: &str) -> String {
 fn located(members: &str, genes: &str) -> Result<Vec<Option<u32>>> {
     let (members, genes) = (ids(members), ids(genes));
     let mut located = Located::as_written(&members, &genes);
-    located.translate(&built_in());
+    located.translate(&built_in(), None);
     located.report(&mut Notes::default()).map(|_| located.indices().collect())
 }
 

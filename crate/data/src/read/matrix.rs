@@ -26,7 +26,7 @@ pub use market::are_genes;
 pub(crate) use market::is_market;
 pub(crate) use samples::is_file_sheet;
 
-use super::{Outline, naming};
+use super::{Outline, naming, proteins::ProteinTable};
 use crate::{
     Corrections, Decoded, Embedding, Expression, Orientation, SampleSheet, Source, StoredCells,
     text::{Extent, Text},
@@ -43,6 +43,8 @@ pub struct ExpressionFile {
     pub other_ids: Vec<String>,
     /// Whether the columns are single cells.
     pub has_cells: bool,
+    /// Whether the rows are the proteins of a known program. The matrix then has its scale.
+    pub has_proteins: bool,
     /// The file's own embedding of the columns.
     pub embedding: Option<Embedding>,
     /// Where the values are, if [`Builder::leave_cells_in_file`] left them. `expression` then holds only zeros.
@@ -50,8 +52,8 @@ pub struct ExpressionFile {
 }
 
 impl ExpressionFile {
-    fn new(expression: Expression, sheet: Option<SampleSheet>, other_ids: Vec<String>) -> Self {
-        Self { expression, sheet, other_ids, has_cells: false, embedding: None, stored: None }
+    pub(super) fn new(expression: Expression, sheet: Option<SampleSheet>, other_ids: Vec<String>) -> Self {
+        Self { expression, sheet, other_ids, has_cells: false, has_proteins: false, embedding: None, stored: None }
     }
 }
 
@@ -70,6 +72,13 @@ pub fn open_expression(sources: &[Source], corrections: &Corrections) -> Result<
         if market::is_market(&head.text) {
             let (part, market) = naming(source, || market::open(&head, index, sources, corrections, &mut notes))?;
             return Ok((Chunks::new(vec![part]), Builder::sparse(market, corrections, notes)));
+        }
+        if let Some(table) = naming(source, || ProteinTable::recognise(&head, corrections))? {
+            if sources.len() > 1 {
+                let cause = format!("This protein table from {} cannot be joined with other files.", table.program);
+                return Err(Error::new(cause, "Give one table that has all the samples.").in_file(source.name()));
+            }
+            return Ok((Chunks::new(Vec::new()), Builder::proteins(source, table, notes)));
         }
         if sources.len() > 1 && samples::is_file_sheet(&head.text) {
             file_sheet = Some(naming(source, || samples::FileSheet::read(source, &mut notes))?);

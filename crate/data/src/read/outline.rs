@@ -61,6 +61,7 @@ pub(crate) fn outline(role: Role, head: &Text, table: Table, corrections: &Corre
             Outline { comparisons: ranks::comparisons(&frame, id), frame: Some((frame, id)), ..named(layout) }
         }
         Role::Genes | Role::Universe => named("gene list"),
+        Role::Ontology => named("OBO"),
         Role::Chip => named("CHIP"),
         Role::Lengths | Role::Cytobands => named("table"),
     })

@@ -119,6 +119,20 @@ pub(crate) fn is_evident_gene(name: &str) -> bool {
     ["ENS", "NM_", "NR_", "XM_", "ILMN_"].into_iter().any(numbered) || name.ends_with("_AT") || KNOWN.contains(&*name)
 }
 
+/// The bare accession in `P04637`, `P04637-2` or `sp|P04637|P53_HUMAN`, if the name has UniProt's form.
+pub(crate) fn uniprot_accession(name: &str) -> Option<&str> {
+    let name = name.strip_prefix("sp|").or(name.strip_prefix("tr|")).unwrap_or(name);
+    let accession = name.split(['|', '-']).next()?;
+    let is_plain = accession.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    let has_form = matches!(
+        accession.as_bytes(),
+        [b'O'..=b'Q', b'0'..=b'9', _, _, _, b'0'..=b'9']
+            | [b'A'..=b'Z', b'0'..=b'9', b'A'..=b'Z', _, _, b'0'..=b'9']
+            | [b'A'..=b'Z', b'0'..=b'9', b'A'..=b'Z', _, _, b'0'..=b'9', b'A'..=b'Z', _, _, b'0'..=b'9']
+    );
+    (is_plain && has_form).then_some(accession)
+}
+
 /// Whether a name is a transcript's, in one of the usual annotations or assemblies.
 pub(crate) fn is_transcript(name: &str) -> bool {
     let kind = name.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or(name);

@@ -2,6 +2,7 @@
 
 mod genes;
 mod matrices;
+mod proteins;
 mod rankings;
 mod sheets;
 

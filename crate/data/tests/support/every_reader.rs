@@ -57,6 +57,13 @@ pub fn check(bytes: &[u8], choice: u8) {
             assert!(set.weights.iter().all(|weights| weights.len() == set.members.len()));
         }
     }
+    let measured = read::Measured { ids: &["A"], species: setwise_data::Species::HUMAN };
+    if let Ok(Some(annotation)) = read::go_annotation(&file, &corrections, &measured, notes) {
+        let ontology = read::ontology(&file, &corrections, notes).unwrap_or_default();
+        assert!(
+            ontology.sets(annotation, setwise_data::Aspect::All, notes).iter().all(|sets| distinct(sets.genes.iter()))
+        );
+    }
     if let Ok(ranks) = read::ranks(&file, &corrections, notes) {
         let columns: Vec<_> = [ranks.score, ranks.statistic, ranks.effect, ranks.p].into_iter().flatten().collect();
         assert!(!columns.is_empty() && columns.iter().all(|column| column.values.len() == ranks.genes.len()));

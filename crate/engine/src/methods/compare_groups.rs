@@ -37,7 +37,6 @@ use crate::{
         options::{Auto, SizeOptions},
         verdict::Verdict,
     },
-    plots::Unit,
     run::{
         about::{About, Need},
         calls::Calls,
@@ -138,8 +137,7 @@ impl Method for CompareGroups {
         );
         evidence::group_into_themes(&mut evidence, &tested.order, &enriched);
 
-        let names = cohort.expression.genes.clone();
-        let genes = Tested::new(Unit::Gene, names, &design, fitted.effects.clone(), Calling::at(self.alpha));
+        let genes = Tested::of_genes(&cohort, &design, fitted.effects.clone(), Calling::at(self.alpha));
         let comparison =
             Comparison { design, scored: cohort.with_values(scores, "scores"), tested, sets, enriched, evidence };
         let mut outcome = words::outcome(&comparison);
@@ -209,8 +207,9 @@ fn testable(cohort: Cohort, notes: &mut Notes) -> Result<Cohort> {
     };
     let genes: Vec<usize> = (0..matrix.genes.len()).filter(varies).collect();
     if genes.len() < matrix.genes.len() {
-        let constant = count(matrix.genes.len() - genes.len(), "gene");
-        notes.info(format!("Dropped {constant} with the same value in all the samples that are compared."));
+        let constant = count(matrix.genes.len() - genes.len(), cohort.row_noun());
+        let reason = if cohort.has_proteins { "fewer than two different values in" } else { "the same value in all" };
+        notes.info(format!("Dropped {constant} with {reason} the samples that are compared."));
     }
     let is_whole = genes.len() == matrix.genes.len() && design.samples.len() == matrix.samples.len();
     Ok(if is_whole { cohort } else { cohort.select(&genes, &design.samples) })

@@ -9,7 +9,6 @@ use setwise_report::Result;
 use crate::{
     methods::method::Method,
     models::differential::{Calling, Tested, figures::add_gene_results, limma::LimmaOptions, model::GeneModel},
-    plots::Unit,
     run::{
         about::{About, Need},
         citations::FDR,
@@ -43,7 +42,7 @@ impl Method for Limma {
         let design = cohort.design_for(Tests::Joint, &mut job.notes)?;
         let model = GeneModel::Limma(self.options);
         let effects = model.fit(job, &cohort, &design).await?.effects.clone();
-        let tested = Rc::new(Tested::new(Unit::Gene, cohort.expression.genes.clone(), &design, effects, self.calling));
+        let tested = Rc::new(Tested::of_genes(&cohort, &design, effects, self.calling));
 
         let mut outcome = Outcome::new(tested.summary());
         outcome.table(tested.table(|table| table));

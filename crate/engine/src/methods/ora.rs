@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_report::{Result, Scope};
+use setwise_report::{Error, Result, Scope};
 
 use crate::{
     methods::method::Method,
@@ -92,6 +92,10 @@ impl Method for Goseq {
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let listed = self.list.list(job).await?;
+        if listed.universe.noun == "protein" {
+            let cause = "GOseq corrects for the read counts of long genes, but these are protein intensities.";
+            return Err(Error::new(cause, "Use ora, which selects proteins by limma, or limma itself."));
+        }
         let tests = Rc::new(Tests::new(job, &listed.universe, self.bias).await?);
 
         let mut outcome = Outcome::new(tests.enriched.summary());

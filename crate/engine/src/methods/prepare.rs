@@ -57,7 +57,7 @@ impl Method for Prepare {
         };
         let input = job.raw_cohort(&job.study()).await?;
 
-        let (genes, samples) = (count(values.genes.len(), "gene"), count(values.samples.len(), "sample"));
+        let (genes, samples) = (count(values.genes.len(), cohort.row_noun()), count(values.samples.len(), "sample"));
         let mut outcome = Outcome::new(format!(
             "The prepared matrix has {genes} and {samples}, from {} and {} read.",
             count(input.expression.genes.len(), "row"),

@@ -1,12 +1,16 @@
 //! Effects of the design's variable on many rows, genes or sets alike: what the models share in their results.
 
 pub(crate) mod deseq2;
+pub(crate) mod detection;
 pub(crate) mod figures;
 pub(crate) mod limma;
 pub(crate) mod means;
 pub(crate) mod model;
 pub(crate) mod voom;
 
+use std::rc::Rc;
+
+use detection::Detection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::{
@@ -21,7 +25,10 @@ use setwise_stats::{
 use crate::{
     plots::Unit,
     run::{calls::Calls, citations::FDR},
-    study::design::{Contrast, Design},
+    study::{
+        cohort::Cohort,
+        design::{Contrast, Design},
+    },
 };
 
 /// What a model finds for each row, in the rows' own order. NaN is a value that could not be estimated.
@@ -131,6 +138,8 @@ pub(crate) struct Tested {
     pub calling: Calling,
     /// The rows by increasing p, with NA last and ties by their statistics.
     pub order: Vec<usize>,
+    /// Where each row was seen, if the rows are proteins.
+    pub detection: Option<Rc<Detection>>,
 }
 
 impl Tested {
@@ -139,7 +148,24 @@ impl Tested {
         let contrast = design.contrast.clone().unwrap_or_default();
         let p_adjusted = benjamini_hochberg(&effects.p);
         let order = effects.order();
-        Self { unit, names, contrast, effects, p_adjusted, calling, order }
+        Self { unit, names, contrast, effects, p_adjusted, calling, order, detection: None }
+    }
+
+    /// For the rows of `cohort`. Proteins that were seen in one group only come first among those with no p.
+    pub fn of_genes(cohort: &Cohort, design: &Design, effects: Effects, calling: Calling) -> Self {
+        let mut tested = Self::new(Unit::Gene, cohort.expression.genes.clone(), design, effects, calling);
+        tested.detection = Detection::of(cohort, design);
+        if let Some(detection) = &tested.detection {
+            tested.order.sort_by_key(|&row| {
+                tested.effects.p[row].is_nan().then(|| detection.only(&tested.names[row]).is_none())
+            });
+        }
+        tested
+    }
+
+    /// What one row is called in a sentence.
+    pub fn noun(&self) -> &'static str {
+        if self.detection.is_some() { "protein" } else { self.unit.noun() }
     }
 
     pub fn is_joint(&self) -> bool {
@@ -166,6 +192,11 @@ impl Tested {
         self.calling.call(self.effects.effect[row], self.p_adjusted[row])
     }
 
+    /// The side of a protein that was seen in one group only.
+    pub fn only_in_one_group(&self, row: usize) -> Option<Call> {
+        self.detection.as_ref()?.only(&self.names[row])
+    }
+
     /// The called rows, by increasing p.
     pub fn called(&self) -> Vec<usize> {
         self.order.iter().copied().filter(|&row| self.call(row) != Call::No).collect()
@@ -174,7 +205,7 @@ impl Tested {
     /// The table `genes` or `sets`, sorted by p. `extra` adds columns after the key, in the rows' own order.
     pub fn table(&self, extra: impl FnOnce(Table) -> Table) -> Table {
         let (noun, effects) = (self.unit.noun(), &self.effects);
-        let title = format!("Effect on each {noun}: {}", self.contrast.label());
+        let title = format!("Effect on each {}: {}", self.noun(), self.contrast.label());
         let mut table = extra(Table::new(&format!("{noun}s"), &title).text(noun, &self.names));
         let columns = [
             ("effect", Some(&effects.effect)),
@@ -190,12 +221,24 @@ impl Tested {
         for (name, values) in columns.into_iter().filter_map(|(name, values)| Some((name, values?))) {
             table = table.numbers(name, values.iter().copied());
         }
-        table.text("call", (0..self.names.len()).map(|row| self.call(row).name())).select(&self.order)
+        let call = |row: usize| match &self.detection {
+            Some(detection) if effects.p[row].is_nan() => detection.call_without_p(&self.names[row]),
+            _ => self.call(row).name(),
+        };
+        table = table.text("call", (0..self.names.len()).map(call));
+        if let Some(detection) = &self.detection {
+            table = detection.add_counts(table, &self.names);
+        }
+        table.select(&self.order)
     }
 
     /// The finding in words.
     pub fn summary(&self) -> String {
-        let (tested, rate) = (count(self.names.len(), self.unit.noun()), self.calling.describe());
+        let tested = match self.detection {
+            Some(_) => count(self.effects.p.iter().filter(|p| !p.is_nan()).count(), "tested protein"),
+            None => count(self.names.len(), self.noun()),
+        };
+        let rate = self.calling.describe();
         let found: Vec<_> = self.called().iter().map(|&row| (&*self.names[row], self.effects.effect[row])).collect();
         signed_finding(&tested, &found, |effect| self.contrast.words(effect), &rate)
             .unwrap_or_else(|| format!("None of the {tested} differs ({}) {rate}.", self.contrast.label()))

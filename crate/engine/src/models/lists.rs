@@ -115,6 +115,8 @@ pub(crate) struct Universe {
     pub calls: Vec<Call>,
     pub contrast: Option<Contrast>,
     pub sets: Sets,
+    /// `gene` or `protein`.
+    pub noun: &'static str,
 }
 
 impl Universe {
@@ -234,7 +236,7 @@ impl Enriched {
     pub fn summary(&self) -> String {
         let universe = &self.universe;
         let listed = universe.selected.iter().zip(&universe.counted).filter(|pair| *pair.0 && *pair.1).count();
-        let (sets, total) = (count(universe.sets.len(), "set"), count(universe.size(), "gene"));
+        let (sets, total) = (count(universe.sets.len(), "set"), count(universe.size(), universe.noun));
         if listed == 0 {
             return format!("The list holds none of the universe's {total}, so none of the {sets} is enriched.");
         }
@@ -253,8 +255,8 @@ impl Enriched {
             grouped(enriched),
             if enriched == 1 { "is" } else { "are" },
             self.name(best),
-            best.side.describe(universe.contrast.as_ref()),
-            count(best.overlap, "gene"),
+            best.side.describe(universe.contrast.as_ref()).replacen("gene", universe.noun, 1),
+            count(best.overlap, universe.noun),
             rounded(best.urn.expected())
         )
     }

@@ -52,8 +52,7 @@ pub(crate) struct Clustered {
 impl Clustered {
     /// The called rows (the 100 of least p); with fewer than two, or no test, the 50 of greatest variance.
     pub fn leading(matrix: &Expression, unit: Unit, called: &[usize]) -> Self {
-        let mut rows: Vec<usize> =
-            called.iter().copied().filter(|&row| variance(matrix, row).is_some()).take(100).collect();
+        let mut rows: Vec<usize> = called.iter().copied().filter(|&row| varies(matrix, row)).take(100).collect();
         let mut which = if rows.len() < called.len() { "of least p" } else { "that differ" };
         if rows.len() < 2 {
             rows = most_variable(matrix, 50);
@@ -61,6 +60,11 @@ impl Clustered {
         }
         rows.sort_unstable();
         Self::new(matrix, unit, &rows, format!("The {} {which}", count(rows.len(), unit.noun())))
+    }
+
+    /// The same rows, called by another noun.
+    pub fn of(self, noun: &str) -> Self {
+        Self { which: self.which.replacen(self.unit.noun(), noun, 1), ..self }
     }
 
     /// As many sets as the reader wants, at first 50 or all that were `called`, up to 100: those, and then the others of
@@ -84,19 +88,25 @@ impl Clustered {
         Self { calls, ..Self::new(scores, Unit::Set, &rows, which) }
     }
 
-    /// The given rows, less any that is constant or has a missing value. `which` names them, as the start of a sentence.
+    /// The given rows, less any that is constant. `which` names them, as the start of a sentence.
     pub fn new(matrix: &Expression, unit: Unit, rows: &[usize], which: String) -> Self {
-        let rows: Vec<usize> = rows.iter().copied().filter(|&row| variance(matrix, row).is_some()).collect();
+        let rows: Vec<usize> = rows.iter().copied().filter(|&row| varies(matrix, row)).collect();
         let values = matrix.span(&rows, 0..matrix.samples.len());
+        // A gap is shown as one. For the trees alone, it counts as its row's mean.
+        let mut filled = values.clone();
+        for mut row in filled.rows_mut() {
+            let usual = mean(row.iter().copied());
+            row.mapv_inplace(|value| if value.is_nan() { usual } else { value });
+        }
         let columns = (!rows.is_empty() && values.ncols() <= MAX_CLUSTERED)
-            .then(|| Tree::new(spearman_distances(values.t()), Linkage::Complete));
+            .then(|| Tree::new(spearman_distances(filled.t()), Linkage::Complete));
         let names = rows.iter().map(|&row| matrix.genes[row].clone()).collect();
         Self {
             unit,
             names,
             which,
             calls: Vec::new(),
-            rows: Tree::new(pearson_distances(values.view()), Linkage::Complete),
+            rows: Tree::new(pearson_distances(filled.view()), Linkage::Complete),
             columns,
             values,
         }
@@ -172,7 +182,11 @@ pub(crate) fn most_variable(matrix: &Expression, wanted: usize) -> Vec<usize> {
     rank::order(&spreads).into_iter().filter(|&row| !spreads[row].is_nan()).take(wanted).collect()
 }
 
-/// The variance of a row that can be shown.
+fn varies(matrix: &Expression, row: usize) -> bool {
+    Moments::of(&matrix.row(row)).varies()
+}
+
+/// The variance of a row that varies and has no gap.
 fn variance(matrix: &Expression, row: usize) -> Option<f64> {
     let moments = Moments::of(&matrix.row(row));
     (moments.varies() && moments.count == matrix.samples.len()).then_some(moments.variance)

@@ -34,7 +34,7 @@ pub(crate) enum Step {
     /// Gives every sample the same distribution.
     QuantileNormalize,
     /// Subtracts each sample's median.
-    CenterSamples,
+    CenterSamples(CenterSamples),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -143,7 +143,7 @@ pub(crate) enum Using {
     Auto,
     /// The input "chip".
     Chip,
-    /// The built-in annotation: Entrez, Ensembl and RefSeq identifiers, and old symbols.
+    /// The built-in annotation: Entrez, Ensembl, RefSeq and UniProt identifiers, and old symbols.
     Builtin,
 }
 
@@ -214,4 +214,12 @@ pub(crate) enum Scaling {
     Tmm,
     /// Not at all.
     None,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct CenterSamples {
+    /// Take each sample's median difference from the rows' means. Unlike its plain median, that is not raised when faint
+    /// proteins are missing.
+    pub ratios: bool,
 }

@@ -115,9 +115,9 @@ impl<'a> Job<'a> {
 
     /// What identifies the result of a step that takes these inputs and reads no gene sets.
     pub fn key_of(&self, inputs: &impl Serialize) -> String {
-        let Recipe { inputs: files, matching, seed, .. } = &self.recipe;
+        let Recipe { inputs: files, matching, species, seed, .. } = &self.recipe;
         let annotation = self.versions(files.chip.names().iter().chain(files.lengths.names()));
-        self.key(&(inputs, annotation, matching, seed, self.tests_variable))
+        self.key(&(inputs, annotation, matching, species, seed, self.tests_variable))
     }
 
     /// As [`Job::computed`], for reading files. The `key` holds their [`Job::versions`].
@@ -155,7 +155,15 @@ impl<'a> Job<'a> {
     /// What identifies the recipe's gene sets.
     fn sets_key(&self) -> String {
         let inputs = &self.recipe.inputs;
-        self.key(&(self.versions(inputs.sets.names().iter().chain(inputs.cytobands.names())), self.recipe.matching))
+        let files = [&inputs.sets, &inputs.cytobands, &inputs.ontology].into_iter().flat_map(|files| files.names());
+        self.key(&(self.versions(files), self.organism_key()))
+    }
+
+    /// What decides the species of the data, and the identifiers that sets are made for.
+    pub fn organism_key(&self) -> String {
+        let Recipe { inputs, matching, species, .. } = &self.recipe;
+        let files = inputs.measured().into_iter().flat_map(|(_, files)| files.names()).chain(inputs.chip.names());
+        self.key(&(self.versions(files), matching, species))
     }
 
     /// Lets go of what [`Job::cached`] keeps in `slot`.

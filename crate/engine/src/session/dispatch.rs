@@ -1,10 +1,10 @@
 //! How a recipe finds its method, and how the page learns of all the methods.
 
 use serde_json::{Value, json};
-use setwise_data::{Columns, Scale};
+use setwise_data::{Columns, Scale, Species};
 use setwise_report::{Error, Level, Notes, Result};
 
-use super::{comparisons, symbols};
+use super::{comparisons, proteins, symbols};
 use crate::{
     methods::{
         METHODS,
@@ -27,7 +27,9 @@ pub(crate) async fn run(job: &mut Job<'_>) -> Result<Outcome> {
     let entry = entry.ok_or_else(|| schema::unknown("method", name, names()))?;
     let run_one = async |job: &mut Job<'_>| {
         let options = Value::Object(job.recipe.analysis.options.clone());
-        (entry.run)(job, options).await.map_err(|error| with_warnings(error, &job.notes))
+        let mut outcome = (entry.run)(job, options).await.map_err(|error| with_warnings(error, &job.notes))?;
+        Box::pin(proteins::add_seen_in_one_group(job, &mut outcome)).await;
+        Ok(outcome)
     };
     let mut outcome = if comparisons::are_several(&job.recipe) {
         comparisons::run(job, run_one).await?
@@ -36,11 +38,13 @@ pub(crate) async fn run(job: &mut Job<'_>) -> Result<Outcome> {
     };
     (entry.finish)(job, &mut outcome).await?;
     symbols::label(job, &mut outcome).await?;
-    Ok(complete(outcome, entry.about.title, job))
+    Box::pin(proteins::add_figures(job, &mut outcome)).await?;
+    let species = if job.recipe.inputs.sets.is_empty() { Species::HUMAN } else { job.species().await? };
+    Ok(complete(outcome, entry.about.title, species, job))
 }
 
 /// Adds what every report carries.
-fn complete(mut outcome: Outcome, title: &str, job: &mut Job) -> Outcome {
+fn complete(mut outcome: Outcome, title: &str, species: Species, job: &mut Job) -> Outcome {
     job.complete_recipe();
     let (prepared, cited) = prepare::describe(&job.recipe.prepare);
     outcome.cite(&cited);
@@ -58,7 +62,7 @@ fn complete(mut outcome: Outcome, title: &str, job: &mut Job) -> Outcome {
         "The analysis was run in Setwise {version} (seed {}).{}{prepared}{subjects}{}{}",
         job.recipe.seed,
         inputs::describe_labels(&job.recipe),
-        inputs::describe(&job.recipe),
+        inputs::describe(&job.recipe, species),
         report.methods
     );
     outcome

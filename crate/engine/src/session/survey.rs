@@ -1,6 +1,7 @@
 //! Questions about a recipe's inputs that need no analysis: what the page must know to offer a form, and to look a
 //! gene or a set up. They share the session's cache, so a run that follows reads nothing again.
 
+mod organism;
 mod sets;
 
 use std::rc::Rc;
@@ -72,6 +73,7 @@ impl Session {
         for name in inputs.sets.names() {
             survey.set_files.push(sets::describe(&mut job, name, measured.as_deref()).await);
         }
+        survey.organism = organism::describe(&job).await;
         survey
     }
 
@@ -101,7 +103,10 @@ impl Session {
         let ids = [gene.trim().to_owned()];
         let symbol = {
             let (mut job, _turn) = self.begin(host, recipe.clone()).await;
-            job.annotation().await?.symbols(&ids)[0].one().unwrap_or_default().to_owned()
+            let annotation = job.annotation().await?;
+            let orthologs = job.orthologs().await?;
+            let symbols = annotation.own_symbols(&ids, orthologs.as_deref());
+            symbols[0].one().unwrap_or_default().to_owned()
         };
         let sets = if recipe.inputs.sets.is_empty() { Rc::default() } else { self.sets_of(host, recipe).await? };
         let is_wanted = |known: &String| [&ids[0], &symbol].iter().any(|name| known.eq_ignore_ascii_case(name));
@@ -150,7 +155,7 @@ fn take_notes(survey: &mut Survey, input: &str, job: &Job) {
 async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<String>> {
     let whole = Study { is_outline: true, ..job.study() };
     let files = whole.expression.names();
-    let key = job.key(&(job.versions(files), job.corrections(&files[0]).scale));
+    let key = job.key(&(job.versions(files), job.corrections(&files[0]).scale, &job.recipe.species));
     let bare = Study { samples: Files::default(), ..whole.clone() };
     // A very large matrix is kept only as it was matched, so what is said of its own rows is kept apart.
     let describe = async |job: &mut Job<'_>| {
@@ -207,10 +212,13 @@ fn describe_sheet(Cohort { sheet, columns, .. }: &Cohort) -> String {
 async fn describe_matrix(job: &mut Job<'_>, cohort: &Cohort) -> String {
     let matrix = &cohort.expression;
     let scale = matrix.scale.describe();
-    let (genes, samples) = (count(matrix.genes.len(), "gene"), count(matrix.samples.len(), cohort.columns.noun()));
+    let (genes, samples) =
+        (count(matrix.genes.len(), cohort.row_noun()), count(matrix.samples.len(), cohort.columns.noun()));
     let sentence = format!("{genes}, {samples}, {scale}, {}", kind_of_identifiers(&matrix.genes));
     let Ok(annotation) = job.annotation().await else { return sentence };
-    match annotation.symbols(&matrix.genes).iter().filter(|reading| matches!(reading, Reading::One(_))).count() {
+    let orthologs = job.orthologs().await.ok().flatten();
+    let symbols = annotation.own_symbols(&matrix.genes, orthologs.as_deref());
+    match symbols.iter().filter(|reading| matches!(reading, Reading::One(_))).count() {
         // Probes and other species' genes may still match the user's own sets.
         0 => sentence,
         known => format!("{sentence}; {} matched to known genes", percent(known, matrix.genes.len())),

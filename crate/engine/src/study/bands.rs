@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use notation::Node;
 use rustc_hash::FxHashSet;
-use setwise_data::{GeneSet, GeneSets, read};
+use setwise_data::{GeneSet, GeneSets, Species};
 use setwise_report::{
     Error, Result,
     words::{count, grouped, listed},
@@ -86,18 +86,23 @@ impl Job<'_> {
                 "Use data with more genes, or lower min_size.",
             ));
         }
-        Ok(GeneSets { genes, sets })
+        Ok(GeneSets { genes, sets, ..GeneSets::default() })
     }
 
     /// Each gene's path from its chromosome downward. It refuses if no gene has one.
     pub async fn band_paths(&mut self, genes: &[String]) -> Result<Vec<Vec<Node>>> {
         let own_file = "give a table of chromosome bands (cytobands) with the columns gene and band";
+        let species =
+            if self.recipe.inputs.cytobands.is_empty() { self.species_of_data().await? } else { Species::HUMAN };
         if genes.is_empty() {
             let cause = "Chromosome bands are built for the genes of the data, and there are no data.";
             return Err(Error::new(cause, "Give an expression matrix, a ranking or a universe of genes."));
-        } else if self.recipe.inputs.cytobands.is_empty() && self.are_genes_rodent().await? {
+        } else if species != Species::HUMAN {
+            let kind = if species.is_rodent() { "mouse or rat" } else { species.name };
             return Err(Error::new(
-                "These are mouse or rat genes, and the built-in chromosome bands are human: orthologs lie elsewhere.",
+                format!(
+                    "These are {kind} genes, and the built-in chromosome bands are human: orthologs lie elsewhere."
+                ),
                 format!("Use gene sets instead of bands, or {own_file}."),
             ));
         }
@@ -118,27 +123,18 @@ impl Job<'_> {
         }
         // A few genes of any species have the name of a human one.
         let placed = self.fork().bands(genes).await?.iter().filter(|bands| !bands.is_empty()).count();
-        Ok(4 * placed > genes.len() && !self.are_genes_rodent().await?)
+        Ok(4 * placed > genes.len() && self.species_of_data().await? == Species::HUMAN)
     }
 
-    /// Judged by the identifiers in the user's file, since matching may have renamed them to their human orthologs.
+    /// Whether the data are of mouse or rat, however they are matched.
     pub async fn are_genes_rodent(&mut self) -> Result<bool> {
-        let (inputs, mut part) = (self.recipe.inputs.clone(), self.fork());
-        let mut written = if !inputs.expression.is_empty() {
-            part.raw_cohort(&self.study()).await?.expression.genes.clone()
-        } else if !inputs.ranks.is_empty() {
-            part.read("ranks", &inputs.ranks, read::ranks).await?.genes
-        } else {
-            part.read(
-                "universe",
-                if inputs.universe.is_empty() { &inputs.genes } else { &inputs.universe },
-                read::genes,
-            )
-            .await?
+        Ok(self.species_of_data().await?.is_rodent())
+    }
+
+    async fn species_of_data(&mut self) -> Result<Species> {
+        let Some(named) = self.recipe.named_species() else {
+            return Ok(self.recognised_species().await?.first().copied().flatten().unwrap_or(Species::HUMAN));
         };
-        if let Some(chip) = part.chip().await? {
-            written = written.iter().map(|probe| chip.gene(probe).one().unwrap_or(probe).to_owned()).collect();
-        }
-        Ok(self.annotation().await?.are_rodent(&written))
+        Ok(named)
     }
 }

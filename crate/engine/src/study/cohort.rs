@@ -31,6 +31,8 @@ pub(crate) struct Cohort {
     pub steps: Rc<Vec<Step>>,
     /// What the columns are. Pools of cells are samples.
     pub columns: Columns,
+    /// Whether the rows are proteins. A gap then means that one was not seen, often because it is faint.
+    pub has_proteins: bool,
     /// What identifies `expression` and `sheet`, for [`crate::run::job::Job::cached`].
     pub key: String,
 }
@@ -91,6 +93,11 @@ impl Cohort {
         let settled = DesignSpec { pair: choices.pair, types: choices.types, subject: choices.subject, ..spec.clone() };
         let subject = settled.subject.clone().filter(|_| tests);
         Ok(Self { spec: Some(DesignSpec { subject, ..settled.clone() }), settled: Some(settled), ..self })
+    }
+
+    /// What one row is called in a sentence.
+    pub fn row_noun(&self) -> &'static str {
+        if self.has_proteins { "protein" } else { "gene" }
     }
 
     /// Whether the recipe names a variable of interest.

@@ -4,6 +4,7 @@ mod genes;
 mod matrix;
 mod scale;
 mod sets;
+mod species;
 
 use std::{collections::BTreeMap, rc::Rc};
 

@@ -17,7 +17,7 @@ use setwise_data::{Columns, Expression, Scale};
 use setwise_report::{Error, Result, words::count};
 
 use crate::{
-    recipe::steps::{DropGenes, FilterCounts, KeepSamples, Log2, PerMillion, Scaling, Step},
+    recipe::steps::{CenterSamples, DropGenes, FilterCounts, KeepSamples, Log2, PerMillion, Scaling, Step},
     run::{citations::Citation, job::Job},
     study::{cohort::Cohort, design::pool_subjects},
 };
@@ -51,6 +51,10 @@ impl Step {
 
     fn log2(floor: Option<f64>) -> Self {
         Self::Log2(Log2 { floor, ..Default::default() })
+    }
+
+    fn log_intensities() -> Self {
+        Self::Log2(Log2 { offset: 0.0, floor: None })
     }
 
     fn drop_gaps() -> Self {
@@ -90,7 +94,7 @@ impl Step {
     fn normalizes(&self) -> bool {
         matches!(
             self,
-            Self::Cpm(_) | Self::Rpkm(_) | Self::Tpm | Self::Vst | Self::QuantileNormalize | Self::CenterSamples
+            Self::Cpm(_) | Self::Rpkm(_) | Self::Tpm | Self::Vst | Self::QuantileNormalize | Self::CenterSamples(_)
         )
     }
 
@@ -99,7 +103,7 @@ impl Step {
             Self::Log2(_) | Self::Vst => Scale::Log,
             Self::Cpm(options) | Self::Rpkm(options) if options.log => Scale::Log,
             Self::Cpm(_) | Self::Rpkm(_) | Self::Tpm => Scale::Linear,
-            Self::CenterSamples if before == Scale::Counts => Scale::Linear,
+            Self::CenterSamples(_) if before != Scale::Log => Scale::Linear,
             Self::UnlogCounts => Scale::Counts,
             _ => before,
         }
@@ -125,7 +129,7 @@ impl Step {
             Self::Tpm => depth::tpm(job, &cohort.expression).await?,
             Self::Vst => vst::stabilize(job, &cohort.expression).await?,
             Self::QuantileNormalize => scale::quantile_normalize(job, &cohort.expression)?,
-            Self::CenterSamples => scale::center_samples(job, &cohort.expression)?,
+            Self::CenterSamples(options) => options.apply(job, &cohort.expression)?,
         };
         let values = Expression { scale: self.scale_after(cohort.expression.scale), ..values };
         Ok(cohort.with_values(values, &job.key(self)))
@@ -150,7 +154,7 @@ impl Step {
             Self::QuantileNormalize => {
                 (format!("Samples were quantile normalised ({}).", scale::QUANTILES), Some(scale::QUANTILES))
             }
-            Self::CenterSamples => ("Each sample's median was subtracted from it.".into(), None),
+            Self::CenterSamples(options) => options.describe(),
         }
     }
 }
@@ -198,7 +202,10 @@ pub(crate) async fn apply(job: &mut Job<'_>, cohort: Cohort, steps: &[Step], tak
 async fn apply_own(job: &mut Job<'_>, mut cohort: Cohort, steps: &[Step], takes: Takes) -> Result<Cohort> {
     for step in steps {
         // Medians are subtracted on a log scale. A method that stays with counts corrects for depth by itself.
-        if matches!(step, Step::CenterSamples) && takes != Takes::Any && cohort.expression.scale != Scale::Log {
+        let centres = matches!(step, Step::CenterSamples(_)) && takes != Takes::Any;
+        if centres && cohort.expression.scale == Scale::Intensity {
+            cohort = apply_one(job, cohort, Step::log_intensities()).await?;
+        } else if centres && cohort.expression.scale != Scale::Log {
             cohort = lead_to(job, cohort, takes).await?;
             if cohort.expression.scale != Scale::Log {
                 job.notes.info("The step center_samples was left out, since this analysis does not use log values.");
@@ -214,6 +221,13 @@ async fn lead_to(job: &mut Job<'_>, mut cohort: Cohort, takes: Takes) -> Result<
     if matches!(takes, Takes::Counts | Takes::CountsOrLog) {
         cohort = without_gaps(job, cohort).await?;
     }
+    if cohort.expression.scale == Scale::Intensity && !matches!(takes, Takes::Any | Takes::Counts) {
+        job.notes.info("The logarithms of the intensities were taken. Nothing was imputed.");
+        cohort = apply_one(job, cohort, Step::log_intensities()).await?;
+        if !cohort.steps.iter().any(Step::normalizes) {
+            cohort = apply_one(job, cohort, Step::CenterSamples(CenterSamples { ratios: true })).await?;
+        }
+    }
     while let Some((step, reason)) = takes.next_step(&cohort)? {
         job.notes.info(reason);
         cohort = apply_one(job, cohort, step).await?;
@@ -227,6 +241,9 @@ async fn apply_one(job: &mut Job<'_>, cohort: Cohort, step: Step) -> Result<Coho
             format!("The step {} is made for bulk samples, and would drop most genes of single cells.", step.name()),
             "Take it out. A test on genes pools the cells first, and can then be given this step.",
         ));
+    }
+    if step.needs_counts() && cohort.expression.scale == Scale::Intensity {
+        return Err(automatic::not_counts(&format!("The step {}", step.name()), Scale::Intensity));
     }
     let cohort = if step.needs_counts() { without_gaps(job, cohort).await? } else { cohort };
     record(job, &cohort, step).await
@@ -247,7 +264,7 @@ async fn record(job: &mut Job<'_>, cohort: &Cohort, mut step: Step) -> Result<Co
     let shape = |cohort: &Cohort| {
         format!(
             "{} by {}",
-            count(cohort.expression.genes.len(), "gene"),
+            count(cohort.expression.genes.len(), cohort.row_noun()),
             count(cohort.sheet.samples.len(), cohort.columns.noun())
         )
     };

@@ -34,3 +34,5 @@ mod sample_checks;
 mod relations;
 
 // Inputs
+mod organisms;
+mod proteins;

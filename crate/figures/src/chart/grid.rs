@@ -157,7 +157,8 @@ impl<'a> Grid<'a> {
             track.before = track.before.max(cell.y.margin());
             track.least =
                 track.least.max(text_width(cell.chart, self.palette).min(self.room.width / self.columns as f64));
-            track.length = if self.arrangement == Arrangement::Row { weight(cell.chart) } else { 1.0 };
+            let has_widths = matches!(self.arrangement, Arrangement::Row | Arrangement::Grid(_));
+            track.length = if has_widths { weight(cell.chart) } else { 1.0 };
             widest = widest.max(match cell.x.ruler.categories() {
                 _ if cell.chart.equal => self.room.height.map_or(420.0, |_| height),
                 Some(names) => 120.0 + 90.0 * names.names.len() as f64,

@@ -31,7 +31,7 @@ impl Charts {
         Self { panels: panels.into_iter().collect(), arrangement }
     }
 
-    /// Panels in `columns` columns, each with axes of its own.
+    /// Panels in `columns` columns, each with axes of its own. Widths follow [`Chart::weight`].
     pub fn grid(columns: usize, panels: impl IntoIterator<Item = Chart>) -> Self {
         Self::new(Arrangement::Grid(columns), panels)
     }

@@ -12,7 +12,7 @@ const MOST_SHOWN: usize = 60;
 
 pub(super) fn view(card: Card) -> AnyView {
     let controls = move || {
-        let menus = MENUS.iter().map(|it| menu(card, it));
+        let menus = MENUS[1..].iter().map(|it| menu(card, it));
         div("row", menus.chain([second_worksheet(card)]).collect())
     };
     let details =
@@ -22,7 +22,9 @@ pub(super) fn view(card: Card) -> AnyView {
         card.app.workspace.read().files.corrections.contains_key(&*card.name.read_value())
             || card.of_preview(|preview| !preview.rows.is_empty() || !preview.worksheets.is_empty())
     };
-    vec![pairing(card), when(has_content, move || fold("Preview and corrections", details))].into_any()
+    // The aspect of GO annotations is a choice of library, and no correction.
+    vec![pairing(card), menu(card, &MENUS[0]), when(has_content, move || fold("Preview and corrections", details))]
+        .into_any()
 }
 
 /// A menu for one correction, shown where there is something to choose or to take back.

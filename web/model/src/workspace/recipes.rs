@@ -8,7 +8,10 @@ use setwise_data::{Corrections, sheet_key};
 use setwise_report::{Error, Result};
 
 use super::{SETTINGS, Workspace, matrix_of};
-use crate::{Labels, Run, Study, form::items};
+use crate::{
+    Labels, Run, Study,
+    form::{items, show},
+};
 
 impl Workspace {
     /// Fills in the forms from a recipe, which may be partial. Its files need not have arrived.
@@ -20,6 +23,7 @@ impl Workspace {
             next.turn_to(matrix);
             // A recipe that names its samples says all that is to be done with them.
             next.study.remedies.clear();
+            next.study.species.clone_from(&next.preset.species);
         }
         next.fill_in(&recipe)?;
         *self = next;
@@ -51,6 +55,7 @@ impl Workspace {
             next.study.remedies.clone_from(&run.order.remedies);
         }
         next.settings.clear();
+        next.study.species.clear();
         next.fill_in(&run.order.base)?;
         *self = next;
         Ok(())
@@ -68,6 +73,7 @@ impl Workspace {
                 "labels" => self.study.labels.extend(Labels::deserialize(value).map_err(refusal)?),
                 "design" => self.study.design = Deserialize::deserialize(value).map_err(refusal)?,
                 "analysis" => self.adopt_analysis(value, recipe),
+                "species" => self.study.species = Some(show(value)).filter(|name| name != "auto").unwrap_or_default(),
                 "prepare" => {}
                 "format" if value == 1 => {}
                 setting if SETTINGS.contains(&setting) => drop(self.settings.insert(field.clone(), value.clone())),

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     Columns, Corrections, Expression, SheetColumn, Source, Values, cells,
+    read::proteins::ProteinTable,
     table::{first_repeat, mostly, quoted},
     text,
 };
@@ -28,6 +29,7 @@ pub struct Builder {
 enum Target {
     Dense(Box<Dense>),
     Sparse(Market),
+    Proteins { file: String, table: Box<ProteinTable> },
     Decoded { source: Source, leaves_cells: bool },
 }
 
@@ -43,6 +45,11 @@ impl Builder {
 
     pub(super) fn sparse(market: Market, corrections: &Corrections, notes: Notes) -> Self {
         Self { target: Target::Sparse(market), corrections: corrections.clone(), notes }
+    }
+
+    pub(super) fn proteins(source: &Source, table: ProteinTable, notes: Notes) -> Self {
+        let target = Target::Proteins { file: source.name().into(), table: table.into() };
+        Self { target, corrections: Corrections::default(), notes }
     }
 
     pub(super) fn decoded(source: &Source, corrections: &Corrections) -> Self {
@@ -64,6 +71,7 @@ impl Builder {
         match &self.target {
             Target::Dense(dense) => dense.file_name(part),
             Target::Sparse(market) => &market.file,
+            Target::Proteins { file, .. } => file,
             Target::Decoded { source, .. } => source.name(),
         }
         .to_owned()
@@ -91,6 +99,7 @@ impl Builder {
         let file = match self.target {
             Target::Dense(dense) => dense.finish(notes).map(recognise),
             Target::Sparse(market) => market.finish(notes).map(recognise),
+            Target::Proteins { table, .. } => table.read(notes),
             Target::Decoded { source, leaves_cells } => decoded::finish(source, leaves_cells, &self.corrections, notes),
         };
         file.and_then(|file| check(&file.expression, notes).map(|()| file)).map_err(|error| error.in_file(&name))

@@ -62,7 +62,7 @@ pub(super) fn finish(
     };
     let expression = Expression { genes, samples: sheet.samples.clone(), values, scale: Default::default() };
     let sheet = (!sheet.columns.is_empty()).then_some(sheet);
-    Ok(ExpressionFile { expression, sheet, other_ids, has_cells, embedding, stored: left })
+    Ok(ExpressionFile { expression, sheet, other_ids, has_cells, has_proteins: false, embedding, stored: left })
 }
 
 /// Cells of different samples often share a barcode.

@@ -96,7 +96,7 @@ impl Collector {
                 "A gene that is listed more than once in a set counts once. This affects {sets}: {names}."
             ));
         }
-        let mut sets = GeneSets { genes: self.genes.into_names(), sets: self.sets };
+        let mut sets = GeneSets { genes: self.genes.into_names(), sets: self.sets, ..GeneSets::default() };
         sets.make_names_distinct(notes);
         Ok(sets)
     }

@@ -83,6 +83,7 @@ pub(super) fn tested(evidence: &[Evidence], sets: &Sets, design: &Design, effect
     let statistic = evidence.iter().map(|own| own.samples.statistic).collect();
     let effects = Effects { statistic, p: larger(|test| test.p), ..effects };
     Tested {
+        detection: None,
         unit: Unit::Set,
         names: sets.names.clone(),
         contrast: design.contrast.clone().unwrap_or_default(),

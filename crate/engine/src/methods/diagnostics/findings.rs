@@ -65,7 +65,7 @@ fn offsets(diagnosis: &Diagnosis, job: &mut Job<'_>) -> Option<Finding> {
     let by_size = rank::order(&boxes.iter().map(|five| -five[2].abs()).collect::<Vec<_>>());
     let describe = |&sample: &usize| format!("{} ({})", diagnosis.samples()[sample], rounded(boxes[sample][2]));
     let largest = listed(by_size.iter().take(MOST_NAMED).map(describe));
-    if job.recipe.prepare.iter().any(|step| matches!(step, Step::CenterSamples)) {
+    if job.recipe.prepare.iter().any(|step| matches!(step, Step::CenterSamples(_))) {
         job.notes.info(format!("After center_samples, the largest median residuals are those of {largest}."));
         return None;
     }

@@ -19,7 +19,6 @@ use crate::{
         lists::{Enriched, Hit, Universe, length::Goseq},
         projection::{Projected, is_usable, two_groups},
     },
-    plots::Unit,
     recipe::schema::unknown,
     run::job::Job,
     study::{
@@ -72,8 +71,7 @@ pub(super) async fn fit(job: &mut Job<'_>, model: GeneModel) -> Result<Fit> {
 
 impl Gsepd {
     pub(super) async fn compare(&self, job: &mut Job<'_>, Fit { cohort, design, fitted }: Fit) -> Result<Comparison> {
-        let mut tested =
-            Tested::new(Unit::Gene, cohort.expression.genes.clone(), &design, fitted.effects.clone(), self.calling());
+        let mut tested = Tested::of_genes(&cohort, &design, fitted.effects.clone(), self.calling());
         let (universe, rows) = self.universe(job, &mut tested).await?;
         let goseq = Goseq::new(job, &Rc::new(universe), self.bias).await?;
         let (reported, always) = self.reported(&goseq.enriched)?;

@@ -161,6 +161,7 @@ impl Pools {
         }
         let expression = Expression::new(genes.to_vec(), self.sheet.samples.clone(), sums.reversed_axes());
         Cohort {
+            has_proteins: false,
             expression: Rc::new(Expression { scale, ..expression }),
             sheet: Rc::clone(&self.sheet),
             colours: Rc::clone(&cells.colours),

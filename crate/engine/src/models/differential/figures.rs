@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use setwise_report::{
     Scope,
-    figure::{Axis, Chart, Colours, Figure, Layer, Names, Paint},
+    figure::{Axis, Chart, Charts, Colours, Figure, Layer, Names, Paint, Symbol},
     words::grouped,
 };
 use setwise_stats::adjust::bonferroni;
@@ -25,7 +25,10 @@ pub(crate) fn add_gene_results(outcome: &mut Outcome, tested: &Rc<Tested>, cohor
     }
     let data = (Rc::clone(tested), cohort.clone());
     outcome.figure(("heatmap", "Heatmap", Scope::Overview), &data, |(tested, cohort), picker| {
-        Clustered::leading(&cohort.expression, Unit::Gene, &tested.called()).figure(cohort, "Gene expression", picker)
+        let title = if cohort.has_proteins { "Protein intensities" } else { "Gene expression" };
+        Clustered::leading(&cohort.expression, Unit::Gene, &tested.called())
+            .of(tested.noun())
+            .figure(cohort, title, picker)
     });
     if !tested.is_joint() {
         outcome.figure(("effect_by_mean", "Effect against mean", Scope::Overview), tested, |tested, picker| {
@@ -43,7 +46,7 @@ pub(crate) fn add_gene_results(outcome: &mut Outcome, tested: &Rc<Tested>, cohor
 pub(crate) fn gene_by_group(tested: &Tested, cohort: &Cohort, picker: &mut Picker) -> Figure {
     let gene = picker.gene(&tested.names, tested.order[0]);
     let (chart, key) = by_design(cohort, &cohort.expression.row(gene), "Expression (log scale)", picker);
-    Figure::new(&tested.names[gene], format!("The gene's expression in each sample. {key}"), chart)
+    Figure::new(&tested.names[gene], format!("The {}'s expression in each sample. {key}", tested.noun()), chart)
 }
 
 /// Effect against -log10 p, with the called rows marked.
@@ -74,11 +77,38 @@ pub(crate) fn marked_volcano(
         .layers(bounds.map(|effect| Layer::vertical(effect).dashed()))
         .layer(mark_calls(points, tested, &calls, picker));
     let line = if threshold.is_some() { " The dashed line is at the largest p that passes." } else { "" };
-    Figure::new(
-        "Volcano plot",
-        format!("Each point is a {}, coloured if it is called {rule}.{line}", tested.unit.noun()),
-        chart,
-    )
+    let caption = format!("Each point is a {}, coloured if it is called {rule}.{line}", tested.noun());
+    let [lower, higher] = [Call::Down, Call::Up].map(|side| strip(tested, side, picker));
+    if lower.is_none() && higher.is_none() {
+        return Figure::new("Volcano plot", caption, chart);
+    }
+    let panels: Vec<Chart> = lower.into_iter().chain([chart.weight(2.6)]).chain(higher).collect();
+    let caption =
+        format!("{caption} At the sides are the proteins that were seen in one group only, and so have no p-value.");
+    Figure::new("Volcano plot", caption, Charts::grid(panels.len(), panels))
+}
+
+/// The proteins that were seen only on one side, by their mean intensity, with the most intense named.
+fn strip(tested: &Tested, side: Call, picker: &mut Picker) -> Option<Chart> {
+    let detection = tested.detection.as_ref()?;
+    let (test, reference) = detection.levels.as_ref()?;
+    let seen = tested
+        .names
+        .iter()
+        .filter_map(|name| Some((name, detection.seen(name).filter(|seen| seen.only == Some(side))?.mean)));
+    let mut proteins: Vec<(&String, f64)> = seen.collect();
+    proteins.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let named = picker.number("labels", "Names on each side", 0.0..=50.0, 1.0, 10.0) as usize;
+    let (level, paint) = if side == Call::Up { (test, Paint::UP) } else { (reference, Paint::DOWN) };
+    // Steps of the golden ratio spread the points evenly across the strip.
+    let across = (0..proteins.len()).map(|rank| (0.618_034 * rank as f64).fract());
+    let points = Layer::points(across, proteins.iter().map(|protein| protein.1))
+        .colours(paint)
+        .symbol(Symbol::Ring)
+        .names(Names::genes(proteins.iter().map(|protein| protein.0)))
+        .named(0..named.min(proteins.len()));
+    let across = Axis::hidden().range(-0.8, 1.8).label(format!("Only in {level} ({})", grouped(proteins.len())));
+    (!proteins.is_empty()).then(|| Chart::new(across, "Mean log2 intensity").layer(points))
 }
 
 fn by_mean(tested: &Tested, picker: &mut Picker) -> Figure {
@@ -91,7 +121,10 @@ fn by_mean(tested: &Tested, picker: &mut Picker) -> Figure {
     let chart = Chart::new(across, effect_axis(tested)).layer(Layer::horizontal(0.0)).layer(points);
     Figure::new(
         "Effect against mean",
-        "Each point is a gene. With sound normalisation, the cloud is centred on 0 at every mean.",
+        format!(
+            "Each point is a {}. With sound normalisation, the cloud is centred on 0 at every mean.",
+            tested.noun()
+        ),
         chart,
     )
 }
@@ -115,8 +148,8 @@ fn effect_axis(tested: &Tested) -> Axis {
 
 /// Colours the points by their calls, and names the strongest on each side.
 fn mark_calls(points: Layer, tested: &Tested, calls: &[Call], picker: &mut Picker) -> Layer {
-    let entry =
-        |call: Call, text: &str| format!("{text} ({})", grouped(calls.iter().filter(|&&own| own == call).count()));
+    let drawn = || calls.iter().zip(&tested.effects.effect).filter(|(_, effect)| !effect.is_nan()).map(|row| *row.0);
+    let entry = |call: Call, text: &str| format!("{text} ({})", grouped(drawn().filter(|&own| own == call).count()));
     let levels = [
         (entry(Call::No, "not called"), Paint::MUTED),
         (entry(Call::Up, "higher"), Paint::UP),

@@ -18,6 +18,7 @@ use crate::{
     models::{
         differential::{
             Call, Effects, Tested,
+            detection::Detection,
             model::{GeneModel, ModelOptions},
         },
         options::SizeOptions,
@@ -76,6 +77,7 @@ struct Evidence {
     model: Option<(GeneModel, Design)>,
     /// Whether the rows are only the significant ones of a table.
     is_filtered: bool,
+    detection: Option<Rc<Detection>>,
 }
 
 struct Row {
@@ -104,19 +106,21 @@ impl ListOptions {
             };
             (effect_label, model) = (evidence.effect_label, evidence.model);
             let contrast = model.as_ref().and_then(|(_, design)| design.contrast.clone());
-            let (found, chosen) = self.select(evidence.rows, contrast, &mut job.notes);
+            let (found, chosen) = self.select(evidence.rows, contrast, evidence.detection, &mut job.notes);
             (genes, selected, tested) = (found.names.clone(), chosen, Some(Rc::new(found)));
         }
         let has_directions = |tested: &&Tested| tested.effects.effect.iter().any(|effect| !effect.is_nan());
-        let calls = tested
-            .as_deref()
-            .filter(has_directions)
-            .map(|tested| (0..genes.len()).map(|gene| tested.call(gene)).collect());
+        let calls = tested.as_deref().filter(has_directions).map(|tested| {
+            (0..genes.len()).map(|gene| tested.only_in_one_group(gene).unwrap_or(tested.call(gene))).collect()
+        });
         let mut universe = Universe::new(job, genes, (self.sizes.limits(), self.annotated_only)).await?;
         (universe.selected, universe.calls) = (selected, calls.unwrap_or_default());
         universe.contrast = model.as_ref().and_then(|(_, design)| design.contrast.clone());
-        let origin = if self.annotated_only { format!("{origin} and that are in some set") } else { origin.into() };
-        job.notes.info(format!("The universe is the {} {origin}.", count(universe.size(), "gene")));
+        let has_proteins = tested.as_ref().is_some_and(|tested| tested.detection.is_some());
+        universe.noun = if has_proteins { "protein" } else { "gene" };
+        let origin = if has_proteins { format!("{origin} or were seen in one group only") } else { origin.into() };
+        let origin = if self.annotated_only { format!("{origin} and that are in some set") } else { origin };
+        job.notes.info(format!("The universe is the {} {origin}.", count(universe.size(), universe.noun)));
         Ok(Listed { universe: Rc::new(universe), tested, selecting: self.selecting, effect_label, origin, model })
     }
 
@@ -139,7 +143,10 @@ impl ListOptions {
         if matches!(model, GeneModel::Deseq2(_)) {
             job.notes.info("P-values were adjusted over the whole universe, without DESeq2's independent filtering.");
         }
-        let tested = (0..effects.p.len()).filter(|&gene| !effects.p[gene].is_nan());
+        let detection = Detection::of(&cohort, &design);
+        let is_in_one_group =
+            |gene: usize| detection.as_ref().is_some_and(|seen| seen.only(&cohort.expression.genes[gene]).is_some());
+        let tested = (0..effects.p.len()).filter(|&gene| !effects.p[gene].is_nan() || is_in_one_group(gene));
         let row = |gene: usize| Row {
             gene: cohort.expression.genes[gene].clone(),
             effect: effects.effect[gene],
@@ -149,19 +156,34 @@ impl ListOptions {
         let rows = tested.map(row).collect();
         let effect_label =
             format!("log2 fold change, {}", design.contrast.as_ref().map(Contrast::label).unwrap_or_default());
-        Ok(Evidence { rows, effect_label, model: Some((model, design)), is_filtered: false })
+        Ok(Evidence { rows, effect_label, model: Some((model, design)), is_filtered: false, detection })
     }
 
-    fn select(&self, rows: Vec<Row>, contrast: Option<Contrast>, notes: &mut Notes) -> (Tested, Vec<bool>) {
+    fn select(
+        &self,
+        rows: Vec<Row>,
+        contrast: Option<Contrast>,
+        detection: Option<Rc<Detection>>,
+        notes: &mut Notes,
+    ) -> (Tested, Vec<bool>) {
         let (names, effect, statistic, p): (Vec<String>, Vec<f64>, Vec<f64>, Vec<f64>) =
             rows.into_iter().map(|row| (row.gene, row.effect, row.statistic, row.p)).collect();
-        let selection = self.selecting.select(&effect, &p);
+        let mut selection = self.selecting.select(&effect, &p);
+        let only = names.iter().enumerate().filter_map(|(gene, name)| Some((gene, detection.as_ref()?.only(name)?)));
+        for (gene, call) in only {
+            selection.selected[gene] = true;
+            selection.calls[gene] = call;
+            notes.info("Proteins that were seen in one group only were selected too, as higher in that group.");
+        }
         notes.info(selection.describe(self.selecting));
         let effects = Effects { effect, statistic, p, ..Effects::default() };
         let order = effects.order();
         let (contrast, calling, p_adjusted) =
             (contrast.unwrap_or_default(), self.selecting.calling(), selection.p_adjusted);
-        (Tested { unit: Unit::Gene, names, contrast, effects, p_adjusted, calling, order }, selection.selected)
+        (
+            Tested { unit: Unit::Gene, names, contrast, effects, p_adjusted, calling, order, detection },
+            selection.selected,
+        )
     }
 }
 
@@ -189,7 +211,7 @@ impl Universe {
         let mut counted = vec![!annotated_only; genes.len()];
         all.members.iter().flatten().for_each(|&gene| counted[gene as usize] = true);
         let (sets, selected) = (all.within(limits, &mut job.notes)?, vec![false; genes.len()]);
-        Ok(Self { genes, counted, selected, calls: Vec::new(), contrast: None, sets })
+        Ok(Self { genes, counted, selected, calls: Vec::new(), contrast: None, sets, noun: "gene" })
     }
 }
 
@@ -206,6 +228,9 @@ impl Listed {
             let Effects { effect, p, .. } = tested.effects.clone();
             table = table.numbers("effect", effect).numbers("p", p).numbers("p_adjusted", tested.p_adjusted.clone());
             order.clone_from(&tested.order);
+            if let Some(detection) = &tested.detection {
+                table = detection.add_counts(table, &universe.genes);
+            }
         }
         order.retain(|&gene| universe.counted[gene]);
         table.select(&order)
@@ -219,6 +244,9 @@ impl Listed {
         if self.tested.is_some() {
             outcome.methods(format!("Genes were selected {}.", self.selecting.describe()), &[]);
         }
-        outcome.methods(format!("The universe was the {} {}.", count(self.universe.size(), "gene"), self.origin), &[]);
+        outcome.methods(
+            format!("The universe was the {} {}.", count(self.universe.size(), self.universe.noun), self.origin),
+            &[],
+        );
     }
 }

@@ -32,7 +32,8 @@ async fn account(job: &mut Job<'_>, files: &Files, measured: Option<&[String]>) 
     let slot = if job.recipe.inputs.sets.names().len() == 1 { "sets" } else { "one file of sets" };
     let sets = job.gene_sets(slot, files, measured.unwrap_or_default()).await?;
     let size = count(sets.sets.len(), "set");
-    let mut notes = Notes::default();
+    let is_library = files.names()[0].starts_with("builtin:");
+    let mut notes = if is_library { Notes::default() } else { job.notes.clone() };
     let Some(measured) = measured else { return Ok((size, notes)) };
     let matched = job.match_sets(&sets, measured).await?;
     let own_of_size = |sizes: std::ops::Range<usize>| {
@@ -53,6 +54,6 @@ async fn account(job: &mut Job<'_>, files: &Files, measured: Option<&[String]>) 
     let genes = count(sets.genes.len(), "gene");
     let share = percent(found, sets.genes.len());
     // The list of libraries gives their sizes.
-    let size = if matched.own.is_empty() { String::new() } else { size + ". " };
+    let size = if is_library { String::new() } else { size + ". " };
     Ok((format!("{size}Your data have {} of their {genes} ({share})", grouped(found)), notes))
 }

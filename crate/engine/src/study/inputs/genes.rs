@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use setwise_data::{Chip, Located, Ranks, Renaming, check_transcripts, read};
-use setwise_report::Result;
+use setwise_data::{Chip, Located, Ranks, Renaming, Species, check_transcripts, read};
+use setwise_report::{Error, Result};
 
 use crate::{
     recipe::{Files, Matching, Recipe},
@@ -16,10 +16,15 @@ impl Job<'_> {
     /// A ranking or a differential table, its genes renamed to the sets' where they can be. Repeats are kept.
     pub async fn ranks(&mut self, input: &str, files: &Files) -> Result<Rc<Ranks>> {
         let make = async |job: &mut Job<'_>| {
-            let ranks = job.read(input, files, read::ranks).await?;
+            let ranks = Rc::unwrap_or_clone(job.ranks_as_written(input, files).await?);
             Ok(Ranks { genes: job.renaming(input, &ranks.genes, &ranks.other_ids).await?.names, ..ranks })
         };
         self.cached(input, self.key(&(self.versions(files.names()), self.matching_key())), make).await
+    }
+
+    pub(super) async fn ranks_as_written(&mut self, input: &str, files: &Files) -> Result<Rc<Ranks>> {
+        let make = async |job: &mut Job<'_>| job.read(input, files, read::ranks).await;
+        self.cached(&format!("file of {input}"), self.key(&self.versions(files.names())), make).await
     }
 
     /// A list of distinct genes, named as in the universe, matrix or ranking that they come from, if there is one.
@@ -77,7 +82,19 @@ impl Job<'_> {
         let files = self.recipe.inputs.lengths.clone();
         if files.is_empty() {
             self.notes.info("Gene lengths are the built-in ones: the median of each human gene's transcripts in hg19.");
-            return Ok(self.annotation().await?.lengths(genes));
+            let annotation = self.annotation().await?;
+            let Some(orthologs) = self.orthologs().await? else { return Ok(annotation.lengths(genes)) };
+            // Orthologs are alike enough in length for a test of sets, but not for values that are exported.
+            if !orthologs.species.is_rodent() || self.recipe.inputs.sets.is_empty() {
+                let cause =
+                    format!("The built-in gene lengths are human, and these are {} genes.", orthologs.species.name);
+                return Err(Error::new(cause, "Give a table of genes and their lengths, as the input \"lengths\"."));
+            }
+            self.notes.info("Each gene was given the length of its human ortholog.");
+            let human = orthologs.human_symbols(genes, &annotation);
+            return Ok(
+                annotation.lengths(&human.into_iter().map(|symbol| symbol.unwrap_or("").into()).collect::<Vec<_>>())
+            );
         }
         let known = self.read("lengths", &files, read::lengths).await?;
         let (ids, lengths): (Vec<String>, Vec<f64>) = known.into_iter().filter(|&(_, length)| length > 0.0).unzip();
@@ -107,8 +124,12 @@ impl Job<'_> {
     /// Where each of `ids` is among `genes`, by the recipe's `match`.
     pub async fn locate<'g>(&mut self, ids: &'g [String], genes: &'g [String]) -> Result<Located<'g>> {
         let mut located = Located::as_written(ids, genes);
-        if self.recipe.matching == Matching::Auto && !located.is_complete() && !genes.is_empty() {
-            located.translate(&*self.annotation().await?);
+        // Translated sets have a species' symbols, which the data could not be expected to have as written.
+        let translates = self.recipe.matching == Matching::Auto
+            || self.recipe.named_species().is_some_and(|species| species != Species::HUMAN);
+        if translates && !located.is_complete() && !genes.is_empty() {
+            let orthologs = self.orthologs().await?;
+            located.translate(&*self.annotation().await?, orthologs.as_deref());
         }
         Ok(located)
     }
@@ -116,8 +137,8 @@ impl Job<'_> {
     /// What identifies a [`Job::renaming`] beside its arguments, for a key.
     pub(super) fn matching_key(&self) -> String {
         let inputs = &self.recipe.inputs;
-        let files = self.versions(inputs.sets.names().iter().chain(inputs.chip.names()));
-        self.key(&(self.recipe.matching == Matching::Auto).then_some(files))
+        let files = self.versions(inputs.sets.names().iter().chain(inputs.ontology.names()));
+        self.key(&(self.recipe.matching == Matching::Auto).then(|| (files, self.organism_key())))
     }
 
     /// Whether the rows of `input` may get other names. With no sets and no map of probes there is nothing to meet.
@@ -128,13 +149,33 @@ impl Job<'_> {
 
     /// Names for the rows of `input`.
     pub async fn renaming(&mut self, input: &str, ids: &[String], other_ids: &[String]) -> Result<Renaming> {
+        self.renaming_of(input, ids, other_ids, false).await
+    }
+
+    /// As [`Job::renaming`]. No two rows get one name if they `are_proteins`, since those are never merged.
+    pub(super) async fn renaming_of(
+        &mut self,
+        input: &str,
+        ids: &[String],
+        other_ids: &[String],
+        are_proteins: bool,
+    ) -> Result<Renaming> {
         if !self.renames(input) {
             return Ok(Renaming::none(ids));
         }
         let inputs = self.recipe.inputs.clone();
         let sets = if inputs.sets.is_empty() { Rc::default() } else { self.listed_sets("sets", &inputs.sets).await? };
         let chip = self.chip().await?;
-        let renaming = Renaming::new(ids, other_ids, &sets.genes, chip.as_deref(), &*self.annotation().await?);
+        let annotation = self.annotation().await?;
+        let mut renaming = match self.orthologs().await? {
+            Some(orthologs) => {
+                Renaming::within_species(ids, other_ids, &sets.genes, chip.as_deref(), (&orthologs, &annotation))
+            }
+            None => Renaming::new(ids, other_ids, &sets.genes, chip.as_deref(), &annotation),
+        };
+        if are_proteins {
+            renaming.keep_rows_apart(ids);
+        }
         check_transcripts(ids, &renaming.unknown(), chip.is_some(), &mut self.notes)?;
         if let Some(table) = renaming.report(input, ids, &mut self.notes) {
             self.input_table(table);

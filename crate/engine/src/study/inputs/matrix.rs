@@ -56,6 +56,8 @@ pub(crate) struct Metadata {
     pub ids: Vec<String>,
     pub other_ids: Vec<String>,
     pub columns: Columns,
+    /// Whether the file is the protein table of a known program.
+    has_proteins: bool,
     pub embedding: Option<Rc<Embedding>>,
     /// Where the values are, if they were left in the file.
     pub stored: Option<Rc<StoredCells>>,
@@ -92,6 +94,7 @@ impl Job<'_> {
             self.prefetch_annotation();
         }
         let (metadata, scale) = self.metadata(study).await?;
+        let rows = (study.input, self.has_proteins(study, &metadata));
         let may_pool = metadata.columns == Columns::Cells && !study.is_outline;
         let pools = if may_pool { self.pooled_cells(study, steps).await? } else { None };
         let steps: Vec<Step> =
@@ -110,8 +113,7 @@ impl Job<'_> {
                 scale,
                 study.is_outline && metadata.stored.is_some(),
             ));
-            let (expression, key) =
-                self.match_rows(study.input, &files, &metadata.ids, &metadata.other_ids, take).await?;
+            let (expression, key) = self.match_rows(rows, &files, &metadata.ids, &metadata.other_ids, take).await?;
             let cohort = self.with_sheet(study, expression, &metadata).await?;
             Cohort { key: self.key(&(&cohort.key, key)), ..cohort }
         } else {
@@ -121,7 +123,7 @@ impl Job<'_> {
                 self.prepared(&format!("mapped {}", study.input), raw, early, Takes::Any, Stage::Other).await?;
             let take = async |_: &mut Job<'_>, _| Ok(Rc::clone(&mapped.expression));
             let (expression, key) =
-                self.match_rows(study.input, &mapped.key, &mapped.expression.genes, other_ids, take).await?;
+                self.match_rows(rows, &mapped.key, &mapped.expression.genes, other_ids, take).await?;
             Cohort { expression, key, ..mapped }
         };
         if takes != Takes::Any && scale == metadata.judgement.scale {
@@ -148,15 +150,28 @@ impl Job<'_> {
 
     /// What the files say beside the values, and the scale that is in force, which is recorded.
     pub async fn metadata(&mut self, study: &Study) -> Result<(Rc<Metadata>, Scale)> {
-        let files = self.key(&self.versions(study.expression.names()));
-        let read = async |job: &mut Job<'_>| Ok(Rc::clone(&job.matrix(study).await?.metadata));
-        let metadata = Rc::clone(&*self.cached(&format!("metadata of {}", study.input), files, read).await?);
+        let metadata = self.file_metadata(study).await?;
         let file = &study.expression.names()[0];
         // Scores of sets are differences, whatever their size.
         let usual = if study.input == "scores" { Scale::Log } else { metadata.judgement.scale };
         let scale = self.corrections(file).scale.unwrap_or(usual);
         self.scales.borrow_mut().insert(file.clone(), scale);
         Ok((metadata, scale))
+    }
+
+    pub(super) async fn file_metadata(&mut self, study: &Study) -> Result<Rc<Metadata>> {
+        let files = self.key(&self.versions(study.expression.names()));
+        let read = async |job: &mut Job<'_>| Ok(Rc::clone(&job.matrix(study).await?.metadata));
+        Ok(Rc::clone(&*self.cached(&format!("metadata of {}", study.input), files, read).await?))
+    }
+
+    /// Whether the rows are proteins: by their file, unless a correction of the scale says otherwise.
+    pub fn has_proteins(&self, study: &Study, metadata: &Metadata) -> bool {
+        match self.corrections(&study.expression.names()[0]).scale {
+            Some(Scale::Intensity) => true,
+            Some(Scale::Counts | Scale::Linear) => false,
+            Some(Scale::Log) | None => metadata.has_proteins,
+        }
     }
 
     async fn prepared(
@@ -222,13 +237,18 @@ impl Job<'_> {
                 .as_ref()
                 .map(|stored| job.load_cells(study, &stored.head(), &file.expression))
                 .transpose()?;
-            let judgement = Judgement::of(head.as_ref().unwrap_or(&file.expression));
+            let judgement = if file.has_proteins {
+                Judgement::of_proteins(&file.expression)
+            } else {
+                Judgement::of(head.as_ref().unwrap_or(&file.expression))
+            };
             file.expression.scale = judgement.scale;
             job.reserve(file.expression.stored().len() as f64)?;
             let metadata = Metadata {
                 ids: file.expression.genes.clone(),
                 other_ids: file.other_ids,
                 columns: if file.has_cells { Columns::Cells } else { Columns::Samples },
+                has_proteins: file.has_proteins,
                 embedding: file.embedding.map(Rc::new),
                 stored: file.stored.map(Rc::new),
                 sheet: file.sheet,
@@ -245,14 +265,14 @@ impl Job<'_> {
     /// then nothing is done again.
     async fn match_rows(
         &mut self,
-        input: &str,
+        (input, are_proteins): (&str, bool),
         key: &str,
         ids: &[String],
         other_ids: &[String],
         take: impl AsyncFnOnce(&mut Job<'_>, bool) -> Result<Rc<Expression>>,
     ) -> Result<(Rc<Expression>, String)> {
         let rename = async |job: &mut Job<'_>| {
-            let renaming = job.renaming(input, ids, other_ids).await?;
+            let renaming = job.renaming_of(input, ids, other_ids, are_proteins).await?;
             let hash = || crate::run::cache::digest(&renaming.names);
             Ok((renaming.changes(ids).then(hash), renaming))
         };
@@ -299,7 +319,8 @@ impl Job<'_> {
         };
         let (sheet, colours, runs) = &*self.cached(&format!("sheet of {}", study.input), key.clone(), make).await?;
         let merged = runs.as_ref().map(|runs| Rc::new(expression.merge_runs(runs, &mut self.notes)));
-        let key = self.key(&(key, expression.scale, study.is_outline && metadata.stored.is_some()));
+        let has_proteins = self.has_proteins(study, metadata);
+        let key = self.key(&(key, expression.scale, has_proteins, study.is_outline && metadata.stored.is_some()));
         Ok(Cohort {
             expression: merged.unwrap_or(expression),
             sheet: Rc::clone(sheet),
@@ -308,6 +329,7 @@ impl Job<'_> {
             settled: None,
             steps: Rc::default(),
             columns: metadata.columns,
+            has_proteins,
             key,
         })
     }

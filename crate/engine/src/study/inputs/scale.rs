@@ -35,6 +35,8 @@ pub(crate) struct Judgement {
     odd_samples: Vec<String>,
     /// Whether some value is one that the scale cannot hold.
     has_impossible: bool,
+    /// Whether the reader knew the table for one of proteins, and made its zeros missing.
+    has_proteins: bool,
 }
 
 /// One sample's values that are neither missing nor zero.
@@ -117,12 +119,28 @@ impl Judgement {
         let can_differ = !matrix.is_sparse() && (is_unlogged || scale == Scale::Log);
         let odd = profiles.iter().zip(&matrix.samples).filter(|pair| can_differ && pair.0.as_ref().is_some_and(is_odd));
         let odd_samples = odd.map(|pair| pair.1.clone()).collect();
-        Self { scale, odd_samples, has_impossible: has_impossible(matrix.stored(), scale) }
+        Self { scale, odd_samples, has_impossible: has_impossible(matrix.stored(), scale), has_proteins: false }
+    }
+
+    /// For a protein table, whose reader knows the scale.
+    pub fn of_proteins(matrix: &Expression) -> Self {
+        let has_impossible = has_impossible(matrix.stored(), matrix.scale);
+        Self { scale: matrix.scale, odd_samples: Vec::new(), has_impossible, has_proteins: true }
     }
 
     /// The matrix on the scale that is in force. If that is the one judged, values that it cannot hold become missing.
     pub fn apply(&self, mut matrix: Rc<Expression>, scale: Scale, notes: &mut Notes) -> Rc<Expression> {
-        if scale != self.scale {
+        if scale == Scale::Intensity && self.scale != scale {
+            return self.as_intensities(matrix, notes);
+        } else if scale != self.scale {
+            if self.has_proteins && scale != Scale::Log {
+                notes.info("Missing intensities were taken as 0.");
+                Rc::make_mut(&mut matrix)
+                    .stored_mut()
+                    .iter_mut()
+                    .filter(|value| value.is_nan())
+                    .for_each(|value| *value = 0.0);
+            }
             notes.warn(format!(
                 "The matrix was taken as {}, as {} says, although it looks like {}.",
                 scale.describe(),
@@ -145,13 +163,29 @@ impl Judgement {
                 "Took {} as missing, because {} cannot be {}: {}.",
                 count(strays.len(), "value"),
                 scale.describe(),
-                if scale == Scale::Counts { "negative" } else { "so far from 0" },
+                if scale == Scale::Log { "so far from 0" } else { "negative" },
                 listed(strays.iter().map(describe)),
             ));
             let values = Rc::make_mut(&mut matrix).stored_mut();
             strays.into_iter().for_each(|index| values[index] = f64::NAN);
         }
         matrix
+    }
+
+    /// A matrix that the user says holds protein intensities.
+    fn as_intensities(&self, matrix: Rc<Expression>, notes: &mut Notes) -> Rc<Expression> {
+        if self.has_proteins {
+            return matrix;
+        }
+        let scale = Scale::of_intensities(matrix.stored());
+        let is_absent = |value: f64| value == 0.0 || (value < 0.0 && scale == Scale::Intensity);
+        let values = matrix.dense().mapv(|value| if is_absent(value) { f64::NAN } else { value });
+        notes.info(format!(
+            "The values were taken as {}protein intensities, as {} says, and zeros as missing.",
+            if scale == Scale::Log { "logged " } else { "" },
+            Setting::Scale
+        ));
+        Rc::new(Expression { scale, ..Expression::new(matrix.genes.clone(), matrix.samples.clone(), values) })
     }
 
     /// Refuses if any of the samples that are `kept` is on another scale than the rest.
@@ -197,7 +231,7 @@ fn scale_of(matrix: &Expression, values: &[f64], is_unlogged: bool) -> Scale {
 /// The least value that a scale can hold, and the first beyond it.
 fn bounds(scale: Scale) -> [f64; 2] {
     match scale {
-        Scale::Counts => [0.0, f64::INFINITY],
+        Scale::Counts | Scale::Intensity => [0.0, f64::INFINITY],
         Scale::Linear => [f64::NEG_INFINITY, f64::INFINITY],
         Scale::Log => [(-BEYOND_LOG).next_up(), BEYOND_LOG],
     }

@@ -2,8 +2,8 @@
 
 use std::{mem::replace, rc::Rc};
 
-use setwise_data::{GeneSet, GeneSets, Library, read};
-use setwise_report::{Result, words::listed};
+use setwise_data::{GeneSet, GeneSets, Library, Ontology, Source, Species, read};
+use setwise_report::{Notes, Result, words::listed};
 
 use super::required;
 use crate::{
@@ -61,22 +61,75 @@ impl Job<'_> {
         Ok(sets)
     }
 
-    /// The sets that do not depend on the data: all but chromosome bands.
-    pub(super) async fn listed_sets(&mut self, input: &str, files: &Files) -> Result<Rc<GeneSets>> {
+    /// All the sets but chromosome bands. Human sets are translated into the species of the data.
+    pub async fn listed_sets(&mut self, input: &str, files: &Files) -> Result<Rc<GeneSets>> {
+        let orthologs = self.orthologs().await?;
+        let has_files = files.names().iter().any(|name| library_name(name).is_none());
+        let versions = self.versions(files.names().iter().chain(self.recipe.inputs.ontology.names()));
+        let key = self.key(&(
+            versions,
+            orthologs.as_ref().map(|table| table.species.name),
+            has_files.then(|| self.organism_key()),
+        ));
         let make = async |job: &mut Job<'_>| {
             let mut all = GeneSets::default();
             for name in required(input, files)? {
                 let mut sets = match library_name(name) {
                     Some(library) if BandLibrary::named(library).is_some() => continue,
                     Some(library) => job.library(library).await?,
-                    None => read::sets(&job.source(name).await?, &job.corrections(name), &mut job.notes)?,
+                    None => job.own_sets(name).await?,
                 };
-                sets.sets.iter_mut().for_each(|set| set.is_own = library_name(name).is_none());
+                if let Some(orthologs) = &orthologs {
+                    let annotation = job.annotation().await?;
+                    // Whoever hosts the site may have added a library of another species.
+                    let is_human = match library_name(name) {
+                        Some(_) if orthologs.species.is_vertebrate() => {
+                            annotation.species_of(&sets.genes) == Some(Species::HUMAN)
+                        }
+                        _ => orthologs.are_human(&sets.genes, &annotation),
+                    };
+                    if is_human {
+                        sets = orthologs.translate(sets, &annotation, &mut job.notes);
+                    }
+                }
                 all.append(sets, &mut job.notes);
             }
             Ok(all)
         };
-        self.cached(input, self.key(&self.versions(files.names())), make).await
+        Box::pin(self.cached(input, key, make)).await
+    }
+
+    /// The sets of a user's file. GO annotations become sets through the ontology.
+    async fn own_sets(&mut self, name: &str) -> Result<GeneSets> {
+        let source = self.source(name).await?;
+        let corrections = self.corrections(name);
+        let written = self.written_ids().await;
+        let ids = written.iter().flat_map(|input| input.ids.iter().chain(&input.other_ids));
+        let ids: Vec<&str> = ids.flat_map(|group| group.split(';')).collect();
+        let measured = read::Measured { ids: &ids, species: self.species().await? };
+        let Some(annotation) = read::go_annotation(&source, &corrections, &measured, &mut self.notes)? else {
+            let mut sets = read::sets(&source, &corrections, &mut self.notes)?;
+            sets.sets.iter_mut().for_each(|set| set.is_own = true);
+            return Ok(sets);
+        };
+        let ontology = self.ontology().await?;
+        ontology
+            .sets(annotation, corrections.aspect.unwrap_or_default(), &mut self.notes)
+            .map_err(|error| error.in_file(name))
+    }
+
+    /// The recipe's graph, or the built-in one.
+    async fn ontology(&mut self) -> Result<Rc<Ontology>> {
+        let files = self.recipe.inputs.ontology.clone();
+        let make = async |job: &mut Job<'_>| {
+            if !files.is_empty() {
+                return job.read("ontology", &files, read::ontology).await;
+            }
+            let source = Source::from_bytes(Ontology::ASSET, job.host.asset(Ontology::ASSET).await?);
+            job.notes.info("The Gene Ontology is used under CC BY 4.0. Credit: the Gene Ontology Consortium (2021).");
+            read::ontology(&source, &Default::default(), &mut Notes::default())
+        };
+        self.cached("ontology", self.key(&self.versions(files.names())), make).await
     }
 
     async fn library(&mut self, name: &str) -> Result<GeneSets> {
@@ -121,9 +174,15 @@ fn push_matched(set: &GeneSet, indices: &[Option<u32>], last_set: &mut [usize], 
 }
 
 /// The libraries of a recipe as a sentence for a methods paragraph, after a space.
-pub(crate) fn describe(recipe: &Recipe) -> String {
+pub(crate) fn describe(recipe: &Recipe, species: Species) -> String {
+    let orthologs = match species {
+        Species::HUMAN => String::new(),
+        Species { latin, .. } => {
+            format!(", and translated into {latin} through the orthologs of HGNC's HCOP (babelgene 22.9)")
+        }
+    };
     let libraries = recipe.inputs.sets.names().iter().filter_map(|name| Library::named(library_name(name)?));
     let libraries =
         listed(libraries.map(|library| format!("{} ({}, {})", library.title, library.version, library.licence)));
-    if libraries.is_empty() { libraries } else { format!(" Gene sets were taken from {libraries}.") }
+    if libraries.is_empty() { libraries } else { format!(" Gene sets were taken from {libraries}{orthologs}.") }
 }

@@ -56,7 +56,12 @@ impl Takes {
         let matrix = &cohort.expression;
         match (self, matrix.scale) {
             (Self::Any, _) | (Self::Ranks | Self::Comparable, Scale::Linear | Scale::Log) => Ok(None),
-            (Self::Counts, Scale::Linear | Scale::Log) => Err(not_counts("This analysis", matrix.scale)),
+            (Self::Counts, Scale::Linear | Scale::Intensity | Scale::Log) => {
+                Err(not_counts("This analysis", matrix.scale))
+            }
+            // Intensities have been through both of their steps by now.
+            (_, Scale::Intensity) => Ok(None),
+            (_, Scale::Log) if cohort.has_proteins => Ok(None),
             (_, Scale::Counts) => Ok(self.step_for_counts(cohort)),
             (_, Scale::Linear) => step_for_linear(matrix).map(Some),
             (Self::UnnormalizedLog, Scale::Log) => {
@@ -129,7 +134,11 @@ pub(super) fn check_gaps(counts: &Expression, notes: &mut Notes) -> Result<()> {
 
 /// The refusal of values that are not counts. `user` names what needs them, to start a sentence.
 pub(super) fn not_counts(user: &str, scale: Scale) -> Error {
-    let found = if scale == Scale::Log { "are on a log scale" } else { "look like TPM, FPKM or intensities" };
+    let found = match scale {
+        Scale::Log => "are on a log scale",
+        Scale::Intensity => "are protein intensities",
+        _ => "look like TPM, FPKM or intensities",
+    };
     Error::new(
         format!("{user} needs read counts, but the values {found}."),
         format!(

@@ -33,7 +33,7 @@ pub(crate) const TMM: Citation = Citation {
 
 /// The library sizes of a matrix that can be taken for counts. `user` names what needs them, to start a sentence.
 pub(crate) fn library_sizes(counts: &Expression, user: &str, notes: &mut Notes) -> Result<Vec<f64>> {
-    if counts.scale == Scale::Log {
+    if matches!(counts.scale, Scale::Log | Scale::Intensity) {
         return Err(not_counts(user, counts.scale));
     }
     if !counts.stored().iter().fold(true, |possible, value| possible & (0.0..=MAX_COUNT).contains(value)) {

@@ -22,7 +22,7 @@ impl MapIds {
     pub async fn apply(&mut self, job: &mut Job<'_>, cohort: &Cohort) -> Result<Cohort> {
         let ids = &cohort.expression.genes;
         let chip = if self.using == Using::Builtin { None } else { job.chip().await? };
-        let annotation;
+        let (annotation, orthologs);
         let (readings, known): (Vec<Reading<&str>>, String) = match (&chip, self.using) {
             (Some(chip), _) => {
                 (ids.iter().map(|id| chip.gene(id)).collect(), format!("the CHIP file has {}", listed(chip.examples())))
@@ -35,8 +35,9 @@ impl MapIds {
             }
             (None, _) => {
                 annotation = job.annotation().await?;
+                orthologs = job.orthologs().await?;
                 (
-                    annotation.symbols(ids),
+                    annotation.own_symbols(ids, orthologs.as_deref()),
                     "the built-in annotation has TP53, 7157, ENSG00000141510 and NM_000546".into(),
                 )
             }

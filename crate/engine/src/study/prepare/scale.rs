@@ -1,12 +1,18 @@
 //! The steps that change the scale of any values, and the two ways in which a step rewrites a matrix.
 
 use setwise_data::{Expression, Scale, Setting, Values};
-use setwise_report::{Error, Result, words::rounded};
-use setwise_stats::{describe::median, normalize::equalize_quantiles};
+use setwise_report::{
+    Error, Result,
+    words::{listed, rounded},
+};
+use setwise_stats::{
+    describe::{mean, median},
+    normalize::equalize_quantiles,
+};
 
 use super::Sentence;
 use crate::{
-    recipe::steps::Log2,
+    recipe::steps::{CenterSamples, Log2},
     run::{citations::Citation, exec::ranges, job::Job},
 };
 
@@ -45,7 +51,8 @@ impl Log2 {
     pub(super) fn describe(&self) -> Sentence {
         let floor =
             self.floor.map(|floor| format!(", after raising those below {floor} to {floor}")).unwrap_or_default();
-        (format!("Values were transformed to log2(x + {}){floor}.", self.offset), None)
+        let offset = if self.offset == 0.0 { String::new() } else { format!(" + {}", self.offset) };
+        (format!("Values were transformed to log2(x{offset}){floor}."), None)
     }
 }
 
@@ -76,9 +83,35 @@ pub(super) fn quantile_normalize(job: &mut Job, values: &Expression) -> Result<E
     Ok(Expression::new(values.genes.clone(), values.samples.clone(), matrix))
 }
 
-pub(super) fn center_samples(job: &mut Job, values: &Expression) -> Result<Expression> {
-    let medians = by_sample(values, median);
-    map_rows(job, values, |_, row| row.iter_mut().zip(&medians).for_each(|(value, median)| *value -= median))
+impl CenterSamples {
+    pub fn apply(&self, job: &mut Job, values: &Expression) -> Result<Expression> {
+        let shifts = if self.ratios { median_ratios(job, values)? } else { by_sample(values, median) };
+        map_rows(job, values, |_, row| row.iter_mut().zip(&shifts).for_each(|(value, shift)| *value -= shift))
+    }
+
+    pub(super) fn describe(&self) -> Sentence {
+        let shift = if self.ratios { "median difference from the rows' means" } else { "median" };
+        (format!("Each sample's {shift} was subtracted from it."), None)
+    }
+}
+
+/// Each sample's median difference from the rows' means: over the complete rows, or over those seen in most samples
+/// if few are complete.
+fn median_ratios(job: &mut Job, values: &Expression) -> Result<Vec<f64>> {
+    const ENOUGH_ROWS: usize = 100;
+    let samples = values.samples.len();
+    let seen: Vec<usize> =
+        (0..values.genes.len()).map(|row| values.row(row).iter().filter(|value| !value.is_nan()).count()).collect();
+    let least =
+        if seen.iter().filter(|&&seen| seen == samples).count() < ENOUGH_ROWS { samples / 2 + 1 } else { samples };
+    let rows: Vec<usize> = (0..seen.len()).filter(|&row| seen[row] >= least).collect();
+    let means: Vec<f64> = rows.iter().map(|&row| mean(values.row(row).iter().copied())).collect();
+    let shifts = by_sample(values, |column| median(rows.iter().zip(&means).map(|(&row, mean)| column[row] - mean)));
+    let unmatched = listed(values.samples.iter().zip(&shifts).filter(|(_, shift)| shift.is_nan()).map(|pair| pair.0));
+    if !unmatched.is_empty() {
+        job.notes.warn(format!("These samples share no row with most others, and were not centred: {unmatched}."));
+    }
+    Ok(shifts.into_iter().map(|shift| if shift.is_nan() { 0.0 } else { shift }).collect())
 }
 
 /// A summary of each sample's values. Only a few columns are expanded at a time.

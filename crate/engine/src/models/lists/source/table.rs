@@ -57,7 +57,7 @@ impl ListOptions {
             ));
         }
         let effect_label = effect.map(|effect| effect.name.clone()).unwrap_or_default();
-        Ok(Evidence { rows, effect_label, model: None, is_filtered: ranks.is_filtered() })
+        Ok(Evidence { rows, effect_label, model: None, is_filtered: ranks.is_filtered(), detection: None })
     }
 
     /// The column that gives each gene's direction, with a note on the columns used.
