@@ -12,6 +12,7 @@ use setwise_model::questions::CHECK_SAMPLES;
 use setwise_report::{Error, Result};
 
 use crate::{
+    results::first_look,
     state::{App, Step},
     widgets::{button, div, each, fold, keyed, main_button, paragraph, refusal, title, when},
 };
@@ -44,6 +45,7 @@ fn loaded(app: App) -> AnyView {
         when(has_matrix, move || groups::view(app)),
         intake::drop_zone(app, "Drop more files here"),
         div("folds", vec![fold("Paste a gene list", move || intake::paste(app))]),
+        first_look::view(app),
     ];
     let actions = vec![
         button("quiet", "Remove all", move || app.start_over()),

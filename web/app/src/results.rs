@@ -6,7 +6,9 @@ mod chosen_set;
 mod controls;
 mod figures;
 mod findings;
+pub mod first_look;
 mod grid;
+mod group_styles;
 mod save_figure;
 mod tables;
 

@@ -1,12 +1,14 @@
 //! The model's state as signals, and the work with the browser and the engine that changes it.
 
 mod files;
+mod first_look;
 mod reading;
 mod runs;
 mod saving;
 
 use std::{ops::Deref, sync::Arc, time::Duration};
 
+use first_look::FirstLook;
 use leptos::prelude::*;
 pub use saving::FigureFile;
 use setwise_data::Survey;
@@ -74,6 +76,7 @@ pub struct State {
     /// The analysis, while it lasts.
     pub running: RwSignal<Option<Activity>>,
     pub runs: RwSignal<Runs>,
+    pub first_look: FirstLook,
     queue: RwSignal<Queue>,
     /// The [`setwise_model::saving::work`] that was last saved.
     saved: StoredValue<String>,
@@ -113,6 +116,7 @@ impl App {
             reading: RwSignal::new(None),
             running: RwSignal::new(None),
             runs: RwSignal::default(),
+            first_look: FirstLook::new(),
             queue: RwSignal::default(),
             saved: StoredValue::default(),
             send: RwSignal::new(None),
@@ -127,6 +131,7 @@ impl App {
         let app = Self(Box::leak(Box::new(state)));
         app.keep_surveying();
         app.run_when_ready();
+        app.keep_looking();
         app
     }
 

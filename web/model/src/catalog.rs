@@ -18,6 +18,8 @@ pub struct Catalog {
     /// The words for the columns of their tables.
     #[serde(default)]
     pub glossary: Glossary,
+    /// The method that is run on any matrix without being asked for.
+    pub first_look: String,
     /// The JSON Schema of a recipe.
     pub recipe: Value,
 }

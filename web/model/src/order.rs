@@ -48,6 +48,11 @@ impl Order {
         self.recipe["analysis"]["method"].as_str().unwrap_or_default()
     }
 
+    /// The remedies that it was made with.
+    pub fn remedies(&self) -> &[Action] {
+        &self.remedies
+    }
+
     /// The same with another value for one option.
     #[must_use]
     pub fn with_option(&self, option: &str, value: &Value) -> Self {

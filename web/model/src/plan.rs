@@ -254,6 +254,12 @@ impl Planner {
         Order::new(method, self.workspace.study.id, recipe, self.remedies.clone())
     }
 
+    /// The recipe that is run without being asked for, if there is a matrix.
+    pub fn first_look(&self, catalog: &Catalog) -> Option<Order> {
+        let method = catalog.method(&catalog.first_look).filter(|method| self.missing(method).is_none())?;
+        Some(self.plan(method))
+    }
+
     /// The recipes of `method`, and of any that run along with it.
     pub fn orders(&self, catalog: &Catalog, method: &Method) -> Vec<Order> {
         catalog.with_companions(method).into_iter().map(|method| self.plan(method)).collect()

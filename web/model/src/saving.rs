@@ -38,7 +38,11 @@ pub fn work(workspace: &Workspace, runs: &Runs) -> String {
     let own = workspace.files.list.iter().filter(|file| !file.is_hosts);
     let mut parts: Vec<Value> = own.map(|file| json!(file.name)).collect();
     parts.extend(runs.iter().map(|run| json!([run.number, run.view().edited])));
-    if parts.is_empty() { String::new() } else { json!([parts, workspace.study.all_labels()]).to_string() }
+    if parts.is_empty() {
+        String::new()
+    } else {
+        json!([parts, workspace.study.all_labels(), workspace.study.group_styles]).to_string()
+    }
 }
 
 /// The state of a project that holds `files`. One that was saved without a page gets the forms of its last recipe.

@@ -6,7 +6,7 @@ use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use setwise_data::{DesignSpec, Labels, SampleSheet};
-use setwise_report::Action;
+use setwise_report::{Action, Settings};
 
 use crate::{changes, design, groups::Grouping, samples::labelled, workspace::map_of};
 
@@ -34,6 +34,8 @@ pub struct Study {
     pub options: Map<String, Value>,
     /// The steps that prepare the matrix, by method.
     pub prepare: Map<String, Value>,
+    /// The colours and the order that the reader gave its groups, which hold in every figure of every run.
+    pub group_styles: Settings,
     /// A digest of the sheet for which the groups were made and the labels corrected.
     #[serde(skip)]
     pub(crate) sheet: Option<u64>,

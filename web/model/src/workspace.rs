@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use setwise_data::Survey;
+use setwise_report::Settings;
 
 use crate::{
     Files, Study, as_given,
@@ -161,6 +162,11 @@ impl Workspace {
     /// The same, to change.
     pub fn study_with_mut(&mut self, id: usize) -> Option<&mut Study> {
         self.others.iter_mut().chain([&mut self.study]).find(|study| study.id == id)
+    }
+
+    /// The colours and the order of the groups of the study with this id, as settings for a figure.
+    pub fn group_styles(&self, id: usize) -> Settings {
+        self.study_with(id).map(|study| study.group_styles.clone()).unwrap_or_default()
     }
 
     /// The id of the study of a recipe's matrix, for a project that does not say.

@@ -38,6 +38,7 @@ fn control(plate: Plate, name: &str) -> AnyView {
         ControlKind::Number { min, max, step } => Field::new(label).number([min, max, step], bound),
         ControlKind::Choice(_) => chooser(Field::new(label), choices, bound),
         ControlKind::Choices(_) => several(&label, choices, bound),
+        // These are in the editor.
         ControlKind::Colour(_) | ControlKind::Order(_) => nothing(),
     }
 }

@@ -123,6 +123,7 @@ impl Plate {
     fn settings(self, earlier: Option<&Settings>) -> Settings {
         let (picture, selected, mut settings) =
             (self.picture.get_untracked(), self.shown.selected.read(), self.own.get());
+        settings.extend(self.shown.app.workspace.read().group_styles(self.shown.run().order.study));
         for name in SHARED {
             let follows =
                 picture.as_ref().is_none_or(|it| it.drawing.controls.iter().any(|control| control.name == name));

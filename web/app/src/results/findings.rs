@@ -39,7 +39,7 @@ pub fn view(shown: Shown) -> AnyView {
     section("card stack", "Worth a look", vec![list("findings", items), again])
 }
 
-fn item(shown: Shown, run: &Arc<Run>, finding: &Finding) -> AnyView {
+pub fn item(shown: Shown, run: &Arc<Run>, finding: &Finding) -> AnyView {
     let named = finding.actions.iter().find_map(sample_of).cloned();
     let run = Arc::clone(run);
     let show = finding.figure.clone().map(|figure| {
@@ -49,8 +49,9 @@ fn item(shown: Shown, run: &Arc<Run>, finding: &Finding) -> AnyView {
             if run.number == shown.run().number {
                 shown.selected.set(run.view().selected.clone());
                 shown.figure.set(figure.clone());
+            } else {
+                shown.app.runs.write().shown = run.number;
             }
-            shown.app.runs.write().shown = run.number;
             browser::reveal(".figures");
         })
     });
@@ -66,7 +67,7 @@ fn sample_of(action: &Action) -> Option<&String> {
 }
 
 /// A remedy is accepted for the study that the run was made on, which may not be the one in the form.
-fn remedy(shown: Shown, action: &Action) -> AnyView {
+pub fn remedy(shown: Shown, action: &Action) -> AnyView {
     let workspace = shown.app.workspace;
     let study = shown.run().order.study;
     let action = StoredValue::new(action.clone());

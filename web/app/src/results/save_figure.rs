@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use setwise_figures::Style;
 use setwise_protocol::extras::FigureFormat;
 
-use super::figures::Plate;
+use super::{figures::Plate, group_styles};
 use crate::{
     state::FigureFile,
     widgets::{Bound, Field, button, div, group, plain, when},
@@ -50,5 +50,8 @@ pub fn view(plate: Plate) -> AnyView {
         button("", "PNG", move || save(FigureFile::Png(resolution.get().parse().unwrap_or(300.0)))),
         when(is_network, move || vector("GraphML", FigureFormat::GraphMl)),
     ];
-    div("stack", vec![div("row fill", words), div("row", size), group("row", "Save as", formats)])
+    div(
+        "stack",
+        vec![div("row fill", words), group_styles::view(plate), div("row", size), group("row", "Save as", formats)],
+    )
 }

@@ -107,6 +107,7 @@ impl App {
                     let settings = run.view().settings(&entry.name);
                     let mut controls = run.view().selected.clone();
                     controls.extend(settings.controls.clone());
+                    controls.extend(self.workspace.read_untracked().group_styles(run.order.study));
                     let drawing = match self.draw(run, &entry.name, controls, unwatched).await {
                         Err(error) if error == Fingerprint::mismatch() => break,
                         drawing => drawing?,

@@ -130,6 +130,11 @@ impl Field {
         self.input("search", bound, true)
     }
 
+    /// A colour, as `#rrggbb`.
+    pub fn colour(self, bound: Bound) -> AnyView {
+        self.input("color", bound, false)
+    }
+
     fn input(self, kind: &'static str, bound: Bound, at_every_key: bool) -> AnyView {
         let list_id = self.suggestions.map(|_| format!("{}-list", self.id));
         let list = self.suggestions.map_or_else(nothing, |suggestions| {
