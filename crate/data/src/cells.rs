@@ -4,6 +4,7 @@ mod stored;
 
 use std::ops::Range;
 
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use setwise_report::packed;
 pub use stored::{Encoding, NO_ROW, NumberType, PackedCells, StoredArray, StoredCells};
@@ -112,6 +113,22 @@ impl CellBlock {
         });
         block.ends.resize(cells.len(), block.rows.len() as u32);
         block
+    }
+
+    /// Adds each cell that has a group to that group's row of `sums`, which is groups by genes.
+    #[inline(never)]
+    pub fn add_to(&self, sums: &mut Array2<f64>, group_of: &[Option<usize>]) {
+        for ((rows, values), group) in self.cells().zip(group_of) {
+            if let Some(sums) = group.and_then(|group| sums.row_mut(group).into_slice()) {
+                rows.iter().zip(values).for_each(|(&row, value)| sums[row as usize] += value);
+            }
+        }
+    }
+
+    /// Whether no value is negative or missing.
+    #[inline(never)]
+    pub fn is_positive(&self) -> bool {
+        self.values.iter().fold(true, |all, &value| all & (value > 0.0))
     }
 
     /// The rows and values of each cell.

@@ -79,8 +79,13 @@ impl Guide {
     pub fn samples(title: &str, values: &[f64], glyph: &dyn Fn(f64) -> Glyph) -> Option<Self> {
         let (low, high) = extent(values.iter().copied()).filter(|_| !title.is_empty())?;
         let least_step = if values.iter().all(|value| value.is_nan() || value.fract() == 0.0) { 1.0 } else { 0.0 };
-        let mut samples = ticks::linear(ticks::divisible((low, high)), 4, least_step);
-        samples.retain(|(value, _)| *value > 0.0 && low < high);
+        let at_most = |most: usize| {
+            let mut samples = ticks::linear(ticks::divisible((low, high)), most, least_step);
+            samples.retain(|(value, _)| *value > 0.0 && low < high);
+            samples
+        };
+        // One key alone shows no scale.
+        let mut samples = Some(at_most(4)).filter(|samples| samples.len() > 1).unwrap_or_else(|| at_most(6));
         if samples.is_empty() {
             samples.push((high, rounded(high)));
         }

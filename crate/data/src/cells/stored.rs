@@ -284,20 +284,8 @@ impl PackedCells {
             rows: self.features.numbers(NumberType::indices)?,
             values: self.values.numbers(NumberType::values)?,
         };
-        if is_tidy(&block, rows) { Ok(block) } else { tidied(block, rows) }
+        tidied(block, rows)
     }
-}
-
-/// Whether [`tidied`] would change nothing, as for most files. These checks are on vectors of numbers.
-#[inline(never)]
-fn is_tidy(block: &CellBlock, rows: &[u32]) -> bool {
-    let are_in_order = |(features, _): (&[u32], _)| {
-        features.iter().zip(features.iter().skip(1)).fold(true, |all, (one, next)| all & (one < next))
-            && features.last().is_none_or(|&last| (last as usize) < rows.len())
-    };
-    rows.iter().zip(0..).fold(true, |all, (&row, feature)| all & (row == feature))
-        && block.cells().all(are_in_order)
-        && block.values.iter().fold(true, |all, &value| all & (value > 0.0) & (value < f64::INFINITY))
 }
 
 /// The block with `rows` in place of its features, without zeros, and with each row once in a cell.
@@ -334,23 +322,18 @@ fn tidied(mut block: CellBlock, rows: &[u32]) -> Result<CellBlock> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{collection::vec, prelude::*};
-
     use super::*;
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn a_block_is_tidy_only_if_tidying_changes_nothing(cells in vec(vec((0..7_u32, 0..9_u8), 0..3), 1..3), last in 4..6_u32) {
-            let mut block = CellBlock::default();
-            for entries in cells {
-                block.rows.extend(entries.iter().map(|entry| entry.0));
-                block.values.extend(entries.iter().map(|entry| f64::from(entry.1)));
-                block.ends.push(block.rows.len() as u32);
-            }
-            let rows = [0, 1, 2, 3, 4, last];
-            prop_assert!(!is_tidy(&block, &rows) || tidied(block.clone(), &rows) == Ok(block));
-        }
+    #[test]
+    fn features_become_rows_and_are_summed_within_a_cell_only() {
+        let block = |ends: &[u32], rows: &[u32], values: &[f64]| CellBlock {
+            ends: ends.into(),
+            rows: rows.into(),
+            values: values.into(),
+        };
+        let rows = [1, NO_ROW, 0, 1];
+        let stored = block(&[4, 4, 6], &[3, 1, 2, 0, 0, 2], &[1.0, 2.0, 3.0, 4.0, 5.0, 0.0]);
+        assert_eq!(tidied(stored, &rows), Ok(block(&[2, 2, 3], &[1, 0, 1], &[5.0, 3.0, 5.0])));
+        assert_eq!(tidied(block(&[1], &[4], &[1.0]), &rows), Err(damaged()));
     }
 }

@@ -207,7 +207,12 @@ impl<K: Kind> CellScores<K> {
         leading.truncate(FEWEST_ILLUSTRATED.max(ILLUSTRATING_SCORES / cells));
         leading.sort();
         match self.scored(&mut fork, Some(&leading)).await {
-            Ok(Scored { cells, scores, .. }) => self.add_figures(&cells, cells.of_selected(&scores), outcome),
+            Ok(Scored { cells, scores, .. }) => {
+                self.add_figures(&cells, cells.of_selected(&scores), outcome);
+                let sentence =
+                    format!("For figures only, each cell was scored by {} ({}).", K::ABOUT.title, K::CITATION);
+                outcome.methods(sentence, &[K::CITATION]);
+            }
             Err(error) if job.host.is_cancelled() => return Err(error),
             Err(error) => job.notes.info(format!("There are no figures of single cells. {}", error.cause)),
         }

@@ -11,6 +11,7 @@ use crate::{
         method::Entry,
         questions::{FIRST_LOOK, OPENING, QUESTIONS},
     },
+    models::cells::pools,
     recipe::{
         Recipe,
         schema::{self, schema_of},
@@ -55,7 +56,11 @@ fn complete(mut outcome: Outcome, title: &str, species: Species, job: &mut Job) 
     report.recipe = serde_json::to_string_pretty(&job.recipe).expect("a recipe is plain data");
     let subject = job.recipe.design.as_ref().and_then(|design| design.subject.as_ref()).filter(|_| job.tests_variable);
     let subjects = subject.filter(|name| !["auto", "none"].contains(&name.as_str())).map_or_else(String::new, |name| {
-        format!(" Each {name} counted as one replicate: any samples of one {name} in the same group were pooled.")
+        if report.tables.iter().any(|table| table.name == "pools") {
+            pools::describe(name, job.recipe.design.as_ref().and_then(|design| design.min_cells))
+        } else {
+            format!(" Each {name} counted as one replicate: any samples of one {name} in the same group were pooled.")
+        }
     });
     let version = env!("CARGO_PKG_VERSION");
     report.methods = format!(

@@ -168,7 +168,12 @@ async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<Str
 
     let mut cohort = matched_or_raw(job, &bare).await.ok()?;
     let samples = &cohort.expression.samples;
-    job.notes.info(format!("The {}s are {}.", cohort.columns.noun(), listed(samples)));
+    job.notes.info(match &cohort.sheet.columns[..] {
+        columns @ [_, ..] if cohort.columns == Columns::Cells => {
+            format!("The file describes the cells by {}.", listed(columns.iter().map(|column| &column.name)))
+        }
+        _ => format!("The {}s are {}.", cohort.columns.noun(), listed(samples)),
+    });
     take_notes(survey, "expression", job);
     if !whole.samples.is_empty() {
         let described = matched_or_raw(job, &whole).await;

@@ -123,6 +123,15 @@ pub(crate) fn replicates(job: &mut Job<'_>, cells: &Cells) -> Result<Option<Repl
     }))))
 }
 
+/// A sentence for the methods paragraph.
+pub(crate) fn describe(subject: &str, min_cells: Option<usize>) -> String {
+    format!(
+        " Each {subject} counted as one replicate: the cells of one {subject} in the same group were pooled (pseudobulk), \
+         and pools of fewer than {} were left out.",
+        count(min_cells.unwrap_or(MIN_CELLS), "cell")
+    )
+}
+
 /// The column of subjects that the design names or finds. Only if no name says donor or the like will that of samples do.
 fn find_subject(cells: &Cohort) -> Result<Option<String>> {
     let spec = cells.clone().settle(true, &mut Notes::default())?.settled.unwrap_or_default();

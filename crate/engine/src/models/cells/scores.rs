@@ -70,7 +70,7 @@ impl CellTask for Scoring {
     type Output = Scored;
 
     fn run(&self, cells: CellBlock) -> Result<Scored> {
-        if !are_positive(&cells.values) {
+        if !cells.is_positive() {
             return Err(Error::new(
                 "The matrix has negative or missing values, so the genes of a cell cannot be ranked from zero up.",
                 "Give counts or log-normalised values that have not been scaled, or use ssgsea.",
@@ -87,11 +87,6 @@ impl CellTask for Scoring {
         }
         Ok(scored)
     }
-}
-
-#[inline(never)]
-fn are_positive(values: &[f64]) -> bool {
-    values.iter().fold(true, |all, &value| all & (value > 0.0))
 }
 
 /// Sets by cells.

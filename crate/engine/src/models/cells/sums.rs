@@ -37,20 +37,11 @@ pub(super) async fn of_cells(
     let mut sums = Array2::zeros((groups, cells.names.expression.genes.len()));
     let mut first = 0;
     let merge = |block: CellBlock| {
-        add(&block, &group_of[first..], &mut sums);
+        block.add_to(&mut sums, &group_of[first..]);
         first += block.ends.len();
     };
     cells.values.each(job, "Pooling the cells", Unpack, merge).await?;
     Ok(sums)
-}
-
-#[inline(never)]
-fn add(block: &CellBlock, group_of: &[Option<usize>], sums: &mut Array2<f64>) {
-    for ((rows, values), group) in block.cells().zip(group_of) {
-        if let Some(sums) = group.and_then(|group| sums.row_mut(group).into_slice()) {
-            rows.iter().zip(values).for_each(|(&row, value)| sums[row as usize] += value);
-        }
-    }
 }
 
 /// Groups by the rows of a matrix.
