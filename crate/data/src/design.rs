@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 /// What to compare, and what to adjust for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -42,6 +43,9 @@ pub struct DesignSpec {
     /// Run the analysis apart in each level of this column, such as each cell type.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub for_each: Option<String>,
+    /// For survival: the columns of the follow-up time and of the event. "pair" then gives the strata.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<OutcomeSpec>,
     /// A pool of fewer single cells than this is dropped; 10 by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_cells: Option<usize>,
@@ -80,6 +84,36 @@ pub struct DiffersBy {
     pub reference: String,
 }
 
+/// The time to an event, which is censored for those who did not have it while they were followed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct OutcomeSpec {
+    /// The column of the time to the event, or to the last contact.
+    pub time: String,
+    /// The column that says whether the event happened.
+    pub event: String,
+    /// The value, or the values, that mean an event. All others are censored. The usual codes need none.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    #[schemars(with = "Option<EventValues>")]
+    pub event_value: Value,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it gives the schema")]
+enum EventValues {
+    One(EventValue),
+    Several(Vec<EventValue>),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it gives the schema")]
+enum EventValue {
+    Text(String),
+    Number(f64),
+    Truth(bool),
+}
+
 impl DesignSpec {
     /// Sets the level to test, swapping the two if it was the reference.
     pub fn set_test(&mut self, level: Option<String>) {
@@ -101,7 +135,7 @@ impl DesignSpec {
     pub fn label(&self) -> Option<String> {
         let mut label = match (&self.test, &self.reference) {
             (Some(test), Some(reference)) => format!("{test} vs {reference}"),
-            _ => self.variable.clone()?,
+            _ => self.variable.as_ref().or(self.outcome.as_ref().map(|outcome| &outcome.time))?.clone(),
         };
         label.extend(self.differs_by.iter().flat_map(|other| [", by ", &other.column]));
         label.extend(self.for_each.iter().flat_map(|column| [", for each ", column]));

@@ -33,7 +33,7 @@ pub use cells::{CellBlock, Embedding, Encoding, NO_ROW, NumberType, PackedCells,
 pub use chip::{Chip, Reading};
 pub use corrections::{Aspect, Columns, Corrections, DecimalMark, Orientation, Role, file_of, sheet_key};
 pub use decoded::{Contents, Decoded, DecodedMatrix, DecodedValues, Selection, Worksheet};
-pub use design::{ColumnType, DesignSpec, DiffersBy, Levels};
+pub use design::{ColumnType, DesignSpec, DiffersBy, Levels, OutcomeSpec};
 pub use expression::{Expression, Values};
 pub use input::{INPUTS, Input};
 pub use inspect::{Inspector, Offer, Piece, Preview, group, inspect};

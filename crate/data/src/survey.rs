@@ -18,6 +18,8 @@ pub struct Survey {
     pub proposed_steps: String,
     /// A row for each column of the matrix.
     pub sheet: SampleSheet,
+    /// The sheet's follow-up times, the likeliest first, each with its column of events unless it has none of its own.
+    pub follow_up: Vec<(String, Option<String>)>,
     /// What was done with each input, by its name in a recipe.
     pub notes: Vec<(String, Notes)>,
     /// Each file and library of gene sets, by itself.

@@ -134,7 +134,27 @@ fn selected_genes_are_a_list_and_all_genes_a_ranking() {
     assert_eq!(role("gene|logFC", &|row| score(row).abs() + 1.0), Some(Role::Genes));
     assert_eq!(role("gene|padj", &|row| row as f64 / 301.0), Some(Role::Ranks));
     assert_eq!(role("gene|padj", &|row| row as f64 / 6001.0), Some(Role::Genes));
-    assert_eq!(role("gene|weight", &|row| (row % 3 + 1) as f64), Some(Role::Genes));
+}
+
+#[test]
+fn genes_with_weights_or_directions_are_sets() {
+    let role = |header: &str, row: &dyn Fn(usize, &str) -> String| alone("genes.tsv", &table(header, 70, row)).role;
+    let weight = |row: usize| (row as f64).sin();
+    let p = |row: usize| (row + 1) as f64 / 100.0;
+    let way = |row: usize| ["up", "down"][row % 2];
+    assert_eq!(role("gene|weight", &|row, gene| format!("{gene}|{}", weight(row))), Some(Role::Sets));
+    assert_eq!(role("Coefficient|Symbol", &|row, gene| format!("{}|{gene}", weight(row))), Some(Role::Sets));
+    assert_eq!(role("gene|direction", &|row, gene| format!("{gene}|{}", way(row))), Some(Role::Sets));
+    assert_eq!(
+        role("signature|gene|logFC", &|row, gene| format!("S{}|{gene}|{}", row / 30, weight(row))),
+        Some(Role::Sets)
+    );
+    let progeny = |row: usize, gene: &str| format!("{gene}|P{}|{}|{}", row / 30, weight(row), p(row));
+    assert_eq!(role("gene|pathway|weight|p.value", &progeny), Some(Role::Sets));
+    assert_eq!(role("MYC|CDK4|Unknown|1", &|row, gene| format!("MYC|{gene}|Repression|{row};7")), Some(Role::Sets));
+    let results = |row: usize, gene: &str| format!("{gene}|{}|{}|{}", weight(row), p(row), way(row));
+    assert_eq!(role("gene|logFC|P.Value|direction", &results), Some(Role::Ranks));
+    assert_eq!(alone("mice.tsv", &sheet("sample|weight|gene", &["21.5|TP53", "19|KRAS"])).role, Some(Role::Samples));
 }
 
 #[test]

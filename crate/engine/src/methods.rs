@@ -35,6 +35,9 @@ mod set_test;
 mod sex_check;
 mod split_overlap;
 
+// Patient cohorts
+mod survival;
+
 // Relations between sets
 mod network;
 mod overlap;
@@ -82,6 +85,8 @@ pub(crate) static METHODS: &[Entry] = &[
     Entry::of::<diagnostics::Diagnostics>(),
     Entry::of::<sex_check::SexCheck>(),
     Entry::of::<aneuploidy::Aneuploidy>(),
+    // Patient cohorts
+    Entry::of::<survival::Survival>(),
     // Relations between sets
     Entry::of::<overlap::SetOverlap>(),
     Entry::of::<network::Network>(),

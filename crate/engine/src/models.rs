@@ -1,6 +1,7 @@
 //! The statistical models that several methods share.
 
 pub(crate) mod cells;
+pub(crate) mod described;
 pub(crate) mod differential;
 pub(crate) mod enrichment;
 pub(crate) mod gene_effects;

@@ -4,6 +4,7 @@ pub(crate) mod components;
 pub(crate) mod enrichment_map;
 pub(crate) mod grid;
 pub(crate) mod heatmap;
+pub(crate) mod kaplan_meier;
 pub(crate) mod profiles;
 pub(crate) mod proteins;
 pub(crate) mod sample_pca;

@@ -33,6 +33,10 @@ pub struct Recipe {
     /// Values that add to or replace those of the sample sheet: column, then sample, then value (null for missing).
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) labels: Labels,
+    /// The columns that were made from scores or clusters, by name. Comparing their groups on the same expression data
+    /// would be circular, so those groups are only described.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) derived: BTreeMap<String, Derivation>,
     /// How the data's identifiers meet the sets'.
     #[serde(default, rename = "match")]
     pub(crate) matching: Matching,
@@ -63,6 +67,16 @@ fn auto() -> String {
 
 fn is_auto(name: &str) -> bool {
     name == "auto"
+}
+
+/// Where a column of the sheet came from.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Derivation {
+    /// What the column is, in words.
+    pub origin: String,
+    /// The expression files that it was made from. If none is named, it is the recipe's own.
+    #[serde(default)]
+    pub expression: Files,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

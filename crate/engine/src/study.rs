@@ -3,6 +3,7 @@
 pub(crate) mod bands;
 pub(crate) mod cohort;
 pub(crate) mod comparisons;
+pub(crate) mod derived;
 pub(crate) mod design;
 pub(crate) mod group_colours;
 pub(crate) mod inputs;

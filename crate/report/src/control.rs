@@ -20,6 +20,19 @@ pub struct Drawn {
     pub figure: Figure,
     /// Its controls, each with the value in force.
     pub controls: Vec<Control>,
+    /// The scores or groups that it shows, if they can be added to the sample sheet.
+    pub column: Option<NewColumn>,
+}
+
+/// A result as a column of the sample sheet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NewColumn {
+    /// The column's name.
+    pub name: String,
+    /// Samples and their values, for a recipe's `labels`.
+    pub values: Vec<(String, Option<String>)>,
+    /// Where it came from, as JSON for a recipe's `derived`.
+    pub derivation: String,
 }
 
 /// One thing that can be changed in a figure.

@@ -16,7 +16,7 @@ mod table;
 mod tsv;
 pub mod words;
 
-pub use control::{Control, ControlKind, Drawn, Settings};
+pub use control::{Control, ControlKind, Drawn, NewColumn, Settings};
 pub use error::{Error, Location, Result};
 pub use fingerprint::Fingerprint;
 pub use glossary::Glossary;

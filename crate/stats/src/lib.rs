@@ -49,6 +49,7 @@ pub mod smooth;
 pub mod special;
 pub mod spectrum;
 pub mod spline;
+pub mod survival;
 pub mod tabulate;
 pub mod tails;
 pub mod top_ranks;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use setwise_figures::Theme;
 use setwise_report::{
-    Control, ControlKind, Drawn, Result,
+    Control, ControlKind, Drawn, NewColumn, Result,
     figure::{Body, Figure},
 };
 
@@ -38,10 +38,12 @@ pub struct Drawing {
     pub is_network: bool,
     /// Its controls, each with the value in force.
     pub controls: Vec<Control>,
+    /// What it offers to add to the sample sheet.
+    pub column: Option<NewColumn>,
 }
 
 impl From<Drawn> for Drawing {
-    fn from(Drawn { figure, mut controls }: Drawn) -> Self {
+    fn from(Drawn { figure, mut controls, column }: Drawn) -> Self {
         // The page holds no palette.
         for control in &mut controls {
             if let ControlKind::Colour(paint) = control.kind {
@@ -54,6 +56,7 @@ impl From<Drawn> for Drawing {
             is_network: matches!(figure.body, Body::Network(_)),
             caption: if matches!(figure.body, Body::Empty(_)) { String::new() } else { figure.caption },
             controls,
+            column,
         }
     }
 }

@@ -70,3 +70,31 @@ fn lengths_in_kilobases_become_bases() {
         assert_eq!(lengths, [("TP53".into(), 2500.0), ("MYC".into(), 4250.0)]);
     }
 }
+
+#[test]
+fn signatures_and_regulons_keep_their_signs() {
+    let read = |text: &str| read::sets(&file(text), &Corrections::default(), &mut Notes::default());
+    for (text, name) in [
+        ("Weight|Gene\n1|CDK4\n-1|BAX\n0|MDM2", "table"),
+        ("symbol|direction\nCDK4|Up\nBAX|DOWN", "table"),
+        ("gene|direction\nCDK4|+\nBAX|-", "table"),
+        ("gene|coefficient|direction\nCDK4|1|up\nBAX|1|down", "table"),
+        ("signature|gene|logFC\nMYC|CDK4|1\nMYC|BAX|-1", "MYC"),
+        ("tf|confidence|target|mor\nMYC|A|CDK4|1\nMYC|D|MDM2|1\nMYC|C|BAX|-1", "MYC"),
+        (
+            "MYC|CDK4|Unknown|1\nMYC|MDM2|Activation|2\nMYC|BAX|Repression|3\nMYC|MDM2|Repression|4\nMYC|BAX|Unknown|5",
+            "MYC",
+        ),
+    ] {
+        let found = read(text).unwrap();
+        let [set] = &found.sets[..] else { panic!("{text}") };
+        let members: Vec<&str> = set.members.iter().map(|&member| &*found.genes[member as usize]).collect();
+        assert_eq!(
+            (&*set.name, members, set.weights.clone()),
+            (name, vec!["CDK4", "BAX"], Some(vec![1.0, -1.0])),
+            "{text}"
+        );
+    }
+    let refusal = read("gene|direction\nCDK4|up\nBAX|both").unwrap_err().to_string();
+    assert!(refusal.contains("line 3") && refusal.contains("both"), "{refusal}");
+}

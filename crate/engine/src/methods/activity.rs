@@ -56,6 +56,7 @@ struct Activities {
 
 impl Method for InferActivity {
     const ABOUT: About = Activity::ABOUT;
+    const DESCRIBES_DERIVED_GROUPS: bool = true;
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         if job.recipe.inputs.ranks.is_empty() {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use setwise_report::{Error, Result};
 
 use crate::{
+    models::described,
     recipe::{
         schema::{self, schema_of},
         steps::Step,
@@ -16,6 +17,7 @@ use crate::{
         job::Job,
         outcome::Outcome,
     },
+    study::derived,
 };
 
 /// An analysis. The type is its options: give it `#[serde(default)]`, a doc comment on each field (the user's help
@@ -28,6 +30,8 @@ pub(crate) trait Method: Serialize + DeserializeOwned + JsonSchema + 'static {
     const TESTS_VARIABLE: bool = true;
     /// Whether it takes every level of a variable at once, where a design names none.
     const TAKES_EVERY_GROUP: bool = false;
+    /// Whether it knows not to test groups that were made from the same data. Otherwise they are described for it.
+    const DESCRIBES_DERIVED_GROUPS: bool = false;
 
     /// Runs the analysis, replacing any `auto` among the options by the choice made.
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome>;
@@ -69,7 +73,12 @@ impl Entry {
             Box::pin(async move {
                 let mut method: M = schema::read(options, "analysis")?;
                 job.tests_variable = M::TESTS_VARIABLE;
-                let outcome = method.run(job).await?;
+                check_outcome(job, &M::ABOUT)?;
+                let is_tested = M::TESTS_VARIABLE && !M::DESCRIBES_DERIVED_GROUPS && M::ABOUT.takes_variable();
+                let outcome = match derived::circular(&job.recipe).filter(|_| is_tested) {
+                    Some(circular) => described::run(job, circular).await?,
+                    None => method.run(job).await?,
+                };
                 job.recipe.analysis.options = serde_json::from_value(json!(method)).map_err(Error::internal)?;
                 Ok(outcome)
             })
@@ -90,5 +99,21 @@ impl Entry {
             run: run::<M>,
             finish: finish::<M>,
         }
+    }
+}
+
+/// A method that tests a variable refuses a design's outcome, and any other that has no use for one leaves it out.
+fn check_outcome(job: &mut Job, about: &About) -> Result<()> {
+    let takes_outcome = about.needs.iter().any(|needs| needs.contains(&Need::Outcome));
+    if takes_outcome || job.recipe.design.as_mut().and_then(|design| design.outcome.take()).is_none() {
+        Ok(())
+    } else if job.tests_variable {
+        Err(Error::new(
+            format!("The method {} cannot test the design's outcome.", about.name),
+            "Use the method survival, whose option score chooses how the sets are scored. Or take \"outcome\" out.",
+        ))
+    } else {
+        job.notes.info("This method has no use for the design's outcome.");
+        Ok(())
     }
 }

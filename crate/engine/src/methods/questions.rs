@@ -39,6 +39,7 @@ pub(crate) const QUESTIONS: &[Question] = &[
         "Which pathways differ between groups?",
         &["compare_groups", "camera", "fry", "set_test", "posterior"],
     ),
+    ask(FIRST, "survival", "Which pathways go with survival?", &["survival"]),
     ask(FIRST, "score_samples", "Score each sample", &["gsva", "ssgsea", "plage", "zscore", "singscore"]),
     ask(FIRST, "score_cells", "Score each cell", &["ucell", "aucell"]),
     ask(FIRST, "gene_list", "What is in my gene list?", &["ora", "goseq"]),

@@ -17,8 +17,9 @@ use setwise_stats::smooth::density;
 use crate::{
     methods::method::Method,
     models::{
+        described,
         differential::{Calling, Tested, figures::volcano, limma, means},
-        scores::{Scorer, Scores, score},
+        scores::{Scorer, Scores, score, split},
     },
     plots::{
         Unit,
@@ -34,6 +35,7 @@ use crate::{
     },
     study::{
         cohort::{Cohort, sheet_column},
+        derived,
         design::Tests,
     },
 };
@@ -54,6 +56,7 @@ pub(crate) struct Scoring<S: Scorer> {
 
 impl<S: Scorer> Method for Scoring<S> {
     const ABOUT: About = S::ABOUT;
+    const DESCRIBES_DERIVED_GROUPS: bool = true;
 
     fn advised_for_counts() -> Vec<Step> {
         S::advised_for_counts()
@@ -64,6 +67,9 @@ impl<S: Scorer> Method for Scoring<S> {
         let design = cohort.has_variable().then(|| cohort.design_for(Tests::Joint, &mut job.notes)).transpose()?;
         let grouping = self.summarize_by.as_ref().map(|name| sheet_column(&cohort.sheet, name)).transpose()?;
         let scores = score(&mut self.scorer, job, &cohort).await?;
+        if let Some(circular) = derived::circular(&job.recipe) {
+            return described::of_scores(job, &cohort, &scores, circular);
+        }
         let matrix = &scores.cohort.expression;
         let test = |design| {
             let effects = limma::test(matrix, design, self.trend, &mut job.notes)?;
@@ -112,6 +118,7 @@ impl<S: Scorer> Method for Scoring<S> {
         outcome.figure(("set_by_group", "Scores by group", Scope::Set), &data, move |(cohort, label), picker| {
             let set = picker.set(&cohort.expression.genes, leading);
             let (chart, key) = by_design(cohort, &cohort.expression.row(set), label, picker);
+            split::pick_offer(cohort, set, label, picker);
             Figure::new(&cohort.expression.genes[set], format!("The set's score in each sample. {key}"), chart)
         });
         ranks::add(&mut outcome, &scores, cohort, leading);

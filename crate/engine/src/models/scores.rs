@@ -5,6 +5,7 @@ mod gsva;
 mod halves;
 mod plage;
 mod singscore;
+pub(crate) mod split;
 mod ssgsea;
 mod zscore;
 

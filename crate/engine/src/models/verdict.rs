@@ -8,11 +8,13 @@ pub(crate) enum Verdict {
     None,
     /// There were no replicates to test.
     Descriptive,
+    /// It goes with the outcome, but no more than random sets do.
+    Generic,
 }
 
 impl Verdict {
     /// As it is written in a table.
     pub fn name(self) -> &'static str {
-        ["supported", "suggestive", "none", "descriptive"][self as usize]
+        ["supported", "suggestive", "none", "descriptive", "generic"][self as usize]
     }
 }

@@ -20,6 +20,8 @@ use crate::{plots::Unit, run::picker::Picker, study::cohort::Cohort};
 const MAX_CLUSTERED: usize = 3000;
 /// The most sets that a heatmap of scores clusters.
 const MAX_SETS: usize = 500;
+/// The most clusters that the tree of samples is cut into.
+const MAX_CLUSTERS: usize = 8;
 /// About how many columns a heatmap has room for.
 const PIXELS: usize = 500;
 
@@ -127,6 +129,22 @@ impl Clustered {
             .numbers("height", heights)
     }
 
+    /// The clusters into which the reader cuts the tree of samples, if any. They are offered as a column of the sheet.
+    fn pick_clusters(&self, cohort: &Cohort, picker: &mut Picker) -> Option<Colours> {
+        let tree = self.columns.as_ref().filter(|_| cohort.can_add_columns() && self.values.ncols() > 3)?;
+        let wanted = picker.count("clusters", "Cut into clusters", MAX_CLUSTERS.min(self.values.ncols() / 2), 1);
+        if wanted < 2 {
+            return None;
+        }
+        let names: Vec<String> = tree.cut(wanted).iter().map(|cluster| format!("cluster {}", cluster + 1)).collect();
+        let origin = format!(
+            "a cut into {wanted} clusters of the samples' tree (complete linkage on Spearman's correlation over {})",
+            count(self.names.len(), self.unit.noun())
+        );
+        picker.column = cohort.new_column(format!("{wanted} clusters"), origin, names.iter().cloned().map(Some));
+        Some(Colours::groups("Clusters", names.iter().map(Some)))
+    }
+
     /// The heatmap, over the samples of `cohort`.
     pub fn figure(&self, cohort: &Cohort, title: &str, picker: &mut Picker) -> Figure {
         if self.names.is_empty() {
@@ -135,7 +153,10 @@ impl Clustered {
         let scaled = standardized(self.values.view());
         let names = if self.unit == Unit::Set { Names::sets(&self.names) } else { Names::genes(&self.names) };
         let samples: Vec<usize> = (0..scaled.ncols()).collect();
-        let side = Side::new(Names::samples(&cohort.sheet.samples)).bars(pick_bars(cohort, &samples, picker));
+        let bars = pick_bars(cohort, &samples, picker);
+        let clusters = self.pick_clusters(cohort, picker);
+        let cut = clusters.as_ref().map_or("", |_| " Any tree can be cut into clusters, so they need not be subtypes.");
+        let side = Side::new(Names::samples(&cohort.sheet.samples)).bars(bars.into_iter().chain(clusters));
 
         let first = if self.columns.is_some() { "(similarity)" } else { "(input order)" };
         let orders: Vec<&str> =
@@ -153,7 +174,7 @@ impl Clustered {
         let reach = reach_of_means(scaled.view(), if side.order.is_empty() { &samples } else { &side.order });
         let caption = format!(
             "{}, each standardised over the samples. Rows are clustered by complete linkage on Pearson's correlation; \
-             samples {arranged}.{}",
+             samples {arranged}.{}{cut}",
             self.which,
             reach.map_or("", |_| " Neighbouring samples are averaged to fit, and the colours span those means."),
         );

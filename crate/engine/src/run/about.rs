@@ -17,6 +17,18 @@ pub(crate) struct About {
     pub uses: &'static [Need],
 }
 
+impl About {
+    /// Whether it has a use for the design's variable.
+    pub fn takes_variable(&self) -> bool {
+        self.needs
+            .iter()
+            .copied()
+            .flatten()
+            .chain(self.uses)
+            .any(|need| matches!(need, Need::Variable | Need::TwoGroups))
+    }
+}
+
 macro_rules! needs {
     ($($(#[$help:meta])* $name:ident, $variant:ident, $role:ident, $label:expr;)*) => {
         /// Something that a method works from: an input of the recipe, or a condition on the matrix or the design.
@@ -34,6 +46,8 @@ macro_rules! needs {
             Variable,
             /// A sample sheet and a design with `test` and `reference`.
             TwoGroups,
+            /// A sample sheet and a design with `outcome`.
+            Outcome,
             $($(#[$help])* $variant,)*
         }
     };

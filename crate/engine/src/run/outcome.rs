@@ -32,7 +32,7 @@ impl Outcome {
         let mut picker = Picker::new(settings);
         let mut figure = self.makers[number](&mut picker);
         self.labels.apply_to(&mut figure);
-        Ok(Drawn { figure, controls: picker.into_controls() })
+        Ok(Drawn { figure, column: picker.column.take(), controls: picker.into_controls() })
     }
 
     /// An outcome whose finding, with its direction, is `summary`.

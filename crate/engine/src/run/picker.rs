@@ -8,11 +8,13 @@ use setwise_report::{Control, ControlKind, Settings, figure::Paint};
 pub(crate) struct Picker<'a> {
     settings: &'a Settings,
     controls: Vec<Control>,
+    /// What the figure offers to add to the sample sheet.
+    pub column: Option<setwise_report::NewColumn>,
 }
 
 impl<'a> Picker<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, controls: Vec::new() }
+        Self { settings, controls: Vec::new(), column: None }
     }
 
     pub fn into_controls(self) -> Vec<Control> {

@@ -187,6 +187,7 @@ async fn survey_cohort(job: &mut Job<'_>, survey: &mut Survey) -> Option<Vec<Str
         cohort = described.unwrap_or(cohort);
     }
     survey.sheet = (*cohort.sheet).clone();
+    survey.follow_up = crate::study::design::follow_up::offered(&cohort.sheet);
     survey.has_cells = cohort.columns == Columns::Cells;
     survey.scale = Some(cohort.expression.scale);
     survey.proposed_steps = crate::session::dispatch::proposed_steps(&cohort).to_string();

@@ -10,6 +10,7 @@ use setwise_report::{Error, Notes, Result};
 use crate::{
     recipe::{schema::unknown, steps::Step},
     study::{
+        derived::Provenance,
         design::{Design, DesignSpec, Tests},
         group_colours::GroupColours,
     },
@@ -33,6 +34,7 @@ pub(crate) struct Cohort {
     pub columns: Columns,
     /// Whether the rows are proteins. A gap then means that one was not seen, often because it is faint.
     pub has_proteins: bool,
+    pub provenance: Rc<Provenance>,
     /// What identifies `expression` and `sheet`, for [`crate::run::job::Job::cached`].
     pub key: String,
 }
@@ -86,7 +88,14 @@ impl Cohort {
     }
 
     /// The same cohort, with the design's automatic choices made. Subjects count only if the method `tests` the variable.
-    pub fn settle(self, tests: bool, notes: &mut Notes) -> Result<Self> {
+    pub fn settle(mut self, tests: bool, notes: &mut Notes) -> Result<Self> {
+        if let Some(spec) = self.spec.as_mut().filter(|_| self.settled.is_none())
+            && let Some(outcome) = &spec.outcome
+        {
+            let (sheet, outcome) = crate::study::design::follow_up::settle(&self.sheet, spec, outcome, notes)?;
+            self.sheet = Rc::new(sheet);
+            spec.outcome = Some(outcome);
+        }
         let Some(spec) = self.spec.as_ref().filter(|_| self.settled.is_none()) else { return Ok(self) };
         let as_fitted = self.spec_of_every_group();
         let choices = crate::study::design::settle(&self.sheet, &as_fitted, tests, notes)?;

@@ -2,6 +2,7 @@
 
 mod cells;
 mod contrast;
+pub(crate) mod follow_up;
 mod hypothesis;
 mod pools;
 mod refusals;
@@ -153,6 +154,11 @@ impl Design {
             self.columns.iter().map(|column| column.term.as_str()).chain(self.blocking.as_deref()).collect();
         terms.dedup();
         terms
+    }
+
+    /// The column whose levels are the model's blocks.
+    pub fn blocking(&self) -> Option<&str> {
+        self.blocking.as_deref()
     }
 
     /// For a methods paragraph, the model that is fitted: `tumour vs normal, paired by patient, adjusted for age`.

@@ -99,6 +99,10 @@ fn required<'f>(input: &str, files: &'f Files) -> Result<&'f [String]> {
 pub(crate) fn describe_labels(recipe: &Recipe) -> String {
     let mut sentences = String::new();
     for (column, values) in recipe.labels.iter().filter(|(_, values)| !values.is_empty()) {
+        if let Some(derivation) = recipe.derived.get(column) {
+            sentences += &format!(" The annotation {column} is {}.", derivation.origin);
+            continue;
+        }
         let mut by_value: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
         for (sample, value) in values {
             let value = value.as_deref().filter(|value| !value.trim().is_empty());

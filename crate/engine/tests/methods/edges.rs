@@ -61,6 +61,10 @@ fn usual(method: &Value, needs: &Value) -> Value {
                 recipe["design"] = json!({ "variable": "group", "test": "treated", "reference": "control" });
                 ("samples", "sheet.tsv")
             }
+            "outcome" => {
+                recipe["design"] = json!({ "outcome": { "time": "OS_MONTHS", "event": "OS_STATUS" } });
+                ("samples", "clinical.tsv")
+            }
             "samples" | "second_samples" => (need, "sheet.tsv"),
             "ranks" | "second_ranks" => (need, "ranks.tsv"),
             "genes" => {

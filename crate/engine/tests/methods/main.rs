@@ -10,6 +10,8 @@ mod labels;
 mod layers;
 mod scale;
 mod scores;
+mod signatures;
+mod survival;
 
 // Genes, and lists of them
 mod counts;

@@ -20,6 +20,7 @@ use crate::{
             Tested,
             figures::{gene_by_group, volcano},
         },
+        scores::split,
         verdict::Verdict,
     },
     plots::{heatmap::Clustered, profiles::by_design},
@@ -204,6 +205,7 @@ impl Comparison {
     fn scores_by_group(&self, picker: &mut Picker) -> Figure {
         let set = self.pick(picker);
         let (chart, key) = by_design(&self.scored, &self.scored.expression.row(set), SCORE, picker);
+        split::pick_offer(&self.scored, set, "mean centred value", picker);
         let chart = chart.note(self.small_print(set));
         let hinges = match self.evidence[set].hinges.as_deref() {
             None | Some([]) => String::new(),

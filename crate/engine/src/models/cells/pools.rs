@@ -178,6 +178,7 @@ impl Pools {
             settled: Some(self.settled.clone()),
             steps: Rc::default(),
             columns: Columns::Samples,
+            provenance: Rc::default(),
             key: format!(
                 "pools {:x} of {}",
                 crate::run::cache::digest(&(&self.of_cell, format!("{:?}", self.sheet))),

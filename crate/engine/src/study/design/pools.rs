@@ -11,7 +11,10 @@ use setwise_report::{
 use setwise_stats::describe::mean;
 
 use super::{DesignSpec, hypothesis::Hypothesis, terms::Terms};
-use crate::study::cohort::{Cohort, sheet_column};
+use crate::study::{
+    cohort::{Cohort, sheet_column},
+    derived::Provenance,
+};
 
 /// The fitted samples that agree in their subject and in all that the design compares.
 struct Pool<'s> {
@@ -43,8 +46,13 @@ impl Pooling {
         let fitted = terms.fitted_samples(sheet, notes)?;
         let compared: Vec<&SheetColumn> =
             terms.hypothesis.iter().flat_map(Hypothesis::factors).map(|factor| factor.column).collect();
-        let columns = [&compared[..], terms.pair.filter(|&pair| pair.name != subject.name).as_slice()].concat();
+        // In a survival analysis `pair` gives the strata, and a subject counts once in all of them.
+        let is_pairing = |pair: &&SheetColumn| pair.name != subject.name && spec.outcome.is_none();
+        let columns = [&compared[..], terms.pair.filter(is_pairing).as_slice()].concat();
         let pools = pools(subject, &columns, &fitted);
+        pools
+            .iter()
+            .try_for_each(|pool| super::follow_up::check_subject(&terms.outcome, pool.subject, &pool.samples))?;
         let mut by_subject: FxHashMap<&str, Vec<&Pool>> = FxHashMap::default();
         pools.iter().for_each(|pool| by_subject.entry(pool.subject).or_default().push(pool));
 
@@ -81,7 +89,9 @@ impl Pooling {
 
 /// The cohort of pools, with the design that fits them, if its settled design has subjects.
 pub(crate) fn pool_subjects(cohort: Cohort, notes: &mut Notes) -> Result<Cohort> {
-    let Some(mut spec) = cohort.spec.clone().filter(|spec| spec.variable.is_some()) else { return Ok(cohort) };
+    let Some(mut spec) = cohort.spec.clone().filter(|spec| spec.variable.is_some() || spec.outcome.is_some()) else {
+        return Ok(cohort);
+    };
     let Some(name) = spec.subject.clone().filter(|name| !["auto", "none"].contains(&name.as_str())) else {
         return Ok(cohort);
     };
@@ -110,7 +120,11 @@ pub(crate) fn pool_subjects(cohort: Cohort, notes: &mut Notes) -> Result<Cohort>
     let spec = pooling.fitting(spec, notes);
     let how = format!("pools {:x}", crate::run::cache::digest(&targets));
     let cohort = cohort.with_values(cohort.expression.merge_columns(&targets, pooling.sheet.samples.clone()), &how);
-    Ok(Cohort { sheet: Rc::new(pooling.sheet), spec: Some(spec), ..cohort })
+    let pool_of =
+        |(sample, target): (&String, &Option<usize>)| Some((sample.clone(), pooling.sheet.samples[(*target)?].clone()));
+    let pools = Some(sheet.samples.iter().zip(&targets).filter_map(pool_of).collect());
+    let provenance = Rc::new(Provenance { files: cohort.provenance.files.clone(), pools });
+    Ok(Cohort { sheet: Rc::new(pooling.sheet), spec: Some(spec), provenance, ..cohort })
 }
 
 /// The sheet, in which a sample with no subject is a subject by itself.

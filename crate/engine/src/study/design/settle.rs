@@ -20,8 +20,9 @@ pub(crate) fn settle(sheet: &SampleSheet, spec: &DesignSpec, tests: bool, notes:
     let samples = terms.fitted_samples(sheet, &mut Notes::default())?;
     let mut settled = spec.clone();
     let mut subject = None;
-    if let Some(hypothesis) = terms.hypothesis.as_ref().filter(|_| tests) {
-        let nested = terms.pair.filter(|pair| is_nested(pair, hypothesis, &samples));
+    if tests && (terms.hypothesis.is_some() || spec.outcome.is_some()) {
+        super::follow_up::check_variable(sheet, spec, notes)?;
+        let nested = terms.pair.filter(|pair| terms.hypothesis.iter().any(|own| is_nested(pair, own, &samples)));
         subject = match (spec.subject.as_deref(), nested) {
             (Some("none"), _) => None,
             (None | Some("auto"), Some(pair)) => Some(pair),
@@ -75,6 +76,7 @@ fn find_subjects<'s>(
     let is_used = |column: &SheetColumn| {
         factors().chain(terms.covariates.iter().copied()).any(|used| used == column)
             || spec.for_each.as_ref() == Some(&column.name)
+            || (spec.outcome.is_some() && terms.pair == Some(column))
     };
     let sized = |column: &'s SheetColumn| {
         let known = samples.iter().filter(|&&sample| column.values[sample].is_some()).count();

@@ -30,6 +30,8 @@ pub(super) struct Column {
 /// The sheet's columns that a design uses.
 pub(super) struct Terms<'s> {
     pub hypothesis: Option<Hypothesis<'s>>,
+    /// The time and the event, or nothing.
+    pub outcome: Vec<&'s SheetColumn>,
     pub pair: Option<&'s SheetColumn>,
     pub covariates: Vec<&'s SheetColumn>,
     interactions: Vec<Vec<&'s SheetColumn>>,
@@ -66,7 +68,9 @@ impl<'s> Terms<'s> {
             column => Ok((column, kind)),
         };
         let types = spec.types.iter().map(typed).collect::<Result<_>>()?;
-        Ok(Self { hypothesis, pair, covariates, interactions, types })
+        let outcome = spec.outcome.iter().flat_map(|outcome| [&outcome.time, &outcome.event]);
+        let outcome = outcome.map(|name| sheet_column(sheet, name)).collect::<Result<_>>()?;
+        Ok(Self { hypothesis, outcome, pair, covariates, interactions, types })
     }
 
     fn variable(&self) -> Option<&'s SheetColumn> {
@@ -93,7 +97,7 @@ impl<'s> Terms<'s> {
             leave_out(format!("with {} missing", column.name), &|sample| column.values[sample].is_some());
             leave_out(format!("at other levels of {}", column.name), &|sample| !factor.values[sample].is_nan());
         }
-        for column in self.covariates.iter().chain(&self.pair) {
+        for column in self.outcome.iter().chain(&self.covariates).chain(&self.pair) {
             leave_out(format!("with {} missing", column.name), &|sample| column.values[sample].is_some());
         }
 

@@ -16,6 +16,7 @@ use crate::{
     run::{exec::Task, job::Job},
     study::{
         cohort::Cohort,
+        derived::Provenance,
         design::DesignSpec,
         group_colours::GroupColours,
         prepare::{self, Takes},
@@ -330,6 +331,7 @@ impl Job<'_> {
             steps: Rc::default(),
             columns: metadata.columns,
             has_proteins,
+            provenance: Rc::new(Provenance { files: study.expression.clone(), pools: None }),
             key,
         })
     }
