@@ -10,7 +10,7 @@ pub struct Example {
     pub preset: &'static str,
 }
 
-pub static EXAMPLES: [Example; 6] = [
+pub static EXAMPLES: [Example; 7] = [
     Example {
         files: &["all.tsv.gz", "all-samples.tsv"],
         title: "Leukaemia subtypes",
@@ -45,6 +45,13 @@ pub static EXAMPLES: [Example; 6] = [
         about: "Where do fat and blood fall between heart and muscle?",
         credit: "Illumina Human BodyMap 2.0",
         preset: include_str!("../../assets/examples/tissues.json"),
+    },
+    Example {
+        files: &["simulated-cohort.tsv.gz", "simulated-cohort-clinical.tsv"],
+        title: "Patient survival (simulated)",
+        about: "200 tumours with follow-up. Which pathways go with survival?",
+        credit: "Simulated: no value was measured",
+        preset: "{}",
     },
     Example {
         files: &["simulated-cells.h5ad"],

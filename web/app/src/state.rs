@@ -176,7 +176,9 @@ impl App {
         let catalog = self.catalog.get_untracked().unwrap_or_default();
         let is_missing = catalog.method(name).is_some_and(|it| self.planner.read_untracked().missing(it).is_some());
         let awaits_data = is_missing || self.reading.read_untracked().is_some();
-        self.workspace.write().ask(name, awaits_data);
+        let mut workspace = self.workspace.write();
+        workspace.ask(name, awaits_data);
+        workspace.usual_library = catalog.question_of(name).and_then(|question| question.library.clone());
     }
 
     pub fn refuse(self, error: Error) {

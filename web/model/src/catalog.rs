@@ -86,7 +86,7 @@ impl Need {
     pub fn input(&self) -> Option<&str> {
         match self.0.as_str() {
             "cells" | "counts" | "log_expression" => Some("expression"),
-            "variable" | "two_groups" => None,
+            "variable" | "two_groups" | "outcome" => None,
             input => Some(input),
         }
     }

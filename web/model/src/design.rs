@@ -159,6 +159,9 @@ pub fn fitted(design: &DesignSpec, sheet: &SampleSheet) -> Option<DesignSpec> {
     if let Some(other) = &mut design.differs_by {
         respell(&mut other.column, [Some(&mut other.test), Some(&mut other.reference)])?;
     }
+    for column in design.outcome.iter_mut().flat_map(|outcome| [&mut outcome.time, &mut outcome.event]) {
+        respell(column, [None, None]).or(column.is_empty().then_some(()))?;
+    }
     let subject = design.subject.as_mut().filter(|name| !["auto", "none"].contains(&name.as_str()));
     for column in [design.pair.as_mut(), design.for_each.as_mut(), subject].into_iter().flatten() {
         respell(column, [None, None])?;

@@ -3,11 +3,13 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde_json::{Map, Value, json};
-use setwise_data::{DesignSpec, SampleSheet, Scale, Survey};
+use setwise_data::{DesignSpec, OutcomeSpec, SampleSheet, Scale, Survey};
 use setwise_report::Action;
 
 use crate::{
-    Catalog, Input, Method, Need, Order, Samples, Workspace, design, questions::Question, samples::labels_for,
+    Catalog, Input, Method, Need, Order, Samples, Workspace, design,
+    questions::Question,
+    samples::{is_outcome, labels_for},
     workspace::map_of,
 };
 
@@ -25,6 +27,10 @@ pub struct Planner {
     pub design: DesignSpec,
     /// The same without the covariates that are remedies.
     base_design: DesignSpec,
+    /// The design of a survival analysis: the user's, or else that of the likeliest outcome. Its columns may be unnamed.
+    pub survival: DesignSpec,
+    /// The sheet's follow-up times, with their events.
+    follow_up: Vec<(String, Option<String>)>,
     /// The study's remedies, as far as they apply to these samples.
     remedies: Vec<Action>,
     /// The files and libraries of each input.
@@ -96,6 +102,11 @@ impl Planner {
             }
             Action::CenterSamples => true,
         });
+        let likeliest = survey.follow_up.first().cloned().unwrap_or_default();
+        let outcome =
+            OutcomeSpec { time: likeliest.0, event: likeliest.1.unwrap_or_default(), ..OutcomeSpec::default() };
+        let survival = workspace.study.survival.as_ref().and_then(|own| design::fitted(own, &sheet));
+        let survival = survival.unwrap_or(DesignSpec { outcome: Some(outcome), ..DesignSpec::default() });
         let offered = workspace.inputs();
         // Sets that match one input poorly may suit another, so a run is left to say what is wrong with them.
         let is_usable = |input: &str| input == "sets" || survey.account(input).is_none_or(Result::is_ok);
@@ -105,6 +116,8 @@ impl Planner {
             sheet,
             design,
             base_design,
+            survival,
+            follow_up: survey.follow_up.clone(),
             remedies,
             offered,
             inputs,
@@ -114,6 +127,21 @@ impl Planner {
         }
     }
 
+    /// Whether a column holds follow-up times or their events.
+    pub fn is_outcome(&self, column: &str) -> bool {
+        is_outcome(&self.follow_up, column)
+    }
+
+    /// The design of a survival analysis of `column`, if that is a follow-up time.
+    pub fn survival_of(&self, column: &str) -> Option<DesignSpec> {
+        let (time, event) = self.follow_up.iter().find(|pair| pair.0 == column)?.clone();
+        let event = event.or_else(|| Some(self.survival.outcome.as_ref()?.event.clone())).unwrap_or_default();
+        Some(DesignSpec {
+            outcome: Some(OutcomeSpec { time, event, ..OutcomeSpec::default() }),
+            ..self.survival.clone()
+        })
+    }
+
     /// What is wanting for `need`, in words that follow "needs".
     fn unmet(&self, need: &Need) -> Option<String> {
         let words = match need.0.as_str() {
@@ -121,6 +149,9 @@ impl Planner {
             "cells" if !self.has_cells => "single cells",
             "variable" if self.design.variable.is_none() => "groups of samples",
             "two_groups" if self.design.reference.is_none() => "two groups of samples",
+            "outcome" if self.survival.outcome.iter().any(|own| own.time.is_empty() || own.event.is_empty()) => {
+                "a follow-up time with its column of events"
+            }
             "samples" if !self.sheet.columns.is_empty() => return None,
             _ => {
                 let input = need.input().filter(|input| !self.inputs.contains_key(input))?;
@@ -174,7 +205,7 @@ impl Planner {
     /// Whether `method`, run this way, can be given a design.
     pub fn takes_design(&self, method: &Method) -> bool {
         let reads_samples = self.reads_matrix(method) || self.input_choice(method).0 == "scores";
-        reads_samples && (method.takes("variable") || method.takes("two_groups"))
+        reads_samples && (method.takes("variable") || method.takes("two_groups") || method.takes("outcome"))
     }
 
     fn options(&self, method: &Method) -> &Value {
@@ -239,12 +270,15 @@ impl Planner {
         let mut recipe = self.workspace.recipe_with(inputs, analysis);
         if has_samples {
             recipe["labels"] = json!(labels_for(&self.sheet.samples, &self.workspace.study.labels));
+            if !self.workspace.study.derived.is_empty() {
+                recipe["derived"] = self.workspace.study.derived.clone().into();
+            }
         }
         if self.reads_matrix(method) {
             recipe["prepare"] = self.steps(method).into();
         }
         if self.takes_design(method) {
-            let mut design = self.base_design.clone();
+            let mut design = if method.takes("outcome") { &self.survival } else { &self.base_design }.clone();
             restrict(&mut design, method, &recipe["analysis"]);
             if self.takes_all_groups(method) {
                 (design.test, design.reference) = (None, None);
@@ -278,6 +312,9 @@ impl Planner {
 
 /// Takes out the parts of a design that a method would refuse.
 pub(crate) fn restrict(design: &mut DesignSpec, method: &Method, analysis: &Value) {
+    if !method.takes("outcome") && design.outcome.take().is_some() {
+        design.pair = None;
+    }
     if !method.adjusts {
         (design.covariates, design.pair) = (Vec::new(), None);
     }

@@ -10,6 +10,8 @@ pub const CHECK_SAMPLES: &str = "check_samples";
 pub const GENE_LIST: &str = "gene_list";
 /// See [`CHECK_SAMPLES`].
 pub const SAMPLE_SIZE: &str = "sample_size";
+/// The key of the question to which a follow-up time leads.
+pub const SURVIVAL: &str = "outcome";
 
 /// A question in the user's words.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -26,6 +28,8 @@ pub struct Question {
     pub runs_all: bool,
     /// Whether it follows from one set of a result.
     pub follows_set: bool,
+    /// The built-in library that suits it, if the usual one does not.
+    pub library: Option<String>,
 }
 
 impl Catalog {
@@ -48,6 +52,6 @@ impl Catalog {
     /// The method to open with.
     pub(crate) fn first_answerable(&self, can_run: impl Fn(&Method) -> bool) -> Option<&Method> {
         let mut preferred = self.opening.iter().filter_map(|name| self.method(name));
-        preferred.clone().find(|method| can_run(method)).or_else(|| preferred.next())
+        preferred.find(|method| can_run(method)).or_else(|| self.methods_of(self.questions.first()?).next())
     }
 }

@@ -18,6 +18,11 @@ impl Samples {
     pub fn new(survey: &Survey, labels: &Labels) -> Self {
         let sheet = labelled(&survey.sheet, labels);
         let propose = if survey.has_cells { design::propose_for_cells } else { design::propose };
+        // An outcome is for survival analysis, and is never the proposed comparison.
+        let propose = |sheet: &SampleSheet| {
+            let columns = sheet.columns.iter().filter(|column| !is_outcome(&survey.follow_up, &column.name));
+            propose(&SampleSheet { samples: Vec::new(), columns: columns.cloned().collect() })
+        };
         let mut proposed = propose(&sheet);
         // The sheet's own columns come before those made on the page.
         if sheet.columns[survey.sheet.columns.len()..].iter().any(|made| proposed.variable.as_ref() == Some(&made.name))
@@ -26,6 +31,11 @@ impl Samples {
         }
         Self { proposed, sheet: Arc::new(sheet) }
     }
+}
+
+/// Whether a column is one of the times or events of a [`Survey::follow_up`].
+pub(crate) fn is_outcome(follow_up: &[(String, Option<String>)], column: &str) -> bool {
+    follow_up.iter().any(|(time, event)| time == column || event.as_deref() == Some(column))
 }
 
 /// Those of the labels that name one of `samples`.

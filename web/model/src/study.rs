@@ -6,7 +6,7 @@ use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use setwise_data::{DesignSpec, Labels, SampleSheet};
-use setwise_report::{Action, Settings};
+use setwise_report::{Action, NewColumn, Settings};
 
 use crate::{changes, design, groups::Grouping, samples::labelled, workspace::map_of};
 
@@ -24,6 +24,10 @@ pub struct Study {
     pub species: String,
     /// What to compare.
     pub(crate) design: Option<DesignSpec>,
+    /// The design of a survival analysis, which is kept beside the comparison.
+    pub(crate) survival: Option<DesignSpec>,
+    /// Where each of the `labels` that was made from a result came from, as a recipe says it.
+    pub(crate) derived: Map<String, Value>,
     /// The answers to findings that the user accepted.
     pub(crate) remedies: Vec<Action>,
     /// The method in the form.
@@ -53,9 +57,17 @@ impl Study {
         self.set_design(design::with_variable(&before, &labelled(sheet, &self.all_labels()), column));
     }
 
+    /// Adds a column that was made from a result.
+    pub fn add_column(&mut self, column: &NewColumn) {
+        self.remove_groups(&column.name);
+        self.labels.insert(column.name.clone(), map_of(column.values.iter().cloned()));
+        self.derived.insert(column.name.clone(), serde_json::from_str(&column.derivation).unwrap_or_default());
+    }
+
     /// Removes a column made on the page.
     pub fn remove_groups(&mut self, column: &str) {
         self.labels.remove(column);
+        self.derived.remove(column);
         self.forget_relabels(&|relabelled| relabelled == column);
     }
 
@@ -83,7 +95,12 @@ impl Study {
     /// Replaces the design. A covariate that it leaves out is no longer an accepted remedy.
     pub fn set_design(&mut self, design: DesignSpec) {
         self.remedies.retain(|it| !matches!(it, Action::AddCovariate(name) if !design.covariates.contains(name)));
-        self.design = Some(design);
+        self.keep_design(Some(design));
+    }
+
+    pub(crate) fn keep_design(&mut self, design: Option<DesignSpec>) {
+        let is_survival = design.as_ref().is_some_and(|design| design.outcome.is_some());
+        *if is_survival { &mut self.survival } else { &mut self.design } = design;
     }
 
     /// Whether a remedy holds. A covariate counts in the same way if it was ticked in the form.
@@ -146,6 +163,9 @@ impl Study {
             let renamed = format!("{name} by hand");
             remarks.push(format!("The sheet's column {name} is used. The groups that you made are now “{renamed}”."));
             let values = self.labels.remove(&name).unwrap_or_default();
+            if let Some(derivation) = self.derived.get(&name).cloned() {
+                self.derived.insert(renamed.clone(), derivation);
+            }
             self.labels.insert(renamed, values);
             self.design.take_if(|design| design.variable.as_ref() == Some(&name));
         }

@@ -28,6 +28,8 @@ pub struct Workspace {
     pub files: Files,
     /// The built-in libraries to use.
     pub libraries: Option<Vec<String>>,
+    /// The library that suits the question in the form, if Hallmark does not.
+    pub usual_library: Option<String>,
     /// Whether a method that can do without gene sets is given them.
     pub optional_sets: bool,
     /// The recipe's `match` and `seed`, if changed.
@@ -61,9 +63,10 @@ fn matrix_of(recipe: &Value) -> Vec<String> {
 }
 
 impl Workspace {
-    /// The built-in libraries in use: Hallmark, unless the user brought sets or chose otherwise.
+    /// The built-in libraries in use: the question's usual one, unless the user brought sets or chose otherwise.
     pub fn libraries(&self) -> Vec<String> {
-        let default = || if self.files.inputs().contains_key("sets") { vec![] } else { vec![DEFAULT_LIBRARY.into()] };
+        let usual = self.usual_library.as_deref().filter(|_| self.study.method.is_some()).unwrap_or(DEFAULT_LIBRARY);
+        let default = || if self.files.inputs().contains_key("sets") { vec![] } else { vec![usual.into()] };
         self.libraries.clone().unwrap_or_else(default)
     }
 
@@ -88,6 +91,7 @@ impl Workspace {
     pub fn ask(&mut self, method: &str, awaits_data: bool) {
         self.study.method = Some(method.into());
         self.keeps_question = awaits_data;
+        self.usual_library = None;
     }
 
     /// Brings the choices in line with the files, once those have been read. Returns what the user must be told.

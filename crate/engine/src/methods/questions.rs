@@ -16,6 +16,8 @@ pub(crate) struct Question {
     runs_all: bool,
     /// Whether it follows from one set of a result.
     follows_set: bool,
+    /// The built-in library that suits it, if the usual one does not.
+    library: Option<&'static str>,
 }
 
 const FIRST: &str = "Start here";
@@ -28,7 +30,7 @@ const fn ask(
     text: &'static str,
     methods: &'static [&'static str],
 ) -> Question {
-    Question { key, section, text, methods, runs_all: false, follows_set: false }
+    Question { key, section, text, methods, runs_all: false, follows_set: false, library: None }
 }
 
 /// Every method stands under one of these.
@@ -39,7 +41,7 @@ pub(crate) const QUESTIONS: &[Question] = &[
         "Which pathways differ between groups?",
         &["compare_groups", "camera", "fry", "set_test", "posterior"],
     ),
-    ask(FIRST, "survival", "Which pathways go with survival?", &["survival"]),
+    ask(FIRST, "outcome", "Which pathways go with survival?", &["survival"]),
     ask(FIRST, "score_samples", "Score each sample", &["gsva", "ssgsea", "plage", "zscore", "singscore"]),
     ask(FIRST, "score_cells", "Score each cell", &["ucell", "aucell"]),
     ask(FIRST, "gene_list", "What is in my gene list?", &["ora", "goseq"]),
@@ -49,7 +51,10 @@ pub(crate) const QUESTIONS: &[Question] = &[
     },
     ask(FIRST, "ranked_genes", "Which pathways lead my ranked genes?", &["gsea"]),
     ask(FIRST, "changed_genes", "Which genes differ between groups?", &["voom", "deseq2", "limma"]),
-    ask(FURTHER, "activity", "Which signalling pathways or regulators are active?", &["activity"]),
+    Question {
+        library: Some("progeny"),
+        ..ask(FURTHER, "signalling", "Which signalling pathways or regulators are active?", &["activity"])
+    },
     ask(FURTHER, "weightings", "Which findings hold under every weighting?", &["ees"]),
     ask(FURTHER, "cohorts", "Do two cohorts agree?", &["compare_cohorts"]),
     ask(FURTHER, "between_groups", "Where do my other samples fall between the two groups?", &["projection", "gsepd"]),
@@ -64,7 +69,7 @@ pub(crate) const QUESTIONS: &[Question] = &[
 ];
 
 /// A form opens with the first of these that the data allow. A ranking suits its own test better than a cut into a list.
-pub(crate) const OPENING: &[&str] = &["compare_groups", "ucell", "gsva", "gsea", "ora"];
+pub(crate) const OPENING: &[&str] = &["survival", "compare_groups", "ucell", "gsva", "gsea", "ora"];
 
 /// A form runs this on any matrix, without being asked.
 pub(crate) const FIRST_LOOK: &str = "explore";

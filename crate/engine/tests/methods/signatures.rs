@@ -59,7 +59,7 @@ fn reversing_a_signature_reverses_every_method_that_uses_signs() {
 
 #[test]
 fn other_methods_split_a_signed_set_and_say_so() {
-    for method in ["gsea", "camera", "ora", "overlap"] {
+    for method in ["gsea", "camera", "ora", "set_pca"] {
         let outcome = Lab::default().run(&compared("regulons.tsv", json!({ "method": method, "min_size": 5 })));
         assert!(outcome.texts("sets", "set").iter().all(|name| name.ends_with(" (up)") || name.ends_with(" (down)")));
         outcome.assert_notes("split 3 signed sets");

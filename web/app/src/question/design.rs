@@ -1,6 +1,7 @@
 //! What to compare, and what to adjust for.
 
 mod further;
+mod survival;
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use serde_json::json;
 use setwise_data::{DesignSpec, Levels, SampleSheet, SheetColumn};
 use setwise_model::{
     design::{self, with_variable},
-    levels,
+    levels, questions,
 };
 use setwise_protocol::{Reply, Request};
 use setwise_report::words::count;
@@ -34,6 +35,9 @@ struct Form {
 }
 
 pub fn view(app: App) -> AnyView {
+    if app.method.read_untracked().takes("outcome") {
+        return survival::view(app);
+    }
     form(app, own_sheet(app), Cached::new(move |_| app.planner.read().design.clone()), None)
 }
 
@@ -121,7 +125,14 @@ impl Form {
     }
 
     fn other_columns(self) -> Vec<String> {
-        self.columns().into_iter().filter(|name| self.design.read().variable.as_ref() != Some(name)).collect()
+        let design = self.design.read();
+        let is_outcome = |name: &String| {
+            design
+                .outcome
+                .iter()
+                .any(|own| own.time == *name || own.event == *name || self.app.planner.read().is_outcome(name))
+        };
+        self.columns().into_iter().filter(|name| design.variable.as_ref() != Some(name) && !is_outcome(name)).collect()
     }
 
     fn levels(self) -> Options {
@@ -132,7 +143,17 @@ impl Form {
 
     fn variable(self) -> AnyView {
         let options = Signal::derive(move || [vec![(String::new(), "Nothing".into())], plain(self.columns())].concat());
-        let change = move |name: String| self.edit(|design| *design = with_variable(design, &self.sheet.get(), &name));
+        let change = move |name: String| {
+            let survival = self.app.planner.read().survival_of(&name).filter(|_| self.option.is_none());
+            let Some(survival) = survival else {
+                return self.edit(|design| *design = with_variable(design, &self.sheet.get(), &name));
+            };
+            self.app.workspace.write().study.set_design(survival);
+            self.app.choose_method(questions::SURVIVAL);
+            self.app.remark(format!(
+                "{name} is a follow-up time, so it needs a survival analysis, which allows for censoring."
+            ));
+        };
         Field::new("Compare by")
             .select(options, Bound::new(move || self.design.get().variable.unwrap_or_default(), change))
     }
@@ -191,8 +212,6 @@ impl Form {
     }
 
     fn pair(self) -> AnyView {
-        let options =
-            Signal::derive(move || [vec![(String::new(), "Not paired".into())], plain(self.other_columns())].concat());
         let bound = self.bound(
             |design| &design.pair,
             |design, pair| {
@@ -200,7 +219,13 @@ impl Form {
                 design.pair = pair;
             },
         );
-        Field::new("Paired by").help("Such as the patient, if each gave several samples.").select(options, bound)
+        let (label, help, none): (_, _, &[_]) = match self.design.read_untracked().outcome {
+            Some(_) => {
+                ("Stratify by", "Patients are compared within each group, such as a hospital.", &[("", "Nothing")])
+            }
+            None => ("Paired by", "Such as the patient, if each gave several samples.", &[("", "Not paired")]),
+        };
+        Field::new(label).help(help).select(self.columns_after(none), bound)
     }
 
     fn covariates(self) -> AnyView {

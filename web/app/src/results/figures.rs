@@ -100,9 +100,33 @@ impl Plate {
         let caption = live(move || self.picture.get().map(|it| it.drawing.caption.clone()).unwrap_or_default());
         let drawn = move || {
             let save = fold("Edit and save this figure", move || save_figure::view(self));
-            div("stack", vec![controls::view(self), canvas::view(self), paragraph("caption", caption), save])
+            div(
+                "stack",
+                vec![
+                    controls::view(self),
+                    canvas::view(self),
+                    paragraph("caption", caption),
+                    dynamic(move || self.new_column()),
+                    save,
+                ],
+            )
         };
         vec![failure, when(move || self.picture.read().is_some(), drawn)].into_any()
+    }
+
+    /// The button that adds what the figure shows to the sheet, while the run's samples are those in use.
+    fn new_column(self) -> AnyView {
+        let app = self.shown.app;
+        let column = self.picture.get().and_then(|picture| picture.drawing.column.clone());
+        let Some(column) = column.filter(|_| app.workspace.read().study.id == self.shown.run().order.study) else {
+            return nothing();
+        };
+        let label = format!("Add “{}” to the sample sheet", column.name);
+        let add = move || {
+            app.workspace.write().study.add_column(&column);
+            app.remark(format!("Any question can now use the column “{}”.", column.name));
+        };
+        div("row", vec![button("link", label, add)])
     }
 
     /// What stands in place of the first drawing.

@@ -91,3 +91,26 @@ fn an_adopted_recipe_is_planned_again_as_it_was() {
     let text = first.plan(&gsva).recipe.to_string();
     assert_eq!(study(Scale::Counts, |workspace| workspace.adopt(&text).unwrap()).plan(&gsva), first.plan(&gsva));
 }
+
+#[test]
+fn an_outcome_opens_survival_and_is_never_the_proposed_comparison() {
+    let mut workspace = Workspace::default();
+    workspace.files = files(&[("x.tsv", Role::Expression), ("s.tsv", Role::Samples)]);
+    let sheet = sheet(&[("OS_STATUS", "0 0 1 1"), ("OS_MONTHS", "5 9 2 4"), ("arm", "a b a b")]);
+    let survey = Survey { sheet, follow_up: vec![("OS_MONTHS".into(), Some("OS_STATUS".into()))], ..Survey::default() };
+    let planner = situation_of(workspace.clone(), &survey);
+    assert_eq!(planner.method(&catalog()).unwrap().name, "survival");
+    assert_eq!(planner.design.variable.as_deref(), Some("arm"));
+
+    workspace
+        .study
+        .set_design(DesignSpec { covariates: vec!["arm".into()], ..planner.survival_of("OS_MONTHS").unwrap() });
+    let planner = situation_of(workspace, &survey);
+    let outcome = json!({ "time": "OS_MONTHS", "event": "OS_STATUS" });
+    assert_eq!(
+        planner.plan(&method("survival")).recipe["design"],
+        json!({ "covariates": ["arm"], "outcome": outcome })
+    );
+    assert_eq!(planner.plan(&method("compare_groups")).recipe["design"]["variable"], "arm");
+    assert!(study(Scale::Log, |_| {}).missing(&method("survival")).unwrap().contains("follow-up time"));
+}

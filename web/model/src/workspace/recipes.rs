@@ -71,7 +71,8 @@ impl Workspace {
                     }
                 }
                 "labels" => self.study.labels.extend(Labels::deserialize(value).map_err(refusal)?),
-                "design" => self.study.design = Deserialize::deserialize(value).map_err(refusal)?,
+                "design" => self.study.keep_design(Deserialize::deserialize(value).map_err(refusal)?),
+                "derived" => self.study.derived.extend(value.as_object().cloned().unwrap_or_default()),
                 "analysis" => self.adopt_analysis(value, recipe),
                 "species" => self.study.species = Some(show(value)).filter(|name| name != "auto").unwrap_or_default(),
                 "prepare" => {}

@@ -19,12 +19,18 @@ impl Form {
             };
             switch("entry", span("text", text), is_chosen.into(), choose)
         };
-        let entries: Vec<AnyView> = design::offers(&self.sheet.get(), &current).into_iter().map(entry).collect();
+        let is_outcome = |(_, offered): &(String, DesignSpec)| {
+            let mut tested = offered.variable.iter().chain(offered.differs_by.iter().map(|other| &other.column));
+            tested.any(|column| self.app.planner.read().is_outcome(column))
+        };
+        let offers = design::offers(&self.sheet.get(), &current).into_iter();
+        let entries: Vec<AnyView> = offers.filter(|offer| !is_outcome(offer)).map(entry).collect();
         if entries.is_empty() { nothing() } else { Field::new("This study can also answer").several("offers", entries) }
     }
 
     pub(super) fn further(self) -> AnyView {
-        fold("Subjects, interactions and subgroups", move || {
+        let compares = self.design.read_untracked().outcome.is_none();
+        fold(if compares { "Subjects, interactions and subgroups" } else { "Subjects and subgroups" }, move || {
             let subject = self.bound(|design| &design.subject, |design, name| design.subject = name);
             let for_each = self.bound(|design| &design.for_each, |design, name| design.for_each = name);
             let selects = vec![
@@ -49,7 +55,7 @@ impl Form {
                 "stack",
                 vec![
                     div("row top", selects),
-                    dynamic(move || self.differs_by()),
+                    dynamic(move || if compares { self.differs_by() } else { nothing() }),
                     when(is_numeric, curve),
                     dynamic(move || self.types()),
                 ],
@@ -58,7 +64,7 @@ impl Form {
     }
 
     /// A menu of `first` and then the columns.
-    fn columns_after(self, first: &'static [(&str, &str)]) -> Signal<Options> {
+    pub(super) fn columns_after(self, first: &'static [(&str, &str)]) -> Signal<Options> {
         Signal::derive(move || {
             first
                 .iter()
@@ -102,7 +108,7 @@ impl Form {
         div("row top", fields)
     }
 
-    fn levels_of(self, name: &str) -> Vec<String> {
+    pub(super) fn levels_of(self, name: &str) -> Vec<String> {
         let sheet = self.sheet.get();
         let levels = sheet.columns.iter().filter(|column| column.name == name).flat_map(setwise_model::levels);
         levels.take(super::MOST_LEVELS).map(|level| level.0.into()).collect()
