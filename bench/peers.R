@@ -10,10 +10,18 @@ cores <- MulticoreParam(2)
 start <- as.numeric(Sys.time())
 cat("started", as.character(packageVersion(peer)), sprintf("%.3f", start), "\n")
 x <- as.matrix(fread(recipe$inputs$expression, header = TRUE), rownames = 1)
-if (peer == "GSVA") {
+read_sets <- function() {
   lines <- strsplit(readLines(recipe$inputs$sets[[1]]), "\t")
-  sets <- setNames(lapply(lines, `[`, -(1:2)), sapply(lines, `[`, 1))
-  result <- gsva(x, sets, method = analysis$method, min.sz = analysis$min_size, max.sz = analysis$max_size, verbose = FALSE, BPPARAM = cores)
+  setNames(lapply(lines, `[`, -(1:2)), sapply(lines, `[`, 1))
+}
+if (peer == "survival") {
+  samples <- read.delim(recipe$inputs$samples)
+  z <- scale(t(x))
+  members <- Filter(function(rows) between(length(rows), analysis$score$min_size, analysis$score$max_size), ids2indices(read_sets(), rownames(x)))
+  fit_set <- function(rows) cox.zph(coxph(Surv(os_days, died) ~ score + age, cbind(samples, score = rowSums(z[, rows])), x = TRUE))$table
+  result <- bplapply(members, fit_set, BPPARAM = cores)
+} else if (peer == "GSVA") {
+  result <- gsva(x, read_sets(), method = analysis$method, min.sz = analysis$min_size, max.sz = analysis$max_size, verbose = FALSE, BPPARAM = cores)
 } else {
   samples <- read.delim(recipe$inputs$samples, row.names = 1, stringsAsFactors = TRUE)
   result <- switch(analysis$method,

@@ -30,7 +30,8 @@ else:
         measured = set(matrix.index)
         matched = {source: measured.intersection(members) for source, members in sets.items()}
         edges = [(source, gene) for source, genes in matched.items() if sizes["min_size"] <= len(genes) <= sizes["max_size"] for gene in genes]
-        peer.mt.zscore(matrix.T, pd.DataFrame(edges, columns=["source", "target"]))
+        score = peer.mt.ulm if analysis["method"] == "activity" else peer.mt.zscore
+        score(matrix.T, pd.DataFrame(edges, columns=["source", "target"]))
     elif analysis["method"] == "gsva":
         peer.gsva(matrix, kcdf=analysis["kernel"].title(), **shared)
     elif analysis["method"] == "ssgsea":

@@ -28,7 +28,7 @@ CORES = "2"
 PEERS = {
     "gsva-small": "gseapy", "gsva": "gseapy", "gsva-counts": "gseapy", "ssgsea": "gseapy", "zscore": "decoupler",
     "plage": "GSVA", "preranked": "blitzgsea", "permuted": "gseapy", "permuted-paired": "limma", "deseq2": "DESeq2",
-    "voom": "limma",
+    "voom": "limma", "survival": "survival", "activity": "decoupler",
 }  # fmt: skip
 
 
@@ -62,7 +62,7 @@ def on_command_line(recipe: Path, *options: str) -> float:
 def against_peer(recipe: Path, ours: float, patience: int) -> list[str]:
     """The peer, its seconds and the ratio. A peer that outlasts `patience` seconds is stopped."""
     peer = PEERS[recipe.stem]
-    runner = [sys.executable, str(BENCH / "peers.py")] if peer.islower() and peer != "limma" else ["Rscript", str(BENCH / "peers.R")]
+    runner = [sys.executable, str(BENCH / "peers.py")] if peer.islower() and peer not in ("limma", "survival") else ["Rscript", str(BENCH / "peers.R")]
     lines = output("timeout", str(patience), *runner, recipe, peer).splitlines()
     version, started = next(line for line in lines if line.startswith("started")).split()[1:]
     if not lines[-1].startswith("seconds"):

@@ -50,8 +50,14 @@ class Simulator:
         with open(self.folder / f"{name}.tsv", "w") as file:
             print("gene", *(f"S{sample}" for sample in range(samples)), sep="\t", file=file)
             file.writelines(line % (gene, *row.tolist()) for gene, row in zip(names, values))
-        rows = (f"S{sample}\t{'after' if sample >= half else 'before'}\tP{sample % half}\t{'FM'[sample % half % 2]}\n" for sample in range(samples))
-        (self.folder / f"{name}-samples.tsv").write_text("sample\ttime\tsubject\tsex\n" + "".join(rows))
+        # The outcomes have a stream of their own, so that they change no other input.
+        follow_up = np.random.default_rng(samples)
+        outcomes = zip(follow_up.integers(30, 80, samples), follow_up.integers(1, 3000, samples), follow_up.integers(0, 2, samples))
+        rows = (
+            f"S{sample}\t{'after' if sample >= half else 'before'}\tP{sample % half}\t{'FM'[sample % half % 2]}\t{age}\t{days}\t{died}\n"
+            for sample, (age, days, died) in enumerate(outcomes)
+        )
+        (self.folder / f"{name}-samples.tsv").write_text("sample\ttime\tsubject\tsex\tage\tos_days\tdied\n" + "".join(rows))
 
     def ranking(self, name: str, genes: int) -> None:
         names = self.genes(genes)
@@ -96,6 +102,7 @@ def recipe(study: str, library: str | None, design: dict[str, Any] | None, metho
 
 
 GROUPS = {"variable": "time", "test": "after", "reference": "before"}
+OUTCOME = {"outcome": {"time": "os_days", "event": "died"}, "covariates": ["age"], "subject": "none"}
 PAIRS = GROUPS | {"pair": "subject"}
 SCORED, RANKED = {"min_size": 10, "max_size": 500}, {"min_size": 15, "max_size": 500}
 
@@ -107,6 +114,8 @@ RACES: dict[str, Recipe] = {
     "ssgsea": recipe("cohort", "go-bp", None, "ssgsea", **SCORED),
     "zscore": recipe("cohort", "go-bp", None, "zscore", **SCORED),
     "plage": recipe("cohort", "go-bp", None, "plage", **SCORED),
+    "survival": recipe("cohort", "go-bp", OUTCOME, "survival", score={"method": "zscore"} | SCORED),
+    "activity": recipe("cohort", "go-bp", None, "activity", **SCORED),
     "preranked": recipe("ranks.rnk", "go-bp", None, "gsea", **RANKED),
     "permuted": recipe("paired", "go-bp", GROUPS, "gsea", ranking="signal_to_noise", permute="samples", permutations=1000, **RANKED),
     "permuted-paired": recipe("paired", "go-bp", PAIRS, "gsea", ranking="limma", permute="samples", permutations=1000, **RANKED),
@@ -120,8 +129,9 @@ def every_method(suffix: str) -> dict[str, Recipe]:
     array, reads, ranks = f"array{suffix}", f"reads{suffix}", f"ranks{suffix}.rnk"
     recipes = {method: recipe(array, "reactome", GROUPS, method) for method in (
         "gsva", "ssgsea", "zscore", "plage", "camera", "fry", "ora", "ees", "benchmark", "set_test", "split_overlap",
-        "posterior", "projection", "overlap",
+        "posterior", "projection", "overlap", "singscore", "activity",
     )}
+    recipes["survival"] = recipe(array, "reactome", OUTCOME, "survival")
     recipes |= {method: recipe(array, "hallmark", GROUPS, method) for method in ("set_pca", "network")}
     recipes |= {method: recipe(array, None, GROUPS, method) for method in ("limma", "diagnostics", "sex_check", "aneuploidy")}
     recipes |= {method: recipe(reads, None, GROUPS, method) for method in ("voom", "deseq2")}

@@ -37,6 +37,13 @@ try {
   await second.figure();
   await second.press("Adjust for ploidy");
   await shoot(second, "check-samples", 760);
+
+  const third = await arrive();
+  await third.openExample("Patient survival");
+  await third.press("Choose a question");
+  await third.run();
+  await third.figure();
+  await shoot(third, "survival", 1050);
 } finally {
   await browser.close();
   site.close();

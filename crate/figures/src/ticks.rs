@@ -1,6 +1,6 @@
 //! Round values to mark on an axis or a colour bar.
 
-use setwise_report::words::grouped;
+use setwise_report::words::{grouped, rounded};
 
 /// A position and its label.
 pub(crate) type Tick = (f64, String);
@@ -26,6 +26,12 @@ pub(crate) fn linear((low, high): (f64, f64), most: usize, least_step: f64) -> V
     let suits = |&step: &(i64, i32)| size(step) >= least_step && multiples(size(step)).count() <= most;
     let step = steps.into_iter().find(suits).unwrap_or(steps[4]);
     multiples(size(step)).map(|multiple| (multiple as f64 * size(step), decimal(multiple * step.0, step.1))).collect()
+}
+
+/// The multiples of `step`, or the first 50 of them.
+pub(crate) fn stepped((low, high): (f64, f64), step: f64) -> Vec<Tick> {
+    let multiples = ((low / step).ceil() as i64..=(high / step).floor() as i64).take(50);
+    multiples.map(|multiple| multiple as f64 * step).map(|value| (value, rounded(value))).collect()
 }
 
 /// Ticks for a logarithmic axis. The range and the positions are logarithms to base 10.

@@ -26,7 +26,10 @@ pub(crate) fn kaplan_meier(groups: &[Group], column: &str, picker: &mut Picker) 
     let shown =
         picker.number("until", "Show until", 0.1 * step..=longest.ceil(), 0.1 * step, longest.ceil()).min(longest);
     let has_intervals = picker.toggle("intervals", "95% intervals", false);
-    let across = || Axis::linear(label.as_str()).range(-0.04 * shown, 1.04 * shown);
+    // Months are counted in whole years.
+    let step =
+        if label.ends_with("(months)") && shown > 42.0 { 12.0 * round_step(shown / 12.0) } else { round_step(shown) };
+    let across = || Axis::stepped(label.as_str(), step).range(-0.04 * shown, 1.04 * shown);
 
     let mut curves = Chart::new(across(), Axis::linear("Survival probability").range(0.0, 1.03)).weight(16.0);
     for group in groups {
@@ -44,7 +47,6 @@ pub(crate) fn kaplan_meier(groups: &[Group], column: &str, picker: &mut Picker) 
             curves.layers([steps(&|point| point.survival).legend(legend), Layer::segments(ticks).colours(group.paint)]);
     }
 
-    let step = round_step(shown);
     let numbers = |(row, group): (usize, &Group)| {
         let at_risk = |time: f64| {
             let later = group.curve.iter().find(|point| point.time * scale >= time * (1.0 - 1e-12));
@@ -55,7 +57,7 @@ pub(crate) fn kaplan_meier(groups: &[Group], column: &str, picker: &mut Picker) 
     let at_risk = Chart::new(across(), Names::plain(groups.iter().map(|group| &group.name)))
         .layers(groups.iter().enumerate().map(numbers))
         .note("Number at risk")
-        .weight(1.2 * groups.len() as f64);
+        .weight(0.9 * groups.len() as f64);
     let intervals = if has_intervals { " Dotted lines are pointwise 95% intervals." } else { "" };
     ([curves, at_risk], format!("Ticks mark censored samples.{intervals}"))
 }
@@ -70,10 +72,10 @@ fn pick_unit(column: &str, longest: f64, picker: &mut Picker) -> (String, f64) {
     (format!("Time ({name})"), UNITS[given].1 / days)
 }
 
-/// The least of 1, 2 or 5 times a power of ten that divides `span` into at most six steps.
+/// The least of 1, 2 or 5 times a power of ten that divides `span` into at most seven steps.
 fn round_step(span: f64) -> f64 {
-    let power = libm::exp10(libm::log10(span / 6.0).floor());
-    [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|step| span / step <= 6.0).unwrap_or(10.0 * power)
+    let power = libm::exp10(libm::log10(span / 7.0).floor());
+    [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|step| span / step <= 7.0).unwrap_or(10.0 * power)
 }
 
 /// A line from 1 at time 0, which drops to `height` at each point, as far as the time `until`.

@@ -89,6 +89,7 @@ impl<'a> Ruler<'a> {
         self.ticks = match self.axis.kind {
             AxisKind::Linear => ticks::linear(self.ends, most, 0.0),
             AxisKind::Counts => ticks::linear(self.ends, most, 1.0),
+            AxisKind::Stepped(step) => ticks::stepped(self.ends, step),
             AxisKind::Log => ticks::logarithmic(self.ends, most),
             AxisKind::Categories(_) | AxisKind::Hidden => Vec::new(),
         };

@@ -138,6 +138,8 @@ pub enum AxisKind {
     Linear,
     /// Evenly, with ticks only at whole numbers.
     Counts,
+    /// Evenly, with a tick at each multiple of this step.
+    Stepped(f64),
     /// By their logarithm. Layers give the values themselves.
     Log,
     /// The categories stand at 0, 1, 2 and so on.
@@ -159,6 +161,11 @@ impl Axis {
     /// An axis with ticks only at whole numbers.
     pub fn counts(label: impl Into<String>) -> Self {
         Self::new(label, AxisKind::Counts)
+    }
+
+    /// An axis with a tick at each multiple of `step`, for text that must stand over the ticks.
+    pub fn stepped(label: impl Into<String>, step: f64) -> Self {
+        Self::new(label, AxisKind::Stepped(step))
     }
 
     /// A logarithmic axis.

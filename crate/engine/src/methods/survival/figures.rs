@@ -33,15 +33,15 @@ const MAX_CURVES: usize = 8;
 const BINS: usize = 40;
 
 pub(super) fn add(outcome: &mut Outcome, prognosis: &Rc<Prognosis>) {
+    outcome.figure(("kaplan_meier", "Kaplan-Meier curves", Scope::Set), prognosis, |view, picker| {
+        view.curves_figure(picker)
+    });
     outcome.figure(("forest", "Forest plot", Scope::Overview), prognosis, |view, picker| view.forest(picker));
     if !prognosis.grouping_columns().is_empty() {
         outcome.figure(("curves_by_column", "Curves by a column", Scope::Overview), prognosis, |view, picker| {
             view.curves_by_column(picker)
         });
     }
-    outcome.figure(("kaplan_meier", "Kaplan-Meier curves", Scope::Set), prognosis, |view, picker| {
-        view.curves_figure(picker)
-    });
     outcome
         .figure(("random_sets", "Against random sets", Scope::Set), prognosis, |view, picker| view.among_twins(picker));
 }
@@ -119,7 +119,7 @@ impl Prognosis {
             let paint = match name {
                 "low" => Paint::DOWN,
                 "high" => Paint::UP,
-                _ => Paint::MUTED,
+                _ => Paint::INK,
             };
             Group { name: format!("{name} score"), paint, curve }
         };

@@ -153,7 +153,8 @@ fn caveats(prognosis: &Prognosis, notes: &mut Notes) {
         100.0 * median(prognosis.chance.share.iter().copied()),
         prognosis.alpha
     ));
-    if !prognosis.with_verdict(Verdict::Supported).is_empty() {
+    let is_own = |&set: &usize| prognosis.scores.sets.own.contains(&prognosis.names()[set]);
+    if prognosis.with_verdict(Verdict::Supported).iter().any(is_own) {
         notes.info("A signature that was derived from these patients will look better here than in any other cohort.");
     }
 }
