@@ -8,25 +8,30 @@ analysis <- recipe$analysis
 cores <- MulticoreParam(2)
 
 start <- as.numeric(Sys.time())
-cat("started", as.character(packageVersion(peer)), sprintf("%.3f", start), "\n")
+cat("started", as.character(packageVersion(peer)), "\n")
+flush(stdout())
 x <- as.matrix(fread(recipe$inputs$expression, header = TRUE), rownames = 1)
-read_sets <- function() {
+if (!is.null(recipe$inputs$sets)) {
   lines <- strsplit(readLines(recipe$inputs$sets[[1]]), "\t")
-  setNames(lapply(lines, `[`, -(1:2)), sapply(lines, `[`, 1))
+  sets <- setNames(lapply(lines, `[`, -(1:2)), sapply(lines, `[`, 1))
 }
-if (peer == "survival") {
-  samples <- read.delim(recipe$inputs$samples)
-  z <- scale(t(x))
-  members <- Filter(function(rows) between(length(rows), analysis$score$min_size, analysis$score$max_size), ids2indices(read_sets(), rownames(x)))
-  fit_set <- function(rows) cox.zph(coxph(Surv(os_days, died) ~ score + age, cbind(samples, score = rowSums(z[, rows])), x = TRUE))$table
-  result <- bplapply(members, fit_set, BPPARAM = cores)
-} else if (peer == "GSVA") {
-  result <- gsva(x, read_sets(), method = analysis$method, min.sz = analysis$min_size, max.sz = analysis$max_size, verbose = FALSE, BPPARAM = cores)
+members <- function() Filter(function(rows) length(rows) >= 15 && length(rows) <= 500, ids2indices(sets, rownames(x)))
+cox <- function(samples) {
+  z <- t(scale(t(x)))
+  mclapply(members(), mc.cores = 2, function(rows) {
+    fit <- coxph(Surv(days, died) ~ score + age, cbind(samples, score = colSums(z[rows, ])), x = TRUE)
+    list(coef(summary(fit)), cox.zph(fit)$table)
+  })
+}
+if (peer == "GSVA") {
+  result <- gsva(x, sets, method = analysis$method, min.sz = analysis$min_size, max.sz = analysis$max_size, verbose = FALSE, BPPARAM = cores)
 } else {
   samples <- read.delim(recipe$inputs$samples, row.names = 1, stringsAsFactors = TRUE)
   result <- switch(analysis$method,
     deseq2 = results(DESeq(DESeqDataSetFromMatrix(x, samples, ~time), quiet = TRUE, parallel = TRUE, BPPARAM = cores)),
     voom = topTable(eBayes(lmFit(voom(calcNormFactors(DGEList(x)), model.matrix(~time, samples)))), 2, Inf),
+    compare_groups = romer(x, members(), model.matrix(~ subject + time, samples), nrot = 1000),
+    survival = cox(samples),
     # R has no peer for a test that refits a paired model for every relabelling, so this is a single one of the fits.
     gsea = eBayes(lmFit(x, model.matrix(~ time + subject, samples)))
   )

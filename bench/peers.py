@@ -9,6 +9,7 @@ import time
 import warnings
 from pathlib import Path
 
+import anndata
 import pandas as pd
 
 warnings.simplefilter("ignore")
@@ -19,19 +20,21 @@ sizes = {limit: analysis[limit] for limit in ("min_size", "max_size")}
 os.chdir(path.parent)
 
 start = time.time()
-print("started", importlib.metadata.version(name), start, flush=True)
+print("started", importlib.metadata.version(name), flush=True)
 sets = {cells[0]: cells[2:] for cells in (line.split("\t") for line in Path(inputs["sets"][0]).read_text().splitlines())}
 if name == "blitzgsea":
     peer.gsea(pd.read_csv(inputs["ranks"], sep="\t", header=None), sets, processes=2, **sizes)
 else:
-    matrix = pd.read_csv(inputs["expression"], sep="\t", index_col=0)
+    file = inputs["expression"]
+    matrix = anndata.read_h5ad(file) if file.endswith(".h5ad") else pd.read_csv(file, sep="\t", index_col=0)
     shared = {"gene_sets": sets, "outdir": None, "threads": 2} | sizes
     if name == "decoupler":
-        measured = set(matrix.index)
+        by_sample = matrix if file.endswith(".h5ad") else matrix.T
+        measured = set(matrix.var_names if file.endswith(".h5ad") else matrix.index)
         matched = {source: measured.intersection(members) for source, members in sets.items()}
         edges = [(source, gene) for source, genes in matched.items() if sizes["min_size"] <= len(genes) <= sizes["max_size"] for gene in genes]
-        score = peer.mt.ulm if analysis["method"] == "activity" else peer.mt.zscore
-        score(matrix.T, pd.DataFrame(edges, columns=["source", "target"]))
+        method = {"zscore": peer.mt.zscore, "activity": peer.mt.ulm, "aucell": peer.mt.aucell}[analysis["method"]]
+        method(by_sample, pd.DataFrame(edges, columns=["source", "target"]))
     elif analysis["method"] == "gsva":
         peer.gsva(matrix, kcdf=analysis["kernel"].title(), **shared)
     elif analysis["method"] == "ssgsea":

@@ -5,15 +5,18 @@
 
 races    beside the fastest peer that can be installed, one after the other
 methods  every method, on a usual input and on one of ten times the size
+designs  every kind of hypothesis, likewise
 readers  every format, likewise
 scale    the largest jobs that the browser is meant for
 
-It needs numpy; `readers` and `scale` also need anndata and xlsxwriter. The races need gseapy, blitzgsea and decoupler
-from PyPI, and from Debian r-bioc-gsva, r-bioc-limma, r-bioc-edger, r-bioc-deseq2, r-cran-data.table, r-cran-jsonlite and
-libopenblas0-pthread.
+It needs numpy; `races`, `readers` and `scale` also need anndata and xlsxwriter. The races need gseapy, blitzgsea and decoupler
+from PyPI, and from Debian r-bioc-gsva, r-bioc-limma, r-bioc-edger, r-bioc-deseq2, r-cran-survival, r-cran-data.table,
+r-cran-jsonlite and libopenblas0-pthread.
 """
 
 import argparse
+import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -28,13 +31,14 @@ CORES = "2"
 PEERS = {
     "gsva-small": "gseapy", "gsva": "gseapy", "gsva-counts": "gseapy", "ssgsea": "gseapy", "zscore": "decoupler",
     "plage": "GSVA", "preranked": "blitzgsea", "permuted": "gseapy", "permuted-paired": "limma", "deseq2": "DESeq2",
-    "voom": "limma", "survival": "survival", "activity": "decoupler",
+    "voom": "limma", "compare": "limma", "survival": "survival", "activity": "decoupler", "aucell": "decoupler",
 }  # fmt: skip
+PYTHON_PEERS = {"gseapy", "decoupler", "blitzgsea"}
 
 
 def output(*command: str | Path) -> str:
     run = subprocess.run(command, capture_output=True, text=True, check=False)
-    if run.returncode not in (0, 124):  # 124 is the status of `timeout`
+    if run.returncode:
         raise RuntimeError(run.stderr.strip()[-400:])
     return run.stdout
 
@@ -60,15 +64,16 @@ def on_command_line(recipe: Path, *options: str) -> float:
 
 
 def against_peer(recipe: Path, ours: float, patience: int) -> list[str]:
-    """The peer, its seconds and the ratio. A peer that outlasts `patience` seconds is stopped."""
+    """The peer, its seconds and the ratio. A peer is stopped once it has taken `patience` times as long as Setwise."""
     peer = PEERS[recipe.stem]
-    runner = [sys.executable, str(BENCH / "peers.py")] if peer.islower() and peer not in ("limma", "survival") else ["Rscript", str(BENCH / "peers.R")]
-    lines = output("timeout", str(patience), *runner, recipe, peer).splitlines()
-    version, started = next(line for line in lines if line.startswith("started")).split()[1:]
-    if not lines[-1].startswith("seconds"):
-        least = time.time() - float(started)
-        return [f"{peer} {version}", f"over {least:.0f}", f"over {least / ours:.0f}x"]
-    theirs = float(lines[-1].split()[1])
+    runner = [sys.executable, BENCH / "peers.py"] if peer in PYTHON_PEERS else ["Rscript", BENCH / "peers.R"]
+    with subprocess.Popen([*runner, recipe, peer], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, start_new_session=True) as run:
+        version = next(line for line in run.stdout or [] if line.startswith("started")).split()[1]
+        try:
+            theirs = float(run.communicate(timeout=patience * ours)[0].rsplit("seconds", 1)[1])
+        except subprocess.TimeoutExpired:
+            os.killpg(run.pid, signal.SIGKILL)
+            return [f"{peer} {version}", f"over {patience * ours:.0f}", f"over {patience}x"]
     return [f"{peer} {version}", f"{theirs:.1f}", f"{theirs / ours:.1f}x"]
 
 
@@ -78,7 +83,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", nargs="+", metavar="NAME", help="the workloads to time")
     parser.add_argument("--repeats", type=int, default=3, help="runs of Setwise, of which the median is given")
-    parser.add_argument("--patience", type=int, default=300, help="seconds after which a peer is stopped; 0 for no peers")
+    parser.add_argument("--patience", type=int, default=60, help="the lead at which a peer is stopped; 0 for no peers")
     parser.add_argument("--all-doors", action="store_true", help="also time the page, the figures and the exports, once")
     args = parser.parse_args()
     race = args.suite == "races" and args.patience > 0

@@ -50,14 +50,13 @@ class Simulator:
         with open(self.folder / f"{name}.tsv", "w") as file:
             print("gene", *(f"S{sample}" for sample in range(samples)), sep="\t", file=file)
             file.writelines(line % (gene, *row.tolist()) for gene, row in zip(names, values))
-        # The outcomes have a stream of their own, so that they change no other input.
-        follow_up = np.random.default_rng(samples)
-        outcomes = zip(follow_up.integers(30, 80, samples), follow_up.integers(1, 3000, samples), follow_up.integers(0, 2, samples))
         rows = (
-            f"S{sample}\t{'after' if sample >= half else 'before'}\tP{sample % half}\t{'FM'[sample % half % 2]}\t{age}\t{days}\t{died}\n"
-            for sample, (age, days, died) in enumerate(outcomes)
-        )
-        (self.folder / f"{name}-samples.tsv").write_text("sample\ttime\tsubject\tsex\tage\tos_days\tdied\n" + "".join(rows))
+            [f"S{sample}", "after" if sample >= half else "before", f"P{sample % half}", "FM"[sample % half % 2], 12 * (sample % half // 2 % 5),
+             f"site{sample % half // 2 % 4}", 1 + int(self.random.exponential(900)), self.random.integers(2), f"{self.random.normal(60, 10):.1f}"]
+            for sample in range(samples)
+        )  # fmt: skip
+        header = ["sample", "time", "subject", "sex", "hours", "site", "days", "died", "age"]
+        (self.folder / f"{name}-samples.tsv").write_text("".join("\t".join(map(str, row)) + "\n" for row in [header, *rows]))
 
     def ranking(self, name: str, genes: int) -> None:
         names = self.genes(genes)
@@ -101,8 +100,8 @@ def recipe(study: str, library: str | None, design: dict[str, Any] | None, metho
     return {"inputs": inputs, "analysis": {"method": method, **options}} | ({"design": design} if design else {})
 
 
-GROUPS = {"variable": "time", "test": "after", "reference": "before"}
-OUTCOME = {"outcome": {"time": "os_days", "event": "died"}, "covariates": ["age"], "subject": "none"}
+GROUPS = {"variable": "time", "test": "after", "reference": "before", "subject": "none"}
+OUTCOME = {"outcome": {"time": "days", "event": "died"}, "covariates": ["age"], "subject": "none"}
 PAIRS = GROUPS | {"pair": "subject"}
 SCORED, RANKED = {"min_size": 10, "max_size": 500}, {"min_size": 15, "max_size": 500}
 
@@ -121,6 +120,10 @@ RACES: dict[str, Recipe] = {
     "permuted-paired": recipe("paired", "go-bp", PAIRS, "gsea", ranking="limma", permute="samples", permutations=1000, **RANKED),
     "deseq2": recipe("counts", None, GROUPS, "deseq2"),
     "voom": recipe("counts", None, GROUPS, "voom"),
+    "compare": recipe("paired", "go-bp", PAIRS, "compare_groups", **RANKED),
+    "survival": recipe("cohort", "go-bp", OUTCOME, "survival", score={"method": "zscore"} | RANKED),
+    "activity": recipe("cohort", "go-bp", None, "activity", **RANKED),
+    "aucell": {"inputs": {"expression": "cells.h5ad", "sets": ["hallmark.gmt"]}, "analysis": {"method": "aucell"} | RANKED},
 }
 
 
@@ -129,13 +132,13 @@ def every_method(suffix: str) -> dict[str, Recipe]:
     array, reads, ranks = f"array{suffix}", f"reads{suffix}", f"ranks{suffix}.rnk"
     recipes = {method: recipe(array, "reactome", GROUPS, method) for method in (
         "gsva", "ssgsea", "zscore", "plage", "camera", "fry", "ora", "ees", "benchmark", "set_test", "split_overlap",
-        "posterior", "projection", "overlap", "singscore", "activity",
+        "posterior", "projection", "overlap", "singscore", "activity", "ucell", "aucell",
     )}
-    recipes["survival"] = recipe(array, "reactome", OUTCOME, "survival")
     recipes |= {method: recipe(array, "hallmark", GROUPS, method) for method in ("set_pca", "network")}
-    recipes |= {method: recipe(array, None, GROUPS, method) for method in ("limma", "diagnostics", "sex_check", "aneuploidy")}
+    recipes |= {method: recipe(array, None, GROUPS, method) for method in ("limma", "explore", "diagnostics", "sex_check", "aneuploidy")}
     recipes |= {method: recipe(reads, None, GROUPS, method) for method in ("voom", "deseq2")}
     recipes |= {method: recipe(reads, "reactome", GROUPS, method) for method in ("compare_groups", "gsea", "goseq", "gsepd")}
+    recipes["survival"] = recipe(array, "reactome", OUTCOME, "survival")
     recipes["prepare"] = recipe(reads, None, None, "prepare") | {"prepare": [{"step": "filter_counts"}, {"step": "vst"}]}
     recipes["concordance"] = recipe(array, "reactome", None, "concordance")
     recipes["concordance"]["inputs"]["second_expression"] = f"{reads}.tsv"
@@ -146,6 +149,10 @@ def every_method(suffix: str) -> dict[str, Recipe]:
 
 
 def races(simulator: Simulator, seed: int) -> dict[str, Recipe]:
+    import formats  # Not every suite needs its packages.
+
+    simulator.cells("cells", 20_000, 20_000)
+    formats.annotated_cells(simulator.folder / "cells.mtx")
     simulator.study("small", 8449, 37)
     simulator.study("cohort", 20_000, 500 + seed % 17)
     simulator.study("paired", 20_000, 2 * (114 + seed % 5))
@@ -165,9 +172,27 @@ def methods(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     return every_method("") | every_method("-10x")
 
 
+def designs(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
+    """Each kind of hypothesis under `compare_groups`, on 40 samples and on 400; and the models of genes in many pairs."""
+    by_sex = {"differs_by": {"column": "sex", "test": "M", "reference": "F"}}
+    sites, curve = {"variable": "site", "subject": "none"}, {"variable": "hours", "curve": 3, "subject": "none"}
+    hypotheses = {
+        "two-groups": GROUPS, "pairs": PAIRS, "subjects": {"variable": "sex", "test": "M", "reference": "F"}, "interaction": GROUPS | by_sex,
+        "any-level": sites | {"levels": "any"}, "curve": curve, "curves-differ": curve | by_sex, "each-level": sites | {"levels": "each"},
+        "for-each": GROUPS | {"for_each": "site"},
+    }  # fmt: skip
+    recipes = {}
+    for suffix, samples in (("", 40), ("-10x", 400)):
+        simulator.study(study := f"reads{suffix}", 16_320, samples, counts=True)
+        recipes |= {f"{name}{suffix}": recipe(study, "reactome", design, "compare_groups") for name, design in hypotheses.items()}
+        for method, library in (("camera", "reactome"), ("fry", "reactome"), ("voom", None), ("deseq2", None)):
+            recipes[f"{method}-pairs{suffix}"] = recipe(study, library, PAIRS, method)
+    return recipes
+
+
 def readers(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     """Each format at a usual size and at ten times that, under a method that adds little."""
-    import formats  # Only this suite and the largest jobs need its packages.
+    import formats  # Not every suite needs its packages.
 
     recipes, folder = {}, simulator.folder
     simulator.study("narrow", 20_000, 12)
@@ -186,7 +211,7 @@ def readers(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
 
 def scale(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     """The largest jobs that the browser is meant for."""
-    import formats  # Only this suite and the readers need its packages.
+    import formats  # Not every suite needs its packages.
 
     simulator.study("pancancer", 20_000, 10_000)
     simulator.study("transcripts", 100_000, 40)
@@ -211,7 +236,7 @@ def scale(simulator: Simulator, _seed: int) -> dict[str, Recipe]:
     }
 
 
-SUITES = {"races": races, "methods": methods, "readers": readers, "scale": scale}
+SUITES = {"races": races, "methods": methods, "designs": designs, "readers": readers, "scale": scale}
 
 
 def write(folder: Path, suite: str, seed: int) -> list[str]:

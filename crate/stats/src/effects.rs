@@ -3,7 +3,7 @@
 //! Blocks are removed by Helmert contrasts, and only the few other columns by reflections. So a response costs
 //! O(n·columns) however many blocks there are. Use it for tests that do not depend on the basis of the residual space.
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2};
 
 use crate::{
     householder::HouseholderQr,
@@ -15,6 +15,8 @@ use crate::{
 pub struct Decomposition {
     helmert: Helmert,
     reflections: HouseholderQr,
+    /// The columns beside the blocks, less any that the others account for.
+    columns: Vec<Vec<f64>>,
     /// The model without its tested columns.
     nuisance: LinearModel,
     /// The tested columns and the residual degrees of freedom together.
@@ -22,22 +24,31 @@ pub struct Decomposition {
     tested: usize,
 }
 
-/// Each observation but the first of its block, against the mean of the earlier ones there.
+/// Each observation but the first of its block, against the weighted mean of the earlier ones there.
+#[derive(Default)]
 struct Helmert {
-    /// Each observation's block, how many come before it there, and what gives its contrast length 1.
-    observations: Vec<(usize, f64, f64)>,
+    observations: Vec<Observation>,
     blocks: usize,
 }
 
+struct Observation {
+    block: usize,
+    weight: f64,
+    /// The summed weight of those before it in its block.
+    earlier: f64,
+    /// What gives its contrast length 1.
+    factor: f64,
+}
+
 impl Helmert {
-    fn new(blocks: &[usize]) -> Self {
+    fn new(blocks: &[usize], weights: impl IntoIterator<Item = f64>) -> Self {
         let mut seen = vec![0.0_f64; blocks.iter().max().map_or(0, |last| last + 1)];
-        let describe = |&block: &usize| {
+        let describe = |(&block, weight): (&usize, f64)| {
             let earlier = seen[block];
-            seen[block] += 1.0;
-            (block, earlier, (earlier * (earlier + 1.0)).sqrt().recip())
+            seen[block] += weight;
+            Observation { block, weight, earlier, factor: (earlier * seen[block] / weight).sqrt().recip() }
         };
-        Self { observations: blocks.iter().map(describe).collect(), blocks: seen.len() }
+        Self { observations: blocks.iter().zip(weights).map(describe).collect(), blocks: seen.len() }
     }
 
     #[inline(never)]
@@ -45,12 +56,11 @@ impl Helmert {
         let mut sums = vec![0.0; self.blocks];
         let mut contrasts = Vec::with_capacity(values.len());
         // Shifted by the first value, a constant response gives exact zeros.
-        for (&(block, earlier, factor), value) in self.observations.iter().zip(values.iter().map(|own| own - values[0]))
-        {
-            if earlier > 0.0 {
-                contrasts.push((earlier * value - sums[block]) * factor);
+        for (own, value) in self.observations.iter().zip(values.iter().map(|value| value - values[0])) {
+            if own.earlier > 0.0 {
+                contrasts.push((own.earlier * value - sums[own.block]) * own.factor);
             }
-            sums[block] += value;
+            sums[own.block] += own.weight * value;
         }
         contrasts
     }
@@ -60,15 +70,35 @@ impl Decomposition {
     /// For a model whose last `tested` columns, the variable among them, can be estimated.
     pub fn new(model: &LinearModel, tested: usize) -> Self {
         let basis = Basis::new(model);
-        let helmert = Helmert::new(&model.blocks);
         let covariates = model.covariates.iter().enumerate().filter(|column| !basis.redundant().contains(&column.0));
-        let columns = covariates.map(|column| column.1).chain(&model.variable);
-        let columns: Vec<Vec<f64>> = columns.map(|column| helmert.contrasts(column)).collect();
+        let mut decomposition = Self {
+            helmert: Helmert::default(),
+            reflections: HouseholderQr::default(),
+            columns: covariates.map(|column| column.1).chain(&model.variable).cloned().collect(),
+            nuisance: model.without_last(tested),
+            width: basis.df() + tested,
+            tested,
+        };
+        decomposition.weigh(std::iter::repeat(1.0));
+        decomposition
+    }
+
+    fn weigh(&mut self, weights: impl IntoIterator<Item = f64>) {
+        self.helmert = Helmert::new(&self.nuisance.blocks, weights);
+        let columns: Vec<Vec<f64>> = self.columns.iter().map(|column| self.helmert.contrasts(column)).collect();
         let matrix =
             Array2::from_shape_vec((columns.len(), columns[0].len()), columns.concat()).expect("equal columns");
-        let mut reflections = HouseholderQr::default();
-        reflections.factorize(matrix.view(), vec![1.0; matrix.ncols()]);
-        Self { helmert, reflections, nuisance: model.without_last(tested), width: basis.df() + tested, tested }
+        self.reflections.factorize(matrix.view(), vec![1.0; matrix.ncols()]);
+    }
+
+    /// As [`Decomposition::effects`], for complete responses that each have a row of `weights`.
+    pub fn weighted_effects(mut self, responses: impl Iterator<Item = Vec<f64>>, weights: ArrayView2<f64>) -> Array2<f64> {
+        let mut effects = Vec::with_capacity(weights.nrows() * self.width);
+        for (response, weights) in responses.zip(weights.rows()) {
+            self.weigh(weights.iter().copied());
+            effects.extend(self.reflections.last_effects(self.helmert.contrasts(&response), self.tested));
+        }
+        Array2::from_shape_vec((weights.nrows(), self.width), effects).expect("a row of weights for each response")
     }
 
     /// Responses by effects.
@@ -115,10 +145,14 @@ mod tests {
                 variable: Some(column()),
             };
             let response = column();
-            let fit = Fitter::new(&model).fit(&response);
-            let effects = Decomposition::new(&model, 1).effects([response].into_iter());
-            assert_close(effects[[0, 0]], fit.effect / fit.unscaled_error, 1e-9);
-            assert_close(effects.iter().skip(1).map(|effect| effect * effect).sum(), fit.variance * fit.df, 1e-9);
+            let weights = Array2::from_shape_vec((1, 20), column()).unwrap() + 1.5;
+            let plain = Decomposition::new(&model, 1).effects([response.clone()].into_iter());
+            let weighted = Decomposition::new(&model, 1).weighted_effects([response.clone()].into_iter(), weights.view());
+            let fits = [Fitter::new(&model).fit(&response), Fitter::new(&model).fit_weighted(&response, weights)];
+            for (effects, fit) in [plain, weighted].into_iter().zip(fits) {
+                assert_close(effects[[0, 0]], fit.effect / fit.unscaled_error, 1e-9);
+                assert_close(effects.iter().skip(1).map(|effect| effect * effect).sum(), fit.variance * fit.df, 1e-9);
+            }
         }
     }
 }

@@ -65,9 +65,9 @@ impl Method for Camera {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let (reflected, sets) = self.options.load(job, Residuals::AnyBasis, Signs::SPLIT).await?;
-        job.reserve(2.0 * reflected.effects.len() as f64 + sets.len() as f64 * reflected.effects.ncols() as f64)?;
-        let (tests, correlations) = self.test(&reflected, &sets.members);
+        let (fit, sets) = self.options.load(job, Residuals::AnyBasis, Signs::SPLIT).await?;
+        job.reserve(2.0 * fit.effects.len() as f64 + sets.len() as f64 * fit.effects.ncols() as f64)?;
+        let (tests, correlations) = self.test(&fit, &sets.members);
         let correlation = match self.correlation {
             Correlation::Estimate => "its own estimated correlation between genes".into(),
             Correlation::Fixed(correlation) => {
@@ -80,18 +80,18 @@ impl Method for Camera {
         };
         let on = if self.use_ranks { " on ranks" } else { "" };
         let test = format!("against the other genes by camera ({CAMERA}){on}, with {correlation}");
-        Ok(reflected
+        Ok(fit
             .outcome(sets, tests, (&test, CAMERA), |table, add_p| add_p(table.numbers("correlation", correlations))))
     }
 }
 
 impl Camera {
     /// Each set's test, and the correlation among its genes.
-    pub(super) fn test(&self, reflected: &GeneEffects, sets: &Membership) -> (SetTests, Vec<f64>) {
-        let others_df = (reflected.genes.len() - 2) as f64;
+    pub(super) fn test(&self, fit: &GeneEffects, sets: &Membership) -> (SetTests, Vec<f64>) {
+        let others_df = (fit.genes.len() - 2) as f64;
         let (correlations, df) = match self.correlation {
             Correlation::Estimate => {
-                (correlations(reflected, sets), others_df.min(reflected.residuals().ncols() as f64))
+                (correlations(fit, sets), others_df.min(fit.residuals().ncols() as f64))
             }
             Correlation::Fixed(given) => {
                 (vec![given; sets.len()], if self.use_ranks { f64::INFINITY } else { others_df })
@@ -99,10 +99,10 @@ impl Camera {
         };
         let each = sets.iter().zip(correlations.iter().map(|correlation| correlation.max(0.0)));
         let (statistic, p) = if self.use_ranks {
-            let ranks = Ranks::new(&reflected.statistics);
+            let ranks = Ranks::new(&fit.statistics);
             each.map(|(members, correlation)| ranks.test(members, correlation, df)).unzip()
         } else {
-            let z: Vec<f64> = reflected.statistics.iter().map(|&t| t_as_normal(t, reflected.statistic_df)).collect();
+            let z: Vec<f64> = fit.statistics.iter().map(|&t| t_as_normal(t, fit.statistic_df)).collect();
             let moments = Moments::of(&z);
             let statistics = each.map(|(members, correlation)| two_sample_t(&z, moments, members, correlation));
             statistics.map(|statistic| (statistic, t_two_sided(statistic, df))).unzip()
@@ -112,9 +112,9 @@ impl Camera {
 }
 
 /// The mean correlation of each set's residuals, from how much it inflates the variance of their mean.
-fn correlations(reflected: &GeneEffects, sets: &Membership) -> Vec<f64> {
-    let mut standardized = reflected.residuals().to_owned();
-    for (mut row, variance) in standardized.rows_mut().into_iter().zip(&reflected.variances) {
+fn correlations(fit: &GeneEffects, sets: &Membership) -> Vec<f64> {
+    let mut standardized = fit.residuals().to_owned();
+    for (mut row, variance) in standardized.rows_mut().into_iter().zip(&fit.variances) {
         row /= variance.max(1e-8).sqrt();
     }
     let sums = sets.sums(standardized.view());

@@ -232,11 +232,11 @@ async fn camera(
         job.notes.info("Most genes lack a value in some sample, and camera needs them all, so p_camera is NA.");
         return Ok(vec![Test::UNKNOWN; sets.len()]);
     }
-    let reflected = GeneEffects::new(job, cohort, design.clone(), model, Residuals::AnyBasis).await?;
-    let rows: Vec<Option<usize>> = indices_among(&reflected.genes, &ranked.genes).collect();
+    let effects = GeneEffects::new(job, cohort, design.clone(), model, Residuals::AnyBasis).await?;
+    let rows: Vec<Option<usize>> = indices_among(&effects.genes, &ranked.genes).collect();
     let in_camera =
         |members: &[u32]| members.iter().filter_map(|&rank| Some(rows[rank as usize]? as u32)).collect::<Vec<_>>();
-    let (tests, _) = Camera::default().test(&reflected, &sets.members.iter().map(in_camera).collect());
+    let (tests, _) = Camera::default().test(&effects, &sets.members.iter().map(in_camera).collect());
     Ok(Test::adjusted(&tests.statistic, &tests.p))
 }
 

@@ -50,8 +50,8 @@ impl Method for Fry {
     };
 
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
-        let (reflected, sets) = self.options.load(job, Residuals::OfQr, self.joining.with(WeightUse::Weights)).await?;
-        let effects = standardized(&reflected);
+        let (fit, sets) = self.options.load(job, Residuals::OfQr, self.joining.with(WeightUse::Weights)).await?;
+        let effects = standardized(&fit);
         let (size, width) = (sets.members.total_size() as f64 / sets.len() as f64, effects.ncols() as f64);
         let cost = 5000.0 + size * width * (4.0 + size.min(width));
         let block = |block: std::ops::Range<usize>| {
@@ -64,15 +64,15 @@ impl Method for Fry {
 
         job.notes.info("fry asks whether a set changed at all, so after a strong treatment most sets are significant.");
         let test = format!("for any change by fry, the limit of the rotation test ({ROAST})");
-        Ok(reflected.outcome(sets, SetTests { statistic, p }, (&test, ROAST), |table, add_p| {
+        Ok(fit.outcome(sets, SetTests { statistic, p }, (&test, ROAST), |table, add_p| {
             add_p(table).numbers("p_mixed", mixed.clone()).numbers("p_mixed_adjusted", benjamini_hochberg(&mixed))
         }))
     }
 }
 
 /// Each gene's effects over a standard deviation that does not depend on which of them is the variable's.
-fn standardized(reflected: &GeneEffects) -> Array2<f64> {
-    let (mut effects, prior) = (reflected.effects.clone(), &reflected.prior);
+fn standardized(fit: &GeneEffects) -> Array2<f64> {
+    let (mut effects, prior) = (fit.effects.clone(), &fit.prior);
     let count = effects.ncols() as f64;
     let (kept, df) = (count - expected_greatest_square(count), EFFICIENCY * (count - 1.0));
     for (mut row, &usual) in effects.rows_mut().into_iter().zip(&prior.variances) {

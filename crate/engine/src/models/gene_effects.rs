@@ -4,7 +4,7 @@
 
 mod outcome;
 
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array2, ArrayView2, Axis, s};
 pub(crate) use outcome::SetTests;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,6 +37,11 @@ use crate::{
         signs::Signs,
     },
 };
+
+/// limma's basis costs a gene the square of the number of pairs, or its cube with weights. With more pairs than these,
+/// another basis is used, whose cost is linear.
+const MAX_QR_BLOCKS: usize = 250;
+const MAX_WEIGHTED_QR_BLOCKS: usize = 64;
 
 /// The options of both tests.
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -77,10 +82,10 @@ impl Options {
         let is_counts = ModelName::default_for(&cohort.expression) == ModelName::Voom;
         let name = self.ranking.settle(|| if is_counts { LinearModel::Voom } else { LinearModel::Limma }).name();
         let model = GeneModel::named(name, &mut self.ranking_options)?;
-        let reflected = GeneEffects::new(job, &cohort, design, model, residuals).await?;
+        let fit = GeneEffects::new(job, &cohort, design, model, residuals).await?;
         let sets =
-            job.signed_sets(&reflected.genes, self.sizes.limits().short_of(reflected.genes.len()), signs).await?;
-        Ok((reflected, sets))
+            job.signed_sets(&fit.genes, self.sizes.limits().short_of(fit.genes.len()), signs).await?;
+        Ok((fit, sets))
     }
 }
 
@@ -135,10 +140,17 @@ impl GeneEffects {
             return Err(too_few_genes());
         }
 
-        let effects = if voom.is_none() && residuals == Residuals::AnyBasis {
-            Decomposition::new(&design.model, 1).effects(rows.iter().map(|&gene| values(gene)))
-        } else {
-            qr_effects(job, &design, &rows, &values, voom.map(|voom| voom.weights(&design))).await?
+        let weights = voom.map(|voom| voom.weights(&design));
+        let blocks = design.model.blocks.iter().max().map_or(0, |last| last + 1);
+        let responses = rows.iter().map(|&gene| values(gene));
+        let effects = match weights {
+            None if residuals == Residuals::AnyBasis || blocks > MAX_QR_BLOCKS => {
+                Decomposition::new(&design.model, 1).effects(responses)
+            }
+            Some(weights) if blocks > MAX_WEIGHTED_QR_BLOCKS => {
+                Decomposition::new(&design.model, 1).weighted_effects(responses, weights.select(Axis(0), &rows).view())
+            }
+            weights => qr_effects(job, &design, &rows, &values, weights).await?,
         };
         let df = (effects.ncols() - 1) as f64;
         let variances: Vec<f64> = effects.slice(s![.., 1..]).rows().into_iter().map(|row| row.dot(&row) / df).collect();
@@ -165,17 +177,17 @@ async fn qr_effects(
     values: &impl Fn(usize) -> Vec<f64>,
     weights: Option<Array2<f64>>,
 ) -> Result<Array2<f64>> {
-    let task = Reflect { columns: Matrix(design.matrix().reversed_axes()) };
+    let task = Decompose { columns: Matrix(design.matrix().reversed_axes()) };
     let (columns, samples) = task.columns.0.dim();
     let cost = (samples * columns) as f64 * if weights.is_some() { columns as f64 } else { 1.0 } + 200.0;
     let block = |block: std::ops::Range<usize>| {
         let flat = rows[block.clone()].iter().flat_map(|&gene| values(gene)).collect();
-        let weights = weights.as_ref().map(|weights| Matrix(weights.select(ndarray::Axis(0), &rows[block.clone()])));
+        let weights = weights.as_ref().map(|weights| Matrix(weights.select(Axis(0), &rows[block.clone()])));
         (Matrix(Array2::from_shape_vec((block.len(), samples), flat).expect("a value a cell")), weights)
     };
     let mut effects = Array2::zeros((0, samples - columns + 1));
     effects.reserve_rows(rows.len()).map_err(Error::internal)?;
-    let gather = |Matrix(part)| effects.append(ndarray::Axis(0), part.view()).expect("blocks are alike");
+    let gather = |Matrix(part)| effects.append(Axis(0), part.view()).expect("blocks are alike");
     let blocks = ranges(rows.len(), block_size(rows.len(), cost)).map(block);
     job.runner().each("Fitting the genes", &task, blocks, gather).await?;
     Ok(effects)
@@ -189,12 +201,12 @@ fn too_few_genes() -> Error {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Reflect {
+struct Decompose {
     /// The model matrix, transposed.
     columns: Matrix,
 }
 
-impl Task for Reflect {
+impl Task for Decompose {
     /// Some genes' values, and their weights if they have any.
     type Block = (Matrix, Option<Matrix>);
     type Output = Matrix;
