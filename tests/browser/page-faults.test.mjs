@@ -170,6 +170,21 @@ visit("a library that fails to download is reported, and can be tried again", as
   visitor.errors = visitor.errors.filter((error) => !error.includes("404"));
 });
 
+visit("the first screen works without the rest of the page, whose download can be tried again", async (visitor, page) => {
+  site.broken.add("setwise-app-rest.wasm");
+  await visitor.press("Switch between light and dark");
+  await visitor.enter("Paste a gene list", "TP53");
+  for (const button of ["Use this list", /^Androgen/, "Results", "Question"]) {
+    await visitor.press(button);
+    assert.match(await visitor.text(".notice.refused"), /could not load its own file setwise-app-rest/);
+    await visitor.press("Dismiss");
+  }
+  site.broken.clear();
+  await visitor.press("Try again");
+  await page.locator(".entry").first().waitFor();
+  visitor.errors = visitor.errors.filter((error) => !error.includes("404"));
+});
+
 visit("a figure whose painter fails to download says so, and can be tried again", async (visitor) => {
   site.broken.add("setwise-painter_bg.wasm");
   await visitor.score();

@@ -11,7 +11,7 @@ const { site, visit } = await visits();
 const INTERFERON = "IFIT1 IFIT2 IFIT3 ISG15 MX1 OAS1 OASL RSAD2 IRF7 STAT2 IFI44 IFI44L USP18 IFITM1 IFIH1";
 
 visit("the first screen takes under 400 kB gzipped, and no worker is fetched until it is needed", async () => {
-  assert.deepEqual(site.requests.filter((request) => /setwise-(worker|extras|decode|painter)|assets\/|examples\//.test(request)), []);
+  assert.deepEqual(site.requests.filter((request) => /setwise-(app-rest|worker|extras|decode|painter)|assets\/|examples\//.test(request)), []);
   const files = site.requests.map((request) => request.slice(`GET ${new URL(site.url).pathname}`.length) || "index.html");
   const bytes = files.reduce((sum, file) => sum + gzipSync(fs.readFileSync(path.join(dist, file))).length, 0);
   // The budget is for the published build, which `./dev test` checks.

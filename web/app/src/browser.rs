@@ -30,6 +30,9 @@ extern "C" {
     pub fn is_framed() -> bool;
     #[wasm_bindgen(js_name = pushStep)]
     pub fn push_step(step: u32);
+    /// Loads the code that the first screen does without.
+    #[wasm_bindgen(js_name = loadRest)]
+    pub fn load_rest() -> js_sys::Promise;
     pub fn example(name: &str) -> js_sys::Promise;
     pub fn dropped(transfer: &DataTransfer) -> js_sys::Promise;
 }

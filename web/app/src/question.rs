@@ -26,10 +26,7 @@ pub fn view(app: App) -> AnyView {
     let loaded = move || app.catalog.read().is_some();
     let body = move |_: &str| match loaded() {
         true => div("columns question", vec![list::view(app), form_of_question(app)]),
-        false => div(
-            "empty",
-            vec![paragraph("", "Loading the methods…"), button("link", "Try again", move || app.load_catalog())],
-        ),
+        false => crate::shell::loading(app),
     };
     div(
         "part",

@@ -15,15 +15,17 @@ use crate::{
 
 pub fn view(app: App) -> AnyView {
     let dragging = listen(app);
+    let is_loaded = move || app.step.get() == Step::Data || app.is_whole.get();
     let part = keyed(
-        move || format!("{:?}", app.step.get()),
+        move || format!("{} {}", app.step.get() as u32, is_loaded()),
         move |_| match app.step.get() {
+            _ if !is_loaded() => loading(app),
             Step::Data => data::view(app),
             Step::Question => question::view(app),
             Step::Results => results::view(app),
         },
     );
-    let activities = [(app.running, true), (app.reading, false)].map(|(activity, can_cancel)| {
+    let activities = [(app.running, true), (app.adding, false), (app.reading, false)].map(|(activity, can_cancel)| {
         when(move || activity.read().is_some(), move || progress(activity, can_cancel.then_some(app)))
     });
     view! {
@@ -37,6 +39,11 @@ pub fn view(app: App) -> AnyView {
         </main>
     }
     .into_any()
+}
+
+/// What stands in place of a part whose code or methods have yet to come.
+pub fn loading(app: App) -> AnyView {
+    div("empty", vec![paragraph("", "Loading the methods…"), button("link", "Try again", move || app.load_catalog())])
 }
 
 fn header(app: App) -> AnyView {

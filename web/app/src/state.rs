@@ -6,7 +6,7 @@ mod reading;
 mod runs;
 mod saving;
 
-use std::{ops::Deref, sync::Arc, time::Duration};
+use std::{ops::Deref, pin::Pin, sync::Arc, time::Duration};
 
 use first_look::FirstLook;
 use leptos::prelude::*;
@@ -71,6 +71,10 @@ pub struct State {
     pub planner: Cached<Planner>,
     /// The method in the form.
     pub method: Cached<Method>,
+    /// Whether the code for all but the first screen has been loaded. `tools/split.sh` says which that is.
+    pub is_whole: RwSignal<bool>,
+    /// The fetching or copying of new files, while it lasts.
+    pub adding: RwSignal<Option<Activity>>,
     /// The reading of files, while it lasts.
     pub reading: RwSignal<Option<Activity>>,
     /// The analysis, while it lasts.
@@ -113,6 +117,8 @@ impl App {
             survey,
             planner,
             method: Cached::new(method),
+            is_whole: RwSignal::new(false),
+            adding: RwSignal::new(None),
             reading: RwSignal::new(None),
             running: RwSignal::new(None),
             runs: RwSignal::default(),
@@ -145,7 +151,7 @@ impl App {
 
     /// Shows a part of the page, and leaves the browser's history as it is.
     pub fn show(self, step: Step) {
-        if step == Step::Question {
+        if step != Step::Data {
             self.load_catalog();
         }
         if self.step.get_untracked() != step {
@@ -199,12 +205,29 @@ impl App {
         );
     }
 
-    /// Starts some work, and shows its refusal if there is one.
+    /// Starts some work once the whole page has been loaded, and shows its refusal if there is one.
     pub fn attempt(self, work: impl Future<Output = Result<()>> + 'static) {
-        fn start(app: App, work: std::pin::Pin<Box<dyn Future<Output = Result<()>>>>) {
-            spawn(async move { work.await.unwrap_or_else(|error| app.refuse(error)) });
+        self.attempt_as(None, Box::pin(work));
+    }
+
+    /// The same for work that brings files, which is shown under `title` while it lasts.
+    fn attempt_as(self, title: Option<&'static str>, work: Pin<Box<dyn Future<Output = Result<()>>>>) {
+        if let Some(title) = title {
+            self.adding.set(Some(Activity { title: title.into(), ..Activity::default() }));
         }
-        start(self, Box::pin(work));
+        spawn(async move {
+            let outcome = async {
+                if !self.is_whole.get_untracked() {
+                    browser::settle(browser::load_rest()).await?;
+                    self.is_whole.set(true);
+                }
+                work.await
+            };
+            outcome.await.unwrap_or_else(|error| self.refuse(error));
+            if title.is_some() {
+                self.adding.set(None);
+            }
+        });
     }
 
     /// Puts a request to the engine, with every file.

@@ -31,7 +31,7 @@ pub fn drop_zone(app: App, invitation: &'static str) -> AnyView {
 pub fn paste(app: App) -> AnyView {
     let text = Bound::own("");
     let field = Field::new("Paste a gene list").placeholder("TP53\nCDKN1A\nMDM2\n…").lines(text);
-    let take = move |label, input| button("", label, move || app.add_gene_list(&text.get(), input));
+    let take = move |label, input| button("", label, move || app.add_gene_list(text.get(), input));
     let has_list = move || app.planner.read().offered.contains_key("genes");
     let background = when(has_list, move || take("Use as background", "universe"));
     div("paste", vec![field, take("Use this list", "genes"), background])

@@ -7,7 +7,7 @@ use setwise_report::{Error, Result};
 use wasm_bindgen::JsCast;
 use web_sys::Blob;
 
-use super::{Activity, App, Step};
+use super::{App, Step};
 use crate::{browser, engine::NamedBlobs, examples::Example};
 
 /// A larger JSON file is taken for gene sets without being read here.
@@ -27,7 +27,7 @@ impl App {
     fn take_in(self, files: NamedBlobs, is_users: bool) {
         self.notice.set(None);
         self.load_catalog();
-        self.attempt(async move {
+        let work = async move {
             let mut data = Vec::new();
             let mut recipes = Vec::new();
             for (name, blob) in files {
@@ -54,43 +54,49 @@ impl App {
                 self.fill_in(&|workspace| workspace.adopt(recipe));
             }
             Ok(())
-        });
+        };
+        self.attempt_as(Some("Adding your files"), Box::pin(work));
     }
 
     /// Adds a pasted list as the input `genes` or `universe`, and opens the question that it asks.
-    pub fn add_gene_list(self, text: &str, input: &str) {
+    pub fn add_gene_list(self, text: String, input: &'static str) {
         if text.trim().is_empty() {
             return self.refuse(Error::new("The gene list is empty.", "Paste some genes, one a line or with commas."));
         }
         self.notice.set(None);
-        let name = self.free_name(if input == "genes" { "pasted-genes.txt" } else { "pasted-background.txt" });
-        if let Some(earlier) = self.planner.read_untracked().offered.get(input) {
-            self.remark(format!("The new list is used in place of {}, which is still among your data.", earlier[0]));
-        }
-        self.add_data(&name, browser::text_file(&name, text).into(), None);
-        self.choose_input(&name, input);
-        self.workspace.write().study.source = Some("genes".into());
-        self.workspace.write().ask(GENE_LIST, true);
-        self.go(Step::Question);
+        self.attempt(async move {
+            let name = self.free_name(if input == "genes" { "pasted-genes.txt" } else { "pasted-background.txt" });
+            if let Some(earlier) = self.planner.read_untracked().offered.get(input) {
+                self.remark(format!(
+                    "The new list is used in place of {}, which is still among your data.",
+                    earlier[0]
+                ));
+            }
+            self.add_data(&name, browser::text_file(&name, &text).into(), None);
+            self.choose_input(&name, input);
+            self.workspace.write().study.source = Some("genes".into());
+            self.workspace.write().ask(GENE_LIST, true);
+            self.go(Step::Question);
+            Ok(())
+        });
     }
 
     pub fn open_example(self, example: &'static Example) {
         self.notice.set(None);
         self.load_catalog();
-        self.reading.set(Some(Activity { title: "Fetching the example".into(), ..Activity::default() }));
-        self.attempt(async move {
+        let work = async move {
             let fetched: Vec<_> = example.files.iter().map(|name| browser::example(name)).collect();
             let mut blobs = Vec::new();
             for file in fetched {
                 blobs.push(browser::settle(file).await);
             }
-            self.reading.set(None);
             for (name, blob) in example.files.iter().zip(blobs.into_iter().collect::<Result<Vec<_>>>()?) {
                 self.add_data(name, blob.into(), Some(0));
             }
             self.fill_in(&|workspace| workspace.adopt(example.preset));
             Ok(())
-        });
+        };
+        self.attempt_as(Some("Fetching the example"), Box::pin(work));
     }
 
     /// Adds a file. Where one of its name is here and can be read, both are kept and the user is asked about them.
