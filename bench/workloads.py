@@ -113,8 +113,6 @@ RACES: dict[str, Recipe] = {
     "ssgsea": recipe("cohort", "go-bp", None, "ssgsea", **SCORED),
     "zscore": recipe("cohort", "go-bp", None, "zscore", **SCORED),
     "plage": recipe("cohort", "go-bp", None, "plage", **SCORED),
-    "survival": recipe("cohort", "go-bp", OUTCOME, "survival", score={"method": "zscore"} | SCORED),
-    "activity": recipe("cohort", "go-bp", None, "activity", **SCORED),
     "preranked": recipe("ranks.rnk", "go-bp", None, "gsea", **RANKED),
     "permuted": recipe("paired", "go-bp", GROUPS, "gsea", ranking="signal_to_noise", permute="samples", permutations=1000, **RANKED),
     "permuted-paired": recipe("paired", "go-bp", PAIRS, "gsea", ranking="limma", permute="samples", permutations=1000, **RANKED),

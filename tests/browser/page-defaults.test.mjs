@@ -44,7 +44,7 @@ for (const [kind, [write, preparation]] of Object.entries(MATRICES)) {
       execFileSync(command, ["run", "recipe.json", "--out", "out"], { cwd: folder, stdio: "ignore" });
       return fs.readFileSync(path.join(folder, `out/${table}.tsv`), "utf8");
     };
-    const questions = ["Which pathways differ", "Score each sample", "What is in my gene list", "Which pathways lead", "Which genes differ"];
+    const questions = ["Which pathways differ", "Score each sample", "What is in my gene list", "Which pathways are enriched", "Which genes differ"];
     for (const question of questions) {
       await visitor.choose(question);
       for (const method of await visitor.field("Method").locator("option:not([disabled])").allInnerTexts()) {

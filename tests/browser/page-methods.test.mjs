@@ -22,7 +22,7 @@ async function leafThrough(visitor) {
 }
 
 visit("a preset fills in the options, and a p at its floor is shown as a bound", async (visitor) => {
-  await ask(visitor, "Which pathways lead my ranked genes?");
+  await ask(visitor, "Which pathways are enriched in my ranked genes?");
   await visitor.field("Preset").selectOption({ index: 1 });
   await visitor.unfold("Advanced options");
   assert.equal(await visitor.field("Ranking").inputValue(), "signal_to_noise");
@@ -35,7 +35,7 @@ visit("a preset fills in the options, and a p at its floor is shown as a bound",
   assert.match(await visitor.text("[role=row]:has(:text-is('UP'))"), /< 1\.0e-4/);
 });
 
-for (const [question, method] of [["hold under every weighting", "ees"], ["Which variant", "benchmark"]]) {
+for (const [question, method] of [["are significant with every GSEA weight", "ees"], ["Which variant", "benchmark"]]) {
   visit(`${method} runs from its form`, async (visitor) => {
     await ask(visitor, question);
     await visitor.run();

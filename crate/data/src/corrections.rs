@@ -43,7 +43,7 @@ pub struct Corrections {
     /// The column of values, in a ranking, an annotation or a file for one sample: its header, or its number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value_column: Option<String>,
-    /// Which way the samples run, in a matrix or a sample sheet.
+    /// Whether the samples are in columns or in rows, in a matrix or a sample sheet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub orientation: Option<Orientation>,
     /// The worksheet of a workbook, by name.
@@ -73,7 +73,7 @@ pub struct Corrections {
     /// The evidence codes to leave out of a file of GO annotations, such as IEA.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub without_evidence: Vec<String>,
-    /// For a sample sheet: a sample's name in the matrix, and its name in the sheet where the two do not pair up.
+    /// For a sample sheet: a sample's name in the matrix, and its name in the sheet if the two names do not match.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub sample_names: BTreeMap<String, String>,
 }
@@ -137,7 +137,7 @@ impl Aspect {
     }
 }
 
-/// Which way the samples run in a table.
+/// Whether the samples are in columns or in rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Orientation {

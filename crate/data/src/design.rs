@@ -24,7 +24,7 @@ pub struct DesignSpec {
     /// The column that pairs or blocks the samples, such as the patient.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pair: Option<String>,
-    /// How to read covariates that hold numbers. Otherwise, 3 to 12 whole numbers that each recur are categories.
+    /// How to read covariates that hold numbers. Otherwise, a column with 3 to 12 repeated whole numbers is a category.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub types: BTreeMap<String, ColumnType>,
     /// The column that says which samples come from one subject; "auto" to find it by its name, or "none".
@@ -33,14 +33,14 @@ pub struct DesignSpec {
     /// What to test among three or more groups, in place of one test level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub levels: Option<Levels>,
-    /// For a variable of numbers: test a curve of any shape, as a natural spline with so many degrees of freedom.
+    /// For a variable of numbers: test a curve of any shape, as a natural spline with this many degrees of freedom.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1, max = 20))]
     pub curve: Option<usize>,
     /// Test whether the variable's effect differs between two levels of another column.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub differs_by: Option<DiffersBy>,
-    /// Run the analysis apart in each level of this column, such as each cell type.
+    /// Run the analysis separately in each level of this column, such as each cell type.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub for_each: Option<String>,
     /// For survival: the columns of the follow-up time and of the event. "pair" then gives the strata.

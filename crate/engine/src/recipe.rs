@@ -37,7 +37,7 @@ pub struct Recipe {
     /// would be circular, so those groups are only described.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) derived: BTreeMap<String, Derivation>,
-    /// How the data's identifiers meet the sets'.
+    /// How the identifiers of the data are matched to those of the sets.
     #[serde(default, rename = "match")]
     pub(crate) matching: Matching,
     /// The species of the data, by its common or Latin name. Human gene sets are translated into it through orthologs.
@@ -90,7 +90,7 @@ pub(crate) struct Analysis {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Matching {
-    /// As written first; then translated where there is just one reading.
+    /// Identical identifiers first. Others are translated if only one translation is possible.
     #[default]
     Auto,
     /// Only as written.

@@ -77,7 +77,7 @@ impl<'a> Frame<'a> {
     /// The numeric columns as a matrix.
     pub fn matrix(&self, contents: Contents) -> Result<DecodedMatrix> {
         let (_, genes) = self.labels().next().filter(|_| self.rows > 0).ok_or_else(|| {
-            Error::new("Nothing names the rows of the data frame.", "Give it row names, or a column of genes.")
+            Error::new("The rows of the data frame have no names.", "Give it row names, or a column of genes.")
         })?;
         let columns: Vec<&Object> = self.columns.iter().map(|column| column.1).filter(|it| it.is_numeric()).collect();
         let values = (0..self.rows).flat_map(|row| columns.iter().map(move |column| column.number(row))).collect();

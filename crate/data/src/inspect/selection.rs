@@ -36,7 +36,7 @@ pub(super) fn recognise(source: &Source, head: &Frame, corrections: &Corrections
         (largest <= LARGEST_P).then(|| format!("All {genes} have {} of {} or less", p.name, rounded(largest)))
     } else {
         let score = ranks.score.as_ref().or(ranks.statistic.as_ref()).or(ranks.effect.as_ref())?;
-        lacks_small_scores(score).then(|| format!("Of these {genes}, next to none has {} near zero", score.name))
+        lacks_small_scores(score).then(|| format!("Of these {genes}, almost none has {} near zero", score.name))
     }?;
     Some(format!(
         "{finding}, so this is taken as a list of selected genes, and only their names are used. If it holds every \

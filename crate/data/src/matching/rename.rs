@@ -224,7 +224,7 @@ impl Renaming {
         }
         if 4 * translated().filter(|(route, ..)| route.is_ortholog()).count() > ids.len() {
             notes.info(format!(
-                "The {source} has rodent genes. To meet the other inputs, they took the names of their human orthologs."
+                "The {source} has rodent genes. They were matched to the other inputs by their human orthologs."
             ));
         }
         if !ambiguous.is_empty() {

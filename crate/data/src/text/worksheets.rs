@@ -59,7 +59,7 @@ fn hidden_rows(sheets: &[Worksheet], name: &str) -> Option<Error> {
     let visible = rows(&copy)?;
     Some(Error::new(
         format!(
-            "The worksheet has {}, as a filter leaves them.",
+            "The worksheet has {}, perhaps because of a filter.",
             count(rows(name)?.saturating_sub(visible), "hidden row")
         ),
         format!("Under {}, choose \"{copy}\" to leave them out, or \"{name}\" to keep them.", Setting::Worksheet),

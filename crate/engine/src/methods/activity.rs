@@ -136,8 +136,8 @@ impl Activities {
         let names = Names::sets(shown.iter().map(|&set| &self.sets.names[set]));
         let chart = Chart::new(Axis::linear("Activity (t)").including(0.0), names).layers([Layer::vertical(0.0), bars]);
         let caption = format!(
-            "The sets of least p. A positive t means that the targets' scores agree with their weights. Colour marks \
-             adjusted p ≤ {}.",
+            "The sets with the smallest p. A positive t means that the targets' scores agree with their weights. \
+             Colour marks adjusted p ≤ {}.",
             self.alpha
         );
         Figure::new("Inferred activities", caption, chart)
@@ -159,7 +159,7 @@ impl Activities {
                 .layers([Layer::horizontal(0.0), Layer::vertical(0.0), points])
                 .note(self.small_print(set));
         let caption = format!(
-            "The set's {} targets, each scored by {}. Those that weigh most in the result are named.",
+            "The set's {} targets, each scored by {}. Those that contribute most to the result are named.",
             grouped(ranks.len()),
             self.ranked.label
         );

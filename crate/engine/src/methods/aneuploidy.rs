@@ -40,7 +40,7 @@ const HUBER: Citation = Citation { short: "Huber 1981", reference: "Huber PJ (19
 pub(crate) struct Aneuploidy {
     /// First subtract each sample's median. Without that, offsets between samples hide nearly every call.
     center: bool,
-    /// The least relative difference from the median sample that makes a call.
+    /// The minimum relative difference from the median sample for a gain or a loss.
     #[schemars(range(min = 0, max = 1))]
     min_change: f64,
     /// How many data sets without outliers make the reference distribution.
@@ -82,14 +82,17 @@ impl Method for Aneuploidy {
         let cohort = job.cohort(Takes::Log).await?;
         if cohort.sheet.samples.len() < LEAST_SAMPLES {
             let cause =
-                format!("An outlier cannot be told among only {}.", count(cohort.sheet.samples.len(), "sample"));
+                format!("Outliers cannot be detected among only {}.", count(cohort.sheet.samples.len(), "sample"));
             return Err(Error::new(cause, format!("Use at least {LEAST_SAMPLES}.")));
         }
         let design = cohort.optional_design(&mut job.notes)?;
         let chromosomes = self.chromosomes(job, &cohort).await?;
         let calls = Rc::new(Calls::new(job, &chromosomes, &cohort.sheet.samples, self).await?);
         let profile = Rc::new(Profile::new(&cohort, &design, &chromosomes)?);
-        job.notes.info("These changes are suspected: they come from expression, not DNA, and one that most samples share cannot be seen.");
+        job.notes.info(
+            "These changes are only suspected, because they come from expression and not from DNA. A \
+             change that most samples share cannot be seen.",
+        );
 
         let mut outcome = summary(&calls);
         outcome.table(calls.table());
@@ -148,10 +151,11 @@ fn summary(calls: &Calls) -> Outcome {
     let all = count(calls.samples.len(), "sample");
     let mut samples = calls.samples_called();
     let Some((chromosome, change, times)) = calls.commonest() else {
-        return Outcome::new(format!("None of {all} looks to have gained or lost a whole chromosome."));
+        return Outcome::new(format!("None of {all} appears to have gained or lost a whole chromosome."));
     };
     let mut outcome = Outcome::new(format!(
-        "A whole chromosome is suspected to be gained or lost in {} of {all}. Commonest is the {change} of {chromosome}, in {}.",
+        "A whole chromosome is suspected to be gained or lost in {} of {all}. The most common is the {change} of \
+         {chromosome}, in {}.",
         grouped(samples.len()),
         grouped(times)
     ));

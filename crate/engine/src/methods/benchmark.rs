@@ -200,7 +200,7 @@ impl Scored {
 
     fn tables(&self) -> [Table; 3] {
         let (Controls { sets, positives, .. }, variants) = (&self.controls, &self.variants);
-        let auc = Table::new("auc", "How well each variant parts the controls")
+        let auc = Table::new("auc", "How well each variant separates the controls")
             .text("variant", variants.iter().map(|variant| &variant.name))
             .counts("positives", vec![*positives; variants.len()])
             .counts("negatives", vec![self.controls.negatives(); variants.len()]);

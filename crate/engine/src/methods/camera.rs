@@ -37,7 +37,7 @@ pub(super) const CAMERA: Citation = Citation {
 #[serde(default)]
 pub(crate) struct Camera {
     /// The mean correlation between a set's genes: each set's own estimate, or one number for all. limma's 0.01 ranks
-    /// sets well, but calls many between groups that do not differ.
+    /// sets well, but gives many false positives.
     correlation: Correlation,
     /// Compare the genes' ranks, not their statistics, so that a few extreme genes count for less.
     use_ranks: bool,
@@ -72,8 +72,8 @@ impl Method for Camera {
             Correlation::Estimate => "its own estimated correlation between genes".into(),
             Correlation::Fixed(correlation) => {
                 job.notes.warn(format!(
-                    "A set whose genes are correlated by more than {correlation} gets a p-value that is too small. Set \
-                     correlation to \"estimate\" to control the error rate."
+                    "A set whose genes are correlated by more than {correlation} gets a p-value that is too small. \
+                     Set correlation to \"estimate\" to control false positives."
                 ));
                 format!("a correlation of {correlation} between genes")
             }

@@ -98,7 +98,8 @@ impl Kind for Aucell {
 #[serde(default, bound = "")]
 #[schemars(bound = "K: Kind", rename = "CellScores")]
 pub(crate) struct CellScores<K: Kind> {
-    /// Only genes ranked above this count. By default it is 1,500 for ucell, and a twentieth of the genes for aucell.
+    /// Only genes with a better rank than this contribute to the score. By default it is 1,500 for ucell, and a
+    /// twentieth of the genes for aucell.
     #[schemars(range(min = 2))]
     max_rank: Auto<usize>,
     #[serde(flatten)]

@@ -30,7 +30,7 @@ pub(crate) struct CompareCohorts {
     ees: Ees,
     /// The second cohort's design, if it is not the first's.
     second_design: Option<DesignSpec>,
-    /// The network keeps the genes that lead at least this many core sets.
+    /// The network keeps the genes that are in the leading edge of at least this many core sets.
     #[schemars(range(min = 1))]
     min_links: usize,
 }
@@ -72,8 +72,8 @@ impl Method for CompareCohorts {
         }
         [&first, &second].iter().for_each(|own| own.enriched.plan.warn_of_correlation(&mut job.notes));
         job.notes.info(
-            "Fisher's test finds any association, opposition too, and takes overlapping sets as independent, so its p is \
-             too small for a redundant collection. Read it beside the table.",
+            "Fisher's test detects any association, including opposite results. It treats overlapping sets as \
+             independent, so its p is too small for a redundant collection. Read it together with the table.",
         );
 
         let agreement = Agreement::new(job.runner(), [first, second], self.min_links).await?;
@@ -102,8 +102,8 @@ impl CompareCohorts {
         {
             return Err(Error::new(
                 "There is no second cohort to compare with.",
-                "Give the input \"second_ranks\", or whichever differ from the first cohort's of \"second_expression\", \
-                 \"second_samples\" and the option second_design.",
+                "Give the input \"second_ranks\". Or give what differs from the first cohort: \"second_expression\", \
+                 \"second_samples\" or the option second_design.",
             ));
         }
         if !inputs.second_expression.is_empty() {

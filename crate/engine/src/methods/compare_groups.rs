@@ -52,7 +52,8 @@ use crate::{
     },
 };
 
-/// Finds the sets whose difference between groups would hold in other samples, and stands out from that of other genes.
+/// Finds the sets whose difference between groups is larger than the variation between samples, and larger than the
+/// change in other genes.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct CompareGroups {

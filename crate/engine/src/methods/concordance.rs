@@ -79,7 +79,7 @@ impl Method for Concordance {
                 );
                 return Err(Error::new(
                     cause,
-                    format!("Name them alike: the first has {first}; the second has {second}."),
+                    format!("Use the same names in both. The first has {first}; the second has {second}."),
                 ));
             }
         }

@@ -105,7 +105,7 @@ fn dispersion_plot(fitted: &Fitted, genes: &[String]) -> Figure {
         .layer(points(&detail.own_dispersions).colours(Paint::MUTED).legend("gene alone"))
         .layer(points(&detail.dispersions).legend("final"))
         .layers(trend.map(|line| line.colours(Paint::UP).weight(1.5).legend("trend")));
-    let caption = "Each gene's own estimate is shrunk towards the trend, unless it lies far above. Genes along the foot vary \
-                   no more than counting noise.";
+    let caption = "Each gene's own estimate is shrunk towards the trend, unless it lies far above. Genes along the \
+         bottom vary no more than Poisson noise.";
     Figure::new("Dispersions", caption, chart)
 }

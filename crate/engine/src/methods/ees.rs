@@ -37,8 +37,8 @@ pub(crate) struct Ees {
     /// How many runs must agree, at least, for a consensus. With fewer weights than this, all must.
     #[schemars(range(min = 1, max = 10))]
     min_ees: usize,
-    /// Where the null comes from. Auto is samples if they can be relabelled in at least 1,000 ways, else rotations; and
-    /// genes only for a given ranking.
+    /// What is randomised for the null distribution. Auto permutes samples if that is possible in at least 1,000 ways,
+    /// and otherwise rotates them. It permutes genes only if you give a ranking.
     permute: Auto<Permute>,
     /// How p is found. Auto is multilevel for genes, same_sign for samples, and pooled for rotations.
     p_method: Auto<PMethod>,
@@ -79,7 +79,7 @@ impl Method for Ees {
     const ABOUT: About = About {
         name: "ees",
         title: "Enrichment Evidence Score",
-        question: "Which findings hold under every weighting?",
+        question: "Which findings are significant with every GSEA weight?",
         needs: &[&[Need::Ranks, Need::Sets], &[Need::Expression, Need::Variable, Need::Sets]],
         uses: &[],
     };
@@ -137,8 +137,9 @@ impl Ees {
             Adjust::None => ("an unadjusted p".into(), &[CANDIA]),
         };
         let sentence = format!(
-            "A set's Enrichment Evidence Score ({CANDIA}) summed the signs of its enrichment over the runs with {p} of at \
-             most {}, and a gene's over the runs whose leading edge held it; a magnitude of {} or more counted as consensus.",
+            "A set's Enrichment Evidence Score ({CANDIA}) summed the signs of its enrichment over the runs with {p} \
+             of at most {}, and a gene's over the runs whose leading edge contained it; an absolute score of {} or \
+             more counted as consensus.",
             self.alpha, self.min_ees
         );
         outcome.methods(sentence, cited);

@@ -30,14 +30,15 @@ use crate::{
 /// The cut-off that users of GSEA desktop apply to its q.
 const CUSTOMARY_Q: f64 = 0.25;
 
-/// Tests whether each set's genes gather at the top or the bottom of a ranking of all genes.
+/// Tests whether each set's genes are enriched at the top or the bottom of a ranking of all genes.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Gsea {
-    /// Where the null comes from. Auto is samples if they can be relabelled in at least 1,000 ways, else rotations; and
-    /// genes only for a given ranking.
+    /// What is randomised for the null distribution. Auto permutes samples if that is possible in at least 1,000 ways,
+    /// and otherwise rotates them. It permutes genes only if you give a ranking.
     permute: Auto<Permute>,
-    /// The exponent of a gene's score in its weight: 0 counts all genes alike, and higher values stress the extremes.
+    /// The exponent of a gene's score in its weight: 0 counts all genes alike, and higher values give more weight to
+    /// the extremes.
     #[schemars(range(min = 0, max = 100))]
     weight: f64,
     /// How p is found. Auto is multilevel for genes, same_sign for samples, and pooled for rotations.
@@ -62,7 +63,7 @@ impl Method for Gsea {
     const ABOUT: About = About {
         name: "gsea",
         title: "GSEA",
-        question: "Which pathways gather at the top or the bottom of my ranking of genes?",
+        question: "Which pathways are enriched at the top or the bottom of my ranking of genes?",
         needs: &[&[Need::Ranks, Need::Sets], &[Need::Expression, Need::Variable, Need::Sets]],
         uses: &[],
     };
@@ -85,8 +86,7 @@ impl Method for Gsea {
             table = with_parents(table, &sets.names, &significant, &parents);
             if !parents.is_empty() {
                 let main = count(parents.iter().filter(|parent| parent.is_none()).count(), "main set");
-                summary +=
-                    &format!(" The {} by adjusted p come down to {main}.", count(parents.len(), "significant set"));
+                summary += &format!(" The {} by adjusted p reduce to {main}.", count(parents.len(), "significant set"));
             }
         }
         let mut outcome = Outcome::new(summary);
@@ -188,7 +188,7 @@ fn summary(enriched: &Enriched, order: &[usize], alpha: f64) -> String {
     );
     let customary = match within(CUSTOMARY_Q).len() {
         more if more > called.len() && enriched.plan.permute == Permute::Samples => {
-            format!(" GSEA's customary cut-off of 25% passes {}.", count(more, "set"))
+            format!(" GSEA's usual cut-off of 25% gives {}.", count(more, "set"))
         }
         _ => String::new(),
     };

@@ -37,7 +37,7 @@ use crate::{
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Gsepd {
-    /// The least mean normalised count for a gene to take part.
+    /// The minimum mean normalised count of a gene that is included.
     #[schemars(range(min = 0))]
     min_mean: f64,
     /// A gene is changed if its adjusted p is at most this.

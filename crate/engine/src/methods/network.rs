@@ -39,9 +39,9 @@ use crate::{
 #[serde(default)]
 pub(crate) struct Network {
     /// How many other sets each test takes into account: one number, or one for each group. Auto is the group's size
-    /// less 5.
+    /// minus 5.
     q: Auto<Order>,
-    /// Tests of each pair in each group. Noise adds edges, so use 1,000 for a final result.
+    /// Tests of each pair in each group. Too few give false edges, so use 1,000 for a final result.
     #[schemars(range(min = 1, max = 100_000))]
     draws: usize,
     /// The level of each of those tests.
@@ -56,21 +56,21 @@ pub(crate) struct Network {
     /// How many cut-offs auto tries.
     #[schemars(range(min = 1, max = 1000))]
     cutoff_steps: usize,
-    /// The most edges to fit. The time grows with the cube of their number.
+    /// The maximum number of edges to fit. The time grows with the cube of their number.
     #[schemars(range(max = 20_000))]
     max_edges: usize,
-    /// Take out the group means, so that a difference between groups does not look like cross-talk.
+    /// Subtract the group means, so that a difference between groups does not look like cross-talk.
     center_groups: bool,
     /// Keep the edges whose adjusted p is below this.
     #[schemars(range(min = 0, max = 1))]
     fdr: f64,
-    /// Keep the edges whose correlation is above this in size.
+    /// Keep the edges whose absolute correlation is above this.
     #[schemars(range(min = 0, max = 1))]
     min_correlation: f64,
     /// How many of the best-connected sets to call hubs.
     #[schemars(range(max = 100))]
     hubs: usize,
-    /// How many times to repeat the analysis on shuffled scores, to count the edges that chance keeps.
+    /// How many times to repeat the analysis on shuffled scores, to estimate the number of false edges.
     #[schemars(range(max = 1000))]
     shuffles: usize,
     #[serde(flatten)]

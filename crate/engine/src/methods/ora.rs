@@ -25,11 +25,11 @@ use crate::{
     },
 };
 
-/// Tests whether a list holds more of a set's genes than a random list would, by Fisher's exact test.
+/// Tests whether a list contains more of a set's genes than a random list would, by Fisher's exact test.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Ora {
-    /// Test the genes that go up and those that go down apart. Automatically, whenever the genes have directions.
+    /// Test the genes that go up and those that go down separately. Auto does so whenever the genes have directions.
     signed: Auto<bool>,
     #[serde(flatten)]
     list: ListOptions,
@@ -62,7 +62,8 @@ impl Method for Ora {
         outcome.table_of_tests(tests.table(), None);
         outcome.table(listed.table());
         listed.describe(&mut outcome);
-        let how = if signed { " in the rising and the falling genes apart, doubling the smaller p" } else { "" };
+        let how =
+            if signed { " in the upregulated and downregulated genes separately, doubling the smaller p" } else { "" };
         let sentence =
             format!("Each set was tested by Fisher's one-sided exact test{how}, and p-values were adjusted ({FDR}).");
         outcome.methods(sentence, &[FDR]);
@@ -71,7 +72,7 @@ impl Method for Ora {
     }
 }
 
-/// Tests over-representation in RNA-seq, where long genes have more reads and so are likelier to be selected.
+/// Tests over-representation in RNA-seq, where long genes have more reads and so are more likely to be selected.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Goseq {

@@ -41,9 +41,9 @@ const NUMBERS_PER_PAIR: f64 = 50.0;
 type Measure = (&'static str, &'static str, fn(&Overlap) -> [f64; 2]);
 
 const MEASURES: [Measure; 3] = [
-    ("jaccard", "Shared genes over those in either set", |overlap| [overlap.jaccard(); 2]),
-    ("fraction", "Shared genes over the size of the row's set", Overlap::fractions),
-    ("overlap", "Shared genes over the smaller set's size", |overlap| [overlap.coefficient(); 2]),
+    ("jaccard", "Shared genes divided by the genes in either set", |overlap| [overlap.jaccard(); 2]),
+    ("fraction", "Shared genes divided by the size of the row's set", Overlap::fractions),
+    ("overlap", "Shared genes divided by the smaller set's size", |overlap| [overlap.coefficient(); 2]),
 ];
 
 /// Counts the genes that each pair of sets shares.
@@ -94,7 +94,7 @@ impl Method for SetOverlap {
         outcome
             .figure(("heatmap", "Heatmap", Scope::Overview), &data, |data, picker| heatmap(&data.1, &data.0, picker));
         outcome.figure(("enrichment_map", "Enrichment map", Scope::Overview), &data, |data, picker| {
-            enrichment_map(&data.1, &data.0, "the sets most like another", |_| Paint::ACCENT.into(), picker)
+            enrichment_map(&data.1, &data.0, "the sets most similar to another", |_| Paint::ACCENT.into(), picker)
         });
         let compared = count(sets.len(), "gene set");
         outcome.methods(
@@ -137,8 +137,8 @@ async fn universe(job: &mut Job<'_>) -> Result<(Vec<String>, String)> {
     } else {
         return Ok((job.gene_sets("sets", &inputs.sets, &[]).await?.genes.clone(), String::new()));
     };
-    job.notes.info(format!("The sets were cut to the genes of the {source} before they were compared."));
-    Ok((genes, format!(", cut to the genes of the {source},")))
+    job.notes.info(format!("The sets were restricted to the genes of the {source} before they were compared."));
+    Ok((genes, format!(", restricted to the genes of the {source},")))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -211,7 +211,7 @@ fn heatmap(sets: &Sets, leading: &[usize], picker: &mut Picker) -> Figure {
     let squares = squares(&shown);
     let side = with_tree(Side::new(Names::sets(&shown.names)), &Tree::new(1.0 - &squares[0], Linkage::Average));
     let (name, description, _) = MEASURES[measure];
-    let which = if shown.len() < sets.len() { ", among those most like another" } else { "" };
+    let which = if shown.len() < sets.len() { ", among those most similar to another" } else { "" };
     let caption = format!(
         "{description}, for {}{which}. Sets are clustered by average linkage on 1 − the Jaccard index.",
         count(shown.len(), "set")

@@ -67,7 +67,7 @@ pub(crate) struct Posterior {
     /// The false discovery rate at which a set counts as supported.
     #[schemars(range(min = 0, max = 1))]
     alpha: f64,
-    /// The number of relabellings of the samples.
+    /// The number of permutations of the samples.
     #[schemars(range(min = 1, max = 1_000_000))]
     permutations: usize,
     #[serde(flatten)]
@@ -126,7 +126,7 @@ impl Method for Posterior {
     const ABOUT: About = About {
         name: "posterior",
         title: "Changed genes by posterior probability",
-        question: "Which pathways hold many changed genes, whichever way they change?",
+        question: "Which pathways contain many changed genes, whichever way they change?",
         needs: &[&[Need::LogExpression, Need::TwoGroups, Need::Sets]],
         uses: &[Need::Cytobands],
     };
@@ -152,8 +152,9 @@ impl Method for Posterior {
             .await?;
         let sets = job.sets(&genes.responses.genes, self.sizes.limits()).await?;
         job.notes.info(
-            "The column p treats genes as independent, and the model gives all genes one coefficient of variation. Neither \
-             holds well, so a set is supported only if relabelled samples bear it out.",
+            "The column p treats genes as independent, and the model gives all genes one coefficient of variation. \
+             Neither assumption is realistic, so a set is supported only if it is also significant when the samples \
+             are permuted.",
         );
         let observed = genes.sums(&sets);
         let p_samples =
@@ -162,12 +163,12 @@ impl Method for Posterior {
         if self.alpha * (relabellings as f64) < sets.len() as f64 {
             job.notes.info(format!(
                 "With {} and {}, one set alone cannot be supported. The method compare_groups has no such limit.",
-                count(relabellings, "relabelling"),
+                count(relabellings, "permutation"),
                 count(sets.len(), "set")
             ));
         }
         if sets.len() < 10 {
-            job.notes.warn(format!("The _by_set columns rest on only {}.", count(sets.len(), "set")));
+            job.notes.warn(format!("The _by_set columns are based on only {}.", count(sets.len(), "set")));
         }
         let counts = Rc::new(self.count(sets, &genes, design.contrast.clone().unwrap_or_default(), p_samples));
 
@@ -196,7 +197,7 @@ impl Method for Posterior {
             count(counts.sets.len(), "gene set"),
             if matches!(self.background, Background::All) { "all genes" } else { "the genes of those sets" },
             if matches!(self.tail, Tail::Normal) { "normal" } else { "binomial" },
-            count(relabellings, "relabelling"),
+            count(relabellings, "permutation"),
             self.alpha,
         );
         outcome.methods(sentences, &[source, JIANG, FDR]);
@@ -233,7 +234,7 @@ impl Genes {
         let fit = Mixture::new(family, groups()).fit();
         if !fit.converged {
             let cause = format!(
-                "The mixture model does not fit these data: it had not settled after {} rounds.",
+                "The mixture model does not fit these data: it had not converged after {} iterations.",
                 grouped(MAX_ROUNDS)
             );
             return Err(Error::new(cause, "Try the other model, or use compare_groups."));

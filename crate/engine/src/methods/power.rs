@@ -35,9 +35,9 @@ use crate::{
 /// The most values simulated in one run: some hours of work.
 const MAX_VALUES: f64 = 1e11;
 
-const CAUTION: &str = "This simulation flatters GSVA. The changed genes also have another spread in the cases, and GSVA \
-    reacts to that even with a signal of 0; and the samples' offsets, which normalisation would remove, hurt the other \
-    scores most. With the option center, the four are level.";
+const CAUTION: &str = "This simulation favours GSVA. The changed genes also have a different variance in the cases, \
+     which GSVA detects even with a signal of 0. The other scores lose power mainly because of the samples' offsets, \
+     which normalisation would remove. With the option center, the four methods have similar power.";
 
 /// Estimates by simulation how often each score detects one changed set. It takes no data.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -183,7 +183,7 @@ impl Power {
                 "Give even numbers in samples.",
             ));
         } else if self.set_size >= self.genes {
-            return Err(Error::new("The set would hold every gene.", "Make set_size smaller than genes."));
+            return Err(Error::new("The set would contain every gene.", "Make set_size smaller than genes."));
         }
         let mut scenarios = Vec::new();
         for &signal in &self.signal {

@@ -27,7 +27,8 @@ use crate::{
     study::{cohort::Cohort, prepare::Takes},
 };
 
-/// Places every sample on the axis between two groups, for each set, and tests whether the set's genes part the groups.
+/// Places every sample on the axis between two groups, for each set, and tests whether the set's genes separate the
+/// groups.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Projection {
@@ -53,7 +54,7 @@ impl Method for Projection {
         let design = cohort.any_design(&mut job.notes)?;
         two_groups(&design)?;
         if cohort.spec.as_ref().is_some_and(|spec| !spec.covariates.is_empty()) {
-            job.notes.info("The covariates adjust nothing in a projection.");
+            job.notes.info("A projection does not adjust for covariates.");
         }
         let cohort = usable_genes(cohort, &mut job.notes)?;
         let sets = job.sets(&cohort.expression.genes, self.sizes.limits()).await?;
@@ -100,7 +101,8 @@ fn summary(projected: &Projected) -> String {
         format!(" There, the other samples average {} on the way from {reference} (0) to {test} (1).", rounded(alpha))
     };
     format!(
-        "Of {}, {} can tell {test} from {reference} at a false discovery rate of 5%. The best at it is {} (V-measure {}, p {}).{placed}",
+        "Of {}, {} can separate {test} from {reference} at a false discovery rate of 5%. The best is {} (V-measure \
+         {}, p {}).{placed}",
         count(projected.sets.len(), "set"),
         grouped(projected.p_adjusted.iter().filter(|&&p| p <= 0.05).count()),
         projected.sets.names[best],

@@ -49,13 +49,13 @@ pub(crate) const QUESTIONS: &[Question] = &[
         runs_all: true,
         ..ask(FIRST, "check_samples", "Check my samples", &["diagnostics", "sex_check", "aneuploidy", "explore"])
     },
-    ask(FIRST, "ranked_genes", "Which pathways lead my ranked genes?", &["gsea"]),
+    ask(FIRST, "ranked_genes", "Which pathways are enriched in my ranked genes?", &["gsea"]),
     ask(FIRST, "changed_genes", "Which genes differ between groups?", &["voom", "deseq2", "limma"]),
     Question {
         library: Some("progeny"),
         ..ask(FURTHER, "signalling", "Which signalling pathways or regulators are active?", &["activity"])
     },
-    ask(FURTHER, "weightings", "Which findings hold under every weighting?", &["ees"]),
+    ask(FURTHER, "weightings", "Which findings are significant with every GSEA weight?", &["ees"]),
     ask(FURTHER, "cohorts", "Do two cohorts agree?", &["compare_cohorts"]),
     ask(FURTHER, "between_groups", "Where do my other samples fall between the two groups?", &["projection", "gsepd"]),
     ask(FURTHER, "cross_talk", "Which pathways move together?", &["network"]),

@@ -48,7 +48,7 @@ pub(crate) struct Scoring<S: Scorer> {
     pub scorer: S,
     #[serde(flatten)]
     pub calling: Calling,
-    /// In the test on the scores, let the prior variance follow the mean score.
+    /// In the test on the scores, let the prior variance depend on the mean score.
     trend: bool,
     /// A column of the sheet, such as the cells' cluster, by which to average the scores in the table group_means.
     summarize_by: Option<String>,
@@ -146,5 +146,9 @@ fn score_density(scores: &Cohort, label: &str) -> Figure {
         return Figure::empty("Score density", "The scores do not vary.");
     }
     let chart = Chart::new(label, Axis::linear("Density").including(0.0)).layer(Layer::area(x, y));
-    Figure::new("Score density", "All sets in all samples. A test on the scores suits a single mode best.", chart)
+    Figure::new(
+        "Score density",
+        "All sets in all samples. A test on the scores works best if this distribution has one peak.",
+        chart,
+    )
 }

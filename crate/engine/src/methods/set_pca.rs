@@ -233,7 +233,7 @@ impl Found {
     }
 
     fn coordinates(&self, samples: &[String]) -> Table {
-        let table = Table::new("coordinates", "Each sample's place on each set's components")
+        let table = Table::new("coordinates", "Each sample's position on each set's components")
             .text("set", self.sets.names.iter().flat_map(|name| std::iter::repeat_n(name, samples.len())))
             .text("sample", self.sets.names.iter().flat_map(|_| samples));
         self.by_component(table, |set, component| set.scores.row(component).to_vec())

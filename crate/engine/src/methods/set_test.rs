@@ -29,7 +29,7 @@ use crate::{
     study::signs::{Joining, Signs, WeightUse},
 };
 
-/// Sums each set's t statistics from a linear model, and compares the sum with those of relabelled samples.
+/// Sums each set's t statistics from a linear model, and compares the sum with those from permuted samples.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct SetTest {
@@ -49,7 +49,7 @@ pub(super) struct TestOptions {
     aggregate: Aggregate,
     /// What is subtracted from every gene's statistic, to remove a shift that all genes share.
     baseline: Baseline,
-    /// How many times to relabel the samples. With 0 there is only the normal approximation.
+    /// How many times to permute the samples. With 0 there is only the normal approximation.
     #[schemars(range(max = 10_000_000))]
     pub permutations: usize,
     #[serde(flatten)]
@@ -71,16 +71,16 @@ impl Default for TestOptions {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum GeneStatistic {
-    /// The ordinary t.
+    /// The ordinary t statistic.
     T,
-    /// limma's t, which is steadier with few samples.
+    /// limma's t, which is more stable with few samples.
     ModeratedT,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Baseline {
-    /// Nothing: does the set move at all?
+    /// Nothing: does the set change at all?
     Zero,
     /// The mean over all genes.
     Mean,

@@ -178,7 +178,7 @@ async fn y_genes(job: &mut Job<'_>, cohort: &Cohort) -> Result<Responses> {
                 "Run the check on the unfiltered data.",
             ));
         }
-        1 | 2 => job.notes.warn(format!("The check rests on only {}.", count(kept.len(), "Y gene"))),
+        1 | 2 => job.notes.warn(format!("The check is based on only {}.", count(kept.len(), "Y gene"))),
         _ => {}
     }
     Ok(on_y.select(&kept))
@@ -206,7 +206,7 @@ impl Checked {
             );
         }
         let [agrees, mismatch, uncertain, inferred] = Status::ALL.map(|status| self.with_status(status).len());
-        let rest = if uncertain > 0 { format!("; {} cannot be told", grouped(uncertain)) } else { String::new() };
+        let rest = if uncertain > 0 { format!("; {} cannot be classified", grouped(uncertain)) } else { String::new() };
         if agrees + mismatch == 0 {
             let males = (0..self.samples.len()).filter(|&sample| self.inference.sex(sample) == Some(Sex::Male)).count();
             return format!(

@@ -31,7 +31,7 @@ const PARTS: [&str; 3] = ["only_a", "shared", "only_b"];
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct SplitOverlap {
-    /// A set is significant, and a part holds, if its one-sided p is at most this.
+    /// A set, or a part of a pair, is significant if its one-sided p is at most this.
     #[schemars(range(min = 0, max = 1))]
     alpha: f64,
     /// Pair only sets that share at least this many genes.
@@ -93,7 +93,8 @@ impl Method for SplitOverlap {
             job.notes.info(&outcome.report.summary);
         } else {
             job.notes.info(
-                "The parts were picked after seeing the data: their p-values attribute a finding and do not make a new one.",
+                "The parts were chosen after seeing the data. Use their p-values to explain a finding, not as \
+                 evidence for a new one.",
             );
         }
         outcome.table(pairs_table(&tested.sets, &splits));
@@ -113,8 +114,9 @@ impl Method for SplitOverlap {
         let (pairs, alpha) = (count(data.1.len(), "pair"), self.alpha);
         outcome.methods(
             format!(
-                "In {pairs} of overlapping sets, the shared and the private genes were tested apart with the same \
-                 permutations; a part was taken to hold at a one-sided p of {alpha}, in the direction of its set."
+                "In {pairs} of overlapping sets, the shared and the unique genes were tested separately with the same \
+                 permutations; a part was called significant at a one-sided p of {alpha}, in the direction of its \
+                 set."
             ),
             &[],
         );
@@ -155,7 +157,8 @@ impl SplitOverlap {
                     grouped(splits.iter().filter(|split| verdicts.contains(&split.verdict)).count())
                 };
                 format!(
-                    "Of {}, one set carries the signal in {}, both in {} and the shared genes in {}; {} cannot be settled. {}",
+                    "Of {}, one set carries the signal in {}, both in {} and the shared genes in {}; {} cannot be \
+                     resolved. {}",
                     count(splits.len(), "overlapping pair"),
                     with(&["a", "b"]),
                     with(&["both"]),
@@ -258,7 +261,7 @@ fn parts_table(tested: &TestedSets, splits: &[Split]) -> Table {
         let genes: Vec<&str> = part.genes.iter().map(|&gene| &*tested.genes.names[gene as usize]).collect();
         (!genes.is_empty()).then(|| genes.join(","))
     };
-    Table::new("parts", "The shared and private genes of each pair")
+    Table::new("parts", "The shared and unique genes of each pair")
         .text("set_a", name(0))
         .text("set_b", name(1))
         .text("part", splits.iter().flat_map(|_| PARTS))

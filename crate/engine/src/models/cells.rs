@@ -54,7 +54,7 @@ fn selected(sheet: &SampleSheet, steps: &[Step]) -> Result<Vec<usize>> {
         cells.retain(|&cell| kept[cell]);
     }
     if cells.is_empty() {
-        return Err(Error::new("The step keep_samples leaves no cell.", "Loosen it or take it out."));
+        return Err(Error::new("The step keep_samples leaves no cell.", "Make it less strict, or remove it."));
     }
     Ok(cells)
 }

@@ -66,10 +66,10 @@ pub(crate) use crate::run::calls::USUAL_FDR;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Calling {
-    /// The false discovery rate: a row is called if its adjusted p is at most this.
+    /// The false discovery rate: a result is significant if its adjusted p is at most this.
     #[schemars(range(min = 0, max = 1))]
     pub alpha: f64,
-    /// A row is called only if its effect is at least this large. It changes no p-value.
+    /// A result is significant only if its effect is at least this large. This does not change the p-values.
     #[schemars(range(min = 0))]
     pub min_effect: f64,
 }

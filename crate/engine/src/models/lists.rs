@@ -238,13 +238,14 @@ impl Enriched {
         let listed = universe.selected.iter().zip(&universe.counted).filter(|pair| *pair.0 && *pair.1).count();
         let (sets, total) = (count(universe.sets.len(), "set"), count(universe.size(), universe.noun));
         if listed == 0 {
-            return format!("The list holds none of the universe's {total}, so none of the {sets} is enriched.");
+            return format!("The list contains none of the universe's {total}, so none of the {sets} is enriched.");
         }
         let mut enriched = vec![false; universe.sets.len()];
         self.hits.iter().for_each(|hit| enriched[hit.set] |= hit.p_adjusted <= USUAL_FDR);
         let enriched = enriched.iter().filter(|&&enriched| enriched).count();
         let within = format!(
-            "in the list of {} from a universe of {total}, at a false discovery rate of 5%; this describes the list only, and may not hold in other samples",
+            "in the list of {} from a universe of {total}, at a false discovery rate of 5%; this describes the list \
+             only, and may not replicate in other samples",
             grouped(listed)
         );
         let Some(best) = self.ranked().find(|hit| hit.p_adjusted <= USUAL_FDR) else {

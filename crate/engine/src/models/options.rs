@@ -65,7 +65,7 @@ impl<T: Clone> Auto<T> {
 pub(crate) enum Adjust {
     /// Benjamini and Hochberg's false discovery rate.
     Bh,
-    /// Bonferroni's bound on the chance of any false call.
+    /// Bonferroni's bound on the chance of any false positive.
     Bonferroni,
     /// Not at all.
     None,

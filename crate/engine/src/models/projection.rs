@@ -53,10 +53,11 @@ pub(crate) struct Clustering {
     /// A gene joins the clustering if its variance over the tested samples is above this. It suits log2 values.
     #[schemars(range(min = 0))]
     min_variance: f64,
-    /// Unless `exact`: the most shuffles for one set.
+    /// The maximum number of permutations for one set, if `exact` is off.
     #[schemars(range(min = 1, max = 1_000_000))]
     permutations: usize,
-    /// Sum the p-value over all shuffles. Otherwise draw shuffles until it is clear, as the paper does.
+    /// Compute the p-value exactly, over all permutations. Otherwise draw permutations until the result is clear, as
+    /// the paper does.
     exact: bool,
 }
 
@@ -148,7 +149,10 @@ impl Clustering {
                 rounded(least)
             ));
         }
-        notes.info("The axis is fitted to the two groups, so their alphas part even in noise; only the other samples' are predictions.");
+        notes.info(
+            "The axis is fitted to the two groups, so their alpha values differ even in random data. Only the \
+             alpha values of the other samples are predictions.",
+        );
     }
 
     /// Adds the projection to the methods paragraph.

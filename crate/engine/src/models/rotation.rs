@@ -52,7 +52,7 @@ impl Rotatable {
         };
         if gapped > 0 {
             job.notes.info(format!(
-                "{} of the {} lack some values. Their rotations rest on the values that they have.",
+                "{} of the {} lack some values. Their rotations use the values that they have.",
                 setwise_report::words::grouped(gapped),
                 count(rows.len(), "gene")
             ));

@@ -55,7 +55,7 @@ impl Clustered {
     /// The called rows (the 100 of least p); with fewer than two, or no test, the 50 of greatest variance.
     pub fn leading(matrix: &Expression, unit: Unit, called: &[usize]) -> Self {
         let mut rows: Vec<usize> = called.iter().copied().filter(|&row| varies(matrix, row)).take(100).collect();
-        let mut which = if rows.len() < called.len() { "of least p" } else { "that differ" };
+        let mut which = if rows.len() < called.len() { "with the smallest p" } else { "that differ" };
         if rows.len() < 2 {
             rows = most_variable(matrix, 50);
             which = "of greatest variance";
@@ -82,7 +82,7 @@ impl Clustered {
         let which = match called.len() {
             _ if shown == scores.genes.len() => format!("The scores of all {sets}"),
             0 => format!("The scores of the {sets} of greatest variance"),
-            some if some >= shown => format!("The scores of the {sets} of least p"),
+            some if some >= shown => format!("The scores of the {sets} with the smallest p"),
             some => format!("The scores of {sets}, the {some} that differ and the others of greatest variance"),
         };
         let is_mixed = (1..shown).contains(&called.len());

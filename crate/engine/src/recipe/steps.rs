@@ -60,7 +60,7 @@ pub(crate) struct DropGenes {
     pub prefix: Vec<String>,
     /// Drop these rows.
     pub names: Vec<String>,
-    /// Drop rows in which a greater share of the values is missing.
+    /// Drop rows in which more than this fraction of the values is missing.
     #[schemars(range(min = 0, max = 1))]
     pub max_missing: f64,
     /// Drop rows with fewer than two distinct values.
@@ -91,7 +91,7 @@ pub(crate) struct FilterIqr {
 pub(crate) struct FilterAbundance {
     /// The level that a value must exceed.
     pub above: f64,
-    /// The least share of the samples in which it must.
+    /// The minimum fraction of the samples in which the value must exceed that level.
     #[schemars(range(min = 0, max = 1))]
     pub fraction: f64,
 }
@@ -108,10 +108,10 @@ pub(crate) struct FilterCounts {
     /// The reads that a gene needs, in a library of the median size, in as many samples as the smallest group has.
     #[schemars(range(min = 0))]
     pub min_count: f64,
-    /// The reads that it needs in all.
+    /// The total number of reads that a gene needs over all samples.
     #[schemars(range(min = 0))]
     pub min_total: f64,
-    /// The share of a group's samples beyond the first ten that count towards that number.
+    /// In a group of more than ten samples, only this fraction of the further samples needs those reads.
     #[schemars(range(min = 0, max = 1))]
     pub min_fraction: f64,
     /// Take the groups from the design. Otherwise all the samples are one group.
@@ -194,7 +194,7 @@ pub(crate) struct PerMillion {
     pub normalize: Scaling,
     /// Take logarithms to base 2.
     pub log: bool,
-    /// With `log`: the reads added to each count of an average library, which damps the noise of small counts.
+    /// With `log`: the reads added to each count of an average library, which reduces the noise of small counts.
     #[schemars(range(min = 0, max = 1e6))]
     pub prior_count: f64,
 }

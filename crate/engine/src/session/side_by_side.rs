@@ -34,7 +34,7 @@ impl Outcome {
     pub fn comparable(&self) -> Result<Table> {
         let of_benchmark = || self.report.table("auc").map(|table| Table { name: BY_RUN.into(), ..table.clone() });
         self.calls.as_ref().map(table_of).or_else(of_benchmark).ok_or_else(|| {
-            let cause = "One of these runs does not test each set or gene once, so it cannot stand beside another.";
+            let cause = "One of these runs does not test each set or gene once, so it cannot be compared with another.";
             Error::new(cause, "Compare runs that each make one comparison.")
         })
     }

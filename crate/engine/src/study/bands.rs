@@ -101,7 +101,7 @@ impl Job<'_> {
             let kind = if species.is_rodent() { "mouse or rat" } else { species.name };
             return Err(Error::new(
                 format!(
-                    "These are {kind} genes, and the built-in chromosome bands are human: orthologs lie elsewhere."
+                    "These are {kind} genes, and the built-in chromosome bands are human. The orthologs are at other positions."
                 ),
                 format!("Use gene sets instead of bands, or {own_file}."),
             ));

@@ -135,7 +135,7 @@ fn check_number(comparisons: usize) -> Result<()> {
     }
     Err(Error::new(
         format!(
-            "The design stands for {}, and one run makes from 1 to {MAX_COMPARISONS}.",
+            "The design asks for {}, and one run makes from 1 to {MAX_COMPARISONS}.",
             count(comparisons, "comparison")
         ),
         "Choose columns that hold a few groups, or compare each group with one reference.",

@@ -99,8 +99,8 @@ impl Design {
         }
         if let Some(level) = design.contrast.as_ref().and_then(|contrast| contrast.at.as_ref()) {
             notes.info(format!(
-                "A covariate is an interaction with the variable, so the effect is that at the other term's first level, \
-                 or where it is 0: at {level}. To test the interaction itself, use differs_by."
+                "A covariate is an interaction with the variable, so the effect applies at the other term's first \
+                 level, or where that term is 0: at {level}. To test the interaction itself, use differs_by."
             ));
         }
         Ok(design)

@@ -272,7 +272,7 @@ async fn record(job: &mut Job<'_>, cohort: &Cohort, mut step: Step) -> Result<Co
     let mut after = step.apply(job, cohort).await?;
     if after.expression.genes.is_empty() || after.expression.samples.is_empty() {
         let cause = format!("The step {} leaves nothing of {before}.", step.name());
-        return Err(Error::new(cause, "Loosen it or take it out."));
+        return Err(Error::new(cause, "Make it less strict, or remove it."));
     }
     job.notes.info(format!("Step {}: from {before} to {}.", step.name(), shape(&after)));
     Rc::make_mut(&mut after.steps).push(step);

@@ -90,8 +90,8 @@ impl Sets {
         let left_out = left_out.join(" and ");
         if kept.is_empty() && large > 0 && limits.is_short_of_all {
             return Err(Error::new(
-                "Each set that is large enough holds every gene that can be used, so there are no others to compare its \
-                 genes with.",
+                "Each set that is large enough contains every gene that can be used, so there are no others to \
+                 compare its genes with.",
                 "Give all the genes that were measured, not only those of the sets.",
             ));
         } else if kept.is_empty() {

@@ -57,7 +57,7 @@ fn groups_that_do_not_differ_seldom_get_a_supported_set() {
     let all: Vec<_> = (0..30).map(|seed| run(0.0, seed)).collect();
     let with =
         |column, text: &str| all.iter().filter(|study| study.texts("sets", column).contains(&text.into())).count();
-    assert!(with("verdict", "supported") <= 4 && with("why", "may not hold in other samples") >= 25);
+    assert!(with("verdict", "supported") <= 4 && with("why", "may not replicate in other samples") >= 25);
     assert_uniform(
         &all.iter().flat_map(|study| study.numbers("sets", "p_samples")).step_by(3).collect::<Vec<_>>(),
         0.0,
@@ -102,5 +102,5 @@ fn a_finding_near_the_threshold_hinges_on_some_sample() {
     alone["analysis"]["alpha"] = json!(1.01 * lone(1.0).run(&alone).number("sets", "M0", "p"));
     let outcome = lone(1.0).check(&alone);
     assert!(outcome.texts("sets", "hinges_on")[0].starts_with('S') && !outcome.report.findings.is_empty());
-    assert!(outcome.report.summary.contains("It hinges on"), "{}", outcome.report.summary);
+    assert!(outcome.report.summary.contains("It depends on"), "{}", outcome.report.summary);
 }

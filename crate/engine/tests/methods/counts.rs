@@ -38,7 +38,7 @@ fn deseq2_matches_r() {
     paired["design"]["pair"] = json!("litter");
     let outcome = lab.check(&paired);
     outcome.assert_matches("genes", "deseq2-paired", 1e-4);
-    outcome.assert_notes("their trend is one constant");
+    outcome.assert_notes("their trend is a constant");
 
     let mut numeric = recipe("counts.tsv", json!({ "method": "deseq2", "dispersion_trend": "mean" }));
     numeric["design"] = json!({ "variable": "age", "covariates": ["batch"] });

@@ -75,7 +75,7 @@ fn a_change_repeats_only_the_work_that_depends_on_it() {
     assert_eq!(stages(&lab, &changed("design.pair", json!("litter"))), "");
     assert_eq!(
         stages(&lab, &changed("analysis.tau", json!(2))),
-        "Placing each value within its gene, Scoring the sets"
+        "Estimating each gene's distribution, Scoring the sets"
     );
 
     let mut normal = normals(1);

@@ -180,7 +180,7 @@ fn diagnostics_keep_a_sample_that_only_has_a_small_group() {
     let mut recipe = with_design("group");
     recipe["analysis"]["method"] = "diagnostics".into();
     let outcome = study(10, "aaaaaaaaaaaaaabb", |_| 0.2).run(&recipe);
-    assert!(outcome.report.findings.iter().any(|finding| finding.text.contains("sways the fit")));
+    assert!(outcome.report.findings.iter().any(|finding| finding.text.contains("influences the fit")));
     assert!(offered_to_drop(&outcome).is_empty());
 }
 

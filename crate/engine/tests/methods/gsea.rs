@@ -54,7 +54,7 @@ fn enumerated_relabellings_match_r() {
     ] {
         let outcome = lab.check(&on_samples(expression, adjust, merged(options, json!({ "permute": "samples" }))));
         outcome.assert_matches("sets", name, 1e-7);
-        outcome.assert_notes("smallest p within reach");
+        outcome.assert_notes("smallest possible p");
     }
 }
 

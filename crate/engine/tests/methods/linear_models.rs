@@ -122,7 +122,7 @@ fn designs_that_cannot_be_permuted_are_refused() {
     };
     let adjusted = usual(json!({ "covariates": ["site"] }), test);
     sheet(|sample| ["x", "y"][sample / 6]).assert_refuses(&adjusted, &["confounded with site"]);
-    sheet(|sample| if sample == 3 { "x" } else { "y" }).run(&adjusted).assert_notes("never moved: S04");
+    sheet(|sample| if sample == 3 { "x" } else { "y" }).run(&adjusted).assert_notes("never permuted: S04");
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn an_empty_list_is_a_result_that_says_why() {
     for method in ["ora", "goseq"] {
         let outcome = Lab::default().check(&from_matrix("counts.tsv", json!({ "method": method, "alpha": 0 })));
         assert!(outcome.numbers("sets", "p").iter().all(|&p| p == 1.0));
-        outcome.assert_notes("the least adjusted p is");
+        outcome.assert_notes("the smallest adjusted p is");
     }
 }
 

@@ -96,7 +96,7 @@ fn unrelated_sets_have_nominal_rates_and_uniform_p_on_a_given_graph() {
         .with("loop.tsv", "set\tother\nG001\tG001\n");
     let given = lab.check(&network(json!({ "edges": "edges.tsv" }), json!({})));
     assert_uniform(&given.numbers("edges", "p"), 0.0);
-    assert!(given.report.notes.iter().all(|note| !note.text.contains("picked from the same data")));
+    assert!(given.report.notes.iter().all(|note| !note.text.contains("tested on the same data")));
     lab.assert_refuses(&network(json!({ "edges": "loop.tsv" }), json!({})), &["loop.tsv", "itself"]);
     lab.assert_refuses(&network(json!({ "edges": "edges.tsv" }), json!({ "max_edges": 10 })), &["400 edges"]);
 

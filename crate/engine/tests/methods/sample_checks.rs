@@ -54,7 +54,7 @@ fn a_sample_alone_at_its_level_has_only_a_leverage() {
         |sample: usize| format!("{}\t{}", ["control", "treated"][sample / 6], if sample == 2 { "x" } else { "y" });
     let outcome =
         Lab::default().with("samples.tsv", sheet("group\tsite", 12, cells)).check(&diagnostics(json!(["site"])));
-    outcome.assert_notes("That holds for S03");
+    outcome.assert_notes("This applies to S03");
     assert!((outcome.number("samples", "S03", "leverage") - 1.0).abs() < 1e-12);
     for column in ["residual_median", "influence", "cluster"] {
         let missing: Vec<bool> = outcome.numbers("samples", column).iter().map(|value| value.is_nan()).collect();

@@ -80,7 +80,7 @@ fn a_sample_is_scored_on_the_genes_that_it_has() {
                 .all(|sample| scores.number("scores", "UP", &format!("S{sample:02}")).is_nan() == gaps_in_up(sample))
         );
     }
-    lab.run(&recipe("gapped.tsv", json!({ "method": "plage" }))).assert_notes("filled with its gene's mean");
+    lab.run(&recipe("gapped.tsv", json!({ "method": "plage" }))).assert_notes("replaced by its gene's mean");
     lab.check(&recipe("gapped.tsv", json!({ "method": "plage", "missing": "drop_genes" })))
         .assert_notes("with missing values");
     lab.assert_refuses(&recipe("gapped.tsv", json!({ "method": "gsva", "missing": "refuse" })), &["missing", "skip"]);

@@ -152,7 +152,7 @@ impl RowParser {
                 Use::Id => rows.ids.push(cell.into()),
                 Use::Text => rows.texts.push(cell.into()),
                 Use::Margin if !cell.is_empty() => {
-                    let cause = format!("{} stands in a column that has no name.", quoted(cell));
+                    let cause = format!("{} is in a column that has no name.", quoted(cell));
                     let error = Error::new(cause, "Remove the cell, or check that the row has not shifted.");
                     return Err(error.at_line(row.line).at_column(column as u32 + 1));
                 }

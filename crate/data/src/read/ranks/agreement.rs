@@ -68,7 +68,7 @@ pub(super) fn reconcile(ranks: &mut Ranks, notes: &mut Notes) {
     if signed >= ENOUGH && 10 * same < signed {
         notes.warn(format!(
             "{} has the opposite sign to {} in {} of the genes, as in early versions of Cuffdiff. The fold change was \
-             trusted, and the statistic was reversed. To rank by the statistic as it stands, choose it as the {}.",
+             trusted, and the statistic was reversed. To rank by the unchanged statistic, choose it as the {}.",
             statistic.name,
             effect.name,
             percent(signed - same, signed),

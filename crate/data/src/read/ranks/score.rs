@@ -65,8 +65,8 @@ pub(super) fn settle(ranks: &mut Ranks, is_chosen: bool, has_header: bool, notes
         // The user has spoken, or there is nothing to judge by.
     } else if let Some(effect) = ranks.effect.as_ref().filter(|effect| disagrees(score, effect)) {
         notes.info(format!(
-            "The column {} does not follow the sign of {}, so it was not taken for the comparison's score. To rank by \
-             it, choose it as the {}.",
+            "The column {} does not agree with the sign of {}, so it was not used as the comparison's score. To rank \
+             by it, choose it as the {}.",
             score.name,
             effect.name,
             Setting::ValueColumn

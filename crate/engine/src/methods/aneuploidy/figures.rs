@@ -34,8 +34,8 @@ pub(super) fn map(calls: &Calls, cohort: &Cohort, picker: &mut Picker) -> Figure
     let columns = Side::new(Names::samples(samples.iter().map(|&sample| &calls.samples[sample])))
         .bars(pick_bars(cohort, &samples, picker));
     let rows = Names::sets(rows.iter().map(|&row| &calls.chromosomes[row]));
-    let caption = "Whole chromosomes that are expressed unlike those of the other samples; darker is surer. Chromosomes and \
-                   samples with no call are left out.";
+    let caption = "Whole chromosomes whose expression differs from that in the other samples. Darker means more \
+         significant. Chromosomes and samples with no call are left out.";
     Figure::new(TITLE, caption, Heatmap::new(values.view(), rows, columns, ColourScale::levels("Call", levels)))
 }
 
@@ -45,7 +45,7 @@ pub(super) fn profile(profile: &Profile, cohort: &Cohort, picker: &mut Picker) -
     let column = columns[picker.choice("factor", "Compare by", &columns, 0)];
     let names = Names::plain(profile.chromosomes.iter().map(|name| name.trim_start_matches("chr")));
     let mut chart =
-        Chart::new(Axis::categories(names).label("Chromosome"), "Mean log2 expression, less the median gene's");
+        Chart::new(Axis::categories(names).label("Chromosome"), "Mean log2 expression minus the median gene's");
     let curves: Vec<_> = profile.curves.iter().filter(|curve| curve.column == column).collect();
     let levels: Vec<&str> = curves.iter().map(|curve| &*curve.level).collect();
     let paints = if curves.len() > 1 { pick_paints(cohort, column, &levels, picker) } else { vec![Paint::ACCENT] };
@@ -57,8 +57,8 @@ pub(super) fn profile(profile: &Profile, cohort: &Cohort, picker: &mut Picker) -
             .layer(Layer::points(indices(), means()).colours(paint));
     }
     let caption = if curves.len() > 1 {
-        "Each line is a group, adjusted for the rest of the design. A gap between lines is a shift of the whole group, \
-         which calls on single samples miss; set_test on builtin:chromosomes tests it."
+        "Each line is a group, adjusted for the rest of the design. A gap between lines is a shift of the whole \
+         group, which tests of single samples cannot detect. To test it, run set_test on builtin:chromosomes."
     } else {
         "Each chromosome's mean over all the samples. With groups in the design, each would have a line of its own."
     };

@@ -114,8 +114,8 @@ impl Agreement {
         let (tested, ranked) = (count(shared, "set"), &self.cohorts[0].enriched.ranked);
         let test = if self.p > 0.0 { format!("= {}", rounded(self.p)) } else { "< 1e-300".into() };
         let opposed = match counts[0][2] + counts[2][0] {
-            0 => "They oppose each other on none".into(),
-            sets => format!("They oppose each other on {}", count(sets, "set")),
+            0 => "They have opposite directions for none".into(),
+            sets => format!("They have opposite directions for {}", count(sets, "set")),
         };
         let scope =
             self.cohorts.iter().map(|own| own.enriched.plan.scope(&own.enriched.ranked)).max().unwrap_or_default();

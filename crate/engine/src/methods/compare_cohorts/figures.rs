@@ -94,12 +94,12 @@ impl Agreement {
             return Figure::empty(TITLE, NO_CORE);
         }
         let sets = picker.count("sets", "Sets shown", self.core.len().min(100), 12);
-        let least = picker.count("min_links", "Least links of a gene", 100, self.min_links);
+        let least = picker.count("min_links", "Minimum links of a gene", 100, self.min_links);
         let links = self.links(sets, least);
         if links.is_empty() {
             return Figure::empty(
                 TITLE,
-                format!("No gene leads at least {least} of these core sets. Ask for fewer links."),
+                format!("No gene is in the leading edge of at least {least} of these core sets. Ask for fewer links."),
             );
         }
         // For each gene, its node and whether each cohort supports it in some set.
@@ -129,8 +129,8 @@ impl Agreement {
         let nodes = self.core[..sets].iter().map(set_node).chain(genes.keys().map(Node::gene));
         let edges = links.iter().map(|link| Edge::new(link.0, genes[link.1].0));
         let caption = format!(
-            "Squares are the first {sets} of {}. A gene is joined to a set if it leads that set in either cohort, and is shown \
-             if it has at least {}.",
+            "Squares are the first {sets} of {}. A gene is joined to a set if it is in that set's leading edge in \
+             either cohort, and is shown if it has at least {}.",
             count(self.core.len(), "core set"),
             count(least, "such link"),
         );

@@ -59,7 +59,7 @@ pub(super) fn gather(samples: &[Test], genes: &[Test], camera: &[Test], effects:
             (true, true) if point_one_way => (Verdict::Supported, None),
             (true, true) => (Verdict::Suggestive, Some("has no clear direction")),
             (true, false) => (Verdict::Suggestive, Some("does not stand out from other genes")),
-            (false, true) => (Verdict::Suggestive, Some("may not hold in other samples")),
+            (false, true) => (Verdict::Suggestive, Some("may not replicate in other samples")),
             (false, false) => (Verdict::None, None),
         };
         Evidence { samples, genes, camera, verdict, why, hinges: None, theme: None }
@@ -72,7 +72,7 @@ impl Evidence {
     pub fn for_cells(&mut self) {
         if self.verdict == Verdict::Supported {
             self.verdict = Verdict::Suggestive;
-            self.why = Some("may not hold in other subjects");
+            self.why = Some("may not replicate in other subjects");
         }
     }
 }

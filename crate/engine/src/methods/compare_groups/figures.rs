@@ -102,9 +102,9 @@ impl Comparison {
     fn reading(&self, evidence: &Evidence) -> (String, Paint) {
         match (evidence.verdict, evidence.hinges.as_deref().unwrap_or_default()) {
             (Verdict::Supported, []) => ("supported".into(), Paint::INK),
-            (Verdict::Supported, [only]) if only.chars().count() <= 9 => (format!("hinges on {only}"), Paint::ACCENT),
+            (Verdict::Supported, [only]) if only.chars().count() <= 9 => (format!("depends on {only}"), Paint::ACCENT),
             (Verdict::Supported, all) => {
-                (format!("hinges on {}", count(all.len(), hinges::unit(&self.design))), Paint::ACCENT)
+                (format!("depends on {}", count(all.len(), hinges::unit(&self.design))), Paint::ACCENT)
             }
             (verdict, _) => (verdict.name().into(), Paint::INK.pale(0.65)),
         }
@@ -149,10 +149,10 @@ impl Comparison {
             verdicts.layers(rules()).layer(readings.colours(Colours::each(paints))),
         ];
         let caption = format!(
-            "A filled dot is a test with adjusted p ≤ {}. A set is supported if its difference would hold in other samples \
-             and stands out from that of other genes{}. {} of {} are supported.",
+            "A filled dot is a test with adjusted p ≤ {}. A set is supported if it passes both the test on samples \
+             and the test against other genes{}. {} of {} are supported.",
             self.alpha(),
-            if made.len() == TESTS.len() { "; camera decides nothing" } else { "" },
+            if made.len() == TESTS.len() { "; camera does not affect the verdict" } else { "" },
             grouped(self.with_verdict(Verdict::Supported).len()),
             count(self.evidence.len(), "set"),
         );
@@ -182,8 +182,8 @@ impl Comparison {
                 .details(sets.iter().map(|&set| self.small_print(set)))
                 .weight(1.2)
         };
-        let across =
-            Axis::linear(format!("log2 fold change beyond all genes, {}", self.tested.contrast.label())).including(0.0);
+        let across = Axis::linear(format!("log2 fold change relative to all genes, {}", self.tested.contrast.label()))
+            .including(0.0);
         let chart = Chart::new(across, self.names(&sets))
             .layer(Layer::vertical(0.0))
             .layer(intervals.colours(colours.clone()))
@@ -209,8 +209,8 @@ impl Comparison {
         let chart = chart.note(self.small_print(set));
         let hinges = match self.evidence[set].hinges.as_deref() {
             None | Some([]) => String::new(),
-            Some([only]) => format!(" The finding hinges on {only}."),
-            Some(names) => format!(" The finding hinges on each of {}.", listed(names)),
+            Some([only]) => format!(" The finding depends on {only}."),
+            Some(names) => format!(" The finding depends on each of {}.", listed(names)),
         };
         Figure::new(readable(&self.tested.names[set]), format!("The set's score in each sample. {key}{hinges}"), chart)
     }

@@ -60,8 +60,8 @@ pub(super) fn find(
         return;
     } else if !can_try(design) {
         return notes.info(format!(
-            "With fewer than {ENOUGH_IN_GROUP} samples in a group, none can be spared to see whether a finding hinges on \
-             it, so hinges_on is NA."
+            "With fewer than {ENOUGH_IN_GROUP} samples in a group, no sample can be left out to test whether a \
+             finding depends on it, so hinges_on is NA."
         ));
     }
     supported.iter().for_each(|&set| evidence[set].hinges = Some(Vec::new()));

@@ -48,11 +48,11 @@ fn weakness(comparison: &Comparison, supported: &[usize]) -> String {
         [names] => {
             let which = if supported.len() == 1 { "It" } else { "One of these findings" };
             match &names[..] {
-                [name] => format!(" {which} hinges on the {unit} {name}."),
-                _ => format!(" {which} hinges on a single {unit}."),
+                [name] => format!(" {which} depends on the {unit} {name}."),
+                _ => format!(" {which} depends on a single {unit}."),
             }
         }
-        several => format!(" Of these findings, {} hinge on a single {unit}.", grouped(several.len())),
+        several => format!(" Of these findings, {} depend on a single {unit}.", grouped(several.len())),
     }
 }
 
@@ -81,11 +81,12 @@ fn methods(comparison: &Comparison, outcome: &mut Outcome) {
     let Comparison { design, enriched, .. } = comparison;
     enriched.ranked.describe(outcome);
     let tests = format!(
-        "Each of {} was tested twice{}. Its mean t, less that of all genes, was compared with {} of the samples ({ROAST}), \
-         scaled for each set and pooled over the sets. The mean normal score of its ranks was compared with that of \
-         random sets of its size. A set was called supported if both adjusted p-values ({FDR}) were at most {} and the \
-         directions agreed. Effects are those on each sample's mean of the set's centred log2 values, less the mean of \
-         all genes. Leading edges came from GSEA ({GSEA}), and camera ({CAMERA}) was run for comparison.",
+        "Each of {} was tested twice{}. Its mean t, minus that of all genes, was compared with {} of the samples \
+         ({ROAST}), scaled for each set and pooled over the sets. The mean normal score of its ranks was compared \
+         with that of random sets of its size. A set was called supported if both adjusted p-values ({FDR}) were at \
+         most {} and the directions agreed. Effects are those on each sample's mean of the set's centred log2 values, \
+         minus the mean of all genes. Leading edges came from GSEA ({GSEA}), and camera ({CAMERA}) was run for \
+         comparison.",
         count(comparison.sets().len(), "gene set"),
         if design.is_joint() { ", summing the squares of the statistics over the tested columns" } else { "" },
         count(enriched.plan.draws, "random rotation"),

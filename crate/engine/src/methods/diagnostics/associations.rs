@@ -54,7 +54,10 @@ fn test_column(column: &SheetColumn, clustering: &Clustering, notes: &mut Notes)
         }
         let (result, least_expected) = independence(&levels, &clusters);
         if least_expected < 5.0 {
-            notes.info(format!("The test of {} has an expected count under 5, so its p is rough.", column.name));
+            notes.info(format!(
+                "The test of {} has an expected count under 5, so its p is only approximate.",
+                column.name
+            ));
         }
         ("chi_square", result)
     };

@@ -40,8 +40,10 @@ pub(super) fn add(outcome: &mut Outcome, diagnosis: &Rc<Diagnosis>) {
     outcome.figure(("set_by_group", "A set's residuals", Scope::Set), diagnosis, |found, picker| {
         let (measures, set) = (&found.measures, pick_set(found, picker));
         let (chart, key) = by_group(&found.cohort, &measures.set_residuals.row(set).to_vec(), "Residual", picker);
-        let caption =
-            format!("The {}'s residuals. {key} A pattern shows a column that the model lacks.", measures.unit.noun());
+        let caption = format!(
+            "The {}'s residuals. {key} A pattern suggests a covariate that is missing from the model.",
+            measures.unit.noun()
+        );
         Figure::new(&measures.sets.names[set], caption, chart.layer(Layer::horizontal(0.0)))
     });
 }
@@ -127,8 +129,9 @@ fn heatmap(diagnosis: &Diagnosis, picker: &mut Picker) -> Figure {
         (1..samples.order.len()).filter(|&index| cluster_at(index - 1) != cluster_at(index)).collect();
     let which = if sets.len() < measures.sets.len() { " that vary most" } else { "" };
     let caption = format!(
-        "The residuals of the {}{which}, each standardised over the samples. Lines divide the clusters. Blocks of colour \
-         are structure that the model lacks, and the bar starts as the unused column that follows them best.",
+        "The residuals of the {}{which}, each standardised over the samples. Lines divide the clusters. Blocks of \
+         colour are structure that the model does not explain. By default, the bar shows the unused column that is \
+         most associated with the clusters.",
         count(sets.len(), measures.unit.noun())
     );
     let scale = ColourScale::diverging("Row z-score").range(-2.4, 2.4).stepped(0.8);

@@ -30,7 +30,7 @@ pub(super) fn outcome(diagnosis: &Diagnosis, job: &mut Job<'_>) -> Outcome {
     let mut findings = Vec::new();
     for test in &columns {
         let (column, p) = (&test.column, rounded(test.result.p()));
-        let text = format!("The residual clusters follow {column}, which is not in the model (p {p}).");
+        let text = format!("The residual clusters are associated with {column}, which is not in the model (p {p}).");
         job.notes.info(format!("{text} Consider adding it to covariates."));
         findings.push(Finding {
             text,
@@ -43,7 +43,7 @@ pub(super) fn outcome(diagnosis: &Diagnosis, job: &mut Job<'_>) -> Outcome {
         (!columns.is_empty())
             .then(|| format!("the residuals follow {}", listed(columns.iter().map(|test| &test.column)))),
         offsets.is_some().then(|| "some are shifted over all genes".into()),
-        (!influential.is_empty()).then(|| "the model leans heavily on a few".into()),
+        (!influential.is_empty()).then(|| "a few strongly influence the model".into()),
     ]
     .into_iter()
     .flatten()
@@ -100,7 +100,7 @@ fn influential(diagnosis: &Diagnosis) -> Vec<Finding> {
     let misfitted = peers.far_above(&misfits, INFLUENCE_RATIO);
     let finding = |sample: usize| {
         let (name, times) = (&diagnosis.samples()[sample], influence[sample] / usual);
-        let text = format!("Sample {name} sways the fit {times:.1} times as much as the usual sample does.");
+        let text = format!("Sample {name} influences the fit {times:.1} times as much as a typical sample does.");
         let figure = Some("influence".into());
         if misfitted.iter().any(|own| own.0 == sample) && peers.sets_apart(sample).is_none() {
             return Finding { text, figure, actions: vec![Action::LeaveOut(name.clone())] };

@@ -36,11 +36,11 @@ use crate::{
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Residual {
-    /// Over its standard error from the other samples, so that an outlier cannot hide itself.
+    /// Divided by its standard error from the other samples, so that an outlier cannot hide itself.
     External,
-    /// Over its standard error from all samples.
+    /// Divided by its standard error from all samples.
     Internal,
-    /// Over the gene's residual standard deviation.
+    /// Divided by the gene's residual standard deviation.
     Normalized,
     /// In the units of the data.
     Raw,
@@ -223,7 +223,8 @@ fn single_genes(genes: &[String], scales: &[f64], notes: &mut Notes) -> Sets {
         sets.push(genes[gene].clone(), [gene as u32]);
     }
     notes.info(format!(
-        "No chromosome bands are known for these genes, so each of the {} of greatest residual variance stands for a set.",
+        "No chromosome bands are known for these genes, so each of the {} of greatest residual variance is used as \
+         its own set.",
         count(sets.len(), "gene")
     ));
     sets
@@ -235,7 +236,7 @@ fn model(job: &mut Job<'_>, cohort: &Cohort, design: &Design) -> Result<(Basis, 
     if basis.df() < 2 {
         return Err(Error::new(
             format!(
-                "The model has {} for {}, and residuals can be studied only with two samples to spare.",
+                "The model has {} for {}, and studying residuals needs at least two more samples than coefficients.",
                 count(basis.rank(), "coefficient"),
                 count(design.samples.len(), "sample")
             ),
@@ -247,13 +248,14 @@ fn model(job: &mut Job<'_>, cohort: &Cohort, design: &Design) -> Result<(Basis, 
     let exact = listed(exact.map(|(_, &sample)| &cohort.sheet.samples[sample]));
     if !exact.is_empty() {
         job.notes.warn(format!(
-            "A sample that is alone at some level of the design has leverage 1: the model fits it exactly, so it cannot be \
-             checked. That holds for {exact}."
+            "A sample that is alone at some level of the design has leverage 1: the model fits it exactly, so it \
+             cannot be checked. This applies to {exact}."
         ));
     }
     if design.pair.is_some() {
         job.notes.warn(
-            "The two residuals of a pair mirror each other, so they show that a pair is odd, not which sample is.",
+            "The two residuals of a pair mirror each other, so they show that a pair is unusual, but not which of its \
+             samples is.",
         );
     }
     Ok((basis, influence))

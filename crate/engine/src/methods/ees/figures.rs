@@ -83,6 +83,6 @@ fn running_sums(consensus: &Consensus, set: usize) -> Figure {
         .layers(consensus.options.weights.names().into_iter().enumerate().map(line))
         .note(format!("EES {}", consensus.ees[set]));
     let caption =
-        "The set's running sum at each weight. A finding that needs a high weight rests on a few extreme genes.";
+        "The set's running sum at each weight. A finding that needs a high weight depends on a few extreme genes.";
     Figure::new(&enriched.sets.names[set], caption, chart)
 }

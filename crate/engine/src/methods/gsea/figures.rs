@@ -56,7 +56,7 @@ pub(super) fn add(outcome: &mut Outcome, enriched: Enriched, order: Vec<usize>, 
             view.enriched.leading_edge_heatmap(view.pick(picker), picker)
         });
     }
-    outcome.figure(("gene_sets", "Sets that hold a gene", Scope::Gene), view, |view, picker| view.holders(picker));
+    outcome.figure(("gene_sets", "Sets that contain a gene", Scope::Gene), view, |view, picker| view.holders(picker));
 }
 
 impl View {
@@ -114,7 +114,7 @@ impl View {
         };
         let layer = layer.details(sets.iter().map(|&set| enriched.small_print(set)));
         let caption = format!(
-            "The sets of least p on each side. A set with a positive score is {}.",
+            "The sets with the smallest p on each side. A set with a positive score is {}.",
             enriched.ranked.direction(1.0)
         );
         Figure::new(TITLE, caption, self.nes_chart(&sets).layer(layer))
@@ -226,7 +226,7 @@ impl View {
         let holds = |set: &usize| sets.members.get(*set).binary_search(&rank).is_ok();
         let holders: Vec<usize> = self.order.iter().copied().filter(holds).collect();
         if holders.is_empty() {
-            return Figure::empty(title, "No tested set holds this gene.");
+            return Figure::empty(title, "No tested set contains this gene.");
         }
         let shown =
             self.by_nes(holders[..picker.count("sets", "Sets shown", holders.len().min(MAX_SETS), 20)].to_vec());
@@ -236,7 +236,8 @@ impl View {
             .colours(Colours::levels("", levels, shown.iter().map(leads)))
             .details(shown.iter().map(|&set| self.enriched.small_print(set)));
         let note = format!("Rank {}, score {}", rank + 1, rounded(ranked.scores[rank as usize]));
-        let caption = format!("The gene is in {}; those of least p are shown.", count(holders.len(), "tested set"));
+        let caption =
+            format!("The gene is in {}; those with the smallest p are shown.", count(holders.len(), "tested set"));
         Figure::new(title, caption, self.nes_chart(&shown).layer(bars).note(note))
     }
 }

@@ -129,7 +129,7 @@ impl Gsepd {
         if !universe.selected.contains(&true) {
             let least = rounded(tested.p_adjusted.iter().copied().fold(1.0, f64::min));
             job.notes
-                .info(format!("No gene is changed {}; the least adjusted p is {least}.", self.calling().describe()));
+                .info(format!("No gene is changed {}; the smallest adjusted p is {least}.", self.calling().describe()));
         }
         Ok((universe, rows))
     }
@@ -158,7 +158,10 @@ impl Gsepd {
     fn note_sets(&self, enriched: &Enriched, [significant, projected]: [usize; 2], notes: &mut Notes) {
         if significant == 0 {
             let least = rounded(enriched.hits.iter().map(|hit| hit.p_adjusted).fold(1.0, f64::min));
-            notes.info(format!("No set is significant at an adjusted p of {}; the least is {least}.", self.set_alpha));
+            notes.info(format!(
+                "No set is significant at an adjusted p of {}; the smallest is {least}.",
+                self.set_alpha
+            ));
         } else if projected == 0 {
             notes.info(format!(
                 "Every significant set has more than {} genes, so none is projected. Raise max_projected_size to see them.",
@@ -166,7 +169,10 @@ impl Gsepd {
             ));
         }
         if projected > 0 {
-            notes.info("The same labels chose the projected sets, so their separation p only ranks them and is no fresh evidence.");
+            notes.info(
+                "The same labels chose the projected sets, so their separation p only ranks them and is not \
+                 independent evidence.",
+            );
         }
     }
 }

@@ -101,7 +101,7 @@ fn sample_pca(comparison: &Comparison, picker: &mut Picker) -> Figure {
     let points = projected.label(components::points(&pca.found, &cohort.sheet.samples, paints), picker);
     let genes: Vec<&String> = pca.genes.iter().map(|&gene| &cohort.expression.genes[gene]).collect();
     let reading = match pca.over {
-        "changed" => "that changed, which part the two groups by construction",
+        "changed" => "that changed, which separate the two groups because they were chosen for that",
         _ => "of the universe. Colour them by batch to see whether that matters more than the groups",
     };
     let caption = format!("The samples on the standardised values of the {} {reading}.", count(genes.len(), "gene"));
@@ -162,5 +162,5 @@ fn pick_genes(comparison: &Comparison, picker: &mut Picker) -> (Vec<usize>, &'st
     let order = rank::order(&called.iter().map(|&gene| -tested.effects.statistic[gene].abs()).collect::<Vec<_>>());
     let mut changed: Vec<usize> = order.into_iter().map(|index| called[index]).collect();
     changed.truncate(picker.count("genes", "Genes shown", changed.len().min(MAX_GENES), 50));
-    (changed, "of least p among the changed")
+    (changed, "with the smallest p among the changed")
 }

@@ -51,7 +51,7 @@ impl Repeat<'_> {
         }
         job.notes.info(
             "A shuffled graph was too dense to fit, so all its edges that pass min_correlation were counted: \
-             kept_by_chance errs on the high side.",
+             kept_by_chance may be too high.",
         );
         Ok(strong)
     }

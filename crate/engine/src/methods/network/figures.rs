@@ -29,7 +29,7 @@ pub(super) fn add(outcome: &mut Outcome, found: &Rc<Found>, seed: u64) {
     });
     outcome.figure(("hubs", "Hub network", Scope::Overview), found, move |found, _| {
         let caption = format!(
-            "The hubs and the shortest paths between them, both stressed, with the hubs' neighbours. {HOW_TO_READ}"
+            "The hubs and the shortest paths between them, both highlighted, with the hubs' neighbours. {HOW_TO_READ}"
         );
         let on_a_path = |link: &Link| found.structure.paths.iter().any(|path| path.holds_edge(link.ends));
         network("Hub network", caption, found, seed, |set| found.structure.in_hub_network[set], on_a_path)
@@ -161,7 +161,7 @@ fn components(found: &Found) -> Figure {
     ];
     Figure::new(
         TITLE,
-        "The sizes of the network's separate pieces, and the degrees in the largest.",
+        "The sizes of the network's connected components, and the degrees in the largest.",
         Charts::grid(2, panels),
     )
 }

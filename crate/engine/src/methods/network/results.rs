@@ -86,13 +86,14 @@ impl Found {
         };
         if self.search.is_some() {
             notes.info(
-                "The edges were picked from the same data that test them, so their p-values are too small, and \
-                 p_adjusted is not the network's error rate. Judge that by kept_by_chance.",
+                "The edges were selected and tested on the same data, so their p-values are too small, and p_adjusted \
+                 is not the network's false discovery rate. kept_by_chance estimates the number of false edges.",
             );
         }
         let [a, b] = strongest.ends.map(|set| &names[set]);
         format!(
-            "Direct links join {} of {}, with {}.{} The surest is between {a} and {b}, which move {} (correlation {}).",
+            "Direct links join {} of {}, with {}.{} The most significant is between {a} and {b}, which move {} \
+             (correlation {}).",
             grouped(self.structure.components.iter().map(Vec::len).sum()),
             count(names.len(), "set"),
             count(self.kept_links().count(), "edge"),
@@ -208,8 +209,9 @@ impl Found {
             outcome.methods(sentences, &[GSVA, CASTELO]);
         }
         let sentences = format!(
-            "A Gaussian graphical model with {} was fitted to {}{} by maximum likelihood. Edges were kept if the p of their \
-             partial correlation ({ROVERATO}) was below {} after adjustment ({FDR}) and their correlation was above {} in size.{}",
+            "A Gaussian graphical model with {} was fitted to {}{} by maximum likelihood. Edges were kept if the p of \
+             their partial correlation ({ROVERATO}) was below {} after adjustment ({FDR}) and their absolute \
+             correlation was above {}.{}",
             count(self.links.len(), "edge"),
             count(self.activity.values.ncols(), "sample"),
             if options.center_groups && self.activity.groups.len() > 1 { ", centred by group," } else { "" },

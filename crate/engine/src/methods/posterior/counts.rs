@@ -73,9 +73,10 @@ impl Counts {
         let sets = count(self.sets.len(), "set");
         let more =
             format!("more changed genes than expected ({}), {}", self.contrast.label(), Calling::at(alpha).describe());
-        let Some(&first) = supported.first() else { return format!("None of the {sets} is shown to hold {more}.") };
+        let Some(&first) = supported.first() else { return format!("None of the {sets} is shown to contain {more}.") };
         format!(
-            "Of {sets}, {} hold{} {more}. The clearest is {}, with {} changed where {} would be expected ({} higher, {} lower).",
+            "Of {sets}, {} contain{} {more}. The clearest is {}, with {} changed where {} would be expected ({} \
+             higher, {} lower).",
             grouped(supported.len()),
             if supported.len() == 1 { "s" } else { "" },
             readable(&self.sets.names[first]),

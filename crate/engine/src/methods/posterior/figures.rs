@@ -14,7 +14,7 @@ pub(super) fn observed(counts: &Counts) -> Figure {
         .named(counts.order.iter().copied().take(5));
     let [across, up] =
         ["Changed genes expected", "Changed genes observed"].map(|label| Axis::linear(label).including(0.0));
-    let caption = "Each point is a set. Those far above the line hold more changed genes than their size predicts.";
+    let caption = "Each point is a set. Those far above the line contain more changed genes than their size predicts.";
     Figure::new("Changed genes in each set", caption, Chart::new(across, up).layer(Layer::diagonal()).layer(points))
 }
 
@@ -28,6 +28,6 @@ pub(super) fn directions(counts: &Counts, picker: &mut Picker) -> Figure {
         Chart::new(Axis::counts("Genes").including(most as f64), names)
             .layer(bars.legend(counts.contrast.direction(sign)))
     };
-    let caption = "The members that have probably changed, by their direction, in the sets of least p.";
+    let caption = "The members that have probably changed, by their direction, in the sets with the smallest p.";
     Figure::new("Changed genes by direction", caption, Charts::row(sides.map(panel)))
 }

@@ -54,7 +54,7 @@ pub(super) async fn p_values(
             rows.chunks(block_size(rows.len(), cost)).map(|rows| Matrix(genes.responses.values.select(Axis(0), rows)));
         let mut posteriors = Array2::zeros((0, batch.len()));
         let gather = |Matrix(part)| posteriors.append(Axis(0), part.view()).expect("blocks are alike");
-        job.runner().each("Relabelling the samples", &task, blocks, gather).await?;
+        job.runner().each("Permuting the samples", &task, blocks, gather).await?;
         for ((reaching, sums), observed) in reaching.iter_mut().zip(sets.sums(posteriors.view()).rows()).zip(observed) {
             *reaching += sums.iter().filter(|&&sum| sum >= observed * (1.0 - 1e-7)).count() as u32;
         }

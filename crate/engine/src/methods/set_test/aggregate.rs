@@ -13,13 +13,13 @@ const NEGLIGIBLE: f64 = 1e-10;
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Aggregate {
-    /// The sum over the square root of the size.
+    /// The sum divided by the square root of the size.
     ScaledSum,
     /// The mean, which gives the same p.
     Mean,
     /// The median, which one extreme gene cannot move.
     Median,
-    /// The genes going up less those going down, over the square root of the size.
+    /// The number of genes going up minus the number going down, divided by the square root of the size.
     Sign,
 }
 

@@ -59,7 +59,7 @@ fn qq(tested: &TestedSets, picker: &mut Picker) -> Figure {
     }
     let chart = Chart::new("Expected z", format!("z, {}", tested.genes.contrast.label()));
     let caption = "Each point is a set. With no effect and independent genes, all would lie near the line. Correlated \
-                   genes steepen the cloud, so look for sets that stand apart from the rest.";
+         genes make the slope steeper, so look for sets that stand apart from the rest.";
     Figure::new("QQ plot of the sets", caption, chart.layer(Layer::diagonal()).layer(points))
 }
 
@@ -79,8 +79,8 @@ fn members(tested: &TestedSets, set: usize) -> Figure {
             .layer(Layer::vertical(mean(values.clone())).colours(Paint::INK).legend("mean"))
             .layer(Layer::vertical(median(values.clone())).colours(Paint::INK).dashed().legend("median"))
             .layer(points.named(farthest(values.into_iter(), 5)));
-    let caption = "Each point is a member, after any baseline is subtracted. A mean far from the median shows that a few \
-                   genes carry the set.";
+    let caption = "Each point is a member, after any baseline is subtracted. A mean far from the median shows that a \
+         few genes dominate the set.";
     Figure::new(&tested.sets.names[set], caption, chart)
 }
 
@@ -92,10 +92,10 @@ fn null(tested: &TestedSets, set: usize) -> Figure {
     }
     let Moments { min, max, .. } = Moments::of(&values);
     let caption =
-        format!("The set's statistic under {} of the samples, and as observed.", count(values.len(), "relabelling"));
+        format!("The set's statistic under {} of the samples, and as observed.", count(values.len(), "permutation"));
     let (bins, margin) = ((values.len() as f64).sqrt().clamp(5.0, 40.0) as usize, if min < max { 0.0 } else { 0.5 });
     let across = Axis::linear(format!("Set statistic ({})", tested.options.aggregate.words())).including(observed);
-    let chart = Chart::new(across, Axis::counts("Relabellings"))
+    let chart = Chart::new(across, Axis::counts("Permutations"))
         .note(format!("Observed {}, p {}", rounded(observed), rounded(tested.tails[set].p())))
         .layer(histogram(values, min - margin, max + margin, bins).colours(Paint::MUTED))
         .layer(Layer::vertical(observed).colours(Paint::sign(observed)).weight(1.5).legend("observed"));

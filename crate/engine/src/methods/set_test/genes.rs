@@ -108,7 +108,7 @@ impl GeneFits {
         let contrast = design.contrast.clone().unwrap_or_default();
         if design.interacts_with_variable() {
             return Err(Error::new(
-                format!("A covariate term contains {}, so the samples cannot be relabelled.", contrast.variable),
+                format!("A covariate term contains {}, so the samples cannot be permuted.", contrast.variable),
                 "Take that interaction out of the design, or test each level of its other term by itself.",
             ));
         }

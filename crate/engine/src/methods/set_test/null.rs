@@ -63,7 +63,7 @@ impl Scheme {
         let alone = design.samples.iter().zip(&design.strata).filter(|&(_, &stratum)| sizes[stratum] == 1);
         let alone: Vec<&String> = alone.map(|(&sample, _)| &samples[sample]).collect();
         if !alone.is_empty() {
-            notes.info(format!("Alone in a stratum, and so fitted but never moved: {}.", listed(alone)));
+            notes.info(format!("Alone in a stratum, and so fitted but never permuted: {}.", listed(alone)));
         }
 
         let strata =

@@ -133,7 +133,8 @@ impl TestedSets {
         if self.scheme.is_none() {
             let z = rounded(self.z[first]);
             return format!(
-                "Of {all}, {name} moves most, {signed}{direction} (z {z}). Nothing was permuted, so this is only a screen."
+                "Of {all}, {name} changes most, {signed}{direction} (z {z}). Nothing was permuted, so this is only a \
+                 screen."
             );
         }
         let notable = self.strongest().into_iter().filter(|&set| self.p_adjusted[set] <= USUAL_FDR);
@@ -142,7 +143,8 @@ impl TestedSets {
         let Some(finding) = signed_finding(&all, &found, |sign| contrast.words(sign), &criterion) else {
             let (variable, p) = (&contrast.variable, rounded(self.tails[first].p()));
             return format!(
-                "Of {all}, none moves with {variable} {criterion}. The nearest is {name}, {signed}{direction} (p {p})."
+                "Of {all}, none changes with {variable} {criterion}. The nearest is {name}, {signed}{direction} (p \
+                 {p})."
             );
         };
         let any_signed = (0..self.sets.len()).any(|set| self.is_signed(set));
@@ -155,8 +157,8 @@ impl TestedSets {
         let statistics = if moderated { format!("moderated t statistics ({LIMMA})") } else { "t statistics".into() };
         let baseline = match self.options.baseline {
             Baseline::Zero => "",
-            Baseline::Mean => ", less their mean over all genes,",
-            Baseline::Median => ", less their median over all genes,",
+            Baseline::Mean => ", minus their mean over all genes,",
+            Baseline::Median => ", minus their median over all genes,",
         };
         let sentences = format!(
             "A linear model ({}) was fitted to each of {} in {}. The {statistics}{baseline} were combined in each of {} by \

@@ -62,7 +62,7 @@ pub(crate) fn replicates(job: &mut Job<'_>, cells: &Cells) -> Result<Option<Repl
     }
     let of_selected = cells.names.select(&[], &cells.selected);
     let Some(subject) = find_subject(&of_selected)? else {
-        return Ok(Some(Replicates::Lacking("No column tells apart the donors or samples of these cells.".into())));
+        return Ok(Some(Replicates::Lacking("No column identifies the donors or samples of these cells.".into())));
     };
     let subjects = &sheet_column(&cells.names.sheet, &subject)?.values;
     let known: Vec<usize> = cells.selected.iter().copied().filter(|&cell| subjects[cell].is_some()).collect();
@@ -276,7 +276,7 @@ impl Job<'_> {
         let matrix = &cells.names.expression;
         if matrix.scale != Scale::Counts {
             self.notes
-                .info("The values are not counts, so each pool holds their means. Counts would give a better test.");
+                .info("The values are not counts, so each pool has their means. Counts would give a better test.");
         }
         let cohort = pools.cohort(sums, &matrix.genes, matrix.scale, &cells.names);
         Ok(Some(Cohort { steps: Rc::new(selections().cloned().collect()), ..cohort }))

@@ -42,12 +42,12 @@ pub(crate) const DESEQ2: Citation = Citation {
 pub(crate) struct Deseq2Options {
     /// How the expected dispersion depends on the mean count.
     dispersion_trend: TrendShape,
-    /// Give no p-value to a gene whose fit hangs on one sample, by Cook's distance. It needs groups of three.
+    /// Give no p-value to a gene whose fit is dominated by one sample, by Cook's distance. It needs groups of three.
     cooks_cutoff: bool,
     /// In groups of seven or more, replace such a count by a typical one and fit the gene again.
     replace_outliers: bool,
-    /// Leave the genes with the fewest reads out of the adjustment, as far as that calls more of the others. Methods
-    /// that go on to test sets never do this.
+    /// Leave the genes with the fewest reads out of the adjustment, if that makes more of the other genes significant.
+    /// Methods that go on to test sets never do this.
     pub independent_filtering: bool,
 }
 
@@ -91,7 +91,7 @@ impl Deseq2Options {
     ) -> Result<(Effects, Deseq2)> {
         job.reserve(2.0 * values.stored().len() as f64 + values.genes.len() as f64 * design.samples.len() as f64)?;
         let fitted = design.fitted(values);
-        let sizes = size_factors(&fitted, ("DESeq2", "Use voom, which has no such need."), &mut job.notes)?;
+        let sizes = size_factors(&fitted, ("DESeq2", "Use voom, which does not need this."), &mut job.notes)?;
         let counts =
             Counts { genes: fitted.genes.len(), rows: &|genes| fitted.span(genes, 0..sizes.len()), sizes: &sizes };
         let reduced = design.is_joint().then(|| design.reduced());
@@ -114,7 +114,7 @@ impl Deseq2Options {
         if prior.is_none() {
             notes.warn(
                 "No gene varies between replicates by more than counting noise, so dispersions were not shrunk. These \
-                 look like technical replicates, whose p-values say nothing of differences between individuals.",
+                 look like technical replicates, whose p-values say nothing about differences between individuals.",
             );
         }
         let outliers = Outliers::new(&layout, self.replace_outliers);
@@ -189,7 +189,8 @@ fn note_bounds(genes: &[GeneFit], notes: &mut Notes) {
     let confined = genes.iter().filter(|gene| gene.estimate.is_confined).count();
     if confined > 0 {
         notes.info(format!(
-            "In {}, a coefficient reached DESeq2's bound of 30 in log2, as it can where a part of the samples has no read.",
+            "In {}, a coefficient reached DESeq2's bound of 30 in log2, which can happen if one group of samples has \
+             no reads.",
             count(confined, "gene")
         ));
     }

@@ -122,7 +122,7 @@ fn by_mean(tested: &Tested, picker: &mut Picker) -> Figure {
     Figure::new(
         "Effect against mean",
         format!(
-            "Each point is a {}. With sound normalisation, the cloud is centred on 0 at every mean.",
+            "Each point is a {}. With good normalisation, the cloud is centred on 0 at every mean.",
             tested.noun()
         ),
         chart,

@@ -22,7 +22,7 @@ use crate::{run::citations::LIMMA, study::design::Design};
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct LimmaOptions {
-    /// Let the prior variance follow mean expression, as is right for log-CPM or log-TPM.
+    /// Let the prior variance depend on mean expression. Use this for log-CPM or log-TPM.
     pub trend: bool,
 }
 

@@ -99,7 +99,7 @@ impl Means {
         }
         let columns = Side::new(Names::plain(&self.cells)).label(&self.tested.contrast.variable);
         let which = if self.found.is_empty() {
-            "with the least p, none of them a finding"
+            "with the smallest p, none of them significant"
         } else {
             "that are the clearest findings, by the shape of their change"
         };

@@ -55,7 +55,7 @@ impl ModelName {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct ModelOptions {
-    /// The model that tests each gene. Automatically, voom for counts and otherwise limma.
+    /// The model that tests each gene. Auto is voom for counts and otherwise limma.
     ranking: Auto<ModelName>,
     /// That model's own options, such as {"trend": true} for limma.
     ranking_options: Map<String, Value>,

@@ -155,8 +155,8 @@ fn warn_of_low_counts(has_enough: &[bool], notes: &mut Notes) {
     let low = has_enough.iter().filter(|&&enough| !enough).count();
     if 5 * low > has_enough.len() {
         notes.warn(format!(
-            "{} of the {} have too few reads to test. They bend voom's trend and cost the others power: add the step \
-             filter_counts.",
+            "{} of the {} have too few reads to test. They distort voom's trend and reduce the power for the other \
+             genes: add the step filter_counts.",
             grouped(low),
             count(has_enough.len(), "gene")
         ));

@@ -76,7 +76,7 @@ pub(super) async fn runs(
     let needs_second_pass = detail == Detail::Full || plan.p_method == PMethod::Pooled;
     let mut kept = Vec::new();
     let mut room = if needs_second_pass { MAX_KEPT } else { 0 };
-    let stage = ["Drawing random sets", "Relabelling the samples", "Rotating the samples"][plan.permute as usize];
+    let stage = ["Drawing random sets", "Permuting the samples", "Rotating the samples"][plan.permute as usize];
     let tally = |scores: Scores| {
         runs.iter_mut().zip(&scores.by_weight).for_each(|(run, scores)| run.tally(&scores.0));
         room = room.saturating_sub(scores.by_weight.iter().map(|scores| scores.0.len()).sum());
@@ -198,14 +198,15 @@ fn explain(runs: &[Run], plan: Plan, notes: &mut Notes) {
         (sets_where(|row| row.p.is_nan()), sets_where(|row| row.p > 0.0 && row.log2_error.is_nan()));
     if unknown > 0 {
         notes.warn(format!(
-            "There is no nes or p for {}: the ranking is so lopsided that random sets almost never score on the same side. \
-             Centre the scores on 0, or set side to \"up\" or \"down\".",
+            "There is no nes or p for {}: the ranking is so skewed that random sets almost never score on the same \
+             side. Centre the scores on 0, or set side to \"up\" or \"down\".",
             count(unknown, "set")
         ));
     }
     if bounded > 0 {
         notes.info(format!(
-            "For {}, the true p is below the one shown, and log2_error is NA. A lower min_p resolves more.",
+            "For {}, the true p is below the one shown, and log2_error is NA. Lower min_p to estimate smaller \
+             p-values.",
             count(bounded, "set")
         ));
     }
@@ -214,12 +215,12 @@ fn explain(runs: &[Run], plan: Plan, notes: &mut Notes) {
     }
     let made = runs[0].tallies[0].draws();
     if (made as usize) < plan.draws {
-        let dropped = count(plan.draws - made as usize, "relabelling");
+        let dropped = count(plan.draws - made as usize, "permutation");
         notes.info(format!("Dropped {dropped} in which the variable is confounded with the rest of the design."));
     }
     let most_on_side = runs.iter().flat_map(|run| &run.tallies).map(Tally::on_side).max().unwrap_or(0);
     let least = 1.0 / (f64::from(if plan.p_method == PMethod::Absolute { made } else { most_on_side }) + plan.extra());
-    let text = format!("With {}, the smallest p within reach is {}.", plan.describe_draws(), rounded(least));
+    let text = format!("With {}, the smallest possible p is {}.", plan.describe_draws(), rounded(least));
     match (least > 0.01, plan.exhaustive) {
         (false, _) => notes.info(text),
         (true, true) => notes.warn(format!("{text} With so few samples, set permute to \"rotations\".")),

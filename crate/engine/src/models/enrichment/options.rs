@@ -25,7 +25,7 @@ pub(crate) struct Options {
     /// When permuting genes, let one sample of random sets serve all sets. Without, each has its own, which is slower
     /// and gives a family-wise error rate.
     pub share_null: bool,
-    /// The smallest p that the multilevel method resolves; 0 for no limit.
+    /// The smallest p that the multilevel method estimates; 0 for no limit.
     #[schemars(range(min = 0, max = 1))]
     pub min_p: f64,
     #[serde(flatten)]
@@ -103,18 +103,20 @@ pub(crate) enum SideName {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Permute {
-    /// Random sets of genes. It needs few samples, but overstates sets whose genes move together.
+    /// Random sets of genes. It works with few samples, but gives many false positives, because the genes of a set are
+    /// correlated.
     Genes,
-    /// Relabelled samples. It keeps the correlation between genes, and needs expression.
+    /// Permuted sample labels. It keeps the correlation between genes, and needs expression.
     Samples,
-    /// Rotated samples. It keeps that correlation too, and serves small groups. It needs expression, ranked by limma.
+    /// Rotated samples. It keeps that correlation too, and works with small groups. It needs expression, ranked by
+    /// limma.
     Rotations,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum PMethod {
-    /// As same_sign, but resolved far below one in the number of draws. Only for permuting genes.
+    /// As same_sign, but it can estimate p-values far below 1 divided by the number of draws. Only for permuting genes.
     Multilevel,
     /// The share of the null scores of the same sign that are as large.
     SameSign,

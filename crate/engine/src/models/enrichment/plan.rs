@@ -50,7 +50,7 @@ pub(crate) async fn rank_for(
     design.check_hypothesis(Tests::Signed)?;
     if !design.is_plain() && permute.given() == Some(Permute::Samples) {
         return Err(Error::new(
-            "An interaction cannot be tested by relabelling the samples.",
+            "An interaction cannot be tested by permuting the samples.",
             "Set permute to \"auto\", which rotates them.",
         ));
     }
@@ -67,7 +67,7 @@ pub(crate) async fn rank_for(
         }
         let few = match design.is_plain() {
             true => format!("The samples can be labelled in only {}", count(arrangements as usize, "way")),
-            false => "The samples of an interaction cannot be relabelled".into(),
+            false => "The samples of an interaction cannot be permuted".into(),
         };
         match options.ranking.given() {
             Some(RankingName::Limma) => {}
@@ -149,9 +149,9 @@ impl Plan {
     pub fn warn_of_correlation(self, notes: &mut Notes) {
         if self.permute == Permute::Genes {
             notes.warn(
-                "Permuting genes treats them as independent, so sets whose genes are co-expressed get p-values that are \
-                 too small. To learn whether a finding would hold in other samples, give the expression matrix and leave \
-                 permute at \"auto\".",
+                "Permuting genes treats them as independent, so sets whose genes are co-expressed get p-values that \
+                 are too small. To learn whether a finding would replicate in other samples, give the expression \
+                 matrix and leave permute at \"auto\".",
             );
         }
     }
@@ -159,7 +159,7 @@ impl Plan {
     /// What ends a finding's main sentence: the limit of a null of random genes, or nothing.
     pub fn scope(self, ranked: &Ranked) -> String {
         if self.permute == Permute::Genes {
-            format!("; this describes only the ranking{}, and may not hold in other samples", ranked.limitation())
+            format!("; this describes only the ranking{}, and may not replicate in other samples", ranked.limitation())
         } else {
             String::new()
         }
@@ -170,8 +170,8 @@ impl Plan {
         match self.permute {
             Permute::Genes if self.share_null => format!("{} of each size", count(self.draws, "random gene set")),
             Permute::Genes => format!("{} for each set", count(self.draws, "random gene set")),
-            Permute::Samples if self.exhaustive => format!("all {} relabellings of the samples", grouped(self.draws)),
-            Permute::Samples => format!("{} of the samples", count(self.draws, "random relabelling")),
+            Permute::Samples if self.exhaustive => format!("all {} permutations of the samples", grouped(self.draws)),
+            Permute::Samples => format!("{} of the samples", count(self.draws, "random permutation")),
             Permute::Rotations => format!("{} of the samples ({ROAST})", count(self.draws, "random rotation")),
         }
     }
@@ -185,7 +185,7 @@ impl Plan {
         };
         let redone = match self.permute {
             Permute::Genes | Permute::Rotations => "",
-            Permute::Samples => " (within any pairs and strata, ranking the genes afresh each time)",
+            Permute::Samples => " (within any pairs and strata, ranking the genes again each time)",
         };
         let tested = format!("Enrichment of {} at {end} of the ranking", count(sets, "gene set"));
         let draws = self.describe_draws();
@@ -195,7 +195,7 @@ impl Plan {
         match self.p_method {
             PMethod::Multilevel => {
                 let how = "by importance sampling or, where that was imprecise, by multilevel splitting";
-                outcome.methods(format!("Small p-values were resolved {how} ({FGSEA})."), &[FGSEA]);
+                outcome.methods(format!("Small p-values were estimated {how} ({FGSEA})."), &[FGSEA]);
             }
             PMethod::SameSign => outcome.methods("P-values counted the null scores of the same sign.", &[]),
             PMethod::Absolute => outcome.methods("P-values counted the null scores of either sign.", &[]),
@@ -227,13 +227,14 @@ fn check_samples(ranked: &Ranked, permute: Permute, p_method: PMethod) -> Result
         ))
     } else if p_method == PMethod::Multilevel {
         Err(Error::new(
-            "Multilevel p-values rest on random sets of genes, but the null of this analysis comes from its samples.",
+            "Multilevel p-values are based on random sets of genes, but the null of this analysis comes from its \
+             samples.",
             "Set p_method to \"auto\", or set permute to \"genes\".",
         ))
     } else if permute == Permute::Samples && ranked.arrangements() < 2.0 {
         Err(Error::new(
-            "The samples can be labelled in only one way: no pair, and no level of the covariates, holds two values of \
-             the variable.",
+            "The samples can be labelled in only one way: no pair, and no level of the covariates, contains two \
+             values of the variable.",
             "Take the pair or covariate that fixes the variable out of the design, or set permute to \"rotations\".",
         ))
     } else {

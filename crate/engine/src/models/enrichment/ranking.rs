@@ -262,7 +262,7 @@ fn keep_strongest(rows: Vec<usize>, names: &[String], scores: &[f64], on_repeats
 fn check_ties(scores: &[f64], notes: &mut Notes) -> Result<()> {
     if scores.len() < 2 {
         return Err(Error::new(
-            format!("There is nothing to rank, as the genes with both a name and a score number {}.", scores.len()),
+            format!("There is nothing to rank: the number of genes with both a name and a score is {}.", scores.len()),
             "Give a score for every gene that was tested. With expression, check that each group has enough values.",
         ));
     } else if scores[0] == scores[scores.len() - 1] {
@@ -278,7 +278,9 @@ fn check_ties(scores: &[f64], notes: &mut Notes) -> Result<()> {
         percent(tied, scores.len())
     );
     if 20 * tied > scores.len() {
-        notes.warn(format!("{text} So many ties blur the result: use a finer score, or filter out unexpressed genes."));
+        notes.warn(format!(
+            "{text} So many ties make the result unreliable: use a finer score, or filter out unexpressed genes."
+        ));
     } else if tied > 0 {
         notes.info(text);
     }

@@ -133,7 +133,7 @@ impl View {
         let across = Axis::linear(format!("Statistic, {}", self.contrast.label())).including(0.0);
         let chart = Chart::new(across, Names::sets(shown.iter().map(|&set| &self.sets.names[set])));
         let caption =
-            format!("The sets of least p. One with a positive statistic is {}.", self.contrast.direction(1.0));
+            format!("The sets with the smallest p. One with a positive statistic is {}.", self.contrast.direction(1.0));
         Figure::new("The clearest sets", caption, chart.layer(Layer::vertical(0.0)).layer(bars))
     }
 

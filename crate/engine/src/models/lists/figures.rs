@@ -16,7 +16,7 @@ use crate::{
     run::{outcome::Outcome, picker::Picker},
 };
 
-const NOTHING: &str = "No set holds a gene of the list.";
+const NOTHING: &str = "No set contains a gene of the list.";
 
 type Draw = fn(&Enriched, &mut Picker) -> Figure;
 
@@ -91,8 +91,8 @@ fn dots(enriched: &Enriched, picker: &mut Picker) -> Figure {
             .sizes("Genes in the list", hits.iter().map(|hit| hit.overlap as f64))
             .colours(Colours::scaled(hits.iter().map(adjusted), scale.clone()))
     };
-    let caption = "The sets of least p, from the top down. Fold enrichment is the number of a set's genes in the list over \
-                   the number in a random list of the same length.";
+    let caption = "The sets with the smallest p, from the top down. Fold enrichment is the number of a set's genes in \
+         the list, divided by the number expected in a random list of the same length.";
     Figure::new(TITLE, caption, panels(enriched, &lists, &Axis::linear("Fold enrichment").including(1.0), layer))
 }
 
@@ -108,7 +108,7 @@ fn bars(enriched: &Enriched, picker: &mut Picker) -> Figure {
     let layer = |hits: &[&Hit]| {
         Layer::bars(hits.iter().map(|hit| -hit.log10_p())).colours(Colours::each(hits.iter().map(paint)))
     };
-    let caption = "The sets of least p. Pale bars are not significant at a false discovery rate of 5%.";
+    let caption = "The sets with the smallest p. Pale bars are not significant at a false discovery rate of 5%.";
     Figure::new(TITLE, caption, panels(enriched, &lists, &Axis::linear("−log10 p"), layer))
 }
 
@@ -145,8 +145,8 @@ fn network(enriched: &Enriched, picker: &mut Picker) -> Figure {
     let network =
         Network::new(nodes, edges).colours(Colours::levels("", levels, kinds.clone())).size_label("Genes in the list");
     let caption = format!(
-        "The sets of least p, each joined to its genes in the list (at most {MAX_GENES}, the shared ones first). Sets that \
-         share many genes are not separate findings."
+        "The sets with the smallest p, each joined to its genes in the list (at most {MAX_GENES}, the shared ones \
+         first). Sets that share many genes are not separate findings."
     );
     Figure::new(TITLE, caption, network)
 }

@@ -190,7 +190,7 @@ fn chances(mut points: Vec<(f64, bool)>, side: Side, notes: &mut Notes) -> Optio
         rising_chance(&points).map(|mut curve| curve.split_off(1))
     } else {
         notes.info(format!(
-            "In the list \"{list}\", long genes are not the likelier to be selected, so its curve may only fall."
+            "In the list \"{list}\", long genes are not more likely to be selected, so a decreasing curve was fitted."
         ));
         let mirrored: Vec<_> = points.iter().rev().map(|&(length, listed)| (-length, listed)).collect();
         rising_chance(&mirrored).map(|curve| curve.into_iter().rev().collect())

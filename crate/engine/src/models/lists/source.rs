@@ -37,7 +37,7 @@ use crate::{
 pub(crate) struct ListOptions {
     #[serde(flatten)]
     model: ModelOptions,
-    /// What a ranking of two columns holds. Genes can be selected from it only if that is `signed_p`.
+    /// What the scores of a two-column ranking are. Genes can be selected from it only if that is `signed_p`.
     score: Score,
     #[serde(flatten)]
     selecting: Selecting,
@@ -194,7 +194,8 @@ impl super::Selection {
             [Call::Up, Call::Down].map(|call| grouped(self.calls.iter().filter(|&&own| own == call).count()));
         match self.selected.iter().filter(|&&selected| selected).count() {
             0 => format!(
-                "No gene is selected {}, so no set can be enriched; the least adjusted p is {}. The method gsea needs no threshold.",
+                "No gene is selected {}, so no set can be enriched; the smallest adjusted p is {}. The method gsea \
+                 needs no threshold.",
                 rule.describe(),
                 rounded(self.p_adjusted.iter().copied().fold(1.0, f64::min))
             ),

@@ -56,8 +56,9 @@ pub(super) fn alpha(view: &View, picker: &mut Picker) -> Figure {
         ColourScale::between("Alpha", view.projected.pick_paints(picker)),
     );
     let caption = format!(
-        "Each sample's place on the axis from {reference} (0) to {test} (1), for the first sets of the table. A dot marks \
-         a sample far from the axis, whose colour therefore says little. Both sides are ordered by complete linkage."
+        "Each sample's position on the axis from {reference} (0) to {test} (1), for the first sets of the table. A \
+         dot marks a sample far from the axis, whose colour is therefore not reliable. Both sides are ordered by \
+         complete linkage."
     );
     Figure::new(format!("Between {reference} and {test}"), caption, heatmap.dots(dots, "beta z > 2", "beta z > 3"))
 }

@@ -76,9 +76,9 @@ pub(super) fn gene_pairs(View { projected, .. }: &View, picker: &mut Picker) -> 
         return Figure::empty(chosen.name(), "This set has fewer than two genes.");
     }
     let caption = format!(
-        "The thick line runs from the centroid of {reference} to that of {test}, and each sample is joined to its place on \
-         it. The joins are perpendicular in the space of all the set's genes, not on the page. They are dashed if beta z \
-         is above 2, and dotted if above 3."
+        "The thick line runs from the centroid of {reference} to that of {test}, and each sample is joined to its \
+         position on it. These lines are perpendicular in the space of all the set's genes, not on the page. They are \
+         dashed if beta z is above 2, and dotted if above 3."
     );
     if (3..=MAX_GRID).contains(&genes) && picker.toggle("all_pairs", "All pairs", false) {
         let pairs = (0..genes).flat_map(|first| (first + 1..genes).map(move |second| [first, second]));
@@ -100,7 +100,8 @@ pub(super) fn set_pca(View { projected, .. }: &View, picker: &mut Picker) -> Fig
     let points = projected
         .label(components::points(&found, &projected.cohort.sheet.samples, projected.all_roles(picker)), picker);
     let caption = format!(
-        "The samples on the set's {}, standardised. V-measure {}, p {}. Each axis names the genes that weigh most in it.",
+        "The samples on the set's {}, standardised. V-measure {}, p {}. Each axis names the genes with the largest \
+         loadings.",
         count(chosen.genes.len(), "gene"),
         rounded(separation.v_measure),
         rounded(separation.p)
@@ -117,8 +118,8 @@ pub(super) fn set_against_set(View { projected, .. }: &View, picker: &mut Picker
     let [across, up] = sets.map(|set| Axis::linear(format!("Alpha\n{}", names[set])).including(0.0).including(1.0));
     let points = projected.label(Layer::points(x, y).colours(projected.all_roles(picker)), picker);
     let caption = format!(
-        "Each sample's place from {reference} (0) to {test} (1) in two sets. A sample off the diagonal is further along in \
-         one than in the other."
+        "Each sample's position from {reference} (0) to {test} (1) in two sets. A sample off the diagonal is further \
+         along in one than in the other."
     );
     Figure::new(
         "Set against set",

@@ -56,7 +56,7 @@ impl Scorer for Activity {
     const ABOUT: About = About {
         name: "activity",
         title: "Activity",
-        question: "Which signalling pathways or transcription factors are active, going by their targets?",
+        question: "Which signalling pathways or transcription factors are active, judged from their targets?",
         needs: &[&[Need::LogExpression, Need::Sets], &[Need::Ranks, Need::Sets]],
         uses: &[Need::Variable],
     };

@@ -37,12 +37,13 @@ pub(crate) struct Gsva {
     /// How each gene's cumulative distribution is smoothed. Auto is none for 200 samples or more, else poisson for
     /// counts, else gaussian.
     kernel: Auto<KernelName>,
-    /// The exponent of the rank weights: higher values stress the most extreme genes.
+    /// The exponent of the rank weights: higher values give more weight to the most extreme genes.
     #[schemars(range(min = 0, max = 30))]
     tau: f64,
-    /// Score by the difference between the walk's two extremes, which is near normal, not by the larger one.
+    /// Score by the difference between the largest positive and negative deviations of the running sum, which is
+    /// approximately normal. Otherwise the larger deviation is the score.
     max_diff: bool,
-    /// With max_diff, add the two extremes, so that genes moving both ways count.
+    /// With max_diff, add the two deviations, so that genes count in both directions.
     abs_ranking: bool,
     /// Rank only the non-zero values, as single cells need. Auto is true for sparse files such as Matrix Market,
     /// unless a step has changed their zeros.
@@ -164,7 +165,8 @@ impl Scorer for Gsva {
         runner.each("Scoring the sets", &walks, blocks, merge).await?;
         if tied > 0 {
             notes.info(format!(
-                "In {}, over a tenth of the genes tie in rank. Ties go by row order, which therefore moves the scores.",
+                "In {}, over a tenth of the genes tie in rank. Ties are ranked in row order, so the order of the rows \
+                 affects the scores.",
                 count(tied, "sample")
             ));
         }

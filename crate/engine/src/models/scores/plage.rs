@@ -43,7 +43,7 @@ impl Scorer for Plage {
         reference: "Tomfohr J, Lu J, Kepler TB (2005). Pathway level analysis of gene expression using singular value \
                     decomposition. BMC Bioinformatics 6, 225.",
     };
-    const WITH_GAPS: &str = "each gap is filled with its gene's mean";
+    const WITH_GAPS: &str = "each missing value is replaced by its gene's mean";
     const WEIGHTS: WeightUse = WeightUse::Signs;
 
     fn common(&self) -> Common {

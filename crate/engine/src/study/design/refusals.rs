@@ -41,7 +41,10 @@ impl Design {
     pub(super) fn check_no_interaction(&self) -> Result<()> {
         let Some(column) = self.columns.iter().find(|column| column.times_variable) else { return Ok(()) };
         Err(Error::new(
-            format!("The covariate {} holds the variable, which this hypothesis cannot have.", column.term),
+            format!(
+                "The covariate {} contains the tested variable, which this hypothesis does not allow.",
+                column.term
+            ),
             "Take it out. To test an interaction, use differs_by.",
         ))
     }
@@ -79,7 +82,7 @@ impl Design {
             None => Ok(()),
             Some((level, _)) => Err(Error::new(
                 format!("There is no replication: all the samples of {level} come from one {subject}."),
-                "Add subjects. If the samples are independent all the same, set the design's subject to \"none\".",
+                "Add subjects. If the samples really are independent, set the design's subject to \"none\".",
             )),
         }
     }
@@ -88,13 +91,13 @@ impl Design {
         let (units, remedy) = match &self.subject {
             Some(subject) => (
                 format!("{} of the samples by {subject}", count(self.samples.len(), "pool")),
-                "Add subjects. If the samples are independent all the same, set the design's subject to \"none\".",
+                "Add subjects. If the samples really are independent, set the design's subject to \"none\".",
             ),
             None => (count(self.samples.len(), "sample"), "Add replicate samples, or adjust for fewer covariates."),
         };
         let coefficients = count(rank, "coefficient");
         let cause = format!(
-            "There is no replication: the model has {coefficients} for {units}, which leaves nothing to measure the noise by."
+            "There is no replication: the model has {coefficients} for {units}, so the variance cannot be estimated."
         );
         Error::new(cause, remedy)
     }

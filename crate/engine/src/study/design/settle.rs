@@ -87,7 +87,7 @@ fn find_subjects<'s>(
     let &(subjects, column) = candidates.iter().min_by_key(|candidate| candidate.0)?;
     let choice = if candidates.len() > 1 { ", which has the fewest values among such columns" } else { "" };
     notes.info(format!(
-        "The {} come from {}, going by the column {}{choice}.",
+        "The {} come from {}, according to the column {}{choice}.",
         count(samples.len(), "sample"),
         count(subjects, "subject"),
         column.name

@@ -77,7 +77,7 @@ impl Takes {
         let can_filter = !cohort.steps.iter().any(Step::filters_genes)
             && cohort.columns == Columns::Samples
             && !is_like_cells(counts);
-        let few_reads = "Genes with few reads were dropped, since their values follow sequencing depth.";
+        let few_reads = "Genes with few reads were dropped, since their values depend on sequencing depth.";
         let filter = || Some((Step::filter_counts(), few_reads.into()));
         let kind = || if counts.has_fractions() { "estimated" } else { "read" };
         let convert = |step: Step, unit: &str| Some((step, format!("The {} counts were turned into {unit}.", kind())));
@@ -110,7 +110,7 @@ impl Takes {
 pub(super) fn check_gaps(counts: &Expression, notes: &mut Notes) -> Result<()> {
     let has_gap = |&gene: &usize| counts.row(gene).iter().any(|value| value.is_nan());
     let gapped: Vec<&String> = (0..counts.genes.len()).filter(has_gap).map(|gene| &counts.genes[gene]).collect();
-    let remedy = "If a gap means that there was no read, write 0 there.";
+    let remedy = "If a missing value means that there was no read, write 0 there.";
     if 2 * gapped.len() <= counts.genes.len() {
         notes.info(format!(
             "Dropped {} with a missing count: {}. {remedy}",
@@ -128,7 +128,7 @@ pub(super) fn check_gaps(counts: &Expression, notes: &mut Notes) -> Result<()> {
             count(counts.genes.len(), "gene"),
             grouped(most)
         ),
-        format!("{remedy} Otherwise leave out the samples with many gaps."),
+        format!("{remedy} Otherwise leave out the samples with many missing values."),
     ))
 }
 

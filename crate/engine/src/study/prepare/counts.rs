@@ -48,7 +48,7 @@ pub(crate) fn library_sizes(counts: &Expression, user: &str, notes: &mut Notes) 
         ));
     }
     if counts.has_fractions() {
-        notes.info(format!("{user} took the fractional values for estimated counts."));
+        notes.info(format!("{user} treated the fractional values as estimated counts."));
     }
     Ok(sizes)
 }

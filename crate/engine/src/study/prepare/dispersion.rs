@@ -74,7 +74,7 @@ impl TrendShape {
                 return trend;
             }
             notes.info(
-                "The dispersions do not fall with the mean count as they usually do, so their trend is one constant.",
+                "The dispersions do not fall with the mean count as they usually do, so their trend is a constant.",
             );
         }
         Trend::constant(dispersions)

@@ -43,7 +43,7 @@ impl KeepSamples {
                 Ok(names.iter().map(|name| wanted.contains(name) != self.exclude).collect())
             }
             _ => Err(Error::new(
-                "The step keep_samples does not say in just one way which samples it means.",
+                "The step keep_samples does not say clearly which samples to keep.",
                 "Give it either a \"column\" and its \"values\", or \"names\".",
             )),
         }

@@ -248,10 +248,10 @@ fn explain_metric(metric: Metric, design: &Design, notes: &mut Notes) {
     }
     if metric.uses_spread() {
         notes.info(
-            "Each group's standard deviation was raised to at least a fifth of its mean, as GSEA desktop does. On a log \
-             scale that floor nearly always binds, and the score is then a scaled difference.",
+            "Each group's standard deviation was raised to at least a fifth of its mean, as GSEA desktop does. On a \
+             log scale that minimum nearly always applies, and the score is then a scaled difference.",
         );
     } else if is_distance(metric) {
-        notes.info("This metric is a distance, so the genes least like the variable come first.");
+        notes.info("This metric is a distance, so the genes least similar to the variable come first.");
     }
 }

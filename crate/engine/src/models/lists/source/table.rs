@@ -52,7 +52,7 @@ impl ListOptions {
         let zeros = rows.iter().filter(|row| row.p == 0.0).count();
         if zeros > 0 {
             notes.info(format!(
-                "A p-value of 0, in {}, is taken as too small to write: it passes any threshold.",
+                "A p-value of 0, in {}, is treated as smaller than any other, and passes any threshold.",
                 count(zeros, "gene")
             ));
         }
@@ -65,7 +65,7 @@ impl ListOptions {
         if ranks.effect.is_none() && self.selecting.min_effect > 0.0 {
             return Err(Error::new(
                 "Genes are to be selected by the size of their effect, but the table has no column of fold changes.",
-                "Add that column, or ask for a least effect of 0.",
+                "Add that column, or set the minimum effect to 0.",
             ));
         }
         let has_sign = |column: &&RankColumn| column.values.iter().any(|&value| value < 0.0);
@@ -75,7 +75,7 @@ impl ListOptions {
         notes.info(format!("Genes are selected by the column {}, and {direction}.", p.name));
         if let Some(own) = &ranks.p_adjusted {
             notes.info(format!(
-                "The table's own {} is ignored: p-values are adjusted afresh over the universe.",
+                "The table's own {} is ignored: p-values are adjusted again over the universe.",
                 own.name
             ));
         }

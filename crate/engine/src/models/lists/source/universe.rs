@@ -32,8 +32,8 @@ pub(super) async fn of_list(job: &mut Job<'_>, list: &[String]) -> Result<(Vec<S
         }
     }
     job.notes.warn(
-        "No universe was given, so every gene of the sets stands for it. Genes that your experiment could not have found \
-         then inflate significance: give all the measured genes as \"universe\".",
+        "No universe was given, so all the genes of the sets were used as the universe. Genes that your experiment \
+         could not have found then inflate significance: give all the measured genes as \"universe\".",
     );
     Ok((job.gene_sets("sets", &inputs.sets, &[]).await?.genes.clone(), "that the sets hold"))
 }

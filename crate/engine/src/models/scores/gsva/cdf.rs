@@ -108,7 +108,7 @@ pub(super) async fn by_sample(
         }
     };
     runner
-        .each("Placing each value within its gene", &Cdf { kernel, estimator: OnceLock::new() }, blocks, transpose)
+        .each("Estimating each gene's distribution", &Cdf { kernel, estimator: OnceLock::new() }, blocks, transpose)
         .await?;
     hand_out(&mut batch, &mut samples);
     Ok(samples.into_iter().map(Arc::new).collect())
