@@ -92,7 +92,11 @@ impl Decomposition {
     }
 
     /// As [`Decomposition::effects`], for complete responses that each have a row of `weights`.
-    pub fn weighted_effects(mut self, responses: impl Iterator<Item = Vec<f64>>, weights: ArrayView2<f64>) -> Array2<f64> {
+    pub fn weighted_effects(
+        mut self,
+        responses: impl Iterator<Item = Vec<f64>>,
+        weights: ArrayView2<f64>,
+    ) -> Array2<f64> {
         let mut effects = Vec::with_capacity(weights.nrows() * self.width);
         for (response, weights) in responses.zip(weights.rows()) {
             self.weigh(weights.iter().copied());

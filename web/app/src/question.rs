@@ -18,7 +18,7 @@ use crate::{
     state::{App, Step},
     widgets::{
         Bound, Cached, Field, Options, button, check, div, dynamic, fold, keyed, live, main_button, manual_link,
-        nothing, paragraph, section, sign_button, span, title, when,
+        nothing, section, sign_button, span, title, when,
     },
 };
 

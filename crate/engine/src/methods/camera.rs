@@ -80,8 +80,7 @@ impl Method for Camera {
         };
         let on = if self.use_ranks { " on ranks" } else { "" };
         let test = format!("against the other genes by camera ({CAMERA}){on}, with {correlation}");
-        Ok(fit
-            .outcome(sets, tests, (&test, CAMERA), |table, add_p| add_p(table.numbers("correlation", correlations))))
+        Ok(fit.outcome(sets, tests, (&test, CAMERA), |table, add_p| add_p(table.numbers("correlation", correlations))))
     }
 }
 
@@ -90,9 +89,7 @@ impl Camera {
     pub(super) fn test(&self, fit: &GeneEffects, sets: &Membership) -> (SetTests, Vec<f64>) {
         let others_df = (fit.genes.len() - 2) as f64;
         let (correlations, df) = match self.correlation {
-            Correlation::Estimate => {
-                (correlations(fit, sets), others_df.min(fit.residuals().ncols() as f64))
-            }
+            Correlation::Estimate => (correlations(fit, sets), others_df.min(fit.residuals().ncols() as f64)),
             Correlation::Fixed(given) => {
                 (vec![given; sets.len()], if self.use_ranks { f64::INFINITY } else { others_df })
             }

@@ -83,8 +83,7 @@ impl Options {
         let name = self.ranking.settle(|| if is_counts { LinearModel::Voom } else { LinearModel::Limma }).name();
         let model = GeneModel::named(name, &mut self.ranking_options)?;
         let fit = GeneEffects::new(job, &cohort, design, model, residuals).await?;
-        let sets =
-            job.signed_sets(&fit.genes, self.sizes.limits().short_of(fit.genes.len()), signs).await?;
+        let sets = job.signed_sets(&fit.genes, self.sizes.limits().short_of(fit.genes.len()), signs).await?;
         Ok((fit, sets))
     }
 }

@@ -121,10 +121,7 @@ fn by_mean(tested: &Tested, picker: &mut Picker) -> Figure {
     let chart = Chart::new(across, effect_axis(tested)).layer(Layer::horizontal(0.0)).layer(points);
     Figure::new(
         "Effect against mean",
-        format!(
-            "Each point is a {}. With good normalisation, the cloud is centred on 0 at every mean.",
-            tested.noun()
-        ),
+        format!("Each point is a {}. With good normalisation, the cloud is centred on 0 at every mean.", tested.noun()),
         chart,
     )
 }
