@@ -43,6 +43,9 @@ pub struct Corrections {
     /// The column of values, in a ranking, an annotation or a file for one sample: its header, or its number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value_column: Option<String>,
+    /// For a matrix with samples in columns: a column's header, and whether it is a sample. The others are recognised.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sample_columns: BTreeMap<String, bool>,
     /// Whether the samples are in columns or in rows, in a matrix or a sample sheet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub orientation: Option<Orientation>,

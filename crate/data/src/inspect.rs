@@ -47,6 +47,8 @@ pub struct Preview {
     pub id_column: Option<String>,
     /// The choices for [`Corrections::value_column`].
     pub value_columns: Vec<String>,
+    /// The choices for [`Corrections::sample_columns`], each with whether it is read as a sample.
+    pub sample_columns: Vec<(String, bool)>,
     /// The choices for [`Corrections::cluster`], with the default first.
     pub comparisons: Vec<String>,
     /// Whether it is a file of GO annotations, to which [`Corrections::aspect`] applies.

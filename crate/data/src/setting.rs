@@ -9,6 +9,8 @@ pub enum Setting {
     IdColumn,
     /// [`crate::Corrections::value_column`].
     ValueColumn,
+    /// [`crate::Corrections::sample_columns`].
+    SampleColumns,
     /// [`crate::Corrections::orientation`].
     Orientation,
     /// [`crate::Corrections::worksheet`].
@@ -40,9 +42,10 @@ pub enum Setting {
 }
 
 impl Setting {
-    const ALL: [Self; 16] = [
+    const ALL: [Self; 17] = [
         Self::IdColumn,
         Self::ValueColumn,
+        Self::SampleColumns,
         Self::Orientation,
         Self::Worksheet,
         Self::Object,
@@ -64,6 +67,7 @@ impl Setting {
         match self {
             Self::IdColumn => "Identifier column",
             Self::ValueColumn => "Value column",
+            Self::SampleColumns => "Sample columns",
             Self::Orientation => "Samples are in",
             Self::Worksheet => "Worksheet",
             Self::Object => "Object",
@@ -86,6 +90,7 @@ impl Setting {
         match self {
             Self::IdColumn => "files.FILE.id_column",
             Self::ValueColumn => "files.FILE.value_column",
+            Self::SampleColumns => "files.FILE.sample_columns",
             Self::Orientation => "files.FILE.orientation",
             Self::Worksheet => "files.FILE.worksheet",
             Self::Object => "files.FILE.object",

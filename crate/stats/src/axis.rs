@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     describe::{Moments, mean},
-    linalg::{add_scaled, dot, gram},
+    linalg::{add_scaled, dot},
 };
 
 /// Lengths and spreads below this are only rounding.
@@ -96,7 +96,7 @@ impl Groups {
         if variables < 2 || self.members.len() < 3 {
             return Separation { variables, in_second: Vec::new(), v_measure: 0.0, p: 1.0 };
         }
-        let inside = split::best_split(&gram(y.t()));
+        let inside = split::best_split(y.t());
         let members = || self.members.iter().zip(&inside);
         let centre = |side: bool| mean(members().filter(|member| *member.1 == side).map(|member| alpha[*member.0]));
         let second = if centre(inside[0]) > centre(!inside[0]) { inside[0] } else { !inside[0] };

@@ -94,10 +94,16 @@ pub static MENUS: [Menu; 12] = [
     },
     Menu {
         label: Setting::Orientation.label(),
-        options: |preview| preview.orientation.map_or_else(Vec::new, |_| plain(WAYS.map(|way| way.1))),
-        in_use: |preview, _| name_of(&WAYS, preview.orientation),
-        get: |chosen| name_of(&WAYS, chosen.orientation),
-        set: |chosen, name| (chosen.orientation, chosen.id_column) = (named(&WAYS, name), None),
+        options: |preview| {
+            preview.orientation.map_or_else(Vec::new, |_| plain(ORIENTATIONS.map(|orientation| orientation.1)))
+        },
+        in_use: |preview, _| name_of(&ORIENTATIONS, preview.orientation),
+        get: |chosen| name_of(&ORIENTATIONS, chosen.orientation),
+        set: |chosen, name| {
+            chosen.orientation = named(&ORIENTATIONS, name);
+            chosen.id_column = None;
+            chosen.sample_columns.clear();
+        },
     },
     Menu {
         label: Setting::Decimal.label(),
@@ -114,7 +120,27 @@ pub static MENUS: [Menu; 12] = [
     },
 ];
 
-const WAYS: [(Orientation, &str); 2] =
+/// The columns of a matrix, each with whether it is a sample. Those that the user chose stay listed, so that a choice
+/// which made the file unreadable can be undone.
+pub fn sample_columns(preview: &Preview, chosen: Option<&Corrections>) -> Vec<(String, bool)> {
+    let mut columns = preview.sample_columns.clone();
+    for (header, &is_sample) in chosen.iter().flat_map(|chosen| &chosen.sample_columns) {
+        match columns.iter_mut().find(|column| column.0 == *header) {
+            Some(column) => column.1 = is_sample,
+            None => columns.push((header.clone(), is_sample)),
+        }
+    }
+    columns
+}
+
+/// Makes the opposite choice for a column that `is_sample` or not, or undoes the earlier choice.
+pub fn toggle_sample_column(chosen: &mut Corrections, header: &str, is_sample: bool) {
+    if chosen.sample_columns.remove(header).is_none() {
+        chosen.sample_columns.insert(header.into(), !is_sample);
+    }
+}
+
+const ORIENTATIONS: [(Orientation, &str); 2] =
     [(Orientation::SamplesInColumns, "columns"), (Orientation::SamplesInRows, "rows")];
 const ASPECTS: [(Aspect, &str); 4] = [
     (Aspect::Bp, Aspect::Bp.describe()),

@@ -172,6 +172,7 @@ impl Look {
         preview.layout = outline.layout.into();
         preview.orientation = outline.orientation;
         preview.comparisons = outline.comparisons;
+        preview.sample_columns = outline.sample_columns;
         preview.piece = outline.one_sample.then_some(Piece::Sample);
         self.samples = outline.samples;
         if outline.one_sample {

@@ -109,6 +109,7 @@ pub(super) fn outline(head: &Text, corrections: &Corrections) -> Result<Outline>
     let orientation = if layout.samples_in_rows { Orientation::SamplesInRows } else { Orientation::SamplesInColumns };
     Ok(Outline {
         layout: layout.format,
+        sample_columns: if layout.has_sample_columns { uses::choices(&layout.parser.uses, &frame) } else { Vec::new() },
         frame: Some((frame, layout.parser.id_column())),
         orientation: Some(orientation),
         one_sample: layout.names.len() == 1 && !layout.samples_in_rows,

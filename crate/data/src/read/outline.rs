@@ -22,6 +22,8 @@ pub(crate) struct Outline {
     pub one_sample: bool,
     /// The samples of a matrix that has them in columns.
     pub samples: Vec<String>,
+    /// The choices for [`Corrections::sample_columns`].
+    pub sample_columns: Vec<(String, bool)>,
     /// The choices for [`Corrections::value_column`] in a matrix with several measures for each sample, such as counts
     /// and FPKM, with the one in use first.
     pub measures: Vec<String>,

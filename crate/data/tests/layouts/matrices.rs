@@ -50,3 +50,23 @@ fn zeros_may_follow_a_gzip_member_but_nothing_else() {
     assert_eq!(read(0).unwrap().expression.stored(), [1.0, 2.0, 3.0, 4.0]);
     assert!(read(1).unwrap_err().cause.contains("damaged"));
 }
+
+#[test]
+fn the_user_decides_which_columns_are_samples() {
+    let source = file(&table("gene|N1|T1|Pool|Total", "8|9|7|5"));
+    let choosing = |choices: &[(&str, bool)]| Corrections {
+        sample_columns: choices.iter().map(|&(header, is_sample)| (header.to_owned(), is_sample)).collect(),
+        ..Corrections::default()
+    };
+    let read = |corrections: &Corrections| {
+        read::expression(std::slice::from_ref(&source), corrections, &mut Notes::default()).map(|file| file.expression)
+    };
+    assert_eq!(read(&choosing(&[])).unwrap().samples, ["N1", "T1", "Pool"]);
+    let corrections = choosing(&[("Total", true), ("Pool", false)]);
+    let corrected = read(&corrections).unwrap();
+    assert_eq!(corrected.samples, ["N1", "T1", "Total"]);
+    assert_eq!(*corrected.row(0), [8.0, 9.0, 5.0]);
+    let offered = inspect(&source, Some(Role::Expression), &corrections).sample_columns;
+    assert_eq!(offered.iter().map(|column| column.1).collect::<Vec<_>>(), [true, true, false, true]);
+    assert!(read(&choosing(&[("gene", true)])).unwrap_err().to_string().contains("holds the identifiers"));
+}

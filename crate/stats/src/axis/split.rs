@@ -1,25 +1,30 @@
 //! k-means for k = 2, without random numbers: exhaustive for a few points, and from fixed starts for more.
 //!
-//! For centred points, the best split is the subset A of a of the n with the greatest |Σ_A y|²/(a·(n - a)). Only the
-//! points' inner products are needed.
+//! For centred points, the best split is the subset A of a of the n with the greatest |Σ_A y|²/(a·(n - a)). With the
+//! points' inner products, choosing and making one move costs O(n).
 
-use ndarray::Array2;
+use ndarray::ArrayView2;
 use wide::f64x4;
 
 use crate::{
     lanes::{last_few, quads},
-    linalg::add_scaled,
+    linalg::{add_scaled, dot, gram},
     rank::Sorter,
 };
 
 const EXHAUSTIVE: usize = 12;
 const STARTS: usize = 64;
 
-/// Whether each point is on one side of the best split found.
-pub(super) fn best_split(products: &Array2<f64>) -> Vec<bool> {
-    let rows: Vec<&[f64]> =
-        products.as_slice().expect("the products are row-major").chunks_exact(products.nrows()).collect();
-    if rows.len() <= EXHAUSTIVE { try_all(&rows) } else { search(&rows) }
+/// Whether each point, a row of `points`, is on one side of the best split found.
+pub(super) fn best_split(points: ArrayView2<f64>) -> Vec<bool> {
+    let points = points.as_standard_layout();
+    let products = gram(points.view());
+    let rows = rows_of(products.view());
+    if rows.len() <= EXHAUSTIVE { try_all(&rows) } else { search(&rows_of(points.view()), &rows) }
+}
+
+fn rows_of(matrix: ArrayView2<'_, f64>) -> Vec<&[f64]> {
+    matrix.to_slice().expect("row-major").chunks_exact(matrix.ncols()).collect()
 }
 
 fn between(square: f64, size: usize, points: usize) -> f64 {
@@ -48,11 +53,11 @@ fn try_all(rows: &[&[f64]]) -> Vec<bool> {
     (0..rows.len()).map(|point| best.1 >> point & 1 == 1).collect()
 }
 
-fn search(rows: &[&[f64]]) -> Vec<bool> {
+fn search(points: &[&[f64]], rows: &[&[f64]]) -> Vec<bool> {
     let (starts, mut sorter, mut best) = (rows.len().min(STARTS), Sorter::default(), (-1.0, Vec::new()));
     let squares: Vec<f64> = rows.iter().enumerate().map(|(point, row)| row[point]).collect();
     for start in (0..starts).map(|number| number * rows.len() / starts) {
-        let mut subset = Subset::best_run(rows, &squares, sorter.descending(rows[start]));
+        let mut subset = Subset::new(points, rows, &squares, best_run(points, sorter.descending(rows[start])));
         while let Some(point) = subset.best_move() {
             subset.flip(point);
         }
@@ -63,7 +68,23 @@ fn search(rows: &[&[f64]]) -> Vec<bool> {
     best.1
 }
 
-#[derive(Clone)]
+/// The best of the leading runs of `order`.
+#[inline(never)]
+fn best_run<'a>(points: &[&[f64]], order: &'a [u32]) -> &'a [u32] {
+    let mut sum = vec![0.0; points[0].len()];
+    let mut best = 1;
+    let mut bar = f64::NEG_INFINITY;
+    for (size, &point) in (1..order.len()).zip(order) {
+        add_scaled(&mut sum, 1.0, points[point as usize]);
+        let score = between(dot(&sum, &sum), size, points.len());
+        if score > bar {
+            best = size;
+            bar = to_beat(score);
+        }
+    }
+    &order[..best]
+}
+
 struct Subset<'a> {
     rows: &'a [&'a [f64]],
     /// Each point's product with itself.
@@ -77,25 +98,16 @@ struct Subset<'a> {
 }
 
 impl<'a> Subset<'a> {
-    fn empty(rows: &'a [&'a [f64]], squares: &'a [f64]) -> Self {
-        Self { rows, squares, moves: vec![1.0; rows.len()], size: 0, square: 0.0, products: vec![0.0; rows.len()] }
-    }
-
-    /// The best of the leading runs of `order`.
     #[inline(never)]
-    fn best_run(rows: &'a [&'a [f64]], squares: &'a [f64], order: &[u32]) -> Self {
-        let mut growing = Self::empty(rows, squares);
-        let (mut kept, mut bar, mut is_best) = (None, f64::NEG_INFINITY, false);
-        for point in order[..order.len() - 1].iter().map(|&point| point as usize) {
-            let next = between(growing.square_after(point), growing.size + 1, rows.len());
-            if next > bar {
-                (bar, is_best) = (to_beat(next), true);
-            } else if std::mem::take(&mut is_best) {
-                kept = Some(growing.clone());
-            }
-            growing.flip(point);
+    fn new(points: &[&[f64]], rows: &'a [&'a [f64]], squares: &'a [f64], members: &[u32]) -> Self {
+        let mut sum = vec![0.0; points[0].len()];
+        let mut moves = vec![1.0; points.len()];
+        for &member in members {
+            add_scaled(&mut sum, 1.0, points[member as usize]);
+            moves[member as usize] = -1.0;
         }
-        kept.filter(|_| !is_best).unwrap_or(growing)
+        let products = points.iter().map(|point| dot(point, &sum)).collect();
+        Self { rows, squares, moves, size: members.len(), square: dot(&sum, &sum), products }
     }
 
     fn score(&self) -> f64 {
@@ -144,10 +156,11 @@ impl<'a> Subset<'a> {
 
 #[cfg(test)]
 mod tests {
+    use ndarray::Array2;
     use rand::RngExt;
 
     use super::*;
-    use crate::{describe::standardized, linalg::gram, random::stream};
+    use crate::{describe::standardized, random::stream};
 
     #[test]
     fn the_search_nearly_always_finds_the_best_of_all_splits() {
@@ -155,8 +168,9 @@ mod tests {
         let agrees = |_: &i32| {
             let y = standardized(Array2::from_shape_simple_fn((4, 12), || random.random::<f64>()).view());
             let products = gram(y.t());
-            let rows: Vec<&[f64]> = products.as_slice().unwrap().chunks(12).collect();
-            let (found, best) = (search(&rows), try_all(&rows));
+            let rows = rows_of(products.view());
+            let found = search(&rows_of(y.t().as_standard_layout().view()), &rows);
+            let best = try_all(&rows);
             found.iter().zip(&best).all(|(a, b)| (a == b) == (found[0] == best[0]))
         };
         assert!((0..200).filter(agrees).count() >= 195);

@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use setwise_data::{Role, Setting, sheet_key};
-use setwise_model::corrections::{MENUS, Menu};
+use setwise_model::corrections::{self, MENUS, Menu};
 
 use super::file_card::Card;
-use crate::widgets::{Bound, Field, button, div, dynamic, each, fold, live, paragraph, plain, when};
+use crate::widgets::{Bound, Field, button, div, dynamic, each, fold, live, paragraph, plain, span, switch, when};
 
 /// More samples than this are paired a lot at a time.
 const MOST_SHOWN: usize = 60;
@@ -13,7 +13,7 @@ const MOST_SHOWN: usize = 60;
 pub(super) fn view(card: Card) -> AnyView {
     let controls = move || {
         let menus = MENUS[1..].iter().map(|it| menu(card, it));
-        div("row", menus.chain([second_worksheet(card)]).collect())
+        div("stack", vec![div("row", menus.chain([second_worksheet(card)]).collect()), sample_columns(card)])
     };
     let details =
         move || div("stack", vec![when(move || card.leader().is_none(), controls), dynamic(move || rows(card))]);
@@ -47,6 +47,36 @@ fn menu(card: Card, &Menu { label, options, in_use, get, set }: &Menu) -> AnyVie
         options
     });
     when(move || options.read().len() > 1, move || Field::new(label).select(options, bound))
+}
+
+/// A switch for each column of numbers in a matrix, which is on if the column is a sample.
+fn sample_columns(card: Card) -> AnyView {
+    let columns = Signal::derive(move || {
+        let chosen = card.app.workspace.read().files.corrections.get(&*card.name.read_value()).cloned();
+        card.of_preview(|preview| corrections::sample_columns(preview, chosen.as_ref()))
+    });
+    let chip = move |header: &str| {
+        let own = StoredValue::new(header.to_owned());
+        let is_sample = Signal::derive(move || columns.read().contains(&(own.get_value(), true)));
+        let toggle = move || {
+            let is_sample = is_sample.get_untracked();
+            card.app.correct(&card.name.get_value(), |it| {
+                corrections::toggle_sample_column(it, &own.read_value(), is_sample)
+            })
+        };
+        switch("chip", span("", header), is_sample, toggle)
+    };
+    let headers = move || {
+        let mut headers: Vec<String> = Vec::new();
+        for (header, _) in columns.get() {
+            if !headers.contains(&header) {
+                headers.push(header);
+            }
+        }
+        headers
+    };
+    let field = move || Field::new(Setting::SampleColumns.label()).several("chips", vec![each(headers, chip)]);
+    when(move || !columns.read().is_empty(), field)
 }
 
 /// Offers another worksheet of a matrix's workbook as the sample sheet.

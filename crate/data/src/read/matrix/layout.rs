@@ -10,7 +10,7 @@ use super::{
     formats::{self, Format},
     measures,
     rows::{RowParser, Use},
-    uses::uses,
+    uses::{correct, uses},
 };
 use crate::{
     Corrections, Orientation, Setting, SheetColumn, Source,
@@ -38,6 +38,8 @@ pub(super) struct Layout {
     pub declared: Option<(usize, usize)>,
     /// The measures that the table has for each sample, if it has several, with the one in use first.
     pub measures: Vec<String>,
+    /// Whether [`Corrections::sample_columns`] applies.
+    pub has_sample_columns: bool,
 }
 
 impl Layout {
@@ -61,7 +63,9 @@ impl Layout {
         let only = frame.chosen(choice.filter(|_| measure.is_none()))?.or(format.value_column);
         let taken =
             measure.as_ref().map(|measure| measure.columns.as_slice()).or(only.is_some().then_some(only.as_slice()));
-        let uses = uses(&frame, &format, id, taken, samples_in_rows);
+        let mut uses = uses(&frame, &format, id, taken, samples_in_rows);
+        let has_sample_columns = taken.is_none() && !samples_in_rows;
+        correct(&mut uses, &frame, corrections, has_sample_columns)?;
         let columns = |wanted: Use| (0..frame.width).filter(|&column| uses[column] == wanted).collect::<Vec<_>>();
         let values = columns(Use::Value);
         checks::check(&frame, id, &values)?;
@@ -91,8 +95,12 @@ impl Layout {
             let others = listed(others.map(|at| &frame.header[at]).filter(|header| !header.is_empty()));
             if !others.is_empty() {
                 notes.info(format!(
-                    "The genes were taken from {}. These columns were read as annotation, not as samples: {others}.",
-                    frame.title(id)
+                    "The genes were taken from {}. These columns were read as annotation, not as samples: {others}.{}",
+                    frame.title(id),
+                    match frame.numeric_columns().find(|&column| uses[column] == Use::Skipped) {
+                        Some(_) => format!(" If one is a sample, choose it under {}.", Setting::SampleColumns),
+                        None => String::new(),
+                    }
                 ));
             }
         }
@@ -109,6 +117,7 @@ impl Layout {
             samples_in_rows,
             declared: format.declared,
             measures,
+            has_sample_columns,
         };
         Ok((layout, frame))
     }

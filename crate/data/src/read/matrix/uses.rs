@@ -1,14 +1,17 @@
 //! Tells the samples of a matrix from the columns that describe its genes or sum up its samples.
 
 use rustc_hash::FxHashSet;
+use setwise_report::{Error, Result};
 
 use super::{formats::Format, rows::Use};
 use crate::{
+    Corrections, Setting,
     read::ranks,
     table::{
         Frame, Kind, first_repeat,
         names::{self, Names},
         number::{is_blank, is_number},
+        quoted,
     },
 };
 
@@ -60,6 +63,38 @@ pub(super) fn uses(
         _ => Use::Value,
     };
     (0..frame.width).map(of).collect()
+}
+
+/// Applies the user's choice of which columns are samples.
+pub(super) fn correct(uses: &mut [Use], frame: &Frame, corrections: &Corrections, applies: bool) -> Result<()> {
+    for (header, &is_sample) in &corrections.sample_columns {
+        let column = frame.chosen(Some(header))?.filter(|&column| applies && uses[column] != Use::Id);
+        let Some(column) = column else {
+            return Err(Error::new(
+                format!(
+                    "The column {} cannot be chosen as a sample: it holds the identifiers, the samples are in rows, or \
+                     only one measure is read.",
+                    quoted(header)
+                ),
+                format!("Undo that choice under {}.", Setting::SampleColumns),
+            ));
+        };
+        if is_sample != (uses[column] == Use::Value) {
+            uses[column] = if is_sample { Use::Value } else { Use::Skipped };
+        }
+    }
+    Ok(())
+}
+
+/// The columns of numbers for the user to choose among, each with whether it is a sample. Of very many samples, only
+/// those at the ends are listed, where annotation and totals stand.
+pub(super) fn choices(uses: &[Use], frame: &Frame) -> Vec<(String, bool)> {
+    const AT_EACH_END: usize = 40;
+    let middle = AT_EACH_END..frame.width.saturating_sub(AT_EACH_END);
+    let is_listed =
+        |&column: &usize| uses[column] != Use::Id && !(uses[column] == Use::Value && middle.contains(&column));
+    let listed = frame.numeric_columns().filter(is_listed).take(5 * AT_EACH_END);
+    listed.map(|column| (frame.title(column), uses[column] == Use::Value)).collect()
 }
 
 /// Columns such as `mean_tumour` and limma's `t`, unless too few `numeric` ones would be left: a matrix of group means is a
