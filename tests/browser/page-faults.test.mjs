@@ -65,10 +65,10 @@ visit("a run can be cancelled at each of its stages, and then gives the answer o
   await page.evaluate(() => {
     const stages = (globalThis.stages = new Set());
     new MutationObserver(() => {
-      const stage = document.querySelector(".activity:has(button) span")?.textContent;
+      const stage = document.querySelector(".working:has(button) span")?.textContent;
       if (stage === undefined || stages.has(stage)) return;
       stages.add(stage);
-      document.querySelector(".activity button").click();
+      document.querySelector(".working button").click();
     }).observe(document.body, { subtree: true, childList: true, characterData: true });
   });
   for (;;) {

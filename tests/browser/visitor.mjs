@@ -95,7 +95,7 @@ export class Visitor {
   /** Waits until nothing is being read or run. */
   async settle() {
     await this.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-    await this.page.locator(".activity").first().waitFor({ state: "detached" });
+    await this.page.locator(".working").first().waitFor({ state: "detached" });
   }
 
   /** Chooses files, each a path or a `textFile`. */

@@ -79,7 +79,7 @@ fn progress(activity: RwSignal<Option<Activity>>, cancel: Option<App>) -> AnyVie
     let now = move || activity.get().unwrap_or_default();
     let share = maybe(move || now().share.map(|share| share.to_string()));
     view! {
-        <div class="activity">
+        <div class="working">
             <div>
                 <strong role="status">{live(move || now().title)}</strong>
                 <span>{live(move || now().stage)}</span>

@@ -175,15 +175,13 @@ mod tests {
 
     #[test]
     fn every_correction_of_one_value_has_a_menu_that_gives_back_its_choice() {
-        let preview = Preview {
-            role: Some(Role::Expression),
-            has_go_terms: true,
-            orientation: Some(Orientation::SamplesInRows),
-            ..<_>::default()
-        };
+        let previews = [
+            Preview { role: Some(Role::Expression), orientation: Some(Orientation::SamplesInRows), ..<_>::default() },
+            Preview { has_go_terms: true, ..<_>::default() },
+        ];
         let mut fields = std::collections::BTreeSet::new();
         for menu in &MENUS {
-            let value = (menu.options)(&preview).pop().map_or("any".into(), |option| option.0);
+            let value = previews.iter().flat_map(menu.options).last().map_or("any".into(), |option| option.0);
             let mut corrections = Corrections::default();
             (menu.set)(&mut corrections, Some(value.clone()));
             assert_eq!((menu.get)(&corrections), Some(value), "{}", menu.label);

@@ -149,5 +149,5 @@ fn the_leukaemia_example_shows_the_published_faults() {
     };
     assert!(findings("sex_check").contains("04016 is recorded as male"));
     let text = findings("diagnostics");
-    assert!(["follow ploidy", "68001", "28001", "84004"].iter().all(|words| text.contains(words)), "{text}");
+    assert!(["associated with ploidy", "68001", "28001", "84004"].iter().all(|words| text.contains(words)), "{text}");
 }

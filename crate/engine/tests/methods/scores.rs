@@ -138,7 +138,7 @@ fn a_panel_cannot_be_scored_against_its_own_genes() {
     let lab = Lab::default()
         .with_matrix("panel.tsv", 3, 12, |_, _| normal())
         .with("panel.gmt", "PANEL\tna\tG001\tG002\tG003\nABSENT\tna\tX1\tX2\n");
-    lab.assert_refuses(&recipe, &["holds every gene", "all the genes that were measured"]);
+    lab.assert_refuses(&recipe, &["contains every gene", "all the genes that were measured"]);
 }
 
 #[test]
