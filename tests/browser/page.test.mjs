@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { dist, fixture } from "./support.mjs";
 import { example, textFile, visits } from "./visitor.mjs";
@@ -17,6 +18,12 @@ visit("the first screen takes under 400 kB gzipped, and no worker is fetched unt
   // The budget is for the published build, which `./dev test` checks.
   const budget = process.env.SETWISE_QUICK ? Infinity : 400_000;
   assert.ok(files.some((file) => file.endsWith(".wasm")) && bytes < budget, `${bytes} bytes in ${files}`);
+});
+
+test("the engine takes under 3 MB gzipped", { skip: process.env.SETWISE_QUICK && "the budget is for the published build" }, () => {
+  const engine = fs.readdirSync(dist, { recursive: true }).find((file) => file.endsWith("setwise-worker_bg.wasm"));
+  const bytes = gzipSync(fs.readFileSync(path.join(dist, engine))).length;
+  assert.ok(bytes < 3_000_000, `${bytes} bytes`);
 });
 
 visit("the foot of the page links to the licences of the data and of the compiled crates", async ({ page }) => {

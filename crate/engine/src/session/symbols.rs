@@ -85,6 +85,11 @@ async fn symbols(job: &mut Job<'_>, genes: &[String]) -> Result<Vec<Option<Strin
     if inputs.sets.names().iter().any(|name| !name.starts_with("builtin:"))
         && let Ok(sets) = job.listed_sets("sets", &inputs.sets).await
     {
+        // If the file mostly disagrees with the built-in tables, its identifiers only look like theirs.
+        let agree: Vec<bool> = sets.symbols.iter().filter_map(|(id, symbol)| Some(known.get(id)? == symbol)).collect();
+        if 2 * agree.iter().filter(|&&agrees| agrees).count() < agree.len() {
+            known.clear();
+        }
         known.extend(sets.symbols.iter().cloned());
     }
     if translates && are_codes(genes) && !inputs.expression.is_empty() && inputs.ranks.is_empty() {

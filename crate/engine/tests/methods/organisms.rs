@@ -57,7 +57,8 @@ fn a_yeast_gene_does_not_meet_the_unrelated_human_gene_of_its_name() {
     let mut recipe = ora("human.gmt");
     recipe["species"] = "budding yeast".into();
     let outcome = lab.run(&recipe);
-    assert_eq!(["NAMESAKE", "ORTHOLOG"].map(|set| outcome.number("sets", set, "overlap")), [0.0, 1.0]);
+    assert_eq!(outcome.texts("sets", "set"), ["ORTHOLOG"]);
+    assert_eq!(outcome.number("sets", "ORTHOLOG", "overlap"), 1.0);
 }
 
 /// A root, a process with a kind and a part, a term that only regulates it, and a function.

@@ -35,7 +35,7 @@ fn every_method_stands_under_one_question_and_no_key_hides_a_method() {
     known.sort();
     assert_eq!(asked, known);
     assert!(catalog.questions.iter().all(|question| !known.contains(&&question.key)));
-    assert_eq!(catalog.with_companions(catalog.method(crate::questions::CHECK_SAMPLES).unwrap()).len(), 3);
+    assert_eq!(catalog.with_companions(catalog.method(crate::questions::CHECK_SAMPLES).unwrap()).len(), 4);
 }
 
 #[test]
