@@ -27,8 +27,8 @@ try {
   await first.run();
   await first.figure();
   await shoot(first, "overview", 900);
-  await first.page.getByRole("gridcell", { name: "HALLMARK_INTERFERON_ALPHA_RESPONSE" }).first().click();
-  await first.figure("INTERFERON_ALPHA");
+  await first.page.getByRole("gridcell", { name: "Interferon alpha response" }).first().click();
+  await first.figure("Interferon alpha");
   await shoot(first, "chosen-set", 1130);
 
   const second = await arrive();

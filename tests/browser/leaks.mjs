@@ -1,6 +1,6 @@
 // Attempts to send something to a second server, for the tests of privacy in each browser.
 
-/** Tries each way that a page or a worker has to send something to `origin`, and waits for them all to end. */
+/** Tries each way that a page or a worker has to send something to `origin`, and waits for them to end. */
 export async function tryToReach([origin, who]) {
   const to = (way) => `${origin}/${who}-${way}`;
   const ended = (target, ...events) => new Promise((end) => events.forEach((event) => target.addEventListener(event, end)));
@@ -28,5 +28,7 @@ export async function tryToReach([origin, who]) {
         ]
       : [() => globalThis.importScripts(to("script"))]),
   ];
-  await Promise.allSettled(ways.map(async (way) => way()));
+  // WebKit sends no event for some of what its policy blocks.
+  const timeout = new Promise((end) => setTimeout(end, 3000));
+  await Promise.race([timeout, Promise.allSettled(ways.map(async (way) => way()))]);
 }

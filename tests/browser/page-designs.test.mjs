@@ -11,7 +11,7 @@ visit("a time course offers the difference of its curves, and finds the interfer
   assert.match(await visitor.text(".design"), /252 samples from 17 subjects/);
   await visitor.press("Does the change over hours depend on symptoms?");
   assert.match(await visitor.run(), /in the change over hours, in 17 subjects.*Interferon/);
-  await page.locator("[role=row]:has-text('INTERFERON_GAMMA')").first().click();
+  await page.locator("[role=row]:has-text('Interferon gamma')").first().click();
   await visitor.figure("Interferon gamma response");
   const { design } = await visitor.recipe();
   assert.deepEqual([design.subject, design.curve, design.differs_by.column], ["subject", 3, "symptoms"]);

@@ -35,11 +35,11 @@ async function score(visitor) {
 
 visit("a column can be made a sample, or be left out, on the matrix's card", async (visitor) => {
   await visitor.add(table("m.tsv", "gene\tA\tB\tPool\tTotal", OTHERS.slice(0, 60).map((gene, at) => `${gene}\t${at % 7}.5\t${at % 5}.1\t${at % 3}.2\t${at % 9}.4`)));
-  await says(visitor, "m.tsv", "by 3 samples");
+  await says(visitor, "m.tsv", "genes, 3 samples");
   await visitor.card("m.tsv").getByText("Preview and corrections").click();
   for (const [column, samples] of [["Total", 4], ["Pool", 3], ["Total", 2]]) {
     await visitor.press(column);
-    await says(visitor, "m.tsv", `by ${samples} samples`);
+    await says(visitor, "m.tsv", `genes, ${samples} samples`);
   }
 });
 

@@ -10,7 +10,7 @@ const { site, visit } = await visits();
 visit("the table sorts, searches, and finds the sets of a gene", async (visitor, page) => {
   await visitor.score();
   const sets = await visitor.keys();
-  await visitor.press("set");
+  await visitor.press("Gene set");
   assert.equal((await visitor.keys())[0], sets.toSorted()[0]);
   await visitor.enter("Search", "random");
   assert.deepEqual(await visitor.keys(), sets.filter((set) => set.startsWith("RANDOM")).sort());

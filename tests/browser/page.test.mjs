@@ -40,7 +40,7 @@ visit("dropped counts and a sheet give the first answer in two clicks", async (v
   await visitor.press("Choose a question");
   assert.match(await visitor.run(), /higher in androgen than in control/);
   assert.match(await visitor.text("h1"), /Comparison of groups/);
-  assert.match(await visitor.text("[role=row]:has-text('HALLMARK_ANDROGEN_RESPONSE')"), /supported/);
+  assert.match(await visitor.text("[role=row]:has-text('Androgen response')"), /supported/);
 });
 
 visit("counts dropped alone show the androgen response, with groups made on the page", async (visitor) => {
@@ -53,7 +53,7 @@ visit("counts dropped alone show the androgen response, with groups made on the 
   }
   await visitor.choose("Score each sample");
   assert.match(await visitor.run(), /higher in hormone than in untreated/);
-  assert.ok((await visitor.keys()).slice(0, 3).includes("HALLMARK_ANDROGEN_RESPONSE"));
+  assert.ok((await visitor.keys()).slice(0, 3).includes("Hallmark\nAndrogen response"));
   assert.equal((await visitor.recipe()).labels.group[lanes[0]], "untreated");
 });
 
@@ -88,7 +88,7 @@ visit("a pasted list gives an answer in two clicks", async (visitor) => {
   await visitor.field("Paste a gene list").fill(INTERFERON.replaceAll(" ", "\n"));
   await visitor.press("Use this list");
   await visitor.run();
-  assert.equal((await visitor.keys())[0], "HALLMARK_INTERFERON_ALPHA_RESPONSE");
+  assert.equal((await visitor.keys())[0], "Hallmark\nInterferon alpha response");
   assert.match(await visitor.text(".chosen"), /In your list: \d+ genes/);
 });
 
@@ -97,7 +97,7 @@ visit("the influenza example is paired by subject, and finds the interferon resp
   await visitor.press("Choose a question");
   assert.equal(await visitor.field("Paired by").inputValue(), "subject");
   assert.match(await visitor.run(), /higher in after than in before/);
-  for (const set of ["ALPHA", "GAMMA"]) assert.match(await visitor.text(`[role=row]:has-text('INTERFERON_${set}')`), /supported/);
+  for (const set of ["alpha", "gamma"]) assert.match(await visitor.text(`[role=row]:has-text('Interferon ${set}')`), /supported/);
 });
 
 visit("the tissues example opens with projection", async (visitor) => {

@@ -25,10 +25,13 @@ async function analyseExample() {
 /** Who reaches a second server: the page, or a worker that is started as Setwise's are. */
 async function overheard() {
   const other = await listen((_, response) => response.end());
-  await webkit.evaluate(tryToReach, [other.origin, "page"]);
   const inWorker = (script) => new Promise((ended) => (new Worker(URL.createObjectURL(new Blob([script]))).onmessage = () => ended()));
-  await webkit.evaluate(inWorker, `(${tryToReach})(${JSON.stringify([other.origin, "worker"])}).then(() => postMessage(0))`);
-  other.close();
+  try {
+    await webkit.evaluate(tryToReach, [other.origin, "page"]);
+    await webkit.evaluate(inWorker, `(${tryToReach})(${JSON.stringify([other.origin, "worker"])}).then(() => postMessage(0))`);
+  } finally {
+    other.close();
+  }
   return [...new Set(other.requests.map((request) => /\/(\w+)-/.exec(request)[1]))].sort();
 }
 

@@ -18,6 +18,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// The subject of a sentence that denies something of all that [`count`] gave: `None of the 50 sets`, or `No set`.
+pub fn none_of(counted: &str) -> String {
+    counted.strip_prefix("1 ").map_or_else(|| format!("None of the {counted}"), |noun| format!("No {noun}"))
+}
+
 /// The first five names, and how many more there are: `a, b, c, d, e and 7 more`.
 #[inline(never)]
 pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use setwise_report::{
     Result, Scope, Table,
     figure::{Axis, Chart, Colours, Figure, Layer, Names, Paint},
-    words::{count, grouped, rounded},
+    words::{count, grouped, none_of, rounded},
 };
 use setwise_stats::{adjust::benjamini_hochberg, distribution::t_two_sided, rank};
 
@@ -118,7 +118,7 @@ impl Activities {
         let tested = count(self.sets.len(), "set");
         let criterion = format!("at adjusted p ≤ {}", self.alpha);
         signed_finding(&tested, &found, words, &criterion)
-            .unwrap_or_else(|| format!("None of the {tested} changes its activity {criterion}."))
+            .unwrap_or_else(|| format!("{} changes its activity {criterion}.", none_of(&tested)))
     }
 
     fn small_print(&self, set: usize) -> String {

@@ -7,7 +7,10 @@ use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use setwise_report::{Result, Table, words::count};
+use setwise_report::{
+    Result, Table,
+    words::{count, none_of},
+};
 
 use crate::{
     methods::method::Method,
@@ -211,7 +214,7 @@ impl Consensus {
         match self.enriched.finding(found, &under) {
             Some(finding) if self.options.min_ees == self.runs() => finding,
             Some(finding) => format!("{finding} Every weight finds {}.", count(all, "set")),
-            None => format!("None of the {} is enriched in one direction {under}.", count(self.ees.len(), "set")),
+            None => format!("{} is enriched in one direction {under}.", none_of(&count(self.ees.len(), "set"))),
         }
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use setwise_report::{
     Result, Table,
-    words::{count, rounded},
+    words::{count, none_of, rounded},
 };
 
 use crate::{
@@ -193,5 +193,5 @@ fn summary(enriched: &Enriched, order: &[usize], alpha: f64) -> String {
         _ => String::new(),
     };
     let finding = enriched.finding(called.iter().map(|&set| (set, rows[set].peak.score)), &rate);
-    finding.unwrap_or_else(|| format!("None of the {tested} is enriched {rate}.")) + &customary
+    finding.unwrap_or_else(|| format!("{} is enriched {rate}.", none_of(&tested))) + &customary
 }

@@ -131,6 +131,8 @@ impl Method for Posterior {
         uses: &[Need::Cytobands],
     };
 
+    const ADJUSTS: bool = false;
+
     async fn run(&mut self, job: &mut Job<'_>) -> Result<Outcome> {
         let mut cohort = job.cohort(Takes::Log).await?;
         let is_asked_to_pair = job.recipe.design.as_ref().is_some_and(|asked| asked.pair.is_some());

@@ -15,7 +15,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::{
     Table,
-    words::{count, grouped},
+    words::{count, grouped, none_of},
 };
 use setwise_stats::{
     adjust::{benjamini_hochberg, bonferroni},
@@ -241,7 +241,7 @@ impl Tested {
         let rate = self.calling.describe();
         let found: Vec<_> = self.called().iter().map(|&row| (&*self.names[row], self.effects.effect[row])).collect();
         signed_finding(&tested, &found, |effect| self.contrast.words(effect), &rate)
-            .unwrap_or_else(|| format!("None of the {tested} differs ({}) {rate}.", self.contrast.label()))
+            .unwrap_or_else(|| format!("{} differs ({}) {rate}.", none_of(&tested), self.contrast.label()))
     }
 }
 

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use setwise_report::{
     Table,
-    words::{count, grouped, rounded},
+    words::{count, grouped, none_of, rounded},
 };
 use setwise_stats::{adjust::benjamini_hochberg, hypergeometric::Urn, membership::Membership, rank::reorder};
 
@@ -238,7 +238,7 @@ impl Enriched {
         let listed = universe.selected.iter().zip(&universe.counted).filter(|pair| *pair.0 && *pair.1).count();
         let (sets, total) = (count(universe.sets.len(), "set"), count(universe.size(), universe.noun));
         if listed == 0 {
-            return format!("The list contains none of the universe's {total}, so none of the {sets} is enriched.");
+            return format!("The list contains none of the universe's {total}, so no set is enriched.");
         }
         let mut enriched = vec![false; universe.sets.len()];
         self.hits.iter().for_each(|hit| enriched[hit.set] |= hit.p_adjusted <= USUAL_FDR);
@@ -249,7 +249,7 @@ impl Enriched {
             grouped(listed)
         );
         let Some(best) = self.ranked().find(|hit| hit.p_adjusted <= USUAL_FDR) else {
-            return format!("None of the {sets} is over-represented {within}.");
+            return format!("{} is over-represented {within}.", none_of(&sets));
         };
         format!(
             "Of {sets}, {} {} over-represented {within}. The clearest is {}, in {}: {} where {} would be expected.",

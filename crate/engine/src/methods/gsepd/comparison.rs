@@ -5,7 +5,7 @@ use std::rc::Rc;
 use setwise_data::Expression;
 use setwise_report::{
     Error, Notes, Result,
-    words::{count, grouped, rounded},
+    words::{count, grouped, none_of, rounded},
 };
 use setwise_stats::{adjust::benjamini_hochberg, describe::standardized, linalg::Components, rank::reorder};
 
@@ -208,7 +208,7 @@ impl Comparison {
         );
         let sets = count(enriched.universe.sets.len(), "set");
         let Some(best) = self.reported.first().filter(|_| self.significant > 0) else {
-            return format!("{genes} None of the {sets} is enriched.");
+            return format!("{genes} {} is enriched.", none_of(&sets));
         };
         format!(
             "{genes} They are enriched for {} of {sets}, most clearly {} in {}. Every sample was projected on {}.",

@@ -3,7 +3,7 @@
 use setwise_report::{
     Table,
     set_name::readable,
-    words::{count, grouped, rounded},
+    words::{count, grouped, none_of, rounded},
 };
 use setwise_stats::{adjust::benjamini_hochberg, describe::mean};
 
@@ -73,7 +73,7 @@ impl Counts {
         let sets = count(self.sets.len(), "set");
         let more =
             format!("more changed genes than expected ({}), {}", self.contrast.label(), Calling::at(alpha).describe());
-        let Some(&first) = supported.first() else { return format!("None of the {sets} is shown to contain {more}.") };
+        let Some(&first) = supported.first() else { return format!("{} is shown to contain {more}.", none_of(&sets)) };
         format!(
             "Of {sets}, {} contain{} {more}. The clearest is {}, with {} changed where {} would be expected ({} \
              higher, {} lower).",

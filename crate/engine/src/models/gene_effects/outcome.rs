@@ -5,7 +5,7 @@ use std::rc::Rc;
 use setwise_report::{
     Scope, Table,
     figure::{Axis, Chart, Charts, ColourScale, Colours, Figure, Layer, Names, Paint},
-    words::{count, grouped, rounded},
+    words::{count, grouped, none_of, rounded},
 };
 use setwise_stats::{adjust::benjamini_hochberg, rank::Sorter};
 
@@ -116,7 +116,7 @@ impl View {
         let rate = format!("at a false discovery rate of {}%", 100.0 * USUAL_FDR);
         let tested = count(self.sets.len(), "set");
         signed_finding(&tested, &found, |sign| self.contrast.words(sign), &rate)
-            .unwrap_or_else(|| format!("None of the {tested} differs ({}) {rate}.", self.contrast.label()))
+            .unwrap_or_else(|| format!("{} differs ({}) {rate}.", none_of(&tested), self.contrast.label()))
     }
 
     fn top_sets(&self, picker: &mut Picker) -> Figure {
