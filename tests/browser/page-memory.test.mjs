@@ -69,6 +69,7 @@ visit("fifty runs in a row do not grow memory", async (visitor, page) => {
 visit("a worker that runs out of memory is replaced, and the same job then runs", async (visitor, page) => {
   await visitor.score();
   await visitor.press("Data");
+  await visitor.press("Remove all");
   await visitor.add(matrixFile("wide.tsv", 3000, 400));
   await visitor.choose("Prepare and export");
   await Promise.all((await memories(page)).workers.map(exhaust));
@@ -80,6 +81,7 @@ visit("a worker that runs out of memory is replaced, and the same job then runs"
 visit("a result too large for the page is refused, and earlier runs stay", async (visitor, page) => {
   const summary = await visitor.score();
   await visitor.press("Data");
+  await visitor.press("Remove all");
   await visitor.add(matrixFile("wide.tsv", 3000, 400));
   await visitor.choose("Prepare and export");
   await exhaust((await memories(page)).own);

@@ -106,7 +106,8 @@ visit("a table saved for Excel is read back as it was", async (visitor, page) =>
   await visitor.choose("Prepare and export");
   await visitor.run();
   await visitor.drop(await visitor.save("Excel"));
-  assert.equal(await page.getByRole("group", { name: /xlsx$/ }).locator(".account").innerText(), account);
+  await visitor.press("Use this file instead");
+  await page.getByRole("group", { name: /xlsx$/ }).locator(".account", { hasText: account }).waitFor();
 });
 
 visit("leaving unsaved results warns, and a saved project reopens whole", async (visitor, page) => {

@@ -144,6 +144,7 @@ visit("a correction to how a file is read is saved in the recipe", async (visito
 visit("every method of the catalogue has a form with help for each option", async (visitor, page) => {
   await visitor.openExample("Leukaemia");
   await visitor.press("Choose a question");
+  await visitor.settle();
   assert.ok((await page.locator(".questions .entry").count()) <= 7, "the rest are folded away");
   await visitor.unfold("More questions");
   await page.locator(".questions details .entry").first().waitFor();

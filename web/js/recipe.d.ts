@@ -723,7 +723,7 @@ export interface ProjectionMethod {
   exact?: boolean;
 }
 
-/** Which small gene sets changed, and where does every sample fall in them? */
+/** Which gene sets changed, and where does every sample fall in them? */
 export interface GsepdMethod {
   method: "gsepd";
   /** The minimum mean normalised count of a gene that is included. A number from 0. @default 20 */
@@ -740,7 +740,7 @@ export interface GsepdMethod {
   set_alpha?: number;
   /** The largest significant set to project. A number from 0. @default 500 */
   max_projected_size?: number;
-  /** Sets to project whether or not they are significant or small. @default [] */
+  /** Sets to project whether or not they are significant, and whatever their size. @default [] */
   always_project?: Array<string>;
   /** Compare every pair of the variable's levels. The design then names no test and no reference. @default false */
   all_pairs?: boolean;

@@ -127,6 +127,11 @@ impl Planner {
         }
     }
 
+    /// What the matrix's columns are called.
+    pub fn noun(&self) -> &'static str {
+        if self.has_cells { "cell" } else { "sample" }
+    }
+
     /// Whether a column holds follow-up times or their events.
     pub fn is_outcome(&self, column: &str) -> bool {
         is_outcome(&self.follow_up, column)

@@ -146,32 +146,22 @@ fn brief(cell: Cell) -> String {
     }
 }
 
-/// The columns that answer the question, which are shown right after the names in a table of tests.
-const LEADING: [&str; 12] = [
-    "symbol",
-    "verdict",
-    "direction",
-    "effect",
-    "nes",
-    "fold",
-    "correlation",
-    "fdr_q",
-    "p_adjusted",
-    "hinges_on",
-    "why",
-    "p",
-];
+/// The measures of an effect, the most useful first.
+const EFFECTS: [&str; 6] = ["hazard_ratio", "effect", "nes", "fold", "direction", "correlation"];
 
-/// The indices of the columns in the order shown.
+/// The indices of the columns in the order shown. In a table of tests, those that answer the question follow the names.
 pub fn column_order(table: &Table) -> Vec<usize> {
     if table.values("p_adjusted").is_none() {
         return (0..table.columns.len()).collect();
     }
     let keys = table.columns.iter().take_while(|column| matches!(column.values, Values::Text(_))).count();
+    let is_filled = |values: &Values| table.rows() > 0 && !matches!(values.cell(0), Cell::Missing);
+    let effect = EFFECTS.into_iter().find(|name| table.values(name).is_some_and(is_filled)).unwrap_or_default();
+    let leading = ["symbol", "verdict", effect, "fdr_q", "p_adjusted", "hinges_on", "why", "p"];
     let rank =
-        |index: usize| LEADING.iter().position(|&name| name == table.columns[index].name).unwrap_or(LEADING.len());
+        |index: usize| leading.iter().position(|&name| name == table.columns[index].name).unwrap_or(leading.len());
     let rest =
-        (0..=LEADING.len()).flat_map(|wanted| (keys..table.columns.len()).filter(move |&index| rank(index) == wanted));
+        (0..=leading.len()).flat_map(|wanted| (keys..table.columns.len()).filter(move |&index| rank(index) == wanted));
     (0..keys).chain(rest).collect()
 }
 

@@ -67,7 +67,7 @@ impl Run {
         self.view.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The genes that the analysis singled out in the chosen row, with what they are.
+    /// The genes that the analysis singled out in the chosen row, by symbol if they have one, with what they are.
     pub fn found_genes(&self, selected: &Settings) -> Option<(&'static str, Vec<String>)> {
         let columns = rows::GENE_LISTS.into_iter().zip(["Leading edge", "In your list"]);
         columns.into_iter().find_map(|(column, label)| {
@@ -75,7 +75,10 @@ impl Run {
             let differs = |name: &str, row| rows::text(table, name, row) != selected.get(name).map(String::as_str);
             let own = (0..table.rows()).filter(|&row| !differs("set", row));
             let row = own.min_by_key(|&row| (differs("comparison", row), differs("list", row)))?;
-            let genes = rows::text(table, column, row)?.split(',').filter(|gene| !gene.is_empty());
+            let genes = rows::text(table, "symbols", row)
+                .or(rows::text(table, column, row))?
+                .split(',')
+                .filter(|gene| !gene.is_empty());
             Some((label, genes.map(String::from).collect()))
         })
     }

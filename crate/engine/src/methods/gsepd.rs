@@ -1,5 +1,5 @@
 //! The method `gsepd` (Stamm 2019): from counts to changed genes, the sets enriched in them, and every sample's
-//! projection on the small ones.
+//! projection on the significant ones.
 
 mod comparison;
 mod figures;
@@ -33,7 +33,7 @@ use crate::{
     study::prepare::vst::VST,
 };
 
-/// Runs DESeq2, then GOseq on the changed genes, then projects every sample on the small significant sets.
+/// Runs DESeq2, then GOseq on the changed genes, then projects every sample on the significant sets.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Gsepd {
@@ -53,7 +53,7 @@ pub(crate) struct Gsepd {
     set_alpha: f64,
     /// The largest significant set to project.
     max_projected_size: usize,
-    /// Sets to project whether or not they are significant or small.
+    /// Sets to project whether or not they are significant, and whatever their size.
     always_project: Vec<String>,
     /// Compare every pair of the variable's levels. The design then names no test and no reference.
     all_pairs: bool,
@@ -90,7 +90,7 @@ impl Method for Gsepd {
     const ABOUT: About = About {
         name: "gsepd",
         title: "GSEPD",
-        question: "Which small gene sets changed, and where does every sample fall in them?",
+        question: "Which gene sets changed, and where does every sample fall in them?",
         needs: &[&[Need::Counts, Need::TwoGroups, Need::Sets]],
         uses: &[Need::Lengths],
     };

@@ -200,7 +200,8 @@ impl Found {
         let notable = grouped(benjamini_hochberg(&self.p).iter().filter(|&&p| p <= USUAL_FDR).count());
         format!(
             "In {notable} of {all}, the genes move together more than random ones do, at a false discovery rate of \
-             {USUAL_FDR}. {leading} (p {}).",
+             {}%. {leading} (p {}).",
+            100.0 * USUAL_FDR,
             rounded(self.p[first])
         )
     }

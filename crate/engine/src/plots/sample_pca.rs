@@ -67,7 +67,7 @@ impl SamplePca {
         let paints = paints.unwrap_or(Paint::ACCENT.into());
         let shapes = pick_shapes(cohort, picker);
         let (found, removal) = self.pick_removal(picker);
-        let is_named = picker.toggle("names", "Name the samples", samples.len() <= components::MAX_NAMED);
+        let is_named = picker.toggle("names", "Show names", samples.len() <= components::MAX_NAMED);
 
         let paints = if shapes.is_some() { paints } else { paints.with_symbols() };
         let others = samples.into_iter().filter(|sample| is_named && !marked.contains(sample));

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The tables that have one row a gene and are not matrices, which another program would read as numbers.
-const TABLES: [&str; 2] = ["genes", "ranking"];
+const TABLES: [&str; 2] = ["genes", "ranks"];
 
 /// Adds the columns `symbol` and `ortholog` to the tables of genes, and writes sentences and figures with symbols and readable set names.
 pub(super) async fn label(job: &Job<'_>, outcome: &mut Outcome) -> Result<()> {

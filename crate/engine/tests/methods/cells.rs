@@ -155,6 +155,16 @@ fn without_subjects_cells_are_described_and_not_tested() {
 }
 
 #[test]
+fn a_donor_among_the_covariates_is_still_the_subject() {
+    let mut recipe = of_example("fry");
+    let paired = example().run(&recipe);
+    recipe["design"]["covariates"] = json!(["donor"]);
+    let adjusted = example().run(&recipe);
+    assert_eq!(adjusted.texts("pools", "sample"), paired.texts("pools", "sample"));
+    assert!((adjusted.numbers("sets", "p")[0] / paired.numbers("sets", "p")[0] - 1.0).abs() < 1e-6);
+}
+
+#[test]
 fn bulk_filters_and_negative_values_are_refused() {
     let mut recipe = of_donors("ucell");
     recipe["prepare"] = json!([{ "step": "filter_counts" }]);

@@ -115,6 +115,16 @@ fn numbered_batches_are_categories_unless_told_otherwise() {
 }
 
 #[test]
+fn numbered_patients_are_never_a_slope() {
+    let row = |sample: usize| format!("S{:02}\t{}\t{}\n", sample + 1, 1 + sample / 2, ["a", "b"][sample % 2]);
+    let sheet = (0..SUBJECTS * TIMES).map(row).fold("sample\tpatient\tarm\n".to_owned(), |all, row| all + &row);
+    let mut design = arms();
+    design["covariates"] = json!(["patient"]);
+    let outcome = logs(1, |_| 0.0).with("sheet.tsv", sheet).run(&recipe(design, "limma"));
+    assert_eq!(design_of(&outcome)["types"], json!({ "patient": "category" }));
+}
+
+#[test]
 fn an_interaction_is_the_difference_of_two_effects() {
     let lab = logs(1, |hour| 0.6 * hour);
     let ends = json!({ "variable": "hour", "test": "5", "reference": "0" });

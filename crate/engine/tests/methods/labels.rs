@@ -34,12 +34,15 @@ fn a_gene_that_is_known_by_a_code_shows_its_symbol() {
     let leading = Lab::default().run(&recipe).texts("genes", "gene").remove(0);
     let matrix =
         fixture("inputs/expression.tsv").unwrap().replace(&leading, "ENSG00000096060").replace("\nG", "\nENSG99999999");
-    let outcome = Lab::default().with("expression.tsv", matrix).run(&recipe);
+    let lab = Lab::default().with("expression.tsv", matrix);
+    let outcome = lab.run(&recipe);
     assert_eq!(
         [&outcome.texts("genes", "gene")[0], &outcome.texts("genes", "symbol")[0]],
         ["ENSG00000096060", "FKBP5"]
     );
     assert!(outcome.report.summary.contains("FKBP5"), "{}", outcome.report.summary);
+    let sets = fixture("inputs/sets.gmt").unwrap().replace("\tG", "\tENSG99999999");
+    assert!(lab.with("sets.gmt", sets).run(&self::recipe("gsea")).texts("ranks", "symbol").contains(&"FKBP5".into()));
 }
 
 #[test]

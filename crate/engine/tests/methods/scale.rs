@@ -120,3 +120,17 @@ fn ssgsea_does_not_depend_on_the_order_of_tied_rows() {
     let gap = |ties| (scores(rows.concat(), ties) - scores(rows.iter().rev().cloned().collect(), ties)).abs();
     assert!(gap("shared") < 1e-12 && gap("file_order") > 0.01);
 }
+
+#[test]
+fn deep_samples_in_a_sparse_file_are_prepared_as_bulk_counts() {
+    let entry = |index: usize| format!("{} {} {}\n", 1 + index / 12, 1 + index % 12, 500 + index * 7919 % 997);
+    let entries: String = (0..240 * 12).map(entry).collect();
+    let lab = Lab::default()
+        .with("matrix.mtx", format!("%%MatrixMarket matrix coordinate integer general\n999 12 2880\n{entries}"))
+        .with("features.tsv", (1..=999).map(|gene| format!("G{gene:03}\n")).collect::<String>())
+        .with("barcodes.tsv", (1..=12).map(|sample| format!("S{sample:02}\n")).collect::<String>());
+    let mut recipe = recipe("limma");
+    recipe["inputs"]["expression"] = json!(["matrix.mtx", "features.tsv", "barcodes.tsv"]);
+    let report = &lab.run(&recipe).report;
+    assert!(report.recipe.contains("filter_counts"), "{}", report.recipe);
+}

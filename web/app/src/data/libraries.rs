@@ -66,7 +66,7 @@ fn species(app: App) -> AnyView {
     let suggested = move || app.survey.read().organism.suggested.clone().unwrap_or_default();
     let offer = keyed(suggested, move |name| match name {
         "" => nothing(),
-        _ => button("", format!("Use {name} genes"), move || bound.set(suggested())),
+        _ => button("primary", format!("Use {name} genes"), move || bound.set(suggested())),
     });
     let advice = live(move || app.survey.read().organism.advice.clone());
     div("species", vec![Field::new(Setting::Species.label()).help(advice).select(options, bound), offer])
@@ -89,6 +89,10 @@ fn choice(app: App, name: &'static str, field: Field, credit: &'static str) -> A
     let is_used = move || is_used(app, name);
     let tick = check(field, is_used, move |used| app.workspace.write().use_library(name, used));
     let account = move || match app.survey.read().set_file(&format!("builtin:{name}")) {
+        // The button that chooses the species is the remedy, and the refusal would only hide it.
+        Some(library) if library.account.is_err() && app.survey.read().organism.suggested.is_some() => {
+            paragraph("", "No gene matches until you choose the species above.")
+        }
         Some(library) => super::account(app, &library.account),
         None => nothing(),
     };

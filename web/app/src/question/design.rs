@@ -98,7 +98,7 @@ fn form(app: App, sheet: Signal<Arc<SampleSheet>>, design: Cached<DesignSpec>, o
         when(is_open, move || dynamic(move || form.offers())),
         div("row top", compared),
         when(is_numeric, move || form.as_numbers()),
-        paragraph("soft", live(move || design::account(&sheet.get(), &design.read()))),
+        paragraph("soft", live(move || design::account(&sheet.get(), &design.read(), app.planner.read().noun()))),
         when(adjusts, move || div("row top", vec![form.pair(), form.covariates()])),
         when(move || adjusts() && is_open(), move || form.further()),
     ];
@@ -136,8 +136,8 @@ impl Form {
     }
 
     fn levels(self) -> Options {
-        let labelled =
-            |(level, samples): (&str, usize)| (level.into(), format!("{level} ({})", count(samples, "sample")));
+        let noun = self.app.planner.read().noun();
+        let labelled = |(level, samples): (&str, usize)| (level.into(), format!("{level} ({})", count(samples, noun)));
         self.variable.read().iter().flat_map(levels).take(MOST_LEVELS).map(labelled).collect()
     }
 
@@ -223,7 +223,7 @@ impl Form {
             Some(_) => {
                 ("Stratify by", "Patients are compared within each group, such as a hospital.", &[("", "Nothing")])
             }
-            None => ("Paired by", "Such as the patient, if each gave several samples.", &[("", "Not paired")]),
+            None => ("Paired by", "Automatic pairs by a column such as patient or donor.", &[("", "Automatic")]),
         };
         Field::new(label).help(help).select(self.columns_after(none), bound)
     }
@@ -231,7 +231,8 @@ impl Form {
     fn covariates(self) -> AnyView {
         let names = move || {
             let (design, mut names) = (self.design.get(), self.other_columns());
-            names.retain(|name| design.pair.as_ref() != Some(name));
+            let crossed = design.differs_by.as_ref().map(|other| &other.column);
+            names.retain(|name| ![design.pair.as_ref(), design.for_each.as_ref(), crossed].contains(&Some(name)));
             // A recipe may have brought interactions.
             let terms: Vec<String> = design.covariates.into_iter().filter(|term| !names.contains(term)).collect();
             [names, terms].concat()

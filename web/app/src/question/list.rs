@@ -9,8 +9,15 @@ use crate::{
 };
 
 pub fn view(app: App) -> AnyView {
-    // The list is settled once the files have been read, so that no question moves from under the pointer.
-    keyed(move || app.is_ready().to_string(), move |_| questions(app))
+    // The list is made again only if the files suit other questions, so that none moves from under the pointer.
+    let leading = Cached::new(move |before: Option<&String>| match app.catalog.get().filter(|_| app.is_ready()) {
+        Some(catalog) => {
+            let leads = |question: &&Question| app.planner.read().leads_with(&catalog, question);
+            catalog.questions.iter().filter(leads).map(|question| &*question.text).collect()
+        }
+        None => before.cloned().unwrap_or_default(),
+    });
+    keyed(move || leading.get(), move |_| questions(app))
 }
 
 fn questions(app: App) -> AnyView {

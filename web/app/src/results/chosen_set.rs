@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use setwise_data::SetCard;
 use setwise_model::questions::Question;
 use setwise_protocol::{Reply, Request};
-use setwise_report::{Result, words::count};
+use setwise_report::{Result, set_name::readable, words::count};
 
 use super::Shown;
 use crate::{
@@ -32,20 +32,19 @@ pub fn view(shown: Shown) -> AnyView {
         });
     });
     let lists = dynamic(move || {
-        if set.read().is_none() {
-            return paragraph("soft", "Choose a set in a table or a figure.");
-        }
+        let Some(id) = set.get() else { return paragraph("soft", "Choose a set in a table or a figure.") };
+        let id = if readable(&id) == id { String::new() } else { format!("{id}. ") };
         let found = shown.run().found_genes(&shown.selected.read()).map(|(label, genes)| gene_list(app, label, genes));
         let members = match card.get() {
             Ok(SetCard { description, genes }) => {
-                [paragraph("soft", description), gene_list(app, "All members", genes)]
+                [paragraph("soft", id + &description), gene_list(app, "All members", genes)]
             }
             Err(error) => [refusal(&error), nothing()],
         };
         let [description, members] = members;
         div("stack", [description].into_iter().chain(found).chain([members]).collect())
     });
-    let heading = live(move || set.get().unwrap_or("The chosen set".into()));
+    let heading = live(move || set.get().map_or("The chosen set".into(), |set| readable(&set)));
     section("card stack chosen", heading, vec![lists, dynamic(move || follow_ups(shown))])
 }
 

@@ -1,7 +1,10 @@
 //! The controls that a figure offers.
 
 use leptos::prelude::*;
-use setwise_report::{Control, ControlKind};
+use setwise_report::{
+    Control, ControlKind,
+    set_name::{readable, readable_together},
+};
 
 use super::figures::Plate;
 use crate::widgets::{Bound, Cached, Field, Options, div, each, effect, nothing, plain, sign_button, span};
@@ -47,10 +50,8 @@ fn control(plate: Plate, name: &str) -> AnyView {
 fn chooser(field: Field, choices: Cached<Vec<String>>, bound: Bound) -> AnyView {
     if choices.read().len() <= LONGEST_MENU {
         let prompt = move || bound.get().is_empty().then(|| (String::new(), "Add…".into()));
-        return field.select(
-            Signal::derive(move || prompt().into_iter().chain(plain(&*choices.read())).collect::<Options>()),
-            bound,
-        );
+        let named = move || choices.get().into_iter().zip(readable_together(&choices.read()));
+        return field.select(Signal::derive(move || prompt().into_iter().chain(named()).collect::<Options>()), bound);
     }
     let typed = RwSignal::new(String::new());
     effect(move || typed.set(bound.get()));
@@ -76,7 +77,7 @@ fn several(label: &str, choices: Cached<Vec<String>>, bound: Bound) -> AnyView {
         div(
             "chip",
             vec![
-                span("", name),
+                span("", readable(name)),
                 sign_button("×", format!("Remove {name}"), move || bound.set(without(&own).join("\n"))),
             ],
         )

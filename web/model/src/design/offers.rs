@@ -12,20 +12,20 @@ const CURVE_DF: usize = 3;
 /// The most interactions that are offered.
 const MOST_OFFERS: usize = 3;
 
-/// The study as `design` sees it: `12 samples from 6 subjects: 6 × before, 6 × after.`.
-pub fn account(sheet: &SampleSheet, design: &DesignSpec) -> String {
-    let mut text = count(sheet.samples.len(), "sample");
+/// The study as `design` sees it: `12 samples from 6 subjects: 6 × before, 6 × after.`. `noun` is `sample` or `cell`.
+pub fn account(sheet: &SampleSheet, design: &DesignSpec, noun: &str) -> String {
+    let repeated = design.for_each.as_ref().map(|column| format!(" The comparison is made in each {column}."));
+    sizes(sheet, design, noun) + &repeated.unwrap_or_default()
+}
+
+fn sizes(sheet: &SampleSheet, design: &DesignSpec, noun: &str) -> String {
+    let mut text = count(sheet.samples.len(), noun);
     let is_subject = |column: &&SheetColumn| match design.subject.as_deref() {
         None | Some("auto") => column.names_subjects(),
         Some(name) => column.name == name,
     };
-    if let Some(subjects) = sheet
-        .columns
-        .iter()
-        .find(is_subject)
-        .map(|column| levels(column).len())
-        .filter(|&subjects| subjects < sheet.samples.len())
-    {
+    let sizes = sheet.columns.iter().filter(is_subject).map(|column| levels(column).len());
+    if let Some(subjects) = sizes.filter(|subjects| (2..sheet.samples.len()).contains(subjects)).min() {
         text += &format!(" from {}", count(subjects, "subject"));
     }
     let Some(variable) = design.variable.as_deref().and_then(|name| sheet.column(name)) else { return text + "." };
@@ -156,7 +156,7 @@ mod tests {
         assert_eq!(texts(&crossed), ["Does treatment act differently with genotype KO than with WT?"]);
         let design = offers(&crossed, &propose(&crossed)).remove(0).1;
         assert_eq!(
-            account(&crossed, &design),
+            account(&crossed, &design, "sample"),
             "8 samples. With genotype WT: 2 × mock, 2 × IR. With genotype KO: 2 × mock, 2 × IR."
         );
         assert!(texts(&sheet(&[("genotype", "WT WT KO KO"), ("treatment", "mock mock IR IR")])).is_empty());
@@ -173,6 +173,10 @@ mod tests {
             texts(&course)[..2],
             ["Does the change over Hours depend on group?", "What changes over Hours, in any shape?"]
         );
-        assert!(account(&course, &propose(&course)).starts_with("8 samples from 2 subjects: 4 × ill"));
+        let design = DesignSpec { for_each: Some("Hours".into()), ..propose(&course) };
+        assert_eq!(
+            account(&course, &design, "cell"),
+            "8 cells from 2 subjects: 4 × ill, 4 × healthy. The comparison is made in each Hours."
+        );
     }
 }

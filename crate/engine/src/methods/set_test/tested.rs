@@ -139,7 +139,7 @@ impl TestedSets {
         }
         let notable = self.strongest().into_iter().filter(|&set| self.p_adjusted[set] <= USUAL_FDR);
         let found: Vec<(&str, f64)> = notable.map(|set| (&*self.sets.names[set], self.statistics[set])).collect();
-        let criterion = format!("at a false discovery rate of {USUAL_FDR}");
+        let criterion = format!("at a false discovery rate of {}%", 100.0 * USUAL_FDR);
         let Some(finding) = signed_finding(&all, &found, |sign| contrast.words(sign), &criterion) else {
             let (variable, p) = (&contrast.variable, rounded(self.tails[first].p()));
             return format!(

@@ -153,7 +153,10 @@ fn find_subject(cells: &Cohort) -> Result<Option<String>> {
     let best = sized
         .filter(|(samples, _)| (2..cells.sheet.samples.len()).contains(samples))
         .min_by_key(|&(samples, _)| (samples == 2, samples));
-    Ok(best.map(|(_, column)| column.name.clone()))
+    // As in the formula ~ donor + condition.
+    let covariate =
+        || spec.covariates.iter().filter_map(|name| cells.sheet.column(name)).find(|it| it.names_subjects());
+    Ok(best.map(|(_, column)| column).or_else(covariate).map(|column| column.name.clone()))
 }
 
 impl Pools {

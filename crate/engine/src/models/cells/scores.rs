@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use setwise_data::{CellBlock, Expression};
 use setwise_report::{
     Error, Result, packed,
-    words::{grouped, percent},
+    words::{grouped, listed, percent},
 };
 use setwise_stats::{
     membership::{Half, Membership},
@@ -94,6 +94,15 @@ pub(crate) async fn score(job: &mut Job<'_>, cells: &Cells, rule: Rule, sets: &S
     let names = &cells.names.sheet.samples;
     if sets.len() == 0 {
         return Err(Error::new("No set is small enough to be scored.", "Raise max_rank."));
+    }
+    let is_all_down = |&set: &usize| sets.members.half_sizes(set)[0] == 0;
+    let all_down: Vec<&String> = (0..sets.len()).filter(is_all_down).map(|set| &sets.names[set]).collect();
+    if !all_down.is_empty() {
+        job.notes.warn(format!(
+            "These sets have only genes of negative weight, so they score 0 in every cell and cannot be tested: {}. \
+             Give their genes without weights, and read a low score as high activity.",
+            listed(all_down)
+        ));
     }
     job.reserve(3.0 * sets.len() as f64 * names.len() as f64)?;
     let mut scores = Array2::zeros((sets.len(), names.len()));

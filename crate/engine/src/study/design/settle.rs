@@ -97,6 +97,9 @@ fn find_subjects<'s>(
 
 /// A category fits whatever a slope would, so that is the safe reading wherever the samples can afford it.
 fn usual_type(column: &SheetColumn, subject: Option<&SheetColumn>, samples: &[usize]) -> ColumnType {
+    if column.names_subjects() && levels_of(column, samples).len() < samples.len() {
+        return ColumnType::Category;
+    }
     let numbers = column.numbers().unwrap_or_default();
     let mut holders: FxHashMap<u64, FxHashSet<std::result::Result<&String, usize>>> = FxHashMap::default();
     for &sample in samples {

@@ -76,7 +76,7 @@ impl Takes {
         // The filter is made for bulk samples, and would keep few genes of single cells.
         let can_filter = !cohort.steps.iter().any(Step::filters_genes)
             && cohort.columns == Columns::Samples
-            && !is_like_cells(counts);
+            && !is_like_cells(cohort);
         let few_reads = "Genes with few reads were dropped, since their values depend on sequencing depth.";
         let filter = || Some((Step::filter_counts(), few_reads.into()));
         let kind = || if counts.has_fractions() { "estimated" } else { "read" };
@@ -91,14 +91,14 @@ impl Takes {
             }
             Self::WholeCountsOrLog { samples_below }
                 if !counts.has_fractions()
-                    && (is_like_cells(counts)
+                    && (is_like_cells(cohort)
                         || (counts.samples.len() < samples_below && !is_depth_confounded(cohort))) =>
             {
                 None
             }
             Self::Log | Self::UnnormalizedLog | Self::WholeCountsOrLog { .. } if can_filter => filter(),
             // Log-CPM would fill in every zero.
-            _ if is_like_cells(counts) => convert(Step::cpm_of_totals(), "counts per million"),
+            _ if is_like_cells(cohort) => convert(Step::cpm_of_totals(), "counts per million"),
             Self::Log | Self::UnfilteredLog | Self::UnnormalizedLog | Self::WholeCountsOrLog { .. } => {
                 convert(Step::log_cpm(), "log-CPM")
             }
@@ -193,11 +193,12 @@ fn are_logged_counts(matrix: &Expression) -> bool {
     telling.len() >= 20 && telling.iter().all(is_logged_count)
 }
 
-/// Whether the counts are mostly zeros, and either stored sparsely or in libraries far smaller than those of bulk samples.
-fn is_like_cells(counts: &Expression) -> bool {
+/// Whether the counts are mostly zeros, and either of cells or in libraries far smaller than those of bulk samples.
+fn is_like_cells(cohort: &Cohort) -> bool {
+    let counts = &cohort.expression;
     let size = counts.genes.len() as f64 * counts.samples.len() as f64;
     let share_above_zero = || counts.stored().iter().filter(|&&count| count > 0.0).count() as f64 / size;
-    (counts.is_sparse() || median(counts.column_sums()) < MAX_CELL_READS) && share_above_zero() < 0.5
+    (cohort.columns == Columns::Cells || median(counts.column_sums()) < MAX_CELL_READS) && share_above_zero() < 0.5
 }
 
 /// Whether over a fifth of the genes have too few reads to test.
