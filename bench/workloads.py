@@ -130,12 +130,12 @@ def every_method(suffix: str) -> dict[str, Recipe]:
     array, reads, ranks = f"array{suffix}", f"reads{suffix}", f"ranks{suffix}.rnk"
     recipes = {method: recipe(array, "reactome", GROUPS, method) for method in (
         "gsva", "ssgsea", "zscore", "plage", "camera", "fry", "ora", "ees", "benchmark", "set_test", "split_overlap",
-        "posterior", "projection", "overlap", "singscore", "activity", "ucell", "aucell",
+        "posterior", "projection", "overlap", "singscore", "activity",
     )}
     recipes |= {method: recipe(array, "hallmark", GROUPS, method) for method in ("set_pca", "network")}
     recipes |= {method: recipe(array, None, GROUPS, method) for method in ("limma", "explore", "diagnostics", "sex_check", "aneuploidy")}
     recipes |= {method: recipe(reads, None, GROUPS, method) for method in ("voom", "deseq2")}
-    recipes |= {method: recipe(reads, "reactome", GROUPS, method) for method in ("compare_groups", "gsea", "goseq", "gsepd")}
+    recipes |= {method: recipe(reads, "reactome", GROUPS, method) for method in ("compare_groups", "gsea", "goseq", "gsepd", "ucell", "aucell")}
     recipes["survival"] = recipe(array, "reactome", OUTCOME, "survival")
     recipes["prepare"] = recipe(reads, None, None, "prepare") | {"prepare": [{"step": "filter_counts"}, {"step": "vst"}]}
     recipes["concordance"] = recipe(array, "reactome", None, "concordance")

@@ -19,6 +19,10 @@ const SMALL_FILE: u64 = 5 << 20;
 const LARGEST_PIECE: u64 = 8 << 20;
 /// Away from the piece in use, as in the index of an HDF5 file, at least this much is fetched.
 const SMALLEST_PIECE: u64 = 32 << 10;
+/// An HDF5 library returns to a few places again and again, so so many earlier pieces are kept,
+const MOST_EARLIER: usize = 32;
+/// if they are no larger than this.
+const LARGEST_EARLIER: u64 = 512 << 10;
 /// A file is opened once to recognise it and again to read it, so its last piece is kept, up to this much in all.
 const MOST_KEPT: u64 = 128 << 20;
 /// With less than this left of a piece, a reader may need the next before it pauses again.
@@ -61,6 +65,24 @@ struct Pieces {
     /// The one after it: on its way from some offset, and then at hand.
     coming: Option<(u64, Promise)>,
     next: Option<Piece>,
+    /// Small pieces that were in use, the latest last.
+    earlier: Vec<Piece>,
+}
+
+impl Pieces {
+    /// Takes out the piece that holds a `position`, if it is at hand.
+    fn take(&mut self, position: u64) -> Option<Piece> {
+        let holds = |piece: &Piece| piece.range.contains(&position);
+        match self.current.take() {
+            Some((piece, _)) if holds(&piece) => return Some(piece),
+            Some((piece, _)) if piece.range.end - piece.range.start <= LARGEST_EARLIER => self.earlier.push(piece),
+            _ => {}
+        }
+        if self.earlier.len() > MOST_EARLIER {
+            self.earlier.remove(0);
+        }
+        self.next.take().filter(holds).or_else(|| Some(self.earlier.remove(self.earlier.iter().rposition(holds)?)))
+    }
 }
 
 struct Piece {
@@ -101,7 +123,7 @@ impl File {
 
     /// Sends for the next piece, and gives its start and promise once the current one is nearly used.
     fn due(&self, fetch: impl FnOnce(&Blob) -> Promise) -> Option<(u64, Promise)> {
-        let Pieces { current: Some((piece, read)), coming, next: None } = &mut *self.pieces.borrow_mut() else {
+        let Pieces { current: Some((piece, read)), coming, next: None, .. } = &mut *self.pieces.borrow_mut() else {
             return None;
         };
         let start = Some(piece.range.end).filter(|&end| end < self.size)?;
@@ -130,10 +152,9 @@ impl Read for Reader {
         if self.position >= self.file.size || buffer.is_empty() {
             return Ok(0);
         }
-        let (mut pieces, holds) = (self.file.pieces.borrow_mut(), |piece: &Piece| piece.range.contains(&self.position));
+        let mut pieces = self.file.pieces.borrow_mut();
         let before = pieces.current.as_ref().map(|current| current.0.range.clone());
-        let at_hand = pieces.current.take().map(|current| current.0).filter(holds);
-        let at_hand = at_hand.or_else(|| pieces.next.take().filter(holds));
+        let at_hand = pieces.take(self.position);
         let piece = at_hand.map_or_else(|| self.file.fetch(self.position, buffer.len(), before), Ok)?;
         let from = (self.position - piece.range.start) as u32;
         let length = buffer.len().min((piece.range.end - self.position) as usize);

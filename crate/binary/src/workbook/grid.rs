@@ -108,6 +108,8 @@ fn write_value(value: &Data, text: &mut String) -> std::fmt::Result {
             write!(text, "\"{}\"", words.replace(['\t', '\n', '\r'], " ").replace('"', "\"\""))
         }
         Data::Float(number) if *number != 0.0 && !(1e-5..1e16).contains(&number.abs()) => write!(text, "{number:e}"),
+        // Counts are whole, and whole numbers are quicker to write.
+        Data::Float(number) if number.fract() == 0.0 => write!(text, "{}", *number as i64),
         Data::Bool(truth) => text.write_str(if *truth { "TRUE" } else { "FALSE" }),
         other => write!(text, "{other}"),
     }

@@ -187,8 +187,8 @@ impl Task for Areas {
                     terms.iter_mut().for_each(|terms| terms[slot] = [0.0; 4]);
                 }
                 ranked[slot] = order.len() as f64;
-                self.ranked(&values, order).zip(order).for_each(|(Ranked { weight, height }, &gene)| {
-                    terms[gene as usize][slot] = [weight * height, weight, height, 1.0];
+                self.ranked(&values, order).enumerate().for_each(|(rank, Ranked { weight, height })| {
+                    terms[order[rank] as usize][slot] = [weight * height, weight, height, 1.0];
                 });
             }
             let sums = self.members.sums_of_eight(bytemuck::cast_slice(&terms));
