@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let renaming = Renaming::new(rows, &[], members, None, annotation);
         renaming.report("expression", rows, &mut Notes::default());
         let mut located = Located::as_written(members, &renaming.names);
-        located.translate(annotation);
+        located.translate(annotation, None);
         assert!(located.indices().flatten().all(|index| (index as usize) < rows.len()));
         assert!(located.report(&mut Notes::default()).is_err() || located.indices().any(|index| index.is_some()));
     });

@@ -137,6 +137,6 @@ fn deep_samples_in_a_sparse_file_are_prepared_as_bulk_counts() {
 
 #[test]
 fn estimated_counts_of_a_few_genes_are_counts_though_none_is_whole() {
-    let lab = uneven(|count, gene, _| if gene % 10 == 0 { 0.37 } else { 20.0 * count + 0.37 });
+    let lab = uneven(|count, gene, _| if gene % 10 == 0 { 0.37 * (gene % 20) as f64 } else { 20.0 * count + 0.37 });
     assert_eq!(preparation(&lab.run(&recipe("limma"))), "counts filter_counts cpm");
 }

@@ -24,7 +24,7 @@ const WHOLE_SHARE: f64 = 0.2;
 const UNEVEN: f64 = 1.25;
 /// Totals of TPM and CPM are a million at most, and those of FPKM are seldom more.
 const LIBRARY: f64 = 1.5e6;
-/// A table with few genes is part of a library, and its totals are those of reads if a gene's mean is above this.
+/// A table with few genes is part of a library. Its totals are reads if it has zeros and a gene's mean is above this.
 const READS_OF_A_GENE: f64 = 1000.0;
 /// The share of values that may break a rule without changing the judgement.
 const STRAY: f64 = 0.01;
@@ -221,8 +221,8 @@ fn scale_of(matrix: &Expression, values: &[f64], is_unlogged: bool) -> Scale {
     let small: Vec<f64> = values.iter().copied().filter(|&value| value < USUAL_LOG).collect();
     let are_estimated = share(&small, is_whole) > WHOLE_SHARE;
     // Intensities have uneven totals too, but either no small values or some below zero.
-    let library = LIBRARY.min(READS_OF_A_GENE * matrix.genes.len() as f64);
-    let is_raw_depth = totals.max > library && totals.max > UNEVEN * totals.min;
+    let is_part = || totals.max > READS_OF_A_GENE * matrix.genes.len() as f64 && matrix.stored().contains(&0.0);
+    let is_raw_depth = (totals.max > LIBRARY || is_part()) && totals.max > UNEVEN * totals.min;
     let are_expected = is_raw_depth && !small.is_empty() && small.iter().all(|&value| value > 0.0);
     if can_be_counts && !sum_to_a_million && (are_whole || are_estimated || are_expected) {
         Scale::Counts
