@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { fixture } from "./support.mjs";
-import { matrixFile, visits } from "./visitor.mjs";
+import { matrixFile, textFile, visits } from "./visitor.mjs";
 
 const { visit } = await visits();
 const MEGABYTE = 1 << 20;
@@ -70,8 +70,11 @@ visit("a worker that runs out of memory is replaced, and the same job then runs"
   await visitor.score();
   await visitor.press("Data");
   await visitor.press("Remove all");
-  await visitor.add(matrixFile("wide.tsv", 3000, 400));
-  await visitor.choose("Prepare and export");
+  // The scores of these sets need more memory than reading the files has left free.
+  const members = (set) => Array.from({ length: 20 }, (_, member) => `G${100 + ((set + member * (1 + (set % 7))) % 900)}`);
+  const sets = Array.from({ length: 6000 }, (_, set) => [`set${set}`, "", ...members(set)].join("\t"));
+  await visitor.add(matrixFile("wide.tsv", 1000, 400), textFile("many.gmt", sets.join("\n")));
+  await visitor.choose("Score each sample");
   await Promise.all((await memories(page)).workers.map(exhaust));
   await assert.rejects(visitor.run(), /ran out of memory.*files are still loaded/);
   await visitor.run();

@@ -186,5 +186,5 @@ test("the manual has a page for every method, offline too", async (t) => {
   await analyseExample(visitor);
   const [manual] = await Promise.all([context.waitForEvent("page"), visitor.page.locator(".result a.manual").click()]);
   await manual.waitForURL(/methods\/scores/);
-  assert.match(await manual.locator("h1").innerText(), /scores/i);
+  assert.match(await manual.locator("h1").innerText(), /^Scoring each sample/);
 });

@@ -74,7 +74,7 @@ pub fn view(plate: Plate) -> AnyView {
     };
     effect(move || canvas.paint(width.get()));
     let alternative =
-        live(move || canvas.showing.get().map(|it| it.picture.drawing.alternative.clone()).unwrap_or_default());
+        live(move || canvas.showing.get().map_or("Drawing…".into(), |it| it.picture.drawing.alternative.clone()));
     let can_zoom = move || canvas.showing.get().is_some_and(|showing| showing.painted.viewport.is_some());
     let is_zoomed = move || plate.style.read().view != View::default();
     view! {
