@@ -21,7 +21,8 @@ async function shoot({ page }, name, height) {
 try {
   const first = await arrive();
   await first.openExample("Influenza");
-  await shoot(first, "data", 680);
+  await first.figure();
+  await shoot(first, "data", 1100);
   await first.press("Choose a question");
   await shoot(first, "question", 860);
   await first.run();
