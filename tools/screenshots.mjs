@@ -22,7 +22,7 @@ try {
   const first = await arrive();
   await first.openExample("Influenza");
   await first.figure();
-  await shoot(first, "data", 1100);
+  await shoot(first, "data", 1560);
   await first.press("Choose a question");
   await shoot(first, "question", 860);
   await first.run();
@@ -30,7 +30,7 @@ try {
   await shoot(first, "overview", 900);
   await first.page.getByRole("gridcell", { name: "Interferon alpha response" }).first().click();
   await first.figure("Interferon alpha");
-  await shoot(first, "chosen-set", 1130);
+  await shoot(first, "chosen-set", 1180);
 
   const second = await arrive();
   await second.openExample("Leukaemia");
