@@ -18,7 +18,7 @@ if (!is.null(recipe$inputs$sets)) {
 members <- function() Filter(function(rows) length(rows) >= 15 && length(rows) <= 500, ids2indices(sets, rownames(x)))
 cox <- function(samples) {
   z <- t(scale(t(x)))
-  mclapply(members(), mc.cores = 2, function(rows) {
+  parallel::mclapply(members(), mc.cores = 2, function(rows) {
     fit <- coxph(Surv(days, died) ~ score + age, cbind(samples, score = colSums(z[rows, ])), x = TRUE)
     list(coef(summary(fit)), cox.zph(fit)$table)
   })
